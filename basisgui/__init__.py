@@ -1,0 +1,1 @@
+"""Find which basis, at which order, best represents a function or a table of data."""

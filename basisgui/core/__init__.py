@@ -1,0 +1,1 @@
+"""Everything that computes; nothing here imports Qt."""

@@ -1,0 +1,16 @@
+"""The sizes beyond which input is refused."""
+
+from basisgui.core.errors import InputError
+
+MAX_SAMPLES = 10_000_000
+MAX_TERMS = 2_500
+MAX_FILE_BYTES = 1_000_000_000
+MAX_FORMULA_LENGTH = 2_000
+MAX_FORMULA_DEPTH = 100
+# Squares of larger values, summed over the samples, overflow float64.
+MAX_MAGNITUDE = 1e150
+
+
+def check_sample_count(count: int) -> None:
+    if count > MAX_SAMPLES:
+        raise InputError(f"{count:,} samples is more than the limit of {MAX_SAMPLES:,}.")

@@ -1,0 +1,27 @@
+"""What a formula or a table yields, before any sample is held out or excluded."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from basisgui.core.arrays import Array, Coordinates, Indices
+from basisgui.core.domain import Domain
+from basisgui.core.sampling.samples import Samples
+
+
+@dataclass(frozen=True, eq=False)
+class Observations:
+    # Coordinates are finite, and a grid's axes rise. A value may be NaN: a hole in a grid, or a
+    # point at which a formula is undefined.
+    samples: Samples
+    domain: Domain
+    input_names: tuple[str, ...]
+    output_name: str
+    # Per input: whether it counts days since 1899-12-30, as spreadsheets do.
+    dates: tuple[bool, ...]
+    # Unusable rows, holes and undefined points together.
+    skipped: int = 0
+    notes: tuple[str, ...] = ()
+    # Shaped like the values: the table row that each came from. None where that is its position.
+    rows: Indices | None = None
+    # The noise-free function, for a formula; it broadcasts its coordinates.
+    truth: Callable[[Coordinates], Array] | None = None

@@ -1,0 +1,28 @@
+"""Numbers and counts as people read them."""
+
+_SUPERSCRIPTS = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+def superscript(number: int) -> str:
+    return str(number).translate(_SUPERSCRIPTS)
+
+
+def subscript(number: int) -> str:
+    return str(number).translate(_SUBSCRIPTS)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def shortest(number: float) -> str:
+    """The fewest digits that read back as the same float."""
+    return repr(float(number)).removesuffix(".0")
+
+
+def score_text(score: float | None) -> str:
+    """Six decimals, or scientific notation where those would hide or swamp the digits."""
+    if score is None:
+        return "undefined"
+    return f"{score:.6f}" if score == 0 or 1e-4 <= abs(score) <= 1e6 else f"{score:.3e}"

@@ -1,0 +1,25 @@
+"""Options and settings shared by all tests."""
+
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--reference-data",
+        type=Path,
+        help="folder of public data sets to check against; those tests skip without it",
+    )
+
+
+@pytest.fixture
+def reference_data(request):
+    folder = request.config.getoption("--reference-data")
+    if folder is None:
+        pytest.skip("needs --reference-data")
+    return folder.resolve()
