@@ -1,0 +1,1 @@
+"""Reading tables of numbers from files, and turning their columns into observations."""

@@ -1,0 +1,100 @@
+"""Makes a Table from a source of rows, and says what was detected and skipped."""
+
+import numpy as np
+
+from basisgui.core.arrays import Array, Indices
+from basisgui.core.errors import InputError
+from basisgui.core.tables.block import Block, find_block
+from basisgui.core.tables.body import Body
+from basisgui.core.tables.cells import Kind
+from basisgui.core.tables.notation import settle_date_order, settle_decimal
+from basisgui.core.tables.phrases import line_list, listed, quoted
+from basisgui.core.tables.source import Source, head
+from basisgui.core.tables.table import SEPARATORS, ReadOptions, Table, unnamed
+from basisgui.core.words import counted
+
+
+def assemble(source: Source, options: ReadOptions) -> Table:
+    """`options` already holds the sheet or the encoding that the source was opened with."""
+    block = find_block(head(source), source.separator)
+    decimal = options.decimal or settle_decimal(block, source)
+    order = options.date_order or settle_date_order(block, source)
+    body = Body(block, source, decimal, order or "dmy")
+    lines, values = body.read()
+
+    given = [*block.headings.names, *[""] * len(block.kinds)]
+    names = [given[column] or unnamed(column + 1) for column in range(len(block.kinds))]
+    kept = _useful_columns(block, values, given)
+    if not kept:
+        raise InputError("No cell is a number with this separator and decimal mark.")
+    for column in block.columns(Kind.TIME):
+        if column and block.kinds[column - 1] is Kind.DATE:
+            values[column - 1] += values[column] / 24
+            kept = [other for other in kept if other != column]
+        else:
+            names[column] += " (h)"
+    columns = tuple(values[column] for column in kept)
+
+    notes = []
+    if texts := [quoted(names[column]) for column in block.columns(Kind.TEXT)]:
+        notes.append(f"Left out as text: {listed(texts)}.")
+    if empty := [
+        quoted(given[c]) for c in block.columns(Kind.MISSING) if given[c] and c not in kept
+    ]:
+        notes.append(f"Left out as empty: {listed(empty)}.")
+    if skipped := sorted(block.preamble + body.skipped):
+        notes.append(f"Skipped as not data: {line_list(skipped)}.")
+    if body.next_table:
+        notes.append(f"Another table begins at line {body.next_table} and was not read.")
+    detected = options.but(separator=source.separator, decimal=decimal, date_order=order)
+    return Table(
+        names=tuple(names[column] for column in kept),
+        columns=columns,
+        dates=tuple(block.kinds[column] is Kind.DATE for column in kept),
+        lines=lines,
+        detected=detected,
+        summary=summary(lines, columns, _findings(detected, block), notes, block.numeric_header),
+        notes=tuple(notes),
+        numeric_header=block.numeric_header,
+        others={c + 1: names[c] for c in sorted(set(range(len(names))) - set(kept))},
+    )
+
+
+def summary(
+    lines: Indices, columns: tuple[Array, ...], findings: list[str], notes: list[str], top: int = 0
+) -> str:
+    """`top` rows are headings, whose gaps do not count."""
+    gaps = np.zeros(len(lines), bool)
+    for column in columns:
+        gaps[top:] |= np.isnan(column[top:])
+    if gaps.any():
+        notes = [*notes, f"Blank or unreadable cells: {line_list(lines[gaps])}."]
+    size = f"{counted(len(lines), 'row')}, {counted(len(columns), 'column')}"
+    return " ".join(["; ".join([size, *findings]) + ".", *notes])
+
+
+def _useful_columns(block: Block, values: Array, names: list[str]) -> list[int]:
+    counts = [np.count_nonzero(column == column) for column in values]
+    # A few cells under no heading are a calculation beside the table.
+    fewest = max(counts) / 2 if block.headings.rows else 0
+    kept = [c for c, count in enumerate(counts) if count > (0 if names[c] else fewest)]
+    if len(kept) > 3 and not block.headings.rows:
+        # An empty column inside a matrix keeps its place along x.
+        kept += [c for c in block.columns(Kind.MISSING) if kept[0] < c < kept[-1]]
+    return sorted(set(kept))
+
+
+def _findings(detected: ReadOptions, block: Block) -> list[str]:
+    findings = []
+    if detected.sheet is not None:
+        findings.append(f"sheet {quoted(detected.sheet)}")
+    if detected.encoding:
+        findings.append(detected.encoding.replace("_", "-").upper())
+    if detected.separator:
+        findings.append(f"{SEPARATORS[detected.separator]}-separated")
+    if detected.separator or detected.decimal == ",":
+        findings.append("decimal comma" if detected.decimal == "," else "decimal point")
+    if detected.date_order:
+        findings.append("day first" if detected.date_order == "dmy" else "month first")
+    header = [row.line for row in block.headings.rows]
+    return [*findings, f"header in {line_list(header)}" if header else "no header"]

@@ -1,0 +1,159 @@
+"""Finds the block of values among the titles, preambles and headings at the top of a file."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from basisgui.core.errors import InputError
+from basisgui.core.tables.cells import VALUES, Cell, Kind, Row, kind_of
+from basisgui.core.tables.headings import Headings, find_headings, is_heading
+from basisgui.core.tables.table import Separator
+
+
+class NoNumbers(InputError):
+    """There is no table here; in a workbook, another sheet may have one."""
+
+
+@dataclass(frozen=True)
+class Block:
+    # The first rows of the block.
+    rows: list[Row]
+    # Per column. MISSING is a column with nothing in it so far.
+    kinds: list[Kind]
+    headings: Headings
+    # The lines above the block that are not its headings.
+    preamble: list[int]
+    numeric_header: bool
+
+    def columns(self, *kinds: Kind) -> list[int]:
+        return [column for column, kind in enumerate(self.kinds) if kind in kinds]
+
+
+def find_block(rows: list[Row], separator: Separator | None) -> Block:
+    filled = [_filled(row) for row in rows]
+    patterns = Counter(pattern for pattern in filled if pattern)
+    if not patterns:
+        raise NoNumbers(_why_empty(rows))
+    # The columns in which a typical row has its values. Settings have one value to a row.
+    usual = max(patterns, key=lambda p: (len(p) > 1, patterns[p] * len(p), filled.index(p)))
+    typical = _longest_section(rows, [pattern == usual for pattern in filled], usual)
+    width = Counter(len(rows[i].cells) for i in typical).most_common(1)[0][0]
+
+    start = typical[0]
+    for i in reversed(range(start)):
+        if not _continues(rows[i], filled[i], usual, width, separator):
+            break
+        # Past a gap, only a row with no label in it can still be data.
+        if rows[i].line + 1 < rows[i + 1].line and _is_labelled(rows[i], usual):
+            break
+        start = i
+    headings = find_headings(rows[:start], usual, width, separator)
+    body = rows[start:]
+    numeric_header = False
+    if not headings.rows:
+        while len(body) > 1 and _is_labelled(body[0], usual) and _is_labelled(body[1], usual):
+            start, body = start + 1, body[1:]
+        if start and _lacks_corner(rows[start - 1], filled[start - 1], width):
+            start -= 1
+            body = [rows[start]._replace(cells=["", *rows[start].cells]), *body]
+        numeric_header = len(body) > 1 and _is_numeric_header(body[0], usual)
+        if numeric_header or _is_labelled(body[0], usual):
+            headings = Headings.of(body[0])
+            body = body if numeric_header else body[1:]
+    width = max(width, len(headings.names))
+    sample = [row for row in body if not row.comment and row.line <= rows[typical[-1]].line]
+    kinds = [_column_kind([row.cell(column) for row in sample]) for column in range(width)]
+    if separator == ",":
+        _check_for_split_numbers(rows[:start], sample, headings, width)
+    other = [row.line for row in rows[:start] if row not in headings.rows]
+    headed = {row.line for row in headings.rows}
+    preamble = [n for n in range(other[0], other[-1] + 1) if n not in headed] if other else []
+    return Block(body, kinds, headings, preamble, numeric_header)
+
+
+def _filled(row: Row) -> tuple[int, ...]:
+    cells = [] if row.comment else row.cells
+    return tuple(column for column, cell in enumerate(cells) if kind_of(cell) in VALUES)
+
+
+def _why_empty(rows: list[Row]) -> str:
+    if not rows:
+        return "The table is empty."
+    if len(rows) == 1 and len(rows[0].cells) > 1:
+        return "The table has a header but no rows of numbers."
+    return f"There are no numbers in lines 1–{rows[-1].line:,}, only text."
+
+
+def _longest_section(rows: list[Row], typical: list[bool], usual: Sequence[int]) -> list[int]:
+    """The typical rows of the longest of the tables that stand one below another."""
+    sections: list[list[int]] = [[]]
+    seen: list[Cell] = []
+    width = len(rows[typical.index(True)].cells)
+    for i, row in enumerate(rows):
+        if typical[i]:
+            sections[-1].append(i)
+        elif is_heading(row, usual, width) and row.cells != seen:
+            # A message in the middle of a log follows the data directly; a new table does not.
+            section = sections[-1]
+            if section and (len(section) <= 2 or rows[section[-1]].line + 1 < row.line):
+                sections.append([])
+            if not sections[-1] and (not seen or not is_heading(rows[i - 1], usual, width)):
+                seen = row.cells
+    return max(sections, key=len)
+
+
+def _continues(
+    row: Row, filled: Sequence[int], usual: Sequence[int], width: int, separator: Separator | None
+) -> bool:
+    """Whether a row above the first typical one is data with some cells amiss."""
+    if row.comment or (len(row.cells) != width and any(row.cells[width:])):
+        return False
+    if len(row.cells) < width:
+        return separator != " " and len(filled) > 1 and len(row.cells) != len(filled) == width - 1
+    return bool(set(filled) & set(usual)) or all(
+        row.cell(column) != ""
+        and kind_of(row.cell(column)) is Kind.MISSING
+        and row.cell(column) != "-"
+        for column in usual
+    )
+
+
+def _is_labelled(row: Row, usual: Sequence[int]) -> bool:
+    return any(kind_of(row.cell(column)) is Kind.TEXT for column in usual)
+
+
+def _lacks_corner(row: Row, filled: Sequence[int], width: int) -> bool:
+    """Whether the row is a matrix's axis, with no cell at all above the other axis."""
+    return len(filled) == len(row.cells) == width - 1 > 1
+
+
+def _is_numeric_header(row: Row, usual: Sequence[int]) -> bool:
+    corner, *rest = (row.cell(column) for column in usual)
+    is_label = corner == "" or kind_of(corner) is Kind.TEXT
+    return is_label and len(rest) > 1 and all(kind_of(cell) is Kind.NUMBER for cell in rest)
+
+
+def _column_kind(cells: list[Cell]) -> Kind:
+    tally = Counter(map(kind_of, cells))
+    kind = max(VALUES, key=tally.__getitem__)
+    if not tally[kind]:
+        return Kind.TEXT if tally[Kind.TEXT] else Kind.MISSING
+    # Distinct texts are counted, since an instrument may write one word for many readings.
+    texts = {cell for cell in cells if kind_of(cell) is Kind.TEXT} if tally[Kind.TEXT] else ()
+    return kind if tally[kind] >= len(texts) else Kind.TEXT
+
+
+def _check_for_split_numbers(
+    above: list[Row], sample: list[Row], headings: Headings, width: int
+) -> None:
+    """Under the header x,y the line 1,2,5 more likely means 1 and 2.5 than three columns."""
+    if not above or above[-1].comment or len(headings.names) == width:
+        return
+    header = above[-1]
+    whole = all(re.fullmatch(r"[-+]?\d+", str(cell)) for row in sample for cell in row.cells)
+    if whole and 1 < len(header.cells) < width and header.line + 1 == sample[0].line:
+        raise InputError(
+            f"Line {sample[0].line} has {width} cells under {len(header.cells)} headings. "
+            "Numbers that contain commas need quotes, or semicolons between them."
+        )

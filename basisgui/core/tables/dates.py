@@ -1,0 +1,106 @@
+"""Dates as days since 1899-12-30, the serial numbers of spreadsheets."""
+
+import re
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+
+from basisgui.core.tables.table import DateOrder
+from basisgui.core.words import shortest
+
+_EPOCH = datetime(1899, 12, 30)
+_DAY = timedelta(days=1)
+# Not calendar.month_name, which follows the locale.
+_MONTH_NAMES = (
+    "january february march april may june july august september october november december"
+)
+_MONTHS = {
+    name[:length]: number
+    for number, name in enumerate(_MONTH_NAMES.split(), 1)
+    for length in (3, 4, None)
+}
+_CLOCK = r"(\d{1,4}):([0-5]\d)(?::([0-5]\d(?:[.,]\d+)?))? ?(?:([ap])m)?"
+_TIME = re.compile(_CLOCK)
+_STAMP = re.compile(rf"(.+?)(?:(?:t|,? +){_CLOCK} ?(?:z|utc|gmt)?)?")
+_ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:|$)")
+_YEAR_FIRST = re.compile(r"(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)日?")
+_YEAR_MONTH = re.compile(r"(\d{4})(?:[-/](\d\d)|年(\d\d?)月)")
+_YEAR_LAST = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d)")
+_DAY_NAME = re.compile(r"(?P<d>\d\d?)\.?[- /]?(?P<m>[a-z]+)\.?[- /]?(?P<y>\d{4}|\d\d)")
+_NAME_DAY = re.compile(r"(?P<m>[a-z]+)\.?[- ](?:(?P<d>\d\d?),?[- ])?(?P<y>\d{4})")
+
+
+def date_text(days: float) -> str:
+    """ISO 8601, with as much of the time as is not zero; the bare number beyond the calendar."""
+    try:
+        moment = _EPOCH + timedelta(milliseconds=round(days * 86_400_000))
+    except (OverflowError, ValueError):
+        return shortest(days)
+    text = moment.isoformat(" ", "milliseconds").removesuffix(".000")
+    return text.removesuffix(":00").removesuffix(" 00:00")
+
+
+def parse_date(text: str, order: DateOrder | None = None) -> float | None:
+    """None unless the text is a date, and without `order` one that reads in only one way."""
+    if order:
+        return read_date(text, order)
+    day_first, month_first = read_date(text, "dmy"), read_date(text, "mdy")
+    if day_first is None:
+        return month_first
+    return day_first if month_first in (None, day_first) or is_dotted(text) else None
+
+
+def is_dotted(text: str) -> bool:
+    """Whether a date is written like 01.03.2024, which by custom puts the day first."""
+    return "." in text.strip()[:3]
+
+
+def serial(moment: datetime) -> float:
+    """A moment with a time zone is counted in UTC."""
+    return (moment - (_EPOCH.replace(tzinfo=UTC) if moment.tzinfo else _EPOCH)) / _DAY
+
+
+def read_date(text: str, order: DateOrder) -> float | None:
+    text = text.strip()
+    with suppress(ValueError):
+        if _ISO.match(text):
+            return serial(datetime.fromisoformat(text))
+    stamp = _STAMP.fullmatch(text.lower()) if len(text) < 50 else None
+    day = _day(stamp[1], order) if stamp else None
+    if stamp is None or day is None:
+        return None
+    try:
+        return serial(datetime(*day) + timedelta(seconds=_seconds(*stamp.groups("")[1:])))
+    except (ValueError, OverflowError):
+        return None
+
+
+def read_hours(text: str) -> float | None:
+    """A time of day or a duration, h:mm or h:mm:ss."""
+    clock = _TIME.fullmatch(text.strip().lower())
+    return _seconds(*clock.groups("")) / 3600 if clock else None
+
+
+def _seconds(hour: str, minute: str, second: str, half: str) -> float:
+    hours = int(hour or 0)
+    if half:
+        hours = hours % 12 + 12 * (half == "p")
+    return 3600 * hours + 60 * int(minute or 0) + float(second.replace(",", ".") or 0)
+
+
+def _day(text: str, order: DateOrder) -> tuple[int, int, int] | None:
+    if found := _YEAR_LAST.fullmatch(text):
+        first, second = int(found[1]), int(found[3])
+        return (_year(found[4]), *((second, first) if order == "dmy" else (first, second)))
+    if found := _YEAR_FIRST.fullmatch(text):
+        return int(found[1]), int(found[2]), int(found[3])
+    if found := _YEAR_MONTH.fullmatch(text):
+        return int(found[1]), int(found[2] or found[3]), 1
+    found = _DAY_NAME.fullmatch(text) or _NAME_DAY.fullmatch(text)
+    if found and found["m"] in _MONTHS:
+        return _year(found["y"]), _MONTHS[found["m"]], int(found["d"] or 1)
+    return None
+
+
+def _year(digits: str) -> int:
+    """Two digits stand for 1969 to 2068, as in POSIX."""
+    return int(digits) if len(digits) == 4 else 1969 + (int(digits) - 69) % 100

@@ -1,0 +1,70 @@
+"""Tells a matrix from a set of variables, and finds its axes."""
+
+import re
+
+import numpy as np
+
+from basisgui.core.arrays import Array
+from basisgui.core.tables.table import Table
+
+# The top of a table is enough to tell.
+_ROWS = 200
+
+
+def matrix_axes(table: Table) -> tuple[bool, bool] | None:
+    """Whether the first row and the first column are axes; None unless clearly a matrix."""
+    cells = np.array([column[:_ROWS] for column in table.columns]).T
+    height, width = cells.shape
+    if height < 2 or any(table.dates[1:]):
+        return None
+    x_ordered, y_ordered = _is_ordered(cells[0, 1:]), _is_ordered(cells[1:, 0])
+    if table.numeric_header:
+        # Two columns headed 0 and 1 are how pandas writes x and y.
+        is_pair = cells[0, 1:].tolist() == [0, 1] and height > 4
+        return (True, True) if x_ordered and y_ordered and height > 2 and not is_pair else None
+    # Four columns of many rows are as likely three inputs and an output.
+    if width < 4 or (width == 4 and height > 8) or table.dates[0]:
+        return None
+    stems = [re.sub(r"\d+", "", name) for name in table.names]
+    if len(set(stems[1:])) > 1 and max(map(len, table.names[1:])) > 1:
+        return None
+    if len(set(stems[1:])) > 1 and "".join(table.names[:4]).upper() != "ABCD":
+        return None
+    with np.errstate(over="ignore", invalid="ignore"):
+        x_axis = x_ordered and _stands_out(cells[:, 1:])
+        y_axis = y_ordered and _stands_out(cells[1:].T)
+        if x_axis:
+            has_y = y_axis or (y_ordered and not _is_ordered(cells[0]))
+            return (True, has_y) if _is_alike(cells[1:, int(has_y) :]) else None
+        if y_axis:
+            # With a 0 in the corner it is a matrix; otherwise one input and several outputs.
+            return (
+                (True, True) if x_ordered and cells[0, 0] == 0 and _is_even(cells[0, 1:]) else None
+            )
+        return (False, False) if _is_alike(cells) else None
+
+
+def _is_ordered(values: Array) -> bool:
+    return bool((values[1:] > values[:-1]).all() or (values[1:] < values[:-1]).all())
+
+
+def _is_even(values: Array) -> bool:
+    return bool(np.allclose(np.diff(values), values[1] - values[0], rtol=1e-3, atol=0))
+
+
+def _stands_out(rows: Array) -> bool:
+    """Whether the first row is much further from the second than later rows are from theirs."""
+    gaps = _means(np.abs(np.diff(rows[:5], axis=0)))
+    return len(gaps) > 1 and bool(gaps[0] > 3 * gaps[1:].max())
+
+
+def _is_alike(cells: Array) -> bool:
+    """Whether no column jumps from its neighbour by most of the range of all the values."""
+    known = cells[~np.isnan(cells)]
+    return known.size > 0 and bool((np.abs(np.diff(_means(cells.T))) <= np.ptp(known) / 2).all())
+
+
+def _means(rows: Array) -> Array:
+    """Of the rows that have any values."""
+    counts = np.count_nonzero(~np.isnan(rows), axis=1)
+    return np.nansum(rows, axis=1)[counts > 0] / counts[counts > 0]
