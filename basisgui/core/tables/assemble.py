@@ -1,22 +1,35 @@
 """Makes a Table from a source of rows, and says what was detected and skipped."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from basisgui.core.arrays import Array, Indices
 from basisgui.core.errors import InputError
 from basisgui.core.tables.block import Block, find_block
 from basisgui.core.tables.body import Body
-from basisgui.core.tables.cells import Kind
+from basisgui.core.tables.cells import VALUES, Kind, Row, kind_of
 from basisgui.core.tables.notation import settle_date_order, settle_decimal
 from basisgui.core.tables.phrases import line_list, listed, quoted
-from basisgui.core.tables.source import Source, head
+from basisgui.core.tables.source import Source, head, transposed
 from basisgui.core.tables.table import SEPARATORS, ReadOptions, Table, unnamed
 from basisgui.core.words import counted
+
+TRANSPOSED = "Rows were read as columns."
 
 
 def assemble(source: Source, options: ReadOptions) -> Table:
     """`options` already holds the sheet or the encoding that the source was opened with."""
-    block = find_block(head(source), source.separator)
+    rows = head(source)
+    if _runs_across(rows):
+        table = assemble(transposed(rows), options)
+        return replace(
+            table,
+            detected=table.detected.but(separator=source.separator),
+            summary=f"{table.summary} {TRANSPOSED}",
+            notes=(TRANSPOSED, *table.notes),
+        )
+    block = find_block(rows, source.separator)
     decimal = options.decimal or settle_decimal(block, source)
     order = options.date_order or settle_date_order(block, source)
     body = Body(block, source, decimal, order or "dmy")
@@ -38,10 +51,9 @@ def assemble(source: Source, options: ReadOptions) -> Table:
     notes = []
     if texts := [quoted(names[column]) for column in block.columns(Kind.TEXT)]:
         notes.append(f"Left out as text: {listed(texts)}.")
-    if empty := [
-        quoted(given[c]) for c in block.columns(Kind.MISSING) if given[c] and c not in kept
-    ]:
-        notes.append(f"Left out as empty: {listed(empty)}.")
+    lost = [c for c in block.columns(Kind.NUMBER, Kind.MISSING) if c not in kept]
+    if empty := [quoted(names[c]) for c in lost if given[c] or block.kinds[c] is Kind.NUMBER]:
+        notes.append(f"Left out for lack of numbers: {listed(empty)}.")
     if skipped := sorted(block.preamble + body.skipped):
         notes.append(f"Skipped as not data: {line_list(skipped)}.")
     if body.next_table:
@@ -71,6 +83,15 @@ def summary(
         notes = [*notes, f"Blank or unreadable cells: {line_list(lines[gaps])}."]
     size = f"{counted(len(lines), 'row')}, {counted(len(columns), 'column')}"
     return " ".join(["; ".join([size, *findings]) + ".", *notes])
+
+
+def _runs_across(rows: list[Row]) -> bool:
+    """Whether the table is a row of x over a row of y, each labelled or else long."""
+    if len(rows) != 2 or len(rows[0].cells) != len(rows[1].cells) or len(rows[0].cells) < 4:
+        return False
+    if any(row.comment or kind_of(row.cells[-1]) not in VALUES for row in rows):
+        return False
+    return len(rows[0].cells) > 10 or all(kind_of(row.cells[0]) is Kind.TEXT for row in rows)
 
 
 def _useful_columns(block: Block, values: Array, names: list[str]) -> list[int]:

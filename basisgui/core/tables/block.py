@@ -64,6 +64,8 @@ def find_block(rows: list[Row], separator: Separator | None) -> Block:
     width = max(width, len(headings.names))
     sample = [row for row in body if not row.comment and row.line <= rows[typical[-1]].line]
     kinds = [_column_kind([row.cell(column) for row in sample]) for column in range(width)]
+    if not set(kinds) & set(VALUES):
+        raise NoNumbers("Every column has more text than numbers.")
     if separator == ",":
         _check_for_split_numbers(rows[:start], sample, headings, width)
     other = [row.line for row in rows[:start] if row not in headings.rows]
@@ -82,7 +84,7 @@ def _why_empty(rows: list[Row]) -> str:
         return "The table is empty."
     if len(rows) == 1 and len(rows[0].cells) > 1:
         return "The table has a header but no rows of numbers."
-    return f"There are no numbers in lines 1–{rows[-1].line:,}, only text."
+    return f"There is only text, and no numbers, up to line {rows[-1].line}."
 
 
 def _longest_section(rows: list[Row], typical: list[bool], usual: Sequence[int]) -> list[int]:
@@ -96,7 +98,7 @@ def _longest_section(rows: list[Row], typical: list[bool], usual: Sequence[int])
         elif is_heading(row, usual, width) and row.cells != seen:
             # A message in the middle of a log follows the data directly; a new table does not.
             section = sections[-1]
-            if section and (len(section) <= 2 or rows[section[-1]].line + 1 < row.line):
+            if section and (len(section) == 1 or rows[section[-1]].line + 1 < row.line):
                 sections.append([])
             if not sections[-1] and (not seen or not is_heading(rows[i - 1], usual, width)):
                 seen = row.cells
@@ -111,12 +113,9 @@ def _continues(
         return False
     if len(row.cells) < width:
         return separator != " " and len(filled) > 1 and len(row.cells) != len(filled) == width - 1
-    return bool(set(filled) & set(usual)) or all(
-        row.cell(column) != ""
-        and kind_of(row.cell(column)) is Kind.MISSING
-        and row.cell(column) != "-"
-        for column in usual
-    )
+    # A rule of dashes is no sample, but a row of NaN is.
+    missing = (kind_of(c) is Kind.MISSING and str(c).strip("-") for c in map(row.cell, usual))
+    return bool(set(filled) & set(usual)) or all(missing)
 
 
 def _is_labelled(row: Row, usual: Sequence[int]) -> bool:
@@ -131,7 +130,8 @@ def _lacks_corner(row: Row, filled: Sequence[int], width: int) -> bool:
 def _is_numeric_header(row: Row, usual: Sequence[int]) -> bool:
     corner, *rest = (row.cell(column) for column in usual)
     is_label = corner == "" or kind_of(corner) is Kind.TEXT
-    return is_label and len(rest) > 1 and all(kind_of(cell) is Kind.NUMBER for cell in rest)
+    numbers = sum(kind_of(cell) is Kind.NUMBER for cell in rest)
+    return is_label and numbers > 1 and 2 * numbers > len(rest)
 
 
 def _column_kind(cells: list[Cell]) -> Kind:

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 import numpy as np
@@ -15,9 +15,10 @@ from basisgui.core.tables.block import Block
 from basisgui.core.tables.cells import VALUES, Cell, Kind, Row, kind_of, read_number
 from basisgui.core.tables.dates import read_date, read_hours
 from basisgui.core.tables.headings import is_heading
-from basisgui.core.tables.source import Batch, Converter, Source, checkpoint
+from basisgui.core.tables.source import Batch, Converter, Plan, Run, Source
 from basisgui.core.tables.table import DateOrder, DecimalMark
 
+_LONGEST_FOOTER = 30
 _TOTAL = re.compile(
     r"(?:(?:grand |sub-?)?totals?|totale|sum|summe|gesamt|somme|suma|mean|average|avg|mittelwert"
     r"|moyenne|median|min|max|std|stdev|count|合计|总计|小计|平均值?|合計|итого)\b.{0,20}",
@@ -42,10 +43,8 @@ class Body:
             Kind.TEXT: lambda _: math.nan,
         }
         self._converters = [by_kind[kind] for kind in block.kinds]
-        self._special = {
-            column: self._converters[column]
-            for column in block.columns(Kind.MISSING, Kind.DATE, Kind.TIME, Kind.TEXT)
-        }
+        special = block.columns(Kind.MISSING, Kind.DATE, Kind.TIME, Kind.TEXT)
+        self._plan = Plan(self._width, decimal, {i: self._converters[i] for i in special})
         # The lines inside and below the block that hold no sample.
         self.skipped: list[int] = []
         # Where a second table begins.
@@ -53,51 +52,49 @@ class Body:
 
     def read(self) -> tuple[Indices, Array]:
         """The line of each row, and the values with shape (columns, rows)."""
-        parts: list[tuple[Indices, Array]] = []
+        runs: list[Run] = []
         recent = deque[Batch](maxlen=2)
-        count = last = 0
-        progress = steps(range(self._source.most_batches))
-        for _, batch in zip(progress, self._source.batches(), strict=False):
-            values = None
-            if batch.first > self._block.rows[0].line:
-                values = batch.at_once(self._decimal, self._special)
-            # Converters accept anything, so a row that they all refused needs a closer look.
-            if values is None or values.shape[1] != self._width or self._has_empty_row(values):
-                lines, values = self._one_by_one(batch.rows(), last)
-            else:
-                lines = np.arange(batch.first, batch.first + len(values))
-            if len(lines):
-                parts.append((lines, values))
+        count = 0
+        for _, batch in zip(
+            steps(range(self._source.most_batches)), self._source.batches(), strict=False
+        ):
+            if new := list(self._runs(batch, int(runs[-1].lines[-1]) if runs else 0)):
+                runs += new
                 recent.append(batch)
-                count, last = count + len(lines), int(lines[-1])
-                check_sample_count(count - len(self._block.headings.rows))
+                count += sum(len(run.lines) for run in new)
+                check_sample_count(count)
             if self.next_table:
                 break
-        footer = self._footer([row for batch in recent for row in batch.rows()], parts[-2:])
-        self.skipped = sorted(self.skipped + footer)
-        lines, values = _joined(parts, count, self._width)
+        lines, values = _joined(runs, count, self._width)
+        footer = self._footer(recent, lines[-_LONGEST_FOOTER:].tolist())
+        self.skipped += footer
         return lines[: count - len(footer)], values[:, : count - len(footer)]
 
-    def _has_empty_row(self, values: Array) -> bool:
-        plain = len(self._special) < self._width
-        return not plain and bool(np.isnan(values).all(axis=1).any())
-
-    def _one_by_one(self, rows: Iterable[Row], last: int) -> tuple[Indices, Array]:
-        lines, values = [], []
+    def _runs(self, batch: Batch, last: int) -> Iterator[Run]:
+        """`last` is the line of the latest sample."""
         top = self._block.rows[0]
-        for row in rows:
-            if row.line < top.line:
-                continue
-            numbers = self._numbers(top if row.line == top.line else row)
-            if numbers is not None:
-                lines.append(last := row.line)
-                values.append(numbers)
-            elif last + 1 < row.line and self._begins_table(row):
-                self.next_table = row.line
-                break
+        # Converters refuse nothing, so only a column of plain numbers shows up stray lines.
+        quick = batch.first > top.line and Kind.NUMBER in self._block.kinds
+        lines: list[int] = []
+        values: list[list[float]] = []
+        for piece in batch.pieces(self._plan) if quick else batch.rows(top.line):
+            if isinstance(piece, Run):
+                if lines:
+                    yield Run(np.array(lines), np.array(values))
+                yield piece
+                lines, values, last = [], [], int(piece.lines[-1])
             else:
-                self.skipped.append(row.line)
-        return np.array(lines, np.intp), np.array(values).reshape(-1, self._width)
+                numbers = self._numbers(top if piece.line == top.line else piece)
+                if numbers is not None:
+                    lines.append(last := piece.line)
+                    values.append(numbers)
+                elif last + 1 < piece.line and self._begins_table(piece):
+                    self.next_table = piece.line
+                    break
+                else:
+                    self.skipped.append(piece.line)
+        if lines:
+            yield Run(np.array(lines), np.array(values))
 
     def _numbers(self, row: Row) -> list[float] | None:
         """None for a row that is no sample at all; NaN throughout for one that is out of line."""
@@ -109,7 +106,7 @@ class Body:
             return numbers
         labels = [str(c) for c in map(row.cell, self._filled) if kind_of(c) is Kind.TEXT]
         if not any(map(math.isfinite, numbers)):
-            if labels or all(row.cell(column) == "" for column in self._filled):
+            if labels or not any(str(row.cell(i)).strip("-:") for i in self._filled):
                 return None
         elif any(map(_TOTAL.fullmatch, labels)) and row.line > self._block.rows[0].line:
             return None
@@ -134,10 +131,9 @@ class Body:
         repeated = any(row.cells == heading.cells for heading in self._block.headings.rows)
         return not repeated and is_heading(row, self._filled, self._width)
 
-    def _footer(self, rows: list[Row], parts: list[tuple[Indices, Array]]) -> list[int]:
+    def _footer(self, batches: Iterable[Batch], lines: list[int]) -> list[int]:
         """The last lines read, for as long as they are labelled as totals or remarks."""
-        read = {int(line) for lines, _ in parts for line in lines}
-        rows = [row for row in rows if row.line in read]
+        rows = [row for batch in batches for row in batch.rows(lines[0]) if row.line in lines]
         footer: list[int] = []
         while len(rows) > 1 and self._is_summary(rows[-1]):
             footer.append(rows.pop().line)
@@ -165,13 +161,12 @@ def _hours(cell: Cell) -> float:
     return math.nan if hours is None else hours
 
 
-def _joined(parts: list[tuple[Indices, Array]], count: int, width: int) -> tuple[Indices, Array]:
-    """Copied a part at a time, so that other threads keep running and each column is contiguous."""
+def _joined(runs: list[Run], count: int, width: int) -> tuple[Indices, Array]:
+    """Copied a run at a time, so that other threads keep going and each column is contiguous."""
     lines, values = np.empty(count, np.intp), np.empty((width, count))
-    while parts:
-        checkpoint()
-        part_lines, part = parts.pop()
-        part[np.isinf(part)] = np.nan
-        span = slice(count - len(part), count)
-        lines[span], values[:, span], count = part_lines, part.T, span.start
+    while runs:
+        run = runs.pop()
+        run.values[np.isinf(run.values)] = np.nan
+        span = slice(count - len(run.lines), count)
+        lines[span], values[:, span], count = run.lines, run.values.T, span.start
     return lines, values

@@ -42,6 +42,7 @@ _TO_ASCII = {
 }
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(?:([, '])\d{3}(?:\1\d{3})*|(?:,\d\d)+,\d{3})(?:\.\d*)?")
 _PLAIN = re.compile(r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?")
+_SHORT_DECIMAL = re.compile(r"-?\d{1,20}(?:[.,]\d+)?")
 _FORTRAN = re.compile(r"[dD](?=[-+]\d)")
 _MISSING = re.compile(
     r"[-–—?.*]*|#.*[!?]|#+|#?n[/.]?[adv]\.?|[-+]?(?:nan|inf|infinity|∞)|nat|null|none|missing"
@@ -54,11 +55,13 @@ def read_number(cell: Cell, decimal: DecimalMark) -> float:
     """NaN unless the cell is a number when written with this decimal mark."""
     if not isinstance(cell, str):
         return cell
+    if not cell:
+        return math.nan
     text = cell if decimal == "." else cell.translate(SWAP_MARKS)
     try:
         return math.nan if "_" in text else float(text)
     except ValueError:
-        return _decorated(cell, decimal) if cell else math.nan
+        return _decorated(cell, decimal)
 
 
 def _decorated(cell: str, decimal: DecimalMark) -> float:
@@ -78,6 +81,8 @@ def _decorated(cell: str, decimal: DecimalMark) -> float:
 
 def kind_of(cell: Cell) -> Kind:
     """What the cell would be under either decimal mark and either order of dates."""
+    if isinstance(cell, str) and _SHORT_DECIMAL.fullmatch(cell):
+        return Kind.NUMBER
     if math.isfinite(read_number(cell, ".")):
         return Kind.NUMBER
     if not isinstance(cell, str) or _MISSING.fullmatch(cell):

@@ -11,7 +11,7 @@ from basisgui.core.words import shortest
 _UNIT = re.compile(
     r"[(\[].*[)\]]|.{0,8}[/°℃%^²³·].{0,8}"
     r"|[pnuµμmcdhkMG]?(?:[msgVAKNWJTFCLlΩ]|Hz|Pa|eV|mol|bar|rad|Wh|Nm)"
-    r"|(?i:-|h|d|yr|min|sec|deg ?[cf]?|ohms?|pp[mb]|db|rpm|psi|in|ft|lb|a\.u\.|counts|units?|usd|eur"
+    r"|(?i:-|h|d|yr|min|sec|deg ?[cf]?|ohms?|pp[mb]|db|rpm|psi|in|ft|lb|a\.u\.|counts|units?"
     r"|(?:second|minute|hour|day|year|volt|amp|meter|metre|degree)s|kelvin|celsius)"
 )
 

@@ -25,31 +25,32 @@ def matrix_axes(table: Table) -> tuple[bool, bool] | None:
     # Four columns of many rows are as likely three inputs and an output.
     if width < 4 or (width == 4 and height > 8) or table.dates[0]:
         return None
-    stems = [re.sub(r"\d+", "", name) for name in table.names]
-    if len(set(stems[1:])) > 1 and max(map(len, table.names[1:])) > 1:
-        return None
-    if len(set(stems[1:])) > 1 and "".join(table.names[:4]).upper() != "ABCD":
+    # Headings V1, V2… or A, B… name places; any others name variables.
+    numbered = len({re.sub(r"\d+", "", name) for name in table.names[1:]}) == 1
+    if not numbered and "".join(table.names[:5]) != "ABCDE":
         return None
     with np.errstate(over="ignore", invalid="ignore"):
-        x_axis = x_ordered and _stands_out(cells[:, 1:])
-        y_axis = y_ordered and _stands_out(cells[1:].T)
-        if x_axis:
-            has_y = y_axis or (y_ordered and not _is_ordered(cells[0]))
-            return (True, has_y) if _is_alike(cells[1:, int(has_y) :]) else None
-        if y_axis:
-            # With a 0 in the corner it is a matrix; otherwise one input and several outputs.
-            return (
-                (True, True) if x_ordered and cells[0, 0] == 0 and _is_even(cells[0, 1:]) else None
-            )
-        return (False, False) if _is_alike(cells) else None
+        x_apart = x_ordered and _stands_out(cells[:, 1:])
+        y_apart = y_ordered and _stands_out(cells[1:].T)
+        # The corner holds a number, so the axes show only by not looking like values.
+        if x_ordered and y_ordered:
+            x_even, y_even = _is_even(cells[0, 1:]), _is_even(cells[1:, 0])
+            odd_corner = not (_is_ordered(cells[0]) or _is_ordered(cells[:, 0]))
+            if (x_apart or x_even) and (y_apart or y_even) and (x_apart or y_apart or odd_corner):
+                return (True, True) if x_apart or odd_corner or cells[0, 0] == 0 else None
+        if y_apart or not _is_alike(cells[int(x_apart) :]):
+            return None
+        return x_apart, False
 
 
 def _is_ordered(values: Array) -> bool:
+    values = values[~np.isnan(values)]
     return bool((values[1:] > values[:-1]).all() or (values[1:] < values[:-1]).all())
 
 
 def _is_even(values: Array) -> bool:
-    return bool(np.allclose(np.diff(values), values[1] - values[0], rtol=1e-3, atol=0))
+    gaps = np.diff(values)
+    return len(gaps) > 1 and bool(np.allclose(gaps, gaps[0], rtol=1e-3, atol=0))
 
 
 def _stands_out(rows: Array) -> bool:

@@ -19,10 +19,10 @@ _Place = tuple[int, str]
 def settle_decimal(block: Block, source: Source) -> DecimalMark:
     columns = block.columns(Kind.NUMBER, Kind.MISSING)
     # Those who write semicolons between cells mostly write points between thousands.
-    marks = {",": r'"[^",]*,\d', ";": r"[.,]\d"}.get(source.separator or "", r",\d")
+    telling = {",": [r'"[^",]*,\d'], ";": [",", r"\."]}.get(source.separator or "", [r",\d"])
     votes = Counter[DecimalMark]()
     doubts: dict[DecimalMark, _Place] = {}
-    for rows in _stretches(block, source, re.compile(marks)):
+    for rows in _stretches(block, source, *telling):
         for line, cell in _cells(rows, columns):
             point, comma = read_number(cell, "."), read_number(cell, ",")
             if math.isnan(point) != math.isnan(comma):
@@ -53,7 +53,7 @@ def settle_date_order(block: Block, source: Source) -> DateOrder | None:
     """None where no date depends on it."""
     columns = block.columns(Kind.DATE)
     doubt = None
-    for rows in _stretches(block, source, re.compile(r"[-/.]\d\d?[-/.]")):
+    for rows in _stretches(block, source, r"[-/.]\d\d?[-/.]"):
         votes = Counter[DateOrder]()
         depends = False
         for line, cell in _cells(rows, columns):
@@ -80,13 +80,13 @@ def settle_date_order(block: Block, source: Source) -> DateOrder | None:
     )
 
 
-def _stretches(block: Block, source: Source, telling: re.Pattern[str]) -> Iterator[Iterable[Row]]:
+def _stretches(block: Block, source: Source, *telling: str) -> Iterator[Iterable[Row]]:
     """The top of the block, then each batch below it that may hold a telling cell."""
     yield block.rows
     for batch in source.batches():
         checkpoint()
-        if batch.may_hold(telling):
-            yield (row for row in batch.rows() if row.line >= block.rows[0].line)
+        if any(batch.may_hold(re.compile(pattern)) for pattern in telling):
+            yield batch.rows(block.rows[0].line)
 
 
 def _cells(rows: Iterable[Row], columns: list[int]) -> Iterator[_Place]:

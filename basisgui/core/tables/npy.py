@@ -9,7 +9,7 @@ import numpy as np
 from basisgui.core.errors import InputError
 from basisgui.core.limits import check_sample_count
 from basisgui.core.progress import steps
-from basisgui.core.tables.assemble import summary
+from basisgui.core.tables.assemble import TRANSPOSED, summary
 from basisgui.core.tables.table import Table, unnamed
 
 _WIDEST = 20_000
@@ -27,11 +27,11 @@ def read_npy(path: Path) -> Table:
         raise InputError("The array is empty.")
     if array.ndim not in ((1,) if fields else (1, 2)):
         raise InputError(f"The array has the shape {array.shape}; a table has rows and columns.")
-    findings = ["numpy array"]
+    notes = []
     if array.ndim == 2 and len(array) in (2, 3) and array.shape[1] > 10:
         # np.save(path, [x, y]) puts each variable in a row.
         array = array.T
-        findings.append("rows read as columns")
+        notes.append(TRANSPOSED)
     check_sample_count(len(array))
     if array.ndim == 2 and array.shape[1] > _WIDEST:
         raise InputError(f"The array has more columns than the limit of {_WIDEST:,}.")
@@ -44,5 +44,5 @@ def read_npy(path: Path) -> Table:
         column[np.isinf(column)] = np.nan
     names = fields or tuple(unnamed(i + 1) for i in range(len(columns)))
     lines = np.arange(1, len(array) + 1)
-    text = summary(lines, columns, findings, [])
-    return Table(names, columns, (False,) * len(columns), lines, summary=text)
+    text = summary(lines, columns, ["numpy array"], notes)
+    return Table(names, columns, (False,) * len(columns), lines, summary=text, notes=tuple(notes))

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from basisgui.core.arrays import Array, Coordinates, Indices, Mask
-from basisgui.core.domain import input_names, span
+from basisgui.core.domain import input_names
 from basisgui.core.errors import InputError
 from basisgui.core.limits import MAX_MAGNITUDE, check_sample_count
 from basisgui.core.sampling.observations import Observations
@@ -51,8 +51,7 @@ def _of_columns(table: Table, layout: Columns) -> Observations:
     chosen = zip((table.names[i] for i in layout.used), defaults, strict=False)
     *names, output = (default if is_unnamed(name) else name for name, default in chosen)
     dates = tuple(table.dates[i] for i in layout.inputs)
-    domain = span(samples.coordinates)
-    return Observations(samples, domain, tuple(names), output, dates, len(bad), notes, rows)
+    return Observations(samples, samples.span, tuple(names), output, dates, len(bad), notes, rows)
 
 
 def _of_matrix(table: Table, layout: Matrix) -> Observations:
@@ -84,7 +83,7 @@ def _of_matrix(table: Table, layout: Matrix) -> Observations:
         notes += (f"Skipped {counted(holes, 'cell')} without a number: {where}.",)
     rows = np.broadcast_to(down + top, grid.values.shape)
     dates = (False, bool(left) and table.dates[0])
-    return Observations(grid, span(grid.coordinates), ("x", "y"), "z", dates, holes, notes, rows)
+    return Observations(grid, grid.span, ("x", "y"), "z", dates, holes, notes, rows)
 
 
 def _check_magnitudes(table: Table, columns: Iterable[int]) -> None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple, Protocol
 
-from basisgui.core.arrays import Array
+from basisgui.core.arrays import Array, Indices
 from basisgui.core.progress import steps
 from basisgui.core.tables.cells import Cell, Row
 from basisgui.core.tables.table import DecimalMark, Separator
@@ -17,18 +17,51 @@ _HEAD_CELLS = 10_000
 _FEWEST_ROWS = 20
 
 
+class Plan(NamedTuple):
+    width: int
+    decimal: DecimalMark
+    # For the columns that are not plain numbers.
+    converters: Mapping[int, Converter]
+
+
+class Run(NamedTuple):
+    """Converted rows: `values` has one for each of `lines`."""
+
+    lines: Indices
+    values: Array
+
+
 class Batch(Protocol):
     @property
     def first(self) -> int:
         """The number of the first line."""
 
-    def rows(self) -> Iterator[Row]: ...
+    def rows(self, start: int = 0) -> Iterator[Row]:
+        """Those on line `start` and after."""
 
     def may_hold(self, pattern: re.Pattern[str]) -> bool:
         """False only if no cell matches; far quicker than looking at the rows."""
 
-    def at_once(self, decimal: DecimalMark, converters: Mapping[int, Converter]) -> Array | None:
-        """One row per line, columns without a converter being plain numbers; else None."""
+    def pieces(self, plan: Plan) -> Iterator[Run | Row]:
+        """The same rows in order, those that go by the plan already converted."""
+
+
+class Cells(NamedTuple):
+    """A batch whose rows are already split."""
+
+    first: int
+    cells: list[list[Cell]]
+
+    def rows(self, start: int = 0) -> Iterator[Row]:
+        for line, cells in enumerate(self.cells, self.first):
+            if line >= start and cells.count("") < len(cells):
+                yield Row(line, cells)
+
+    def may_hold(self, pattern: re.Pattern[str]) -> bool:
+        return any(isinstance(c, str) and pattern.search(c) for row in self.cells for c in row)
+
+    def pieces(self, plan: Plan) -> Iterator[Row]:
+        return self.rows()
 
 
 class Source(NamedTuple):
@@ -53,6 +86,11 @@ def head(source: Source) -> list[Row]:
             if counted >= _HEAD_ROWS or (cells >= _HEAD_CELLS and counted >= _FEWEST_ROWS):
                 return rows
     return rows
+
+
+def transposed(rows: list[Row]) -> Source:
+    batch = Cells(1, [list(cells) for cells in zip(*(row.cells for row in rows), strict=True)])
+    return Source(lambda: iter([batch]), 1)
 
 
 def checkpoint() -> None:

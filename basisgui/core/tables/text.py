@@ -1,95 +1,46 @@
-"""Delimited text as batches of rows."""
+"""Opens delimited text as a source of rows: its encoding, its separator and its batches."""
 
-import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Iterator
 from functools import partial
 from itertools import pairwise
-from typing import BinaryIO, NamedTuple, TextIO
+from typing import BinaryIO, TextIO
 
 import numpy as np
 
-from basisgui.core.arrays import Array
 from basisgui.core.errors import InputError
 from basisgui.core.limits import MAX_SAMPLES
-from basisgui.core.tables.cells import SWAP_MARKS, VALUES, Cell, Row, kind_of
-from basisgui.core.tables.source import Converter, Source, checkpoint, head
-from basisgui.core.tables.table import SEPARATORS, DecimalMark, Separator
+from basisgui.core.tables.cells import VALUES, kind_of
+from basisgui.core.tables.lines import Lines, where
+from basisgui.core.tables.source import Source, checkpoint, head
+from basisgui.core.tables.table import SEPARATORS, Separator
 
-ENCODINGS = (
-    "utf_8",
-    "utf_16",
-    "utf_16_le",
-    "utf_16_be",
-    "utf_32",
-    "cp1252",
-    "gb18030",
-    "cp932",
-    "cp1251",
-)
-# Small, because one bad cell sends its whole batch down the slow path.
-_BATCH = 1 << 14
+# In order of preference: a table has too few words for the library's own ranking, by language.
+ENCODINGS = ("utf_8", "utf_16", "utf_32", "cp1252", "gb18030")
+_SAMPLE = 1 << 16
+_BATCH = 1 << 15
 _LONGEST_LINE = 1 << 20
 _LINES_IN_A_CELL = 20
-_COMMENT = re.compile(r"\s*(?:#(?![A-Z/0]{2,}[!?]|N/?[AV]\b)|%|//|!)[#%!]*")
-_REMARK = re.compile(r"\s#\s.*")
+_ROWS_COMPARED = 100
 _OPEN_QUOTE = re.compile(r'(?:^|[,;\t|]) ?"[^",;\t][^"]*$')
 # What splitting at decimal commas leaves between them: "5;1" from "0,5;1,25".
 _DEBRIS = re.compile(r"[-+\d.eE]+(?:[\s;|]+[-+\d.eE]+)+")
-
-
-class Lines(NamedTuple):
-    first: int
-    text: str
-    separator: Separator
-
-    def rows(self) -> Iterator[Row]:
-        for number, line in enumerate(self.text.split("\n"), self.first):
-            comment = _COMMENT.match(line)
-            cells = _split(line[comment.end() :] if comment else line, self.separator)
-            if any(cells):
-                yield Row(number, cells, bool(comment))
-
-    def may_hold(self, pattern: re.Pattern[str]) -> bool:
-        return bool(pattern.search(self.text))
-
-    def at_once(self, decimal: DecimalMark, converters: Mapping[int, Converter]) -> Array | None:
-        text, separator = self.text, str(self.separator)
-        # A number cannot begin with a comment sign, but a converter would let one through.
-        if not text.strip() or (0 in converters and _has_comment(text)):
-            return None
-        if decimal == ",":
-            text, separator = text.translate(SWAP_MARKS), separator.translate(SWAP_MARKS)
-            converters = {i: partial(_swapped, convert) for i, convert in converters.items()}
-        lines = text.split("\n")
-        try:
-            values = np.loadtxt(
-                lines,
-                delimiter=None if separator == " " else separator,
-                converters=dict(converters.items()) if converters else None,
-                comments=None,
-                quotechar='"',
-                ndmin=2,
-            )
-        except ValueError:
-            return None
-        return values if len(values) == len(lines) else None
 
 
 def decoded(file: BinaryIO, encoding: str | None) -> TextIO:
     if encoding is None:
         from charset_normalizer import from_bytes
 
-        start = file.read(1 << 16)
+        start = file.read(_SAMPLE)
         # A sample must not end inside a character.
-        while len(start) > 1 << 15 and start[-1] > 127:
+        while len(start) > _SAMPLE - 400 and start[-1] > 127:
             start = start[: (len(start) - 1) // 4 * 4]
-        match = from_bytes(start, cp_isolation=list(ENCODINGS), threshold=1).best()
-        if match is None or "\0" in str(match).rstrip("\0"):
-            raise InputError("The file is not text, a workbook or a .npy array.")
+        matches = from_bytes(start, cp_isolation=list(ENCODINGS))
+        match = min(matches, key=lambda match: ENCODINGS.index(match.encoding), default=None)
+        if match is None or "\0\0" in str(match).rstrip("\0"):
+            raise InputError("The file is not a table, or is text whose encoding has to be chosen.")
         encoding = match.encoding
     try:
         return io.TextIOWrapper(file, encoding, errors="replace")
@@ -101,13 +52,16 @@ def text_source(stream: TextIO, size: int, separator: Separator | None) -> Sourc
     """`size` is at least the number of characters."""
     if size > 2 * MAX_SAMPLES:
         _check_line_count(stream)
-    sources = [
-        Source(partial(_batches, stream, each), size // _BATCH + 1, each)
-        for each in ([separator] if separator else SEPARATORS)
-    ]
-    # Of equals the first wins, so the order of SEPARATORS runs from the least to the most
-    # likely to occur inside a cell.
-    return max(sources, key=_regularity)
+
+    def split_at(separator: Separator) -> Source:
+        return Source(partial(_batches, stream, separator), size // _BATCH + 2, separator)
+
+    if separator:
+        return split_at(separator)
+    top = "".join("\t ".join(map(str, row.cells)) for row in head(split_at("\t")))
+    # Of equals the first wins, so SEPARATORS runs from the least to the most likely in a cell.
+    present = [split_at(each) for each in SEPARATORS if each in top] or [split_at(",")]
+    return present[0] if len(present) == 1 else max(present, key=_regularity)
 
 
 def _check_line_count(stream: TextIO) -> None:
@@ -116,38 +70,47 @@ def _check_line_count(stream: TextIO) -> None:
     count = 0
     while text := stream.read(1 << 20):
         checkpoint()
-        ends = np.frombuffer(text.encode(errors="replace"), np.uint8) == ord("\n")
+        ends = where(text, "\n")
         count += int(np.count_nonzero(ends[1:] > ends[:-1]))
         if count > 1.01 * MAX_SAMPLES:
             raise InputError(f"The file has more rows than the limit of {MAX_SAMPLES:,}.")
 
 
 def _regularity(source: Source) -> tuple[int, ...]:
-    """How many rows of one width hold two values and no debris; two values; one value."""
-    clean, pairs, singles = Counter[int](), Counter[int](), Counter[int]()
-    for row in head(source):
-        if row.comment or (len(row.cells) == 1 and source.separator != ";"):
+    """How many rows of one width hold two values and no debris; two values; one; anything."""
+    clean, pairs, singles, split = tallies = [Counter[int]() for _ in range(4)]
+    rows = head(source)
+    # The end of the head is the least likely to be preamble.
+    for row in rows[:_ROWS_COMPARED] + rows[_ROWS_COMPARED:][-_ROWS_COMPARED:]:
+        if row.comment or len(row.cells) == 1:
             continue
         values = sum(kind_of(cell) in VALUES for cell in row.cells)
         debris = source.separator == "," and any(_DEBRIS.fullmatch(str(c)) for c in row.cells)
         clean[len(row.cells)] += values > 1 and not debris
         pairs[len(row.cells)] += values > 1
         singles[len(row.cells)] += values > 0
-    return tuple(max(tally.values(), default=0) for tally in (clean, pairs, singles))
+        split[len(row.cells)] += 1
+    return tuple(max(tally.values(), default=0) for tally in tallies)
 
 
 def _batches(stream: TextIO, separator: Separator) -> Iterator[Lines]:
     stream.seek(0)
     first = 1
-    while text := stream.read(_BATCH):
+    # The batch in which the values begin is read line by line, so it had better be short.
+    while text := stream.read(_BATCH if first > 1 else _BATCH // 16):
         text += stream.readline(_LONGEST_LINE)
         if len(text) >= _BATCH + _LONGEST_LINE:
             raise InputError(f"A line is longer than the limit of {_LONGEST_LINE:,} characters.")
-        if '"' in text:
+        if '"' in text and _has_open_quote(text):
             text = _unwrapped(text, stream)
-        text = text.removesuffix("\n").replace("\ufeff", "").rstrip("\0\x1a")
+        # Joined files have byte-order marks inside, and loggers pad theirs with zeros.
+        text = text.removesuffix("\n").replace("\ufeff", "").replace("\0", "").rstrip("\x1a")
         yield Lines(first, text, separator)
-        first += text.count("\n") + 1
+        first += int(np.count_nonzero(where(text, "\n"))) + 1
+
+
+def _has_open_quote(text: str) -> bool:
+    return bool((np.logical_xor.accumulate(where(text, '"')) & where(text, "\n")).any())
 
 
 def _unwrapped(text: str, stream: TextIO) -> str:
@@ -161,24 +124,3 @@ def _unwrapped(text: str, stream: TextIO) -> str:
         if end - start <= _LINES_IN_A_CELL and _OPEN_QUOTE.search(lines[start].replace('""', "")):
             lines[start : end + 1] = [" ".join(lines[start : end + 1])] + [""] * (end - start)
     return "\n".join(lines)
-
-
-def _split(line: str, separator: Separator) -> list[Cell]:
-    if "#" in line and '"' not in line:
-        line = _REMARK.sub("", line)
-    if separator == " ":
-        line = line.replace("\t", " ").strip()
-    if '"' in line:
-        with suppress(csv.Error):
-            cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-            return [cell.strip() for cell in cells]
-    return [cell.strip() for cell in line.split(None if separator == " " else separator)]
-
-
-def _has_comment(text: str) -> bool:
-    suspect = any(sign in text for sign in ("#", "%", "//", "!"))
-    return suspect and any(map(_COMMENT.match, text.split("\n")))
-
-
-def _swapped(convert: Converter, cell: str) -> float:
-    return convert(cell.translate(SWAP_MARKS))

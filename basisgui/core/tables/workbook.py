@@ -1,42 +1,25 @@
 """Reads a sheet of an xlsx, xls or ods workbook."""
 
-import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import timedelta
 from functools import partial
 from itertools import count, islice
-from typing import TYPE_CHECKING, BinaryIO, NamedTuple
+from typing import TYPE_CHECKING, BinaryIO
 
 from basisgui.core.errors import InputError
 from basisgui.core.tables.assemble import assemble
 from basisgui.core.tables.block import NoNumbers
-from basisgui.core.tables.cells import Cell, Row
+from basisgui.core.tables.cells import Cell
 from basisgui.core.tables.phrases import listed, quoted
-from basisgui.core.tables.source import Converter, Source
-from basisgui.core.tables.table import DecimalMark, ReadOptions, Table
+from basisgui.core.tables.source import Cells, Source
+from basisgui.core.tables.table import ReadOptions, Table
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet
 
 _BATCH_CELLS = 4_000
-
-
-class _Rows(NamedTuple):
-    first: int
-    cells: list[list[Cell]]
-
-    def rows(self) -> Iterator[Row]:
-        for line, cells in enumerate(self.cells, self.first):
-            if cells.count("") < len(cells):
-                yield Row(line, cells)
-
-    def may_hold(self, pattern: re.Pattern[str]) -> bool:
-        return any(isinstance(c, str) and pattern.search(c) for row in self.cells for c in row)
-
-    def at_once(self, decimal: DecimalMark, converters: Mapping[int, Converter]) -> None:
-        return None
 
 
 def read_workbook(file: BinaryIO, options: ReadOptions) -> Table:
@@ -103,7 +86,7 @@ def _sheet_name(wanted: str, names: tuple[str, ...]) -> str:
     return name
 
 
-def _batches(sheet: "CalamineSheet", size: int) -> Iterator[_Rows]:
+def _batches(sheet: "CalamineSheet", size: int) -> Iterator[Cells]:
     if sheet.start is None:
         return
     # The library yields the empty rows above the cells, but not the empty columns to their left.
@@ -114,7 +97,7 @@ def _batches(sheet: "CalamineSheet", size: int) -> Iterator[_Rows]:
             batch = list(islice(rows, size))
         if not batch:
             return
-        yield _Rows(first, [margin + [_cell(value) for value in row] for row in batch])
+        yield Cells(first, [margin + [_cell(value) for value in row] for row in batch])
 
 
 def _cell(value: object) -> Cell:

@@ -1,0 +1,138 @@
+"""Splits lines of delimited text into cells, leaving runs of plain numbers to numpy."""
+
+import csv
+import re
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from functools import lru_cache, partial
+from itertools import islice
+from operator import length_hint
+from typing import NamedTuple
+
+import numpy as np
+
+from basisgui.core.arrays import Array, Mask
+from basisgui.core.tables.cells import SWAP_MARKS, Cell, Row
+from basisgui.core.tables.source import Converter, Plan, Run
+from basisgui.core.tables.table import Separator
+
+# A # does not begin a comment in a spreadsheet's #N/A or #DIV/0!.
+_COMMENT = re.compile(r"\s*(?:#(?![A-Z/0]{2,}[!?]|N/?[AV]\b)|%|//|!)[#%!]*")
+_REMARK = re.compile(r"\s#\s.*")
+# Starting numpy again costs about as much as reading this many lines one by one.
+_RESTART = 8
+
+
+class Lines(NamedTuple):
+    first: int
+    text: str
+    separator: Separator
+
+    def rows(self, start: int = 0) -> Iterator[Row]:
+        numbered = enumerate(self.text.split("\n"), self.first)
+        return self._rows(islice(numbered, max(start - self.first, 0), None))
+
+    def may_hold(self, pattern: re.Pattern[str]) -> bool:
+        return bool(pattern.search(self.text))
+
+    def pieces(self, plan: Plan) -> Iterator[Run | Row]:
+        # A number cannot begin with a comment sign, but a converter would let one through.
+        if 0 in plan.converters and _has_comment(self.text):
+            yield from self.rows()
+            return
+        marks = SWAP_MARKS if plan.decimal == "," else {}
+        text = self.text.translate(marks) if marks else self.text
+        separator = self.separator.translate(marks)
+        values = None if plan.converters else _as_one_line(text, separator, plan.width)
+        if values is not None:
+            yield Run(np.arange(self.first, self.first + len(values)), values)
+            return
+        lines = text.split("\n")
+        numbers = np.arange(self.first, self.first + len(lines))
+        if not all(lines) or (self.separator == " " and any(map(str.isspace, lines))):
+            numbers = numbers[[bool(line.strip()) for line in lines]]
+            lines = list(filter(str.strip, lines))
+        load = partial(
+            np.loadtxt,
+            delimiter=None if separator == " " else separator,
+            converters={i: _on_original(c, marks) for i, c in plan.converters.items()} or None,
+            comments=None,
+            quotechar='"',
+            ndmin=2,
+        )
+        for start, end, values in _loaded(lines, load):
+            if values is not None and values.shape == (end - start, plan.width):
+                yield Run(numbers[start:end], values)
+            else:
+                originals = (line.translate(marks) for line in lines[start:end])
+                yield from self._rows(zip(numbers[start:end].tolist(), originals, strict=True))
+
+    def _rows(self, lines: Iterable[tuple[int, str]]) -> Iterator[Row]:
+        for number, line in lines:
+            comment = _COMMENT.match(line)
+            cells = _split(line[comment.end() :] if comment else line, self.separator)
+            if any(cells):
+                yield Row(number, cells, bool(comment))
+
+
+def where(text: str, character: str) -> Mask:
+    """Which bytes of the text are this ASCII character; much quicker to count than str.count."""
+    return np.frombuffer(text.encode(errors="replace"), np.uint8) == ord(character)
+
+
+def _as_one_line(text: str, separator: str, width: int) -> Array | None:
+    """Lines of `width` plain numbers, read without making a string of each; else None."""
+    breaks = where(text + "\n", "\n")
+    ends_line = breaks[np.flatnonzero(breaks | where(text + "\n", separator))]
+    if width < 2 or len(ends_line) != width * np.count_nonzero(ends_line):
+        return None
+    if ends_line[width - 1 :: width].all():
+        with suppress(ValueError):
+            line = text.replace("\n", separator)
+            return np.loadtxt([line], delimiter=separator, comments=None).reshape(-1, width)
+    return None
+
+
+def _loaded(
+    lines: list[str], load: Callable[[Iterable[str]], Array]
+) -> Iterator[tuple[int, int, Array | None]]:
+    """Consecutive stretches of the lines, with their values where `load` could read them."""
+    start = failures = 0
+    while start < len(lines) and failures <= _RESTART + start // _RESTART:
+        rest = iter(lines[start:])
+        try:
+            yield start, len(lines), load(rest)
+            return
+        except ValueError:
+            # numpy takes a line at a time, so the last one taken is the one it refused.
+            bad = max(start, len(lines) - length_hint(rest) - 1)
+        if bad > start:
+            values = None
+            with suppress(ValueError):
+                values = load(lines[start:bad])
+            yield start, bad, values
+        yield bad, bad + 1, None
+        start, failures = bad + 1, failures + 1
+    yield start, len(lines), None
+
+
+def _split(line: str, separator: Separator) -> list[Cell]:
+    if "#" in line and '"' not in line:
+        line = _REMARK.sub("", line)
+    if separator == " ":
+        line = line.replace("\t", " ").strip()
+    if '"' in line:
+        with suppress(csv.Error):
+            cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+            return [cell.strip() for cell in cells]
+    return [cell.strip() for cell in line.split(None if separator == " " else separator)]
+
+
+def _has_comment(text: str) -> bool:
+    suspect = any(sign in text for sign in ("#", "%", "//", "!"))
+    return suspect and any(map(_COMMENT.match, text.split("\n")))
+
+
+def _on_original(convert: Converter, marks: dict[int, int]) -> Callable[[str], float]:
+    """Cached, since labels and blanks repeat, and a hit runs no Python code."""
+    return lru_cache(64)(lambda cell: convert(cell.translate(marks) if marks else cell))
