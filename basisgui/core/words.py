@@ -26,3 +26,8 @@ def score_text(score: float | None) -> str:
     if score is None:
         return "undefined"
     return f"{score:.6f}" if score == 0 or 1e-4 <= abs(score) <= 1e6 else f"{score:.3e}"
+
+
+def printable(text: str) -> str:
+    """Whatever could end a comment or steer a terminal becomes a space."""
+    return "".join(character if character.isprintable() else " " for character in text)

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from basisgui.core.arrays import Array, Indices, Mask
+from basisgui.core.domain import Domain, span
 from basisgui.core.progress import steps
 
 
@@ -28,6 +29,15 @@ class _Samples:
     def extremes(self) -> tuple[float, float]:
         """The least and greatest value; NaN if any value is."""
         return float(self.values.min()), float(self.values.max())
+
+    @cached_property
+    def span(self) -> Domain:
+        return span(self.coordinates)
+
+    @cached_property
+    def variance(self) -> float:
+        low, high = self.extremes
+        return 0.0 if low == high else float(self.values.var())
 
     @cached_property
     def mean(self) -> float:

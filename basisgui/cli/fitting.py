@@ -1,0 +1,114 @@
+"""The fit, sweep and export commands; each returns the text to print."""
+
+import sys
+from argparse import Namespace
+from collections.abc import Sequence
+
+from basisgui.cli import report, settings
+from basisgui.core.bases.catalogue import parse_basis
+from basisgui.core.card import Card
+from basisgui.core.errors import InputError
+from basisgui.core.limits import MAX_TERMS
+from basisgui.core.progress import steps
+from basisgui.core.sampling.dataset import Dataset
+from basisgui.core.selection import rules, sweeps
+from basisgui.core.selection.outcome import Failure, Outcome, Result, best_of, merit_title
+from basisgui.core.selection.reading import read_point
+from basisgui.core.selection.spans import earlier_twins
+from basisgui.core.words import printable
+
+
+def fit(arguments: Namespace) -> str:
+    cards = settings.cards(arguments, ridge=settings.ridge(arguments))
+    dataset = settings.dataset(arguments)
+    points = [read_point(text, dataset.observations.dates) for text in arguments.at or ()]
+    results = _fitted(dataset, cards, arguments)
+    bases = [card.basis for card in cards]
+    fits = [result.fit if isinstance(result, Outcome) else None for result in results]
+    for each, twin in zip(fits, earlier_twins(fits), strict=True):
+        if each and twin is not None:
+            each.notes.append(f"Spans the same functions as {bases[twin]}.")
+    pairs = list(zip(bases, results, strict=True))
+    if arguments.json:
+        records = [report.fit_record(*pair, dataset.dimension, points) for pair in steps(pairs)]
+        return report.as_json(report.dataset_record(dataset) | {"fits": records})
+    best = best_of(results) if len(results) > 1 else None
+    table = report.scores_text(pairs, best) + f"\n* Least {merit_title(dataset)}." * bool(best)
+    details = (report.details_text(*pair, points) for pair in pairs)
+    return "\n\n".join([report.dataset_text(dataset), table, *details])
+
+
+def sweep(arguments: Namespace) -> str:
+    rule = arguments.select or ("loo" if arguments.penalty is None else "penalty")
+    if (rule == "penalty") != (arguments.penalty is not None):
+        raise InputError("--select penalty and --penalty λ go together.")
+    basis = parse_basis(arguments.basis, needs_order=False)
+    if basis.lowest_order is None:
+        raise InputError("Typed terms have no order to sweep.")
+    card = Card.checked(
+        basis=basis, penalty=arguments.penalty or 0, ridge=settings.ridge(arguments)
+    )
+    dataset = settings.dataset(arguments)
+    orders = _orders(arguments.orders) if arguments.orders else sweeps.useful_orders(dataset, basis)
+    results = sweeps.sweep(dataset, basis, orders, card.ridge, arguments.solver)
+    _raise_if_all_failed(list(results.by_order.values()))
+    chosen = rules.choose([outcome.fit for outcome in results.outcomes], rule, card.penalty)
+    pairs = [(basis.but(order=order), result) for order, result in results.by_order.items()]
+    verdict = f"No order has a defined {rules.RULE_TITLES[rule]} score: there are too few samples."
+    if chosen:
+        verdict = f"Order {chosen.order}. {rules.reason(chosen, orders, rule, card.penalty)}"
+    if arguments.json:
+        record = report.dataset_record(dataset)
+        record["notes"].append(verdict)
+        fits = [report.fit_record(*pair, dataset.dimension) for pair in steps(pairs)]
+        return report.as_json(record | {"selected": chosen and chosen.order, "fits": fits})
+    marked = chosen and results.by_order[chosen.basis.order]
+    table = report.scores_text(pairs, marked)
+    failures = [f"{each}: {r.message}" for each, r in pairs if isinstance(r, Failure)]
+    parts = [
+        report.dataset_text(dataset),
+        "\n".join([table, *failures, "* " * bool(chosen) + verdict]),
+    ]
+    if chosen and marked:
+        parts.append(report.details_text(chosen.basis, marked))
+    return "\n\n".join(parts)
+
+
+def export(arguments: Namespace) -> str:
+    from basisgui.core.export.code import export_fit
+
+    cards = settings.cards(arguments, ridge=settings.ridge(arguments))
+    if len(cards) > 1:
+        raise InputError("Export takes one basis at a time.")
+    dataset = settings.dataset(arguments)
+    (outcome,) = _fitted(dataset, cards, arguments)
+    assert isinstance(outcome, Outcome)
+    seen = dataset.observations
+    code = export_fit(outcome.fit, arguments.to, seen, arguments.digits, arguments.plain)
+    # A spreadsheet formula has no comment to carry the deviation.
+    remarks = [*seen.notes, *outcome.fit.notes] + [code.verdict] * arguments.to.startswith("excel")
+    sys.stderr.writelines(printable(remark) + "\n" for remark in remarks)
+    return code.text.rstrip("\n")
+
+
+def _fitted(dataset: Dataset, cards: Sequence[Card], arguments: Namespace) -> list[Result]:
+    """A basis that cannot be built is bad input; one that the solver fails on is a result."""
+    for card in cards:
+        card.basis.design(dataset.domain)
+    results = [sweeps.fit_one(dataset, c.basis, c.ridge, arguments.solver) for c in steps(cards)]
+    _raise_if_all_failed(results)
+    return results
+
+
+def _raise_if_all_failed(results: Sequence[Result]) -> None:
+    if isinstance(results[0], Failure) and not any(isinstance(r, Outcome) for r in results):
+        raise InputError(results[0].message)
+
+
+def _orders(text: str) -> list[int]:
+    low, high = settings.ends(text, "--orders")
+    if not (low.is_integer() and high.is_integer() and 0 <= low <= high):
+        raise InputError(f"--orders takes whole numbers that rise from 0 or more, not '{text}'.")
+    if high > MAX_TERMS:
+        raise InputError(f"Order {high:g} has more than the limit of {MAX_TERMS:,} terms.")
+    return list(range(int(low), int(high) + 1))

@@ -1,0 +1,64 @@
+"""The entry point: runs a command or opens the window, and turns bad input into exit status 2."""
+
+import io
+import os
+import sys
+from argparse import Namespace
+from collections.abc import Sequence
+
+from basisgui.cli.arguments import parse
+from basisgui.cli.terminal import progress_line
+from basisgui.core.errors import InputError
+from basisgui.core.words import printable
+
+
+def main(words: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        # Terms are written with π and ², which a Windows pipe's own encoding lacks.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        arguments = parse(sys.argv[1:] if words is None else words)
+        if arguments.command is None and not arguments.version:
+            from basisgui.cli.drawing import window
+
+            return window(arguments)
+        with progress_line():
+            text = _run(arguments)
+        print(text, flush=True)
+    except InputError as error:
+        return _fail(str(error))
+    except MemoryError:
+        return _fail("There is not enough memory: use fewer samples or terms.")
+    except KeyboardInterrupt:
+        return _fail("Cancelled.", status=130)
+    except BrokenPipeError:
+        # Python flushes standard output once more at exit, and would complain again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return 0
+
+
+def _run(arguments: Namespace) -> str:
+    """Each command imports only what it needs, since imports are most of a short run."""
+    match arguments.command:
+        case None:
+            from importlib.metadata import version
+
+            return f"basisgui {version('basisgui')}"
+        case "learn":
+            from basisgui.cli.learning import learn
+
+            return learn(arguments)
+        case "figure":
+            from basisgui.cli.drawing import figure
+
+            return figure(arguments)
+        case name:
+            from basisgui.cli import fitting
+
+            return getattr(fitting, name)(arguments)
+
+
+def _fail(message: str, status: int = 2) -> int:
+    print(f"basisgui: {printable(message)}", file=sys.stderr)
+    return status

@@ -1,0 +1,128 @@
+"""Results as JSON for programs, and as aligned text for people."""
+
+import json
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from basisgui.core.bases.basis import Basis
+from basisgui.core.sampling.dataset import Dataset
+from basisgui.core.selection.outcome import Failure, Outcome, Result
+from basisgui.core.selection.reading import Reading, read_off
+from basisgui.core.selection.scores import SCORES, scores_for
+from basisgui.core.solving import uncertainty
+from basisgui.core.words import counted, printable, shortest
+
+Point = tuple[float, ...]
+_LISTED_WEIGHTS = 60
+
+
+def as_json(record: dict[str, Any]) -> str:
+    def finite(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: finite(item) for key, item in value.items()}
+        if isinstance(value, list):
+            return [finite(item) for item in value]
+        return None if isinstance(value, float) and not math.isfinite(value) else value
+
+    return json.dumps(finite(record), indent=2, allow_nan=False)
+
+
+def dataset_record(dataset: Dataset) -> dict[str, Any]:
+    seen = dataset.observations
+    return {"samples": dataset.fitted.count, "skipped": seen.skipped, "notes": list(seen.notes)}
+
+
+def basis_record(basis: Basis, dimension: int) -> dict[str, Any]:
+    order = None if basis.lowest_order is None else basis.order
+    terms = basis.term_count(dimension)
+    return {"basis": basis.name, "spec": str(basis), "order": order, "terms": terms}
+
+
+def fit_record(
+    basis: Basis, result: Result, dimension: int, points: Sequence[Point] = ()
+) -> dict[str, Any]:
+    record = basis_record(basis, dimension)
+    record |= {score.key: None for score in SCORES if score.key not in record}
+    if isinstance(result, Failure):
+        empty = ("ridge", "labels", "scaling", "weights", "standard_errors", "at", "intervals")
+        return record | dict.fromkeys(empty) | {"notes": [result.message]}
+    fit, readings = result.fit, [read_off(result.fit, point) for point in points]
+    errors = fit.standard_errors
+    return record | {
+        **{score.key: score.of(result) for score in SCORES},
+        "ridge": fit.ridge,
+        "labels": fit.labels,
+        "scaling": fit.scaling or None,
+        "weights": fit.weights.tolist(),
+        "standard_errors": None if errors is None else errors.tolist(),
+        "at": [reading.value for reading in readings],
+        "intervals": [_interval_record(reading) for reading in readings],
+        "notes": [
+            *_notes(result),
+            *(f"At {_place(p)}: {r.note}" for p, r in zip(points, readings, strict=True) if r.note),
+        ],
+    }
+
+
+def dataset_text(dataset: Dataset) -> str:
+    held_out = 0 if dataset.held_out is None else int(dataset.held_out.sum())
+    seen = dataset.observations
+    head = f"{seen.output_name} against {', '.join(seen.input_names)}: "
+    head += f"{counted(dataset.fitted.count, 'sample')} fitted"
+    lines = [head + f", {held_out:,} held out" * bool(held_out) + ".", *seen.notes]
+    return "\n".join(map(printable, lines))
+
+
+def scores_text(pairs: Sequence[tuple[Basis, Result]], marked: Result | None) -> str:
+    scores = scores_for([result for _, result in pairs if isinstance(result, Outcome)])
+    rows = [["Basis", *(score.title for score in scores), ""]]
+    for basis, result in pairs:
+        cells = [s.text(s.of(result)) if isinstance(result, Outcome) else "-" for s in scores]
+        rows.append([str(basis)[:40], *cells, "*" if result is marked else ""])
+    return aligned(rows)
+
+
+def details_text(basis: Basis, result: Result, points: Sequence[Point] = ()) -> str:
+    if isinstance(result, Failure):
+        return f"{basis}\n{result.message}"
+    fit, errors = result.fit, result.fit.standard_errors
+    rows = [["Term", "Weight", "Standard error" * (errors is not None)]]
+    for i, label in enumerate(fit.labels[:_LISTED_WEIGHTS]):
+        rows.append([label, f"{fit.weights[i]:.15g}", "" if errors is None else f"{errors[i]:.4g}"])
+    lines = [str(basis) + f", ridge {fit.ridge:g}" * bool(fit.ridge), aligned(rows)]
+    if fit.terms > _LISTED_WEIGHTS:
+        lines.append(f"… and {fit.terms - _LISTED_WEIGHTS:,} more; --json lists them all.")
+    lines += [f"where {fit.scaling}"] * bool(fit.scaling) + _notes(result)
+    return "\n".join([*lines, *(f"f({_place(p)}) = {read_off(fit, p).text}" for p in points)])
+
+
+def aligned(rows: Sequence[Sequence[str]]) -> str:
+    """The first column to the left, the others to the right."""
+    first, *others = (max(map(len, column)) for column in zip(*rows, strict=True))
+    lines = ("  ".join([row[0].ljust(first), *map(str.rjust, row[1:], others)]) for row in rows)
+    return "\n".join(line.rstrip() for line in lines)
+
+
+def _notes(outcome: Outcome) -> list[str]:
+    cause = uncertainty.obstacle(outcome.fit)
+    notes = outcome.fit.notes + [f"No standard errors: {cause}."] * bool(cause)
+    overflows = not all(map(math.isfinite, outcome.fit.weights.tolist()))
+    return notes + ["Some weights are too large for float64."] * overflows
+
+
+def _interval_record(reading: Reading) -> dict[str, Any]:
+    def around(half: float | None) -> list[float] | None:
+        if half is None or reading.value is None:
+            return None
+        return [reading.value - half, reading.value + half]
+
+    return {
+        "confidence": around(reading.confidence),
+        "prediction": around(reading.prediction),
+        "extrapolated": reading.extrapolated,
+    }
+
+
+def _place(point: Point) -> str:
+    return ", ".join(map(shortest, point))

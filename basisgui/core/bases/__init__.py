@@ -1,0 +1,1 @@
+"""The families of basis functions: one small file each, listed in `catalogue`."""

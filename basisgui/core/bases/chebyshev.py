@@ -1,0 +1,15 @@
+"""Products of Chebyshev polynomials."""
+
+from basisgui.core.bases.basis import GradedBasis
+from basisgui.core.bases.polynomials import ChebyshevPolynomials
+from basisgui.core.domain import Interval
+
+
+class Chebyshev(GradedBasis):
+    family = "chebyshev"
+    family_title = "Chebyshev"
+    description = "Polynomials that swing evenly between −1 and 1: weights fall as they converge"
+    reach = 30
+
+    def factors(self, interval: Interval, dimension: int) -> ChebyshevPolynomials:
+        return ChebyshevPolynomials(self.order + 1)

@@ -1,0 +1,140 @@
+"""A basis laid over a domain: the functions whose weights a solver finds."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from basisgui.core.arrays import Array, Coordinates
+from basisgui.core.bases.factors import Factors
+from basisgui.core.bases.terms import Terms
+from basisgui.core.domain import Domain
+from basisgui.core.progress import steps
+
+# Entries in one block of features: small enough to stay in the processor's cache.
+_BLOCK_ENTRIES = 1 << 17
+# Beyond this many products of factors, arrays with an axis per input are not worth their size.
+MAX_PRODUCTS = 40_000
+
+
+class Design(ABC):
+    # Whether the columns come in the user's units, and so must be scaled before rank is judged.
+    unscaled = False
+
+    @property
+    @abstractmethod
+    def count(self) -> int:
+        """The number of terms, m."""
+
+    @property
+    @abstractmethod
+    def constant(self) -> Array | None:
+        """The weights that give the constant 1, if any are known to."""
+
+    @abstractmethod
+    def columns(self, points: Coordinates) -> Array:
+        """Every term at every point, shape (m, n)."""
+
+    def checked_columns(self, points: Coordinates) -> Array:
+        """The columns at points that are to be fitted, where every term must be finite."""
+        return self.columns(points)
+
+    @property
+    def block_size(self) -> int:
+        # Never so few rows that matrix products lose their speed.
+        return max(_BLOCK_ENTRIES // max(self.count, 8), 2048)
+
+    def at_points(self, weights: Array, points: Coordinates) -> Array:
+        size = self.block_size
+        values = np.empty(len(points[0]))
+        for start in steps(range(0, len(values), size)):
+            block = [x[start : start + size] for x in points]
+            values[start : start + size] = self._at_block(weights, block)
+        return values
+
+    def on_grid(self, weights: Array, axes: Coordinates) -> Array:
+        mesh = np.meshgrid(*axes, indexing="ij")
+        return self.at_points(weights, [x.ravel() for x in mesh]).reshape(mesh[0].shape)
+
+    def _at_block(self, weights: Array, points: Coordinates) -> Array:
+        return weights @ self.columns(points)
+
+
+@dataclass(eq=False)
+class ProductDesign(Design):
+    """Terms that are sums of products of one factor per input."""
+
+    domain: Domain
+    factors: Sequence[Factors]
+    terms: Terms
+
+    @property
+    def count(self) -> int:
+        return self.terms.count
+
+    @property
+    def constant(self) -> Array:
+        return self.terms.constant
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return tuple(factors.count for factors in self.factors)
+
+    def factor_values(self, coordinates: Coordinates) -> list[Array]:
+        """Per input, shape (factors, points)."""
+        inputs = zip(self.factors, self.domain, coordinates, strict=True)
+        return [factors.values(interval.unit(x)) for factors, interval, x in inputs]
+
+    def columns(self, points: Coordinates) -> Array:
+        values = self.factor_values(points)
+        if self.terms.are_the_factors:
+            return values[0]
+        # Row by row, which makes no temporary of the block's size.
+        rows = [list(of_input) for of_input in values]
+        columns = np.empty((self.count, len(points[0])))
+        for column, index in zip(columns, self.terms.index.tolist(), strict=True):
+            _multiply(rows, index, column)
+        spare = np.empty(len(points[0]))
+        for owners, indices, signs in self.terms.further:
+            for owner, index, sign in zip(owners, indices.tolist(), signs, strict=True):
+                add = np.add if sign > 0 else np.subtract
+                add(columns[owner], _multiply(rows, index, spare), out=columns[owner])
+        return columns
+
+    def tensor(self, weights: Array) -> Array:
+        """The weight of each product of factors: shape (…, m) becomes (…, *self.shape)."""
+        tensor = np.zeros((*weights.shape[:-1], *self.shape), dtype=weights.dtype)
+        tensor[..., *self.terms.index.T] = weights
+        for owners, index, signs in self.terms.further:
+            tensor[..., *index.T] = signs * weights[..., owners]
+        return tensor
+
+    def on_grid(self, weights: Array, axes: Coordinates) -> Array:
+        if math.prod(self.shape) > MAX_PRODUCTS:
+            return super().on_grid(weights, axes)
+        return contract(self.tensor(weights), self.factor_values(axes))
+
+    def _at_block(self, weights: Array, points: Coordinates) -> Array:
+        if len(points) != 2 or math.prod(self.shape) > MAX_PRODUCTS:
+            return super()._at_block(weights, points)
+        along_x, along_y = self.factor_values(points)
+        return np.einsum("in,in->n", self.tensor(weights) @ along_y, along_x)
+
+
+def _multiply(rows: list[list[Array]], index: list[int], out: Array) -> Array:
+    np.multiply(rows[0][index[0]], rows[1][index[1]] if len(index) > 1 else 1.0, out=out)
+    for axis in range(2, len(index)):
+        out *= rows[axis][index[axis]]
+    return out
+
+
+def contract(tensor: Array, matrices: Sequence[Array]) -> Array:
+    """Apply one (from, to) matrix along each of the tensor's last axes."""
+    if len(matrices) == 2:
+        return matrices[0].T @ tensor @ matrices[1]
+    first = tensor.ndim - len(matrices)
+    for matrix in matrices:
+        tensor = np.moveaxis(tensor, first, -1) @ matrix
+    return tensor

@@ -1,0 +1,24 @@
+"""Products of Legendre polynomials."""
+
+from basisgui.core.bases.basis import GradedBasis
+from basisgui.core.bases.polynomials import Polynomials
+from basisgui.core.domain import Interval
+from basisgui.core.words import subscript
+
+
+class LegendrePolynomials(Polynomials):
+    def recurrence(self, k: int) -> tuple[float, float]:
+        return (2 * k + 1) / (k + 1), k / (k + 1)
+
+    def label(self, index: int, name: str) -> str:
+        return f"P{subscript(index)}(2{name}−1)" if index else ""
+
+
+class Legendre(GradedBasis):
+    family = "legendre"
+    family_title = "Legendre"
+    description = "Polynomials that are orthogonal over the domain: weights barely move with order"
+    reach = 30
+
+    def factors(self, interval: Interval, dimension: int) -> LegendrePolynomials:
+        return LegendrePolynomials(self.order + 1)

@@ -1,0 +1,56 @@
+"""Plain polynomials: solved in Chebyshev form, and reported as powers of the user's inputs."""
+
+import numpy as np
+from pydantic import Field
+
+from basisgui.core.arrays import Array
+from basisgui.core.bases.basis import GradedBasis, product_labels
+from basisgui.core.bases.design import ProductDesign
+from basisgui.core.bases.polynomials import ChebyshevPolynomials, Powers
+from basisgui.core.domain import UNIT, Domain, Interval, input_names
+
+
+class Poly(GradedBasis):
+    family = "poly"
+    family_title = "Polynomial"
+    description = "Powers of the inputs: the usual choice for smooth data"
+    reach = 30
+
+    centered: bool = Field(
+        False,
+        title="centered",
+        description="Features on [−1, 1], not [0, 1]. Matters to ridge, the normal equation "
+        "and learning.",
+    )
+
+    def factors(self, interval: Interval, dimension: int) -> ChebyshevPolynomials:
+        return ChebyshevPolynomials(self.order + 1)
+
+    def features(self, domain: Domain) -> ProductDesign:
+        self.check_size(len(domain))
+        powers = Powers(self.order + 1, self.centered)
+        return ProductDesign(domain, [powers] * len(domain), self.terms(len(domain)))
+
+    def raw_powers(self, dimension: int) -> ProductDesign:
+        """Powers of the inputs as the user gave them."""
+        powers = Powers(self.order + 1, centered=False)
+        return ProductDesign((UNIT,) * dimension, [powers] * dimension, self.terms(dimension))
+
+    def into_design(self, domain: Domain, raw: bool = False) -> Array:
+        """The (m, m) matrix that takes weights of features, or of raw powers, to the design's."""
+        index = self.terms(len(domain)).index
+        matrix = np.ones((len(index), len(index)))
+        for degrees, interval in zip(index.T, domain, strict=True):
+            low, width = (-1, 2) if self.centered else (0, 1)
+            if raw:
+                low, width = interval.low, interval.width
+            line = ChebyshevPolynomials(self.order + 1).line_powers(width / 2, low + width / 2)
+            matrix *= line[np.ix_(degrees, degrees)].T
+        return matrix
+
+    def labels(self, domain: Domain) -> list[str]:
+        times = "" if len(domain) <= 2 else "·"
+        return product_labels(self.raw_powers(len(domain)), input_names(len(domain)), times)
+
+    def scaling(self, domain: Domain) -> str:
+        return ""

@@ -1,0 +1,87 @@
+"""Tensor products of B-splines on evenly spaced, clamped knots."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from pydantic import Field
+
+from basisgui.core.arrays import Array
+from basisgui.core.bases.basis import ProductBasis
+from basisgui.core.bases.piecewise import Piecewise, by_pieces
+from basisgui.core.bases.terms import Terms, degree_terms
+from basisgui.core.domain import Interval
+from basisgui.core.formula.expression import Expression
+from basisgui.core.words import subscript
+
+
+@dataclass
+class BSplines(Piecewise):
+    intervals: int
+    degree: int
+
+    def __post_init__(self) -> None:
+        self.count = self.intervals + self.degree
+
+    def values(self, u: Array) -> Array:
+        position = u * self.intervals
+        piece = np.clip(position, 0, self.intervals - 1).astype(np.intp)
+        within = position - piece
+        rows = np.zeros((self.count, len(u)))
+        entries = piece * len(u) + np.arange(len(u))
+        for offset, powers in enumerate(_pieces(self.intervals, self.degree)):
+            value = powers[-1].take(piece)
+            for coefficients in powers[-2::-1]:
+                value *= within
+                value += coefficients.take(piece)
+            rows.ravel()[offset * len(u) :][entries] = value
+        return rows
+
+    def label(self, index: int, name: str) -> str:
+        return f"B{subscript(index)}({name})"
+
+    def series(self, weights: Array, u: Expression) -> Expression:
+        active = np.lib.stride_tricks.sliding_window_view(weights, self.degree + 1)
+        coefficients = np.einsum("io,oki->ik", active, _pieces(self.intervals, self.degree))
+        return by_pieces(self.intervals * u, coefficients)
+
+
+@lru_cache(maxsize=256)
+def _pieces(intervals: int, degree: int) -> Array:
+    """[o, k, i]: on piece i, the coefficient of (position − i)ᵏ in B-spline i + o (Cox–de Boor)."""
+    piece = np.arange(intervals)
+
+    def knot(offset: int) -> Array:
+        return np.clip(piece + offset, 0, intervals) - piece.astype(float)
+
+    splines = np.zeros((degree + 1, degree + 1, intervals))
+    splines[0, 0] = 1
+    for level in range(1, degree + 1):
+        lower, splines = splines, np.zeros_like(splines)
+        for o in range(level):
+            left, right = knot(o + 1 - level), knot(o + 1)
+            share = lower[o] / (right - left)
+            raised = np.roll(share, 1, axis=0)
+            splines[o] += right * share - raised
+            splines[o + 1] += raised - left * share
+    return splines
+
+
+class Spline(ProductBasis):
+    family = "spline"
+    family_title = "B-spline"
+    description = "Smoothly joined polynomial pieces: local, and stable at any order"
+    lowest_order = 1
+
+    order: int = Field(ge=1)
+    degree: int = Field(3, ge=0, le=7, title="degree", description="The degree of each piece.")
+
+    def term_count(self, dimension: int) -> int:
+        return (self.order + self.degree) ** dimension
+
+    def factors(self, interval: Interval, dimension: int) -> BSplines:
+        return BSplines(self.order, self.degree)
+
+    def terms(self, dimension: int) -> Terms:
+        index = degree_terms(self.order + self.degree - 1, dimension, True).index
+        return Terms(index, unity=len(index))

@@ -1,0 +1,111 @@
+"""Sines and cosines of whole cycles per period, with an optional polynomial trend."""
+
+import itertools
+import math
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from pydantic import Field
+
+from basisgui.core.arrays import Array
+from basisgui.core.bases.basis import GradedBasis
+from basisgui.core.bases.factors import Factors, harmonics
+from basisgui.core.bases.polynomials import ChebyshevPolynomials
+from basisgui.core.bases.terms import Terms, count_degrees, degree_terms
+from basisgui.core.domain import Domain, Interval
+from basisgui.core.formula.expression import PI, Expression, apply, lift
+from basisgui.core.words import shortest
+
+
+@dataclass
+class Cycles(Factors):
+    """1, cos and sin of each of `order` harmonics, then the trend's polynomials."""
+
+    order: int
+    trend: int
+    interval: Interval
+    period: float | None
+
+    def __post_init__(self) -> None:
+        self.count = 2 * self.order + 1 + self.trend
+        self._trend = ChebyshevPolynomials(self.trend + 1)
+        # A stated period has its phase zero at x = 0; the remainder keeps timestamps exact.
+        self._cycles = self.interval.width / self.period if self.period else 1.0
+        self._phase = math.fmod(self.interval.low, self.period) / self.period if self.period else 0
+
+    def values(self, u: Array) -> Array:
+        turns = self._cycles * u + self._phase
+        waves = harmonics(2 * np.pi * (turns - np.rint(turns)), self.order)[1:]
+        rows = np.empty((self.count, len(u)))
+        end = 2 * self.order + 1
+        rows[0], rows[1:end:2], rows[2:end:2] = 1, waves.real, waves.imag
+        rows[end:] = self._trend.values(u)[1:]
+        # A wave sampled only at its zeros leaves round-off, which must not pass for a signal.
+        noise = 4 * np.pi * self.order * np.finfo(float).eps * (1 + self._cycles)
+        rows[np.abs(rows) < min(noise, 1e-9)] = 0
+        return rows
+
+    def label(self, index: int, name: str) -> str:
+        if index > 2 * self.order:
+            return self._trend.label(index - 2 * self.order, name)
+        angle = f"{(index + 1) // 2 * 2}π{name}"
+        if self.period:
+            own = angle.translate(str.maketrans("uv", "xy"))
+            angle = f"{own}/{shortest(self.period)}".removesuffix("/1")
+        return f"{'cos' if index % 2 else 'sin'}({angle})" if index else ""
+
+    def expressions(self, u: Expression) -> list[Expression]:
+        turns = self._cycles * u + self._phase
+        angles = (2 * k * PI * turns for k in range(1, self.order + 1))
+        waves = (apply(wave, angle) for angle in angles for wave in ("cos", "sin"))
+        return [lift(1), *waves, *self._trend.expressions(u)[1:]]
+
+
+class Trig(GradedBasis):
+    family = "trig"
+    family_title = "Sine & cosine"
+    description = "Whole cycles per period, with an optional trend: for data that repeats"
+    reach = 50
+
+    period: float | None = Field(
+        None,
+        ge=1e-100,
+        title="period",
+        description="The length of one cycle, in the input's units. Empty: the domain's width.",
+    )
+    trend: int = Field(
+        0, ge=0, le=20, title="trend", description="The degree of a polynomial to add."
+    )
+
+    def term_count(self, dimension: int) -> int:
+        if self.tensor:
+            waves = (2 * self.order + 1) ** dimension
+        else:
+            varying = range(min(dimension, self.order) + 1)
+            waves = sum(2**v * math.comb(dimension, v) * math.comb(self.order, v) for v in varying)
+        return waves + count_degrees(self.trend, dimension, tensor=False) - 1
+
+    def factors(self, interval: Interval, dimension: int) -> Cycles:
+        return Cycles(self.order, self.trend, interval, self.period)
+
+    def terms(self, dimension: int) -> Terms:
+        return _terms(self.order, dimension, self.tensor, self.trend)
+
+    def scaling(self, domain: Domain) -> str:
+        return "" if self.period and not self.trend else super().scaling(domain)
+
+
+@lru_cache(maxsize=256)
+def _terms(order: int, dimension: int, tensor: bool, trend: int) -> Terms:
+    cycles = degree_terms(order, dimension, tensor)
+    assert cycles.levels is not None
+    index, levels = [], []
+    for row, level in zip(cycles.index.tolist(), cycles.levels.tolist(), strict=True):
+        for choice in itertools.product(*([2 * c - 1, 2 * c] if c else [0] for c in row)):
+            index.append(list(choice))
+            levels.append(level)
+    for row in degree_terms(trend, dimension, False).index[1:].tolist():
+        index.append([2 * order + degree if degree else 0 for degree in row])
+        levels.append(0)
+    return Terms(np.array(index), np.array(levels))

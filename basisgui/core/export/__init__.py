@@ -1,0 +1,1 @@
+"""Fits as formulas: one expression tree, and one small printer per language."""

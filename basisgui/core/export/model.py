@@ -1,0 +1,165 @@
+"""Builds the one expression for a fit, in a form that keeps its accuracy."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from basisgui.core.arrays import Array
+from basisgui.core.bases.basis import Basis
+from basisgui.core.bases.design import ProductDesign, contract
+from basisgui.core.bases.piecewise import Piecewise, horner
+from basisgui.core.bases.polynomials import Polynomials, raised
+from basisgui.core.domain import Domain, Interval, input_names
+from basisgui.core.errors import InputError
+from basisgui.core.formula.expression import Apply, Expression, Name, lift, product, total
+from basisgui.core.solving.fit import Fit
+from basisgui.core.solving.reduced import EPSILON
+
+# Powers of t may be this much larger than the weights that they add up to: three digits lost.
+_TOLERABLE_GROWTH = 1e3
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    inputs: tuple[str, ...]
+    value: Expression
+    # The basis's own features, for `phi`, and what they are functions of.
+    features: list[Expression]
+    variables: list[Expression]
+    # Scaled inputs, by the names under which they are to be printed.
+    names: dict[Expression, str]
+
+
+def is_polynomial(fit: Fit) -> bool:
+    design = fit.design
+    return isinstance(design, ProductDesign) and isinstance(design.factors[0], Polynomials)
+
+
+def model_of(fit: Fit, plain: bool = False, nested: bool = True) -> Model:
+    """`plain` writes a polynomial in powers of the unscaled inputs, whatever that loses.
+
+    Unless `nested`, one is written as a sum of powers, for reading, where that loses nothing.
+    """
+    if plain and not is_polynomial(fit):
+        raise InputError(
+            f"Only polynomials can be written as plain powers; {fit.basis.name} cannot."
+        )
+    weights, design = _without_dust(fit), fit.design
+    model = weighted_features(fit.basis, fit.domain, weights)
+    names, inputs = dict(model.names), [Name(name) for name in model.inputs]
+    if not isinstance(design, ProductDesign):
+        return model
+    if is_polynomial(fit):
+        value, scaled = _polynomial(design, weights, inputs, plain, nested)
+        names |= _named(scaled, "ts")
+    elif isinstance(design.factors[-1], Piecewise):
+        value = _by_pieces(design, design.tensor(weights), model.variables)
+    else:
+        return model
+    return replace(model, value=value, names=names)
+
+
+def weighted_features(basis: Basis, domain: Domain, weights: Array) -> Model:
+    """The plain sum of each feature times its weight."""
+    inputs = input_names(len(domain))
+    variables = basis.variables(domain, [Name(name) for name in inputs])
+    features = basis.expressions(domain, variables)
+    value = total(w * feature for w, feature in zip(weights.tolist(), features, strict=True))
+    return Model(inputs, value, features, variables, _named(variables, "uv"))
+
+
+def _named(variables: Sequence[Expression], letters: str) -> dict[Expression, str]:
+    names = (
+        letters if len(variables) <= 2 else [f"{letters[0]}{i + 1}" for i in range(len(variables))]
+    )
+    return {v: name for v, name in zip(variables, names, strict=False) if isinstance(v, Apply)}
+
+
+def _without_dust(fit: Fit) -> Array:
+    """Weights that are only round-off would clutter the formula."""
+    weights = fit.design_weights
+    if fit.design.unscaled:
+        return weights
+    return np.where(np.abs(weights) > 4 * EPSILON * np.abs(weights).max(), weights, 0)
+
+
+def _by_pieces(design: ProductDesign, tensor: Array, variables: list[Expression]) -> Expression:
+    """Each factor of the first input times a series in the rest: far shorter than term by term."""
+    *outer, last = zip(design.factors, variables, strict=True)
+    factors = [each.expressions(u) for each, u in outer]
+
+    def series(weights: Array) -> Expression:
+        if weights.ndim > 1:
+            rows = zip(factors[tensor.ndim - weights.ndim], weights, strict=True)
+            return total(factor * series(row) for factor, row in rows if row.any())
+        assert isinstance(last[0], Piecewise)
+        return last[0].series(weights, last[1])
+
+    return series(tensor)
+
+
+def _polynomial(
+    design: ProductDesign, weights: Array, inputs: Sequence[Expression], plain: bool, nested: bool
+) -> tuple[Expression, list[Expression]]:
+    """Horner's scheme in inputs scaled to about [−1, 1].
+
+    At high orders the powers of t cancel ruinously. The scheme then multiplies by 2·(t − aₖ) in
+    place of t, with the aₖ spread over the interval. That is as stable as Clenshaw's recurrence,
+    and unlike it needs no variables, so it also fits a spreadsheet cell.
+    """
+    scalings = [(0.0, 1.0) if plain else _round_scaling(span) for span in design.domain]
+    scaled = [(x - centre) / half for x, (centre, half) in zip(inputs, scalings, strict=True)]
+    for stretch in (1.0, 2.0):
+        nodes = [np.zeros(size) if stretch == 1 else _spread(size) for size in design.shape]
+        axes = zip(design.factors, design.domain, scalings, nodes, strict=True)
+        with np.errstate(all="ignore"):
+            changes = [_into_nested(f, span, *scaling, a, stretch) for f, span, scaling, a in axes]
+            tensor = contract(design.tensor(weights), changes)
+        if plain or np.abs(tensor).sum() <= _TOLERABLE_GROWTH * np.abs(weights).sum():
+            break
+    if not np.isfinite(tensor).all():
+        raise InputError("The coefficients of plain powers overflow.")
+    if stretch == 1 and not nested:
+        rows = design.terms.index.tolist()
+        powers = (map(Expression.__pow__, scaled, row) for row in rows)
+        terms = (
+            float(tensor[*row]) * product(power) for row, power in zip(rows, powers, strict=True)
+        )
+        return total(terms), scaled
+    stretched = [stretch * t for t in scaled]
+    multipliers = [[t - stretch * a for a in at] for t, at in zip(stretched, nodes, strict=True)]
+
+    def scheme(block: Array) -> Expression:
+        parts = [scheme(row) if block.ndim > 1 else lift(row) for row in block]
+        return horner(parts, multipliers[tensor.ndim - block.ndim])
+
+    return scheme(tensor), stretched
+
+
+def _into_nested(
+    factors: object, span: Interval, centre: float, half: float, nodes: Array, stretch: float
+) -> Array:
+    """Row k: factor k in the products N₀ = 1, Nⱼ₊₁ = stretch·(t − aⱼ)·Nⱼ."""
+    assert isinstance(factors, Polynomials)
+    scale, shift = 2 * half / span.width, 2 * (centre - span.low) / span.width - 1
+    return factors.rewritten(
+        lambda row: scale * (raised(row) / stretch + nodes * row) + shift * row
+    )
+
+
+def _round_scaling(span: Interval) -> tuple[float, float]:
+    """A centre and half-width with few digits, so that they print exactly."""
+    digits = 3 - math.floor(math.log10(span.width))
+    return round(span.low + span.width / 2, digits), round(span.width / 2, digits)
+
+
+def _spread(count: int) -> Array:
+    """Chebyshev points in Leja's order: each as far as can be from those before it."""
+    candidates = np.cos(np.linspace(0, np.pi, 4 * count + 1)).round(2 * len(str(count)) + 1)
+    distance, chosen = np.ones_like(candidates), []
+    for _ in range(count):
+        chosen.append(candidates[distance.argmax()])
+        distance *= 2 * np.abs(candidates - chosen[-1])
+    return np.array(chosen)

@@ -1,0 +1,61 @@
+"""Prints a model as a Python module that needs only numpy."""
+
+from collections.abc import Sequence
+
+from basisgui.core.export.model import Model
+from basisgui.core.export.statements import assignments
+from basisgui.core.formula.expression import Expression
+from basisgui.core.formula.functions import COMPARISONS
+from basisgui.core.formula.notation import Binding, Notation, Template, arithmetic, infix
+
+_NOTATION = Notation(
+    templates={
+        **arithmetic("*"),
+        **{sign: infix(sign) for sign in COMPARISONS},
+        "^": Template("{0}**{1}", Binding.POWER, (Binding.ATOM, Binding.ATOM)),
+        "min": Template("np.minimum({0}, {1})"),
+        "max": Template("np.maximum({0}, {1})"),
+        "erf": Template("np.vectorize(math.erf, otypes=[float])({0})"),
+    },
+    names={"pi": "np.pi", "e": "np.e"},
+    number=repr,
+    call="np.{0}({1})",
+)
+
+
+def python(model: Model, header: Sequence[str], weights: Sequence[float] = ()) -> str:
+    """With `weights`, they are listed, and f is their product with `phi`."""
+    arguments = ", ".join(model.inputs)
+    body, (value,) = _body(model, [model.value])
+    # Adding zeros gives a constant the inputs' shape, and turns np.where's 0-d array into a scalar.
+    body += [f"    value = {value}", f"    return value + np.zeros_like({model.inputs[0]})"]
+    steps, features = _body(model, model.features)
+    lines = [
+        f"def f({arguments}):",
+        *([f"    return phi({arguments}) @ weights"] if weights else body),
+        "",
+        "",
+        f"def phi({arguments}):",
+        '    """The features of the basis, along the last axis."""',
+        *steps,
+        "    features = [",
+        *(f"        {feature}," for feature in features),
+        "    ]",
+        f"    return np.stack(np.broadcast_arrays({model.inputs[0]}, *features)[1:], axis=-1)",
+    ]
+    if weights:
+        lines = ["weights = np.array([", *(f"    {w!r}," for w in weights), "])", "", "", *lines]
+    imports = ["import math", ""] * any("math.erf" in line for line in lines) + [
+        "import numpy as np"
+    ]
+    return "\n".join([*(f"# {line}" for line in header), *imports, "", "", *lines, ""])
+
+
+def _body(model: Model, roots: Sequence[Expression]) -> tuple[list[str], list[str]]:
+    """Inputs become floats first: an integer year to the sixth power would overflow."""
+    floats = ", ".join(f"np.asarray({name}, dtype=float)" for name in model.inputs)
+    if len(model.inputs) > 1:
+        floats = f"np.broadcast_arrays({floats})"
+    lines, texts = assignments(roots, model.names, _NOTATION)
+    statements = [f"{', '.join(model.inputs)} = {floats}", *(f"{a.name} = {a.text}" for a in lines)]
+    return [f"    {statement}" for statement in statements], texts

@@ -1,0 +1,66 @@
+"""Rewrites a model for a language: its digits, its functions, and its lack of true and false."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from basisgui.core.export.model import Model
+from basisgui.core.formula.expression import Apply, Expression, Name, Number, apply, children, nodes
+from basisgui.core.formula.functions import COMPARISONS, DERIVED
+
+Rule = Callable[[Expression, list[Expression]], Expression]
+
+
+def rewritten(model: Model, rule: Rule) -> Model:
+    """Applies `rule` to each node and its rewritten arguments; what was shared stays shared."""
+    new: dict[Expression, Expression] = {}
+    for node in nodes(model.value, *model.features, *model.names):
+        new[node] = rule(node, [new[child] for child in children(node)])
+    return replace(
+        model,
+        value=new[model.value],
+        features=[new[feature] for feature in model.features],
+        names={new[node]: name for node, name in model.names.items()},
+    )
+
+
+def at_digits(digits: int) -> Rule:
+    """Rounds every number. What is subtracted from an input is split in two instead, because a
+    timestamp rounded to a spreadsheet's 15 digits could be off by much of the domain.
+    """
+
+    def rounded(value: float) -> float:
+        return float(f"{value:.{digits}g}")
+
+    def rule(node: Expression, arguments: list[Expression]) -> Expression:
+        match node:
+            case Number(value):
+                return Number(rounded(value))
+            case Apply("+" | "-" as sign, (Name() as x, Number(value))):
+                shift = value if sign == "+" else -value
+                first = float(f"{shift:.{max(digits, 15)}g}")
+                return x + first + rounded(shift - first)
+        return _rebuilt(node, arguments)
+
+    return rule
+
+
+def expanded(node: Expression, arguments: list[Expression]) -> Expression:
+    if isinstance(node, Apply) and node.head in DERIVED:
+        return DERIVED[node.head](*arguments)
+    return _rebuilt(node, arguments)
+
+
+def explicit_truth(node: Expression, arguments: list[Expression]) -> Expression:
+    """Comparisons appear only as the condition of `where`, and a condition is always one."""
+    if isinstance(node, Apply) and node.head in COMPARISONS:
+        return apply("where", apply(node.head, *arguments), 1, 0)
+    if isinstance(node, Apply) and node.head == "where":
+        was, condition = node.arguments[0], arguments[0]
+        compares = isinstance(was, Apply) and was.head in COMPARISONS
+        test = children(condition)[0] if compares else apply("!=", condition, 0)
+        return apply("where", test, *arguments[1:])
+    return _rebuilt(node, arguments)
+
+
+def _rebuilt(node: Expression, arguments: list[Expression]) -> Expression:
+    return apply(node.head, *arguments) if isinstance(node, Apply) else node

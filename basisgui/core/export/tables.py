@@ -1,0 +1,77 @@
+"""Scores, weights and fitted values as rows of cells, and those as CSV."""
+
+import csv
+import io
+import math
+from collections.abc import Iterable, Iterator, Sequence
+
+import numpy as np
+
+from basisgui.core.progress import steps
+from basisgui.core.selection.outcome import Outcome
+from basisgui.core.selection.scores import scores_for
+from basisgui.core.tables.dates import date_text
+
+Cell = str | float | None
+Row = Sequence[Cell]
+_BLOCK = 2000
+
+
+def score_rows(outcomes: list[Outcome]) -> Iterator[Row]:
+    scores = scores_for(outcomes)
+    yield ["basis", *(score.key for score in scores)]
+    for outcome in outcomes:
+        yield [str(outcome.fit.basis), *(score.of(outcome) for score in scores)]
+
+
+def weight_rows(outcomes: list[Outcome]) -> Iterator[Row]:
+    yield ["basis", "term", "weight", "standard_error", "where"]
+    for fit in (outcome.fit for outcome in outcomes):
+        errors = [None] * fit.terms if fit.standard_errors is None else fit.standard_errors.tolist()
+        for cells in zip(fit.labels, fit.weights.tolist(), errors, strict=True):
+            yield [str(fit.basis), *cells, fit.scaling]
+
+
+def fitted_rows(outcomes: list[Outcome]) -> Iterator[Row]:
+    """Every usable sample in the order of its table, with each fit's value and residual."""
+    dataset = outcomes[0].dataset
+    seen = dataset.observations
+    titles = (f"{o.fit.basis} {part}" for o in outcomes for part in ("fitted", "residual"))
+    yield [*seen.input_names, seen.output_name, "use", *titles]
+    order = np.flatnonzero(np.isfinite(seen.samples.values))
+    if seen.rows is not None:
+        order = order[np.argsort(seen.rows.ravel()[order], kind="stable")]
+    uses = np.zeros(seen.samples.count, dtype=np.uint8)
+    for code, mask in enumerate((dataset.held_out, dataset.excluded), start=1):
+        if mask is not None:
+            uses[mask.ravel()] = code
+    for start in steps(range(0, len(order), _BLOCK)):
+        chosen = order[start : start + _BLOCK]
+        block = seen.samples.rows(chosen)
+        columns: list[Iterable[Cell]] = [
+            map(date_text, x.tolist()) if is_date else x.tolist()
+            for x, is_date in zip(block.coordinates, seen.dates, strict=True)
+        ]
+        columns += [block.values.tolist(), np.take(_USES, uses[chosen]).tolist()]
+        for outcome in outcomes:
+            with np.errstate(all="ignore"):
+                fitted = outcome.fit.at(block.coordinates)
+            columns += [fitted.tolist(), (block.values - fitted).tolist()]
+        yield from zip(*columns, strict=True)
+
+
+_USES = ("fitted", "held out", "excluded")
+
+
+def as_csv(rows: Iterable[Row], separator: str = ",") -> str:
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter=separator, lineterminator="\n")
+    writer.writerows(map(_inert, row) for row in rows)
+    return text.getvalue()
+
+
+def _inert(cell: Cell) -> Cell:
+    """A spreadsheet would run text that starts like a formula; an apostrophe keeps it text."""
+    if isinstance(cell, str):
+        return "'" + cell if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
+    return cell if cell is not None and math.isfinite(cell) else None

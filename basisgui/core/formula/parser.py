@@ -1,0 +1,169 @@
+"""Reads typed text into an expression tree, or says what is wrong and where."""
+
+import difflib
+import math
+import re
+import unicodedata
+from functools import cache, lru_cache, reduce
+from typing import NamedTuple
+
+from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken, v_args
+
+from basisgui.core.formula import functions
+from basisgui.core.formula.expression import Apply, Expression, Name, Number, fold
+from basisgui.core.formula.grammar import (
+    FUNCTION_NAMES,
+    GRAMMAR,
+    TOO_DEEP,
+    Brackets,
+    FormulaError,
+    plain,
+)
+from basisgui.core.limits import MAX_FORMULA_DEPTH, MAX_FORMULA_LENGTH
+from basisgui.core.words import counted
+
+_OPERATORS = {"**": "^", "%": "mod", "&": "and", "&&": "and", "≤": "<=", "≥": ">=", "≠": "!="}
+
+
+class _Part(NamedTuple):
+    """A piece of the formula, with its value if it has no variables."""
+
+    tree: Expression
+    value: float | None
+
+
+@lru_cache(maxsize=256)
+def parse(text: str, numbered_inputs: bool = False) -> Expression:
+    """The tree of a formula in x and y, or also in x1, x2, … with `numbered_inputs`."""
+    if len(text) > MAX_FORMULA_LENGTH:
+        cause = f"The formula is longer than {MAX_FORMULA_LENGTH:,} characters"
+        raise FormulaError(cause, MAX_FORMULA_LENGTH)
+    text = plain(text)
+    if not text.strip():
+        raise FormulaError("The formula is empty", 0)
+    try:
+        part: _Part = _parser(numbered_inputs).parse(text)  # type: ignore[assignment]
+    except UnexpectedCharacters as error:
+        raise _unknown(text, error.pos_in_stream or 0) from None
+    except UnexpectedToken as error:
+        raise _misplaced(error.token) from None
+    if fold(part.tree, _depth) > MAX_FORMULA_DEPTH:
+        raise FormulaError(TOO_DEEP, 0)
+    return part.tree
+
+
+@cache
+def _parser(numbered_inputs: bool) -> Lark:
+    builder = _Builder(numbered_inputs)
+    return Lark(GRAMMAR, parser="lalr", lexer="basic", postlex=Brackets(), transformer=builder)
+
+
+@v_args(inline=True)
+class _Builder(Transformer[Token, _Part]):
+    """One method per rule of the grammar."""
+
+    def __init__(self, numbered_inputs: bool) -> None:
+        super().__init__()
+        self._numbered_inputs = numbered_inputs
+
+    def number(self, token: Token) -> _Part:
+        return _finite(_Part(Number(float(token)), float(token)), token)
+
+    def name(self, token: Token) -> _Part:
+        name = "pi" if token.lower() == "π" else _bare(token)
+        if name[1:].isdigit() and not self._numbered_inputs:
+            advice = f"write x^{name[1:]} or {name[1:]}x"
+            raise FormulaError.at(token, f"Unknown name '{token}': {advice}")
+        return _Part(Name(name), functions.CONSTANTS.get(name))
+
+    def binary(self, left: _Part, operator: Token, right: _Part) -> _Part:
+        return _joined(_OPERATORS.get(operator, operator.lower()), operator, left, right)
+
+    def times(self, left: _Part, right: _Part) -> _Part:
+        return _joined("*", None, left, right)
+
+    def sign(self, sign: Token, operand: _Part) -> _Part:
+        return operand if sign == "+" else _joined("negative", sign, operand)
+
+    def superscript(self, base: _Part, digits: Token) -> _Part:
+        exponent = _exponent(digits)
+        return _joined("^", digits, base, _Part(Number(exponent), exponent))
+
+    def absolute(self, inner: _Part) -> _Part:
+        return _joined("abs", None, inner)
+
+    def rooted(self, root: Token, inner: _Part) -> _Part:
+        return _joined("sqrt" if root == "√" else "cbrt", root, inner)
+
+    def comparison(self, *chain: _Part | Token) -> _Part:
+        """a < b < c means a < b and b < c."""
+        links = [self.binary(*chain[i : i + 3]) for i in range(0, len(chain) - 1, 2)]  # type: ignore[arg-type]
+        return reduce(lambda a, b: _joined("and", None, a, b), links)
+
+    def function(self, *tokens: Token | None) -> tuple[Token | None, Token | None]:
+        """The name, and the power in sin²x or sin^2 x."""
+        return tokens[0], tokens[-1]
+
+    def call(self, function: tuple[Token, Token | None], *parts: _Part) -> _Part:
+        token, power = function
+        name = functions.ALIASES.get(_bare(token), _bare(token))
+        least, most = functions.ARITY[name]
+        if not least <= len(parts) <= most:
+            wanted = counted(least if len(parts) < least else int(most), "argument")
+            raise FormulaError.at(token, f"{token} takes {wanted}, not {len(parts)}")
+        result = _joined(name, token, *parts)
+        if power is not None and _exponent(power) < 0:
+            raise FormulaError.at(power, "Write an inverse as arcsin(x) or 1/sin(x)")
+        return result if power is None else self.superscript(result, power)
+
+
+def _bare(token: Token) -> str:
+    # Matching without case also admits a few foreign letters, such as the dotless i.
+    letters = re.sub(r".*[.\\]", "", token)
+    return unicodedata.normalize("NFKD", letters).upper().encode("ascii", "ignore").decode().lower()
+
+
+def _exponent(digits: Token) -> float:
+    return float(unicodedata.normalize("NFKC", digits).replace("−", "-"))
+
+
+def _joined(head: str, token: Token | None, *parts: _Part) -> _Part:
+    tree = functions.call(head, [part.tree for part in parts])
+    numbers: list[Expression] = [Number(part.value) for part in parts if part.value is not None]
+    if len(numbers) < len(parts):
+        return _Part(tree, None)
+    value = float(functions.evaluate(functions.call(head, numbers), {}))
+    return _finite(_Part(tree, value), token)
+
+
+def _finite(part: _Part, token: Token | None) -> _Part:
+    if part.value is None or math.isfinite(part.value):
+        return part
+    cause = "is undefined" if math.isnan(part.value) else "overflows or is infinite"
+    if token is None:
+        raise FormulaError(f"A product {cause}", 0)
+    raise FormulaError.at(token, f"The value at '{token}' {cause}")
+
+
+def _depth(node: Expression, depths: list[int]) -> int:
+    """Levels of functions and powers; a long sum or product is not nested."""
+    flat = not isinstance(node, Apply) or node.head in ("+", "-", "*", "/")
+    return max(depths, default=0) + (not flat)
+
+
+def _unknown(text: str, position: int) -> FormulaError:
+    for word in re.finditer(r"[^\W\d][\w.]*", text):
+        if word.start() <= position < word.end():
+            close = difflib.get_close_matches(word[0].lower(), FUNCTION_NAMES, n=1, cutoff=0.75)
+            advice = f"try {close[0]}" if close else "the variables are x and y"
+            return FormulaError(
+                f"Unknown name '{word[0][:30]}': {advice}", word.start(), len(word[0])
+            )
+    return FormulaError(f"Unexpected character {text[position]!r}", position)
+
+
+def _misplaced(token: Token) -> FormulaError:
+    if token.type == "$END":
+        return FormulaError("The formula ends too early", (token.end_pos or 1) - 1)
+    advice = ": write decimals with a point" if token == "," else ""
+    return FormulaError.at(token, f"Unexpected '{token}'{advice}")

@@ -1,0 +1,1 @@
+"""Value functions: small worlds, their exact values, and linear learning of them."""

@@ -1,0 +1,155 @@
+"""The grid world of Zhao's Mathematical Foundations of Reinforcement Learning, section 8.2.4."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import TYPE_CHECKING, Literal, Self
+
+import numpy as np
+from pydantic import Field, NonNegativeInt, model_validator
+
+from basisgui.core.arrays import Array, Indices, Mask
+from basisgui.core.bases.basis import Basis
+from basisgui.core.domain import UNIT
+from basisgui.core.learning.process import Episode, Process, World, solve_bellman
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+# Row and column, from 0 at the top left.
+Cell = tuple[NonNegativeInt, NonNegativeInt]
+# Up, right, down, left and stay, as steps in row and column.
+MOVES = np.array([(-1, 0), (0, 1), (1, 0), (0, -1), (0, 0)])
+_BATCH_STEPS = 250_000
+
+
+class GridWorld(World):
+    """States are numbered row by row from the top left."""
+
+    dimension = 2
+
+    rows: int = Field(5, ge=2, le=50)
+    columns: int = Field(5, ge=2, le=50)
+    forbidden: tuple[Cell, ...] = ((1, 1), (1, 2), (2, 2), (3, 1), (3, 3), (4, 1))
+    target: Cell = (3, 2)
+    wall_reward: float = Field(-1.0, ge=-1e6, le=1e6)
+    forbidden_reward: float = Field(-1.0, ge=-1e6, le=1e6)
+    target_reward: float = Field(1.0, ge=-1e6, le=1e6)
+    step_reward: float = Field(0.0, ge=-1e6, le=1e6)
+    discount: float = Field(0.9, ge=0, le=0.999)
+    policy: Literal["uniform", "greedy"] = "uniform"
+    # For the greedy policy: the chance of a uniformly random action instead of the optimal one.
+    epsilon: float = Field(0.2, ge=0, le=1)
+    episodes: int = Field(500, ge=1, le=1_000_000)
+    length: int = Field(500, ge=1, le=10_000)
+
+    @model_validator(mode="after")
+    def _cells_on_the_grid(self) -> Self:
+        if any(r >= self.rows or c >= self.columns for r, c in (*self.forbidden, self.target)):
+            raise ValueError("A forbidden cell or the target lies off the grid.")
+        return self
+
+    def resized(self, rows: int, columns: int) -> Self:
+        target = (max(0, min(self.target[0], rows - 1)), max(0, min(self.target[1], columns - 1)))
+        kept = [(r, c) for r, c in self.forbidden if r < rows and c < columns and (r, c) != target]
+        return self.but(rows=rows, columns=columns, forbidden=kept, target=target)
+
+    def toggled(self, cell: tuple[int, int]) -> Self:
+        return self.but(forbidden=sorted({*self.forbidden} ^ {cell} - {self.target}))
+
+    def targeting(self, cell: tuple[int, int]) -> Self:
+        return self.but(target=cell, forbidden=sorted({*self.forbidden} - {cell}))
+
+    @property
+    def steps_per_episode(self) -> int:
+        return self.length
+
+    def outcomes(self) -> tuple[Indices, Array]:
+        """The next state and the reward, each of shape (states, actions)."""
+        shape = (self.rows, self.columns)
+        pay = np.full(shape, self.step_reward)
+        for cell in self.forbidden:
+            pay[cell] = self.forbidden_reward
+        pay[self.target] = self.target_reward
+        aimed = np.indices(shape).reshape(2, -1, 1) + MOVES.T[:, None, :]
+        following = np.ravel_multi_index(tuple(aimed), shape, mode="clip")
+        off_grid = ((aimed < 0) | (aimed >= np.reshape(shape, (2, 1, 1)))).any(axis=0)
+        return following, np.where(off_grid, self.wall_reward, pay.ravel()[following])
+
+    def greedy(self, values: Array) -> Mask:
+        """The actions that are best, ties included, if the next state is worth `values`."""
+        following, rewards = self.outcomes()
+        worth = rewards + self.discount * values[following]
+        return worth >= worth.max(axis=1, keepdims=True) - 1e-12 * np.abs(worth).max()
+
+    def process(self) -> Process:
+        transitions, rewards = self._under(self._policy())
+        count = len(rewards)
+        uniform = np.full(count, 1 / count)
+        visits, share, backward = np.zeros(count), uniform, transitions.T.tocsr()
+        for _ in range(self.length):
+            visits += share / self.length
+            share = backward @ share
+        row, column = np.divmod(np.arange(count), self.columns)
+        coordinates = (column / (self.columns - 1), row / (self.rows - 1))
+        return Process(
+            transitions, rewards, self.discount, coordinates, (UNIT, UNIT), visits, uniform
+        )
+
+    def experience(self, random: np.random.Generator) -> Iterator[Episode]:
+        """Many episodes are walked side by side, so that each step is one array operation."""
+        following, rewards = self.outcomes()
+        count = len(following)
+        explores = 1.0 if self.policy == "uniform" else self.epsilon
+        # A sixth action stands for the optimal one.
+        optimal = np.zeros(count, int) if self.policy == "uniform" else _optimal_actions(self)
+        following, rewards = (
+            np.column_stack([table, table[np.arange(count), optimal]]).ravel()
+            for table in (following, rewards)
+        )
+        batch = max(_BATCH_STEPS // self.length, 25)
+        while True:
+            chance = random.random((self.length, batch))
+            actions = np.minimum(chance * (5 / max(explores, 1e-300)), 5).astype(np.intp)
+            states = np.empty((self.length + 1, batch), dtype=np.intp)
+            states[0] = random.integers(count, size=batch)
+            for t, chosen in enumerate(actions):
+                chosen += 6 * states[t]
+                following.take(chosen, out=states[t + 1], mode="clip")
+            yield from map(Episode, states.T.copy(), rewards.take(actions.T))
+
+    def first_weights(self, count: int, random: np.random.Generator) -> Array:
+        return random.standard_normal(count)
+
+    def textbook_step(self, basis: Basis) -> float:
+        return 0.0005
+
+    def _policy(self) -> Array:
+        """The chance of each action in each state."""
+        uniform = np.full((self.rows * self.columns, len(MOVES)), 1 / len(MOVES))
+        if self.policy == "uniform":
+            return uniform
+        optimal = np.eye(len(MOVES))[_optimal_actions(self)]
+        return self.epsilon * uniform + (1 - self.epsilon) * optimal
+
+    def _under(self, policy: Array) -> tuple["csr_array", Array]:
+        from scipy.sparse import csr_array
+
+        following, rewards = self.outcomes()
+        count = len(following)
+        origins = np.repeat(np.arange(count), len(MOVES))
+        transitions = csr_array((policy.ravel(), (origins, following.ravel())), (count, count))
+        transitions.eliminate_zeros()
+        return transitions, (policy * rewards).sum(axis=1)
+
+
+@lru_cache(maxsize=4)
+def _optimal_actions(world: GridWorld) -> Indices:
+    """By policy iteration. An action is kept while it ties for best, so that the loop ends."""
+    states = np.arange(world.rows * world.columns)
+    actions = np.full(len(states), len(MOVES) - 1)
+    while True:
+        values = solve_bellman(*world._under(np.eye(len(MOVES))[actions]), world.discount)
+        best = world.greedy(values)
+        if best[states, actions].all():
+            return actions
+        actions = np.where(best[states, actions], actions, best.argmax(axis=1))

@@ -1,0 +1,28 @@
+"""Finds the icon and the examples, in an installed wheel or in a checkout."""
+
+from pathlib import Path
+
+from basisgui.core.errors import InputError
+from basisgui.core.study import Study
+from basisgui.core.study_file import SUFFIX, load_study
+
+FIRST_EXAMPLE = "poly-vs-fourier"
+
+
+def resource(name: str) -> Path:
+    package = Path(__file__).resolve().parents[1]
+    installed = package / "resources"
+    return (installed if installed.is_dir() else package.parent / "resources") / name
+
+
+def example_paths() -> dict[str, Path]:
+    """By name, in the order of the numbers that their files start with."""
+    paths = sorted(resource("examples").glob(f"*{SUFFIX}"))
+    return {path.name.removesuffix(SUFFIX).partition("-")[2]: path for path in paths}
+
+
+def load_example(name: str) -> Study:
+    paths = example_paths()
+    if name not in paths:
+        raise InputError(f"There is no example '{name[:40]}'; choose from {', '.join(paths)}.")
+    return load_study(paths[name])

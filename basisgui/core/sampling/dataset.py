@@ -1,0 +1,81 @@
+"""Observations split into those that are fitted, held out and excluded."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from basisgui.core.arrays import Mask
+from basisgui.core.domain import Domain
+from basisgui.core.errors import InputError
+from basisgui.core.sampling.arguments import finite_samples
+from basisgui.core.sampling.observations import Observations
+from basisgui.core.sampling.samples import Grid, Samples, Scatter
+
+# Points per axis at which the true error is measured, for one input and for two.
+_DENSE = {1: 4000, 2: 200}
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    observations: Observations
+    fitted: Samples
+    # Masks shaped like the observed values; None where no sample is of that kind.
+    held_out: Mask | None
+    excluded: Mask | None
+    # Whether the values are exact: a formula without noise.
+    exact: bool
+
+    @property
+    def domain(self) -> Domain:
+        return self.observations.domain
+
+    @property
+    def dimension(self) -> int:
+        return self.fitted.dimension
+
+    @cached_property
+    def used(self) -> Mask:
+        """The observed values that are fitted."""
+        used = np.isfinite(self.observations.samples.values)
+        for mask in (self.held_out, self.excluded):
+            if mask is not None:
+                used &= ~mask
+        return used
+
+    @cached_property
+    def truth(self) -> Samples | None:
+        """The noise-free formula at the midpoints of a fine grid; NaN where it is undefined."""
+        if self.observations.truth is None:
+            return None
+        count = _DENSE[self.dimension]
+        axes = tuple(
+            span.low + span.width * (np.arange(count) + 0.5) / count for span in self.domain
+        )
+        kind = Grid if len(axes) > 1 else Scatter
+        return kind(axes, self.observations.truth(np.ix_(*axes)))
+
+
+def split(
+    observations: Observations, every: int = 1, excluded: Sequence[int] = (), exact: bool = False
+) -> Dataset:
+    """Fit samples 0, `every`, 2·`every`… (on a grid, along each axis) and hold out the rest."""
+    samples = observations.samples
+    if every == 1 and not excluded:
+        return Dataset(observations, finite_samples(samples), None, None, exact)
+    dropped = np.zeros(samples.values.shape, dtype=bool)
+    dropped.flat[[position for position in excluded if position < samples.count]] = True
+    usable = np.isfinite(samples.values) & ~dropped
+    kept = np.zeros_like(usable)
+    kept[(slice(None, None, every),) * kept.ndim] = True
+    if not (kept & usable).any():
+        raise InputError("No sample is left to fit.")
+    held_out = usable & ~kept
+    return Dataset(
+        observations,
+        finite_samples(samples.select(kept & usable)),
+        held_out if held_out.any() else None,
+        dropped if dropped.any() else None,
+        exact,
+    )

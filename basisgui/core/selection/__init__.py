@@ -1,0 +1,1 @@
+"""Scores, sweeps over orders, and the rules that choose between models."""

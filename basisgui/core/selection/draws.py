@@ -1,0 +1,43 @@
+"""Refits a model to many draws of the noise, to split its error into bias² and variance."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from basisgui.core.arrays import Array
+from basisgui.core.errors import InputError
+from basisgui.core.progress import steps
+from basisgui.core.sampling.samples import Scatter
+from basisgui.core.selection.outcome import Outcome
+from basisgui.core.solving.solver import Solver, fit_basis
+
+_POINTS = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Draws:
+    x: Array
+    curves: Array  # (draws, points)
+    bias_squared: float
+    variance: float
+
+
+def repeat_draws(outcome: Outcome, noise: float, seed: int, count: int, solver: Solver) -> Draws:
+    """For a formula of one input. The points, the order and the ridge stay as in `outcome`."""
+    fit, truth = outcome.fit, outcome.dataset.observations.truth
+    assert truth is not None
+    (span,) = fit.domain
+    x = span.low + span.width * (np.arange(_POINTS) + 0.5) / _POINTS
+    points, exact = fit.samples.coordinates, truth(fit.samples.coordinates)
+    random, curves = np.random.RandomState([seed, 2]), []
+    with np.errstate(all="ignore"):
+        for _ in steps(range(count)):
+            samples = Scatter(points, exact + noise * random.standard_normal(len(exact)))
+            try:
+                curves.append(fit_basis(fit.basis, fit.domain, samples, fit.ridge, solver).at([x]))
+            except InputError:
+                curves.append(np.full(_POINTS, np.nan))
+        table, target = np.array(curves), truth([x])
+        defined = ~np.isnan(target)
+        bias = np.mean((table.mean(axis=0) - target)[defined] ** 2)
+        return Draws(x, table, float(bias), float(table.var(axis=0)[defined].mean()))

@@ -1,0 +1,51 @@
+"""Which orders of a basis are worth trying, and which fits a budget of terms."""
+
+import math
+
+from basisgui.core.bases.basis import Basis
+from basisgui.core.limits import MAX_TERMS
+
+_UNASKED_TERMS = 300
+# Samples times terms squared: a few seconds of solving.
+_UNASKED_WORK = 1e10
+
+
+def largest_within(basis: Basis, dimension: int, budget: int) -> Basis:
+    """The basis at its highest order with at most `budget` terms, or else at its lowest."""
+    if basis.lowest_order is None:
+        return basis
+    low, high = basis.lowest_order, MAX_TERMS
+    while low < high:
+        middle = (low + high + 1) // 2
+        if basis.but(order=middle).term_count(dimension) <= budget:
+            low = middle
+        else:
+            high = middle - 1
+    return basis.but(order=low)
+
+
+def orders_to_try(
+    basis: Basis,
+    dimension: int,
+    samples: int,
+    *,
+    on_grid: bool = False,
+    highest: int | None = None,
+    budget: int | None = None,
+) -> list[int]:
+    """Up to the order `highest` or to `budget` terms; unasked, as far as is useful and quick."""
+    if basis.lowest_order is None:
+        return [basis.order]
+    if highest is not None:
+        top = min(highest, largest_within(basis, dimension, MAX_TERMS).order)
+    elif budget is not None:
+        top = largest_within(basis, dimension, min(budget, samples)).order
+    else:
+        affordable = _UNASKED_TERMS if on_grid else math.isqrt(int(_UNASKED_WORK / samples))
+        top = largest_within(basis, dimension, min(samples, affordable, _UNASKED_TERMS)).order
+        top = min(top, basis.reach)
+    orders = [basis.lowest_order]
+    while (last := orders[-1]) < top:
+        # Each order of a basis that is not nested costs a whole fit, so the high ones are thinned.
+        orders.append(last + 1 if basis.nested or last < 12 else min(top, round(last * 1.2)))
+    return orders

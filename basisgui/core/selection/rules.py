@@ -1,0 +1,54 @@
+"""The rules by which an order is chosen: each is a cost, and the least cost wins."""
+
+import math
+from collections.abc import Callable, Sequence
+
+from basisgui.core.card import Rule
+from basisgui.core.solving.fit import Fit
+from basisgui.core.words import shortest
+
+RULE_TITLES: dict[Rule, str] = {
+    "loo": "leave-one-out",
+    "aicc": "AICc",
+    "bic": "BIC",
+    "penalty": "MSE + λ·order",
+}
+
+
+def cost(fit: Fit, rule: Rule, penalty: float = 0.0) -> float | None:
+    match rule:
+        case "loo":
+            return fit.loo_cost
+        case "aicc":
+            return fit.aicc
+        case "bic":
+            return fit.bic
+        case "penalty":
+            return fit.mse + penalty * fit.basis.order
+
+
+def choose(fits: Sequence[Fit], rule: Rule, penalty: float = 0.0) -> Fit | None:
+    """The fit of least cost, or None if no cost is defined."""
+    return least(fits, lambda fit: cost(fit, rule, penalty), is_error=rule in ("loo", "penalty"))
+
+
+def least(
+    fits: Sequence[Fit], score: Callable[[Fit], float | None], is_error: bool = True
+) -> Fit | None:
+    """Scores within rounding of the least tie, and the tie goes to the fewest terms."""
+    scored = [(value, fit) for fit in fits if (value := score(fit)) is not None]
+    if not scored:
+        return None
+    best, leader = min(scored, key=lambda pair: pair[0])
+    margin = 1e-9 * abs(best)
+    if is_error:
+        margin += leader.rounding * (leader.rounding + 2 * math.sqrt(best))
+    return min((fit for value, fit in scored if value <= best + margin), key=lambda fit: fit.terms)
+
+
+def reason(chosen: Fit | None, orders: Sequence[int], rule: Rule, penalty: float) -> str:
+    title = RULE_TITLES[rule].replace("λ", shortest(penalty))
+    if chosen is None:
+        return f"Too few samples for {title}: the lowest order is used."
+    title += " error" * (rule == "loo")
+    return f"Least {title} among orders {min(orders)}–{max(orders)}."

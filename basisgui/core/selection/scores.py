@@ -1,0 +1,88 @@
+"""The list of scores: what each is called, what it means, and how it is read off."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from basisgui.core.selection.outcome import Outcome
+from basisgui.core.words import score_text
+
+
+class Score(NamedTuple):
+    key: str
+    title: str
+    meaning: str
+    of: Callable[[Outcome], float | None]
+    applies: Callable[[Outcome], bool] = lambda _: True
+    text: Callable[[float | None], str] = score_text
+
+
+def _formatted(style: str) -> Callable[[float | None], str]:
+    return lambda value: "undefined" if value is None else format(value, style)
+
+
+SCORES = [
+    Score("terms", "Terms", "The number of weights.", lambda o: o.fit.terms, text=str),
+    Score(
+        "rank",
+        "Rank",
+        "How many of the weights the samples determine.",
+        lambda o: o.fit.rank,
+        text=str,
+    ),
+    Score("mse", "MSE", "Mean squared error at the fitted samples.", lambda o: o.fit.mse),
+    Score("rmse", "RMSE", "The root of the MSE, in the values' units.", lambda o: o.fit.rmse),
+    Score("max_error", "Largest", "The largest error at a sample.", lambda o: o.fit.max_error),
+    Score("r2", "R²", "The share of the variance that the fit explains.", lambda o: o.fit.r2),
+    Score(
+        "reduced_chi2",
+        "χ²/ν",
+        "Reduced χ²: near 1 when the residuals are as large as σ says.",
+        lambda o: o.fit.reduced_chi2,
+        lambda o: o.fit.samples.sigma is not None,
+    ),
+    Score(
+        "loo_mse",
+        "Leave-one-out",
+        "Mean squared error in predicting each sample from the others.",
+        lambda o: o.fit.loo_mse,
+    ),
+    Score(
+        "held_out_mse",
+        "Held-out",
+        "Mean squared error at the samples that were not fitted.",
+        lambda o: o.held_out_mse,
+        lambda o: o.dataset.held_out is not None,
+    ),
+    Score(
+        "true_mse",
+        "True",
+        "Mean squared error against the noise-free formula, over the whole domain.",
+        lambda o: o.true_mse,
+        lambda o: o.dataset.observations.truth is not None,
+    ),
+    Score(
+        "aicc",
+        "AICc",
+        "Akaike's criterion, corrected for few samples: lower is better.",
+        lambda o: o.fit.aicc,
+        text=_formatted(".1f"),
+    ),
+    Score(
+        "bic",
+        "BIC",
+        "The Bayesian information criterion: lower is better; stricter on terms than AICc.",
+        lambda o: o.fit.bic,
+        text=_formatted(".1f"),
+    ),
+    Score(
+        "condition",
+        "Condition",
+        "By how much the solve can magnify rounding errors.",
+        lambda o: o.fit.condition,
+        text=_formatted(".3g"),
+    ),
+]
+
+
+def scores_for(outcomes: list[Outcome]) -> list[Score]:
+    return [score for score in SCORES if any(map(score.applies, outcomes))]

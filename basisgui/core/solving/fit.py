@@ -1,0 +1,221 @@
+"""A finished fit: its predictions, weights and scores, each computed when first asked for."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from basisgui.core.arrays import Array, Coordinates, Indices
+from basisgui.core.bases.basis import Basis
+from basisgui.core.bases.design import Design, ProductDesign
+from basisgui.core.bases.poly import Poly
+from basisgui.core.domain import Domain
+from basisgui.core.sampling.arguments import as_points
+from basisgui.core.sampling.samples import Grid, Samples
+from basisgui.core.solving import powers, uncertainty
+from basisgui.core.solving.normal import Textbook
+from basisgui.core.solving.notes import fit_notes
+from basisgui.core.solving.reduced import EPSILON
+from basisgui.core.solving.solutions import Solutions, singular_values
+
+
+@dataclass(eq=False, repr=False)
+class Fit:
+    """A score that is undefined for this fit is None."""
+
+    basis: Basis
+    domain: Domain
+    design: Design
+    solutions: Solutions
+    # Which of the solutions this is, and where its terms stand among theirs.
+    answer: int
+    positions: Indices | slice
+    ridge: float = 0.0
+    textbook: Textbook | None = None
+    # For the normal equation: how far its weights are from the stable ones, as a share of those.
+    distance: float = 0.0
+
+    def __repr__(self) -> str:
+        return f"<Fit {self.basis}: {self.terms} terms, MSE {self.mse:.6g}>"
+
+    @property
+    def samples(self) -> Samples:
+        return self.solutions.reduced.samples
+
+    @property
+    def order(self) -> int | None:
+        return None if self.basis.lowest_order is None else self.basis.order
+
+    @property
+    def terms(self) -> int:
+        return self.design.count
+
+    @property
+    def rank(self) -> int:
+        return self.solutions.ranks[self.answer]
+
+    @property
+    def freedom(self) -> float:
+        """The effective number of parameters: the rank, or less under ridge."""
+        return self.solutions.freedoms[self.answer]
+
+    @property
+    def design_weights(self) -> Array:
+        return self.solutions.weights[self.answer, self.positions]
+
+    @property
+    def labels(self) -> list[str]:
+        return self.basis.labels(self.domain)
+
+    @property
+    def scaling(self) -> str:
+        """Defines any scaled inputs that the labels use."""
+        return self.basis.scaling(self.domain)
+
+    @cached_property
+    def notes(self) -> list[str]:
+        return fit_notes(self)
+
+    def predict(self, points: ArrayLike | tuple[ArrayLike, ...]) -> Array:
+        """Values at points of shape (n,) or (n, k), at one point, or on a tuple of axes."""
+        coordinates, shape = as_points(points, len(self.domain))
+        with np.errstate(all="ignore"):
+            return (
+                self.at(coordinates).reshape(shape)[()]
+                if shape is not None
+                else self.on(coordinates)
+            )
+
+    def at(self, points: Coordinates) -> Array:
+        return self.design.at_points(self.design_weights, points)
+
+    def on(self, axes: Coordinates) -> Array:
+        return self.design.on_grid(self.design_weights, axes)
+
+    def residuals(self, samples: Samples) -> Array:
+        """Values less the fit, shaped like the values."""
+        fitted = (self.on if isinstance(samples, Grid) else self.at)(samples.coordinates)
+        return np.subtract(samples.values, fitted, out=fitted)
+
+    @cached_property
+    def _errors(self) -> tuple[float, float]:
+        """Plain and σ-weighted sums of squared residuals: never a difference of norms."""
+        residuals, sigma = self.residuals(self.samples).ravel(), self.samples.sigma
+        plain = _squares(residuals)
+        return plain, plain if sigma is None else _squares(residuals / sigma)
+
+    @property
+    def mse(self) -> float:
+        return self._errors[0] / self.samples.count
+
+    @property
+    def rmse(self) -> float:
+        return math.sqrt(self.mse)
+
+    @cached_property
+    def max_error(self) -> float:
+        residuals = self.residuals(self.samples)
+        return float(max(residuals.max(), -residuals.min()))
+
+    @property
+    def r2(self) -> float | None:
+        variance = self.samples.variance
+        if not variance:
+            return None
+        explained = 1 - self.mse / variance
+        return explained if abs(explained) > 16 * EPSILON else 0.0
+
+    @property
+    def loo_mse(self) -> float | None:
+        scores = self.solutions.left_out[self.answer]
+        return scores and scores.mse
+
+    @property
+    def loo_cost(self) -> float | None:
+        """The leave-one-out error to choose by: weighted if the samples have σ."""
+        scores = self.solutions.left_out[self.answer]
+        return scores and scores.cost
+
+    @property
+    def reduced_chi2(self) -> float | None:
+        spare = self.samples.count - self.freedom
+        return self._errors[1] / spare if self.samples.sigma is not None and spare > 0 else None
+
+    @property
+    def rounding(self) -> float:
+        """An RMS error so small that it is round-off."""
+        return 16 * EPSILON * max(map(abs, self.samples.extremes)) + 1e-150
+
+    @property
+    def aicc(self) -> float | None:
+        deviance, k = self._information()
+        spare = self.samples.count - k - 1
+        return deviance + 2 * k + 2 * k * (k + 1) / spare if spare > 0 else None
+
+    @property
+    def bic(self) -> float | None:
+        deviance, k = self._information()
+        count = self.samples.count
+        return deviance + k * math.log(count) if self.freedom < count else None
+
+    def _information(self) -> tuple[float, float]:
+        """−2·log-likelihood up to a constant, and the parameters: the noise is one, unless given."""
+        if self.samples.sigma is not None:
+            return self._errors[1], self.freedom
+        return self.samples.count * math.log(max(self.mse, self.rounding**2)), self.freedom + 1
+
+    @cached_property
+    def condition(self) -> float | None:
+        """Of the matrix that was solved: XᵀX for the normal equation, else the design's."""
+        if self.textbook:
+            return self.textbook.condition if math.isfinite(self.textbook.condition) else None
+        if self.rank < self.terms:
+            return None
+        singular = singular_values(self.solutions.reduced, self.positions)
+        return float(singular[0] / singular[-1])
+
+    @cached_property
+    def weights(self) -> Array:
+        """One per label. For `poly`, the coefficients of powers of the inputs as given."""
+        if self.textbook and self.textbook.reported is not None:
+            return self.textbook.reported
+        return self._refined.coefficients if self._refined else self.reported(self.design_weights)
+
+    def reported(self, design_weights: Array) -> Array:
+        """Weights of the design's terms, as weights of the labelled ones."""
+        if not isinstance(self.basis, Poly):
+            return design_weights.copy()
+        with np.errstate(over="ignore", invalid="ignore"):
+            return powers.to_powers(self.basis.design(self.domain)) @ design_weights
+
+    @property
+    def covariance_root(self) -> Array:
+        """S such that S·Sᵀ = (XᵀX)⁻¹, for a fit of full rank without ridge."""
+        gains = self.solutions.gains[self.answer]
+        return self.solutions.directions[self.positions][:, gains > 0] * np.sqrt(gains[gains > 0])
+
+    @cached_property
+    def _refined(self) -> powers.Refined | None:
+        converges = self.solutions.conditions[self.answer] < 1e6 and self.rank == self.terms
+        if not (isinstance(self.basis, Poly) and converges) or self.ridge or self.textbook:
+            return None
+        assert isinstance(self.design, ProductDesign)
+        return powers.refine(self.design, self.samples, self.design_weights, self.covariance_root)
+
+    @cached_property
+    def standard_errors(self) -> Array | None:
+        if uncertainty.obstacle(self):
+            return None
+        noise = uncertainty.noise(self, self._refined.squares if self._refined else None)
+        with np.errstate(over="ignore", invalid="ignore"):
+            return noise * np.hypot.reduce(self.reported(self.covariance_root), axis=1, initial=0)
+
+    def interval(self, points: ArrayLike | tuple[ArrayLike, ...]) -> uncertainty.Intervals:
+        """Half-widths of the 95% confidence and prediction intervals at points of shape (n, k)."""
+        return uncertainty.intervals(self, as_points(points, len(self.domain), grids=False)[0])
+
+
+def _squares(values: Array) -> float:
+    return float(np.einsum("i,i->", values, values))

@@ -1,0 +1,64 @@
+"""The small problem that any number of samples is reduced to."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from basisgui.core.arrays import Array, Indices
+from basisgui.core.bases.design import Design
+from basisgui.core.sampling.samples import Samples
+
+EPSILON = float(np.finfo(float).eps)
+
+
+@dataclass(eq=False)
+class Reduced:
+    """‖Xw − (y − offset)‖² = ‖triangle·w − projected‖² + a constant, rows weighted by 1/σ."""
+
+    design: Design
+    samples: Samples
+    triangle: Array  # upper triangular, (at most m, m)
+    projected: Array
+
+    @property
+    def tolerance(self) -> float:
+        """Singular values below this share of the largest are round-off."""
+        return 2 * EPSILON * (self.design.count + np.sqrt(self.samples.count))
+
+    def with_offset(self, weights: Array) -> Array:
+        """Weights for y, from weights for y − offset."""
+        constant = self.design.constant
+        return weights if constant is None else weights + self.samples.mean * constant
+
+    def restricted(self, design: Design, terms: Indices) -> "Reduced":
+        """The same samples, for a design made of some of the terms."""
+        if np.array_equal(terms, np.arange(len(terms))):
+            triangle, projected = self.triangle[: len(terms), : len(terms)], self.projected
+            return replace(
+                self, design=design, triangle=triangle, projected=projected[: len(terms)]
+            )
+        triangle, projected = triangulate(np.vstack([self.triangle.T[terms], self.projected]))
+        return replace(self, design=design, triangle=triangle, projected=projected)
+
+
+def offset(design: Design, samples: Samples) -> float:
+    """What is taken out of the values first, so that no rule for small weights shrinks the mean."""
+    return 0.0 if design.constant is None else samples.mean
+
+
+def triangulate(columns: Array) -> tuple[Array, Array]:
+    """R and Qᵀy, from an array whose rows are the m columns of X and then y."""
+    triangle = np.linalg.qr(columns.T, mode="r")[: len(columns) - 1]
+    return triangle[:, :-1], triangle[:, -1]
+
+
+def invert_triangle(triangle: Array) -> Array:
+    """By halves: numpy has only a general inverse, which does six times the work."""
+    half = len(triangle) // 2
+    if half < 16:
+        return np.linalg.inv(triangle)
+    inverse = np.zeros_like(triangle)
+    top = inverse[:half, :half] = invert_triangle(triangle[:half, :half])
+    bottom = inverse[half:, half:] = invert_triangle(triangle[half:, half:])
+    inverse[:half, half:] = -(top @ triangle[:half, half:]) @ bottom
+    return inverse

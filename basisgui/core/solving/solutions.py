@@ -1,0 +1,137 @@
+"""Solves the small problem: for nested orders at once, by minimum norm, or along a ridge path."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from basisgui.core.arrays import Array, Indices
+from basisgui.core.solving.leverage import LeaveOneOut, leave_one_out
+from basisgui.core.solving.reduced import Reduced, invert_triangle
+
+
+@dataclass(eq=False)
+class Solutions:
+    """Several answers to one reduced problem, which share the work of being scored.
+
+    Answer i has the hat matrix X·D·diag(gains[i])·Dᵀ·Xᵀ, where D is `directions`.
+    """
+
+    reduced: Reduced
+    weights: Array  # (answers, m)
+    directions: Array  # (m, r)
+    gains: Array  # (answers, r)
+    ranks: Sequence[int]
+    # The trace of each hat matrix: the rank, or less under ridge.
+    freedoms: Sequence[float]
+    # By how much each answer can magnify round-off.
+    conditions: Sequence[float]
+
+    @cached_property
+    def left_out(self) -> list[LeaveOneOut | None]:
+        return leave_one_out(self)
+
+    def only(self, answer: int, weights: Array) -> "Solutions":
+        """One of the answers, with other weights."""
+        one = slice(answer, answer + 1)
+        sizes = self.ranks[one], self.freedoms[one], self.conditions[one]
+        return Solutions(self.reduced, weights, self.directions, self.gains[one], *sizes)
+
+
+def solve(reduced: Reduced) -> Solutions:
+    """The least-squares weights; of several, those of least norm."""
+    full_rank = solve_leading(reduced, [reduced.design.count])
+    return full_rank if full_rank.ranks else _minimum_norm(reduced)
+
+
+def solve_leading(reduced: Reduced, counts: Sequence[int]) -> Solutions:
+    """An answer for the first so many terms, for as many of the rising `counts` as are surely
+    of full rank. The inverse of a triangle holds the inverse of each of its leading blocks.
+    """
+    scales = _column_scales(reduced)
+    triangle = reduced.triangle / scales
+    diagonal = np.abs(triangle.diagonal())
+    usable = np.logical_and.accumulate(diagonal > reduced.tolerance * diagonal.max()).sum()
+    size = max((count for count in counts if count <= usable), default=0)
+    triangle = triangle[:size, :size]
+    with np.errstate(over="ignore", invalid="ignore"):
+        inverse = invert_triangle(triangle)
+        # Frobenius norms bound the condition number from above.
+        squares = np.einsum("ij,ij->j", triangle, triangle).cumsum()
+        bounds = np.sqrt(squares * np.einsum("ij,ij->j", inverse, inverse).cumsum())
+    ranks = [n for n in counts if n <= size and bounds[n - 1] * reduced.tolerance < 1]
+    size = max(ranks, default=0)
+    triangle, inverse = triangle[:size, :size], inverse[:size, :size]
+    gains = (np.arange(size) < np.array(ranks)[:, None]).astype(float)
+    targets = gains * reduced.projected[:size]
+    leading = targets @ inverse.T
+    # Multiplying by an inverse leaves a residual of κ·ε, which refinement removes.
+    for _ in range(3 if size and bounds[size - 1] > 1e3 else 0):
+        leading += (targets - leading @ triangle.T) @ inverse.T
+    weights = np.zeros((len(ranks), reduced.design.count))
+    directions = np.zeros((reduced.design.count, size))
+    weights[:, :size], directions[:size] = leading / scales[:size], inverse / scales[:size, None]
+    conditions = [float(bounds[rank - 1]) for rank in ranks]
+    return Solutions(
+        reduced, reduced.with_offset(weights), directions, gains, ranks, ranks, conditions
+    )
+
+
+def _minimum_norm(reduced: Reduced) -> Solutions:
+    scales = _column_scales(reduced)
+    left, singular, right = np.linalg.svd(reduced.triangle / scales, full_matrices=False)
+    rank = int((singular > reduced.tolerance * singular[0]).sum())
+    directions = right[:rank].T / singular[:rank] / scales[:, None]
+    weights = reduced.with_offset(directions @ (reduced.projected @ left[:, :rank]))
+    condition = singular[0] / singular[rank - 1] if rank else 1.0
+    gains = np.ones((1, rank))
+    return Solutions(reduced, weights[None], directions, gains, [rank], [rank], [condition])
+
+
+def solve_ridge(reduced: Reduced, strengths: Array, into_design: Array | None) -> Solutions:
+    """For each strength A, minimise the squared residuals plus A·‖weights of the features‖².
+
+    `into_design` takes those weights to the design's, where they differ. The constant is free.
+    """
+    basis = np.eye(reduced.design.count) if into_design is None else into_design
+    free = np.empty((len(basis), 0))
+    if (constant := reduced.design.constant) is not None:
+        free = constant[:, None] / np.linalg.norm(reduced.triangle @ constant)
+    features = reduced.triangle if into_design is None else reduced.triangle @ into_design
+    ones = reduced.triangle @ free
+    overlap = ones.T @ features
+    left, singular, right = np.linalg.svd(features - ones @ overlap, full_matrices=False)
+    noise = reduced.tolerance * np.abs((features / _column_scales(reduced))).max()
+    kept = (singular > noise) & (np.arange(len(singular)) < len(features) - free.shape[1])
+    left, singular, right = left[:, kept], singular[kept], right[kept]
+    directions = np.hstack([free, (basis - free @ overlap) @ right.T])
+    singular = np.concatenate([np.ones(free.shape[1]), singular])
+    penalised = np.arange(len(singular)) >= free.shape[1]
+    gains = 1 / (singular**2 + strengths[:, None] * penalised)
+    along = gains * singular * (reduced.projected @ np.hstack([ones, left]))
+    return Solutions(
+        reduced,
+        reduced.with_offset(along @ directions.T),
+        directions,
+        gains,
+        ranks=[rank_of(reduced)] * len(strengths),
+        freedoms=(gains @ singular**2).tolist(),
+        conditions=[1.0] * len(strengths),
+    )
+
+
+def singular_values(reduced: Reduced, terms: Indices | slice = slice(None)) -> Array:
+    return np.linalg.svd((reduced.triangle / _column_scales(reduced))[:, terms], compute_uv=False)
+
+
+def rank_of(reduced: Reduced) -> int:
+    singular = singular_values(reduced)
+    return int((singular > reduced.tolerance * singular[0]).sum())
+
+
+def _column_scales(reduced: Reduced) -> Array:
+    if not reduced.design.unscaled:
+        return np.ones(reduced.design.count)
+    lengths = np.hypot.reduce(reduced.triangle, axis=0, initial=0)
+    return np.where(lengths > 0, lengths, 1)

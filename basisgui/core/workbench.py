@@ -1,0 +1,65 @@
+"""Computes what a study asks for, and remembers it so that only what changed is done again."""
+
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar
+
+from basisgui.core.card import Card
+from basisgui.core.progress import steps
+from basisgui.core.sampling.dataset import Dataset, split
+from basisgui.core.sampling.table_source import TableSource
+from basisgui.core.selection.outcome import Result
+from basisgui.core.selection.sweeps import Sweep, fit_one, select, sweep, useful_orders
+from basisgui.core.study import Study
+
+Value = TypeVar("Value")
+
+# A result is forgotten when this many rounds in a row have had no use for it.
+_ROUNDS_KEPT = 6
+
+
+class Workbench:
+    """For use by one thread at a time."""
+
+    def __init__(self) -> None:
+        self._memory: dict[Hashable, tuple[int, Any]] = {}
+        self._round = 0
+        self._source: Hashable = None
+
+    def next_round(self) -> None:
+        self._round += 1
+        oldest = self._round - _ROUNDS_KEPT
+        self._memory = {key: entry for key, entry in self._memory.items() if entry[0] >= oldest}
+
+    def remember(self, compute: Callable[..., Value], *arguments: Hashable) -> Value:
+        """`compute(*arguments)`; the very same object as before, if that is still remembered."""
+        key = (compute, *arguments)
+        value = self._memory[key][1] if key in self._memory else compute(*arguments)
+        self._memory[key] = (self._round, value)
+        return value
+
+    def dataset(self, study: Study, every: int | None = None) -> Dataset:
+        source = study.source
+        excluded = source.excluded if isinstance(source, TableSource) else ()
+        source = source.but(excluded=()) if excluded else source
+        if source != self._source:
+            # Samples can be large, and nothing computed from the old ones is of use.
+            self._source = source
+            self._memory.clear()
+        observations = self.remember(type(source).observe, source)
+        exact = not isinstance(source, TableSource) and source.noise == 0
+        return self.remember(split, observations, every or study.every, excluded, exact)
+
+    def sweep(self, study: Study, card: Card, every: int | None = None) -> Sweep:
+        dataset = self.dataset(study, every)
+        basis = card.basis.but(order=card.basis.lowest_order or 0)
+        orders = tuple(self.remember(useful_orders, dataset, basis, study.highest_order))
+        return self.remember(sweep, dataset, basis, orders, card.ridge, study.solver)
+
+    def result(self, study: Study, card: Card, every: int | None = None) -> Result:
+        if card.rule is not None and card.automatic:
+            return self.remember(select, self.sweep(study, card, every), card.rule, card.penalty)
+        dataset = self.dataset(study, every)
+        return self.remember(fit_one, dataset, card.basis, card.ridge, study.solver)
+
+    def results(self, study: Study, every: int | None = None) -> list[Result]:
+        return [self.result(study, card, every) for card in steps(study.cards)]
