@@ -12,7 +12,7 @@ from basisgui.core.tables.cells import VALUES, Kind, Row, kind_of
 from basisgui.core.tables.notation import settle_date_order, settle_decimal
 from basisgui.core.tables.phrases import line_list, listed, quoted
 from basisgui.core.tables.source import Source, head, transposed
-from basisgui.core.tables.table import SEPARATORS, ReadOptions, Table, unnamed
+from basisgui.core.tables.table import SEPARATORS, ReadOptions, Table, is_unnamed, unnamed
 from basisgui.core.words import counted
 
 TRANSPOSED = "Rows were read as columns."
@@ -40,20 +40,16 @@ def assemble(source: Source, options: ReadOptions) -> Table:
     kept = _useful_columns(block, values, given)
     if not kept:
         raise InputError("No cell is a number with this separator and decimal mark.")
+    notes = _left_out(block, names, kept)
     for column in block.columns(Kind.TIME):
-        if column and block.kinds[column - 1] is Kind.DATE:
+        if column and block.kinds[column - 1] is Kind.DATE and len(kept) > 2:
             values[column - 1] += values[column] / 24
             kept = [other for other in kept if other != column]
+            notes.append(f"The times in {quoted(names[column])} were added to the dates.")
         else:
             names[column] += " (h)"
     columns = tuple(values[column] for column in kept)
 
-    notes = []
-    if texts := [quoted(names[column]) for column in block.columns(Kind.TEXT)]:
-        notes.append(f"Left out as text: {listed(texts)}.")
-    lost = [c for c in block.columns(Kind.NUMBER, Kind.MISSING) if c not in kept]
-    if empty := [quoted(names[c]) for c in lost if given[c] or block.kinds[c] is Kind.NUMBER]:
-        notes.append(f"Left out for lack of numbers: {listed(empty)}.")
     if skipped := sorted(block.preamble + body.skipped):
         notes.append(f"Skipped as not data: {line_list(skipped)}.")
     if body.next_table:
@@ -95,14 +91,30 @@ def _runs_across(rows: list[Row]) -> bool:
 
 
 def _useful_columns(block: Block, values: Array, names: list[str]) -> list[int]:
-    counts = [np.count_nonzero(column == column) for column in values]
+    counts = {
+        c: np.count_nonzero(values[c] == values[c]) for c in block.columns(*VALUES, Kind.MISSING)
+    }
     # A few cells under no heading are a calculation beside the table.
-    fewest = max(counts) / 2 if block.headings.rows else 0
-    kept = [c for c, count in enumerate(counts) if count > (0 if names[c] else fewest)]
+    fewest = max(counts.values()) / 2 if block.headings.rows else 0
+    kept = [c for c, count in counts.items() if count > (0 if names[c] else fewest)]
     if len(kept) > 3 and not block.headings.rows:
         # An empty column inside a matrix keeps its place along x.
         kept += [c for c in block.columns(Kind.MISSING) if kept[0] < c < kept[-1]]
     return sorted(set(kept))
+
+
+def _left_out(block: Block, names: list[str], kept: list[int]) -> list[str]:
+    # A separator at the end of each line makes an empty column that is not worth a word.
+    empty = [c for c in block.columns(Kind.MISSING) if not is_unnamed(names[c])]
+    reasons = {
+        "as text": block.columns(Kind.TEXT),
+        "for lack of numbers": sorted({*block.columns(*VALUES), *empty} - set(kept)),
+    }
+    return [
+        f"Left out {reason}: {listed([quoted(names[c]) for c in columns])}."
+        for reason, columns in reasons.items()
+        if columns
+    ]
 
 
 def _findings(detected: ReadOptions, block: Block) -> list[str]:

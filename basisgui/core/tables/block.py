@@ -40,14 +40,7 @@ def find_block(rows: list[Row], separator: Separator | None) -> Block:
     typical = _longest_section(rows, [pattern == usual for pattern in filled], usual)
     width = Counter(len(rows[i].cells) for i in typical).most_common(1)[0][0]
 
-    start = typical[0]
-    for i in reversed(range(start)):
-        if not _continues(rows[i], filled[i], usual, width, separator):
-            break
-        # Past a gap, only a row with no label in it can still be data.
-        if rows[i].line + 1 < rows[i + 1].line and _is_labelled(rows[i], usual):
-            break
-        start = i
+    start = _first_row(rows, filled, typical[0], width)
     headings = find_headings(rows[:start], usual, width, separator)
     body = rows[start:]
     numeric_header = False
@@ -105,17 +98,27 @@ def _longest_section(rows: list[Row], typical: list[bool], usual: Sequence[int])
     return max(sections, key=len)
 
 
-def _continues(
-    row: Row, filled: Sequence[int], usual: Sequence[int], width: int, separator: Separator | None
-) -> bool:
-    """Whether a row above the first typical one is data with some cells amiss."""
-    if row.comment or (len(row.cells) != width and any(row.cells[width:])):
-        return False
-    if len(row.cells) < width:
-        return separator != " " and len(filled) > 1 and len(row.cells) != len(filled) == width - 1
-    # A rule of dashes is no sample, but a row of NaN is.
-    missing = (kind_of(c) is Kind.MISSING and str(c).strip("-") for c in map(row.cell, usual))
-    return bool(set(filled) & set(usual)) or all(missing)
+def _first_row(rows: list[Row], filled: list[tuple[int, ...]], typical: int, width: int) -> int:
+    """Takes in the rows above the first typical one that are data with some cells amiss."""
+    usual = filled[typical]
+
+    def may_be_data(i: int) -> bool:
+        row = rows[i]
+        if row.comment or any(row.cells[width:]):
+            return False
+        if row.line + 1 < rows[i + 1].line and _is_labelled(row, usual):
+            return False
+        # A rule of dashes is no sample, but a row of NaN is.
+        missing = (kind_of(c) is Kind.MISSING and str(c).strip("-") for c in map(row.cell, usual))
+        return bool(set(filled[i]) & set(usual)) or all(missing)
+
+    start = typical
+    while start and may_be_data(start - 1):
+        start -= 1
+    if start and is_heading(rows[start - 1], usual, width):
+        return start
+    # With no header over it, a short line is a count or a setting.
+    return max((i + 1 for i in range(start, typical) if len(rows[i].cells) < width), default=start)
 
 
 def _is_labelled(row: Row, usual: Sequence[int]) -> bool:

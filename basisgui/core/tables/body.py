@@ -43,15 +43,17 @@ class Body:
             Kind.TEXT: lambda _: math.nan,
         }
         self._converters = [by_kind[kind] for kind in block.kinds]
-        special = block.columns(Kind.MISSING, Kind.DATE, Kind.TIME, Kind.TEXT)
-        self._plan = Plan(self._width, decimal, {i: self._converters[i] for i in special})
+        special = {
+            i: self._converters[i] for i in block.columns(Kind.MISSING, Kind.DATE, Kind.TIME)
+        }
+        self._plan = Plan(self._width, decimal, special | dict.fromkeys(block.columns(Kind.TEXT)))
         # The lines inside and below the block that hold no sample.
         self.skipped: list[int] = []
         # Where a second table begins.
         self.next_table: int | None = None
 
     def read(self) -> tuple[Indices, Array]:
-        """The line of each row, and the values with shape (columns, rows)."""
+        """The line of each row, and the values (columns, rows), meaningless for text columns."""
         runs: list[Run] = []
         recent = deque[Batch](maxlen=2)
         count = 0

@@ -47,7 +47,7 @@ def find_headings(
     if not candidates:
         return Headings([], [])
     row, lower = candidates[-1]
-    if len(candidates) > 1 and _are_units(lower, usual):
+    if len(candidates) > 1 and _are_units(lower, usual, row.comment):
         top, upper = candidates[-2]
         if _names_columns(upper, usual) and top.line + 1 == row.line:
             units = [*lower, *[""] * len(upper)]
@@ -86,10 +86,11 @@ def _names_columns(names: list[str], usual: Sequence[int]) -> bool:
     return 2 * len(over) > len(usual)
 
 
-def _are_units(cells: list[str], usual: Sequence[int]) -> bool:
+def _are_units(cells: list[str], usual: Sequence[int], strictly: bool) -> bool:
+    """Comments are judged strictly, since any line of prose may stand above their names."""
     given = [cells[column] for column in usual if column < len(cells) and cells[column]]
     known = sum(bool(_UNIT.fullmatch(cell)) for cell in given)
-    return known > 0 and 2 * known >= len(given)
+    return known > 0 and known >= len(given) * (1 if strictly else 0.5)
 
 
 def _with_unit(name: str, unit: str) -> str:

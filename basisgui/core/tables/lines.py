@@ -82,9 +82,11 @@ def where(text: str, character: str) -> Mask:
 
 def _as_one_line(text: str, separator: str, width: int) -> Array | None:
     """Lines of `width` plain numbers, read without making a string of each; else None."""
+    if width < 2 or '"' in text:
+        return None
     breaks = where(text + "\n", "\n")
     ends_line = breaks[np.flatnonzero(breaks | where(text + "\n", separator))]
-    if width < 2 or len(ends_line) != width * np.count_nonzero(ends_line):
+    if len(ends_line) != width * np.count_nonzero(ends_line):
         return None
     if ends_line[width - 1 :: width].all():
         with suppress(ValueError):
@@ -133,6 +135,8 @@ def _has_comment(text: str) -> bool:
     return suspect and any(map(_COMMENT.match, text.split("\n")))
 
 
-def _on_original(convert: Converter, marks: dict[int, int]) -> Callable[[str], float]:
-    """Cached, since labels and blanks repeat, and a hit runs no Python code."""
+def _on_original(convert: Converter | None, marks: dict[int, int]) -> Callable[[str], float]:
+    """Neither `len` nor a hit in the cache, as for a blank column, runs any Python code."""
+    if convert is None:
+        return len
     return lru_cache(64)(lambda cell: convert(cell.translate(marks) if marks else cell))

@@ -17,30 +17,41 @@ def matrix_axes(table: Table) -> tuple[bool, bool] | None:
     height, width = cells.shape
     if height < 2 or any(table.dates[1:]):
         return None
-    x_ordered, y_ordered = _is_ordered(cells[0, 1:]), _is_ordered(cells[1:, 0])
     if table.numeric_header:
         # Two columns headed 0 and 1 are how pandas writes x and y.
         is_pair = cells[0, 1:].tolist() == [0, 1] and height > 4
-        return (True, True) if x_ordered and y_ordered and height > 2 and not is_pair else None
+        ordered = _is_ordered(cells[0, 1:]) and _is_ordered(cells[1:, 0])
+        return (True, True) if ordered and height > 2 and not is_pair else None
     # Four columns of many rows are as likely three inputs and an output.
     if width < 4 or (width == 4 and height > 8) or table.dates[0]:
         return None
-    # Headings V1, V2… or A, B… name places; any others name variables.
-    numbered = len({re.sub(r"\d+", "", name) for name in table.names[1:]}) == 1
-    if not numbered and "".join(table.names[:5]) != "ABCDE":
-        return None
     with np.errstate(over="ignore", invalid="ignore"):
-        x_apart = x_ordered and _stands_out(cells[:, 1:])
-        y_apart = y_ordered and _stands_out(cells[1:].T)
-        # The corner holds a number, so the axes show only by not looking like values.
-        if x_ordered and y_ordered:
-            x_even, y_even = _is_even(cells[0, 1:]), _is_even(cells[1:, 0])
-            odd_corner = not (_is_ordered(cells[0]) or _is_ordered(cells[:, 0]))
-            if (x_apart or x_even) and (y_apart or y_even) and (x_apart or y_apart or odd_corner):
-                return (True, True) if x_apart or odd_corner or cells[0, 0] == 0 else None
-        if y_apart or not _is_alike(cells[int(x_apart) :]):
-            return None
-        return x_apart, False
+        if _name_places(table.names) and (axes := _axes_of_numbers(cells)):
+            return axes
+        counts_rows = cells[0, 0] in (0, 1) and bool((np.diff(cells[:, 0]) == 1).all())
+        if counts_rows and width > 5 and _name_places(table.names[1:]) and _is_alike(cells[:, 1:]):
+            return False, True
+    return None
+
+
+def _name_places(names: tuple[str, ...]) -> bool:
+    """Headings V1, V2… or A, B… name places; any others name variables."""
+    return len({re.sub(r"\d+", "", name) for name in names}) == 1 or names[:5] == tuple("ABCDE")
+
+
+def _axes_of_numbers(cells: Array) -> tuple[bool, bool] | None:
+    """With a number in the corner, an axis shows only by not looking like the values."""
+    x, y = cells[0, 1:], cells[1:, 0]
+    x_apart = _is_ordered(x) and _stands_out(cells[:, 1:])
+    y_apart = _is_ordered(y) and _stands_out(cells[1:].T)
+    if (x_apart or _is_even(x)) and (y_apart or _is_even(y)):
+        odd_corner = not (_is_ordered(cells[0]) or _is_ordered(cells[:, 0]))
+        if x_apart or odd_corner or (y_apart and cells[0, 0] == 0):
+            return True, True
+    # An axis down the side alone is more often one input beside several outputs.
+    if y_apart or (_is_even(y) and not _is_ordered(cells[1:, 1])):
+        return None
+    return (x_apart, False) if _is_alike(cells[int(x_apart) :]) else None
 
 
 def _is_ordered(values: Array) -> bool:
@@ -50,7 +61,7 @@ def _is_ordered(values: Array) -> bool:
 
 def _is_even(values: Array) -> bool:
     gaps = np.diff(values)
-    return len(gaps) > 1 and bool(np.allclose(gaps, gaps[0], rtol=1e-3, atol=0))
+    return len(gaps) > 1 and gaps[0] != 0 and bool(np.allclose(gaps, gaps[0], rtol=1e-3, atol=0))
 
 
 def _stands_out(rows: Array) -> bool:

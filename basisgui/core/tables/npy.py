@@ -10,9 +10,7 @@ from basisgui.core.errors import InputError
 from basisgui.core.limits import check_sample_count
 from basisgui.core.progress import steps
 from basisgui.core.tables.assemble import TRANSPOSED, summary
-from basisgui.core.tables.table import Table, unnamed
-
-_WIDEST = 20_000
+from basisgui.core.tables.table import MAX_COLUMNS, Table, unnamed
 
 
 def read_npy(path: Path) -> Table:
@@ -33,8 +31,8 @@ def read_npy(path: Path) -> Table:
         array = array.T
         notes.append(TRANSPOSED)
     check_sample_count(len(array))
-    if array.ndim == 2 and array.shape[1] > _WIDEST:
-        raise InputError(f"The array has more columns than the limit of {_WIDEST:,}.")
+    if array.ndim == 2 and array.shape[1] > MAX_COLUMNS:
+        raise InputError(f"The array has more columns than the limit of {MAX_COLUMNS:,}.")
     stored = [array[name] for name in fields] if fields else list(array.reshape(len(array), -1).T)
     if any(column.dtype.kind not in "biuf" or column.ndim != 1 for column in stored):
         raise InputError("The array holds something other than real numbers.")

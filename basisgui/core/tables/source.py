@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple, Protocol
 
 from basisgui.core.arrays import Array, Indices
+from basisgui.core.errors import InputError
 from basisgui.core.progress import steps
 from basisgui.core.tables.cells import Cell, Row
-from basisgui.core.tables.table import DecimalMark, Separator
+from basisgui.core.tables.table import MAX_COLUMNS, DecimalMark, Separator
 
 Converter = Callable[[Cell], float]
 
@@ -20,8 +21,8 @@ _FEWEST_ROWS = 20
 class Plan(NamedTuple):
     width: int
     decimal: DecimalMark
-    # For the columns that are not plain numbers.
-    converters: Mapping[int, Converter]
+    # For the columns that are not plain numbers; with None, any number may stand for the cell.
+    converters: Mapping[int, Converter | None]
 
 
 class Run(NamedTuple):
@@ -78,6 +79,10 @@ def head(source: Source) -> list[Row]:
     for batch in source.batches():
         checkpoint()
         for row in batch.rows():
+            if len(row.cells) > MAX_COLUMNS:
+                raise InputError(
+                    f"Line {row.line} has more cells than the limit of {MAX_COLUMNS:,}."
+                )
             if row.comment and len(rows) >= _HEAD_ROWS and rows[-1].comment:
                 rows.pop()
             rows.append(row)

@@ -13,6 +13,8 @@ Separator = Literal["\t", ";", "|", ",", " "]
 DecimalMark = Literal[".", ","]
 DateOrder = Literal["dmy", "mdy"]
 
+# A spreadsheet has 16,384.
+MAX_COLUMNS = 20_000
 SEPARATORS: dict[Separator, str] = {
     "\t": "tab",
     ";": "semicolon",

@@ -37,10 +37,16 @@ def decoded(file: BinaryIO, encoding: str | None) -> TextIO:
         # A sample must not end inside a character.
         while len(start) > _SAMPLE - 400 and start[-1] > 127:
             start = start[: (len(start) - 1) // 4 * 4]
-        matches = from_bytes(start, cp_isolation=list(ENCODINGS))
-        match = min(matches, key=lambda match: ENCODINGS.index(match.encoding), default=None)
+        # One step looks at the top, where the words are. No mess rules an encoding out, since
+        # the numbers are right even under garbled names.
+        matches = from_bytes(start, steps=1, threshold=100, cp_isolation=list(ENCODINGS))
+        match = min(
+            matches, key=lambda m: (m.chaos >= 0.2, ENCODINGS.index(m.encoding)), default=None
+        )
         if match is None or "\0\0" in str(match).rstrip("\0"):
-            raise InputError("The file is not a table, or is text whose encoding has to be chosen.")
+            raise InputError(
+                "The file is not a table: it is neither text, a workbook nor an array."
+            )
         encoding = match.encoding
     try:
         return io.TextIOWrapper(file, encoding, errors="replace")

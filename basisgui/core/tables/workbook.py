@@ -37,7 +37,7 @@ def read_workbook(file: BinaryIO, options: ReadOptions) -> Table:
     best: Table | None = None
     for name in candidates:
         with _opening():
-            sheet = book.get_sheet_by_name(name)
+            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
         size = _BATCH_CELLS // (sheet.total_width + 1) + 1
         source = Source(partial(_batches, sheet, size), (sheet.total_height + 1) // size + 1)
         try:
@@ -66,7 +66,7 @@ def read_workbook(file: BinaryIO, options: ReadOptions) -> Table:
 def _opening() -> Iterator[None]:
     try:
         yield
-    except (KeyboardInterrupt, SystemExit):
+    except (KeyboardInterrupt, SystemExit, MemoryError, Warning):
         raise
     # A panic in the Rust library arrives as a BaseException of a class that cannot be imported.
     except BaseException as error:

@@ -1,0 +1,94 @@
+"""Which columns are fitted, asked or unasked."""
+
+import pytest
+
+from basisgui.core.errors import InputError
+from basisgui.core.tables.columns import Columns, Matrix, UnclearColumns, choose_layout
+from basisgui.core.tables.reader import read_pasted
+
+PAIR = Columns(inputs=(0,), output=1)
+AXES = Matrix(x_in_first_row=True, y_in_first_column=True)
+ROUGH = ["5,7,6,8,5", "6,5,8,7,7", "8,6,5,5,6", "7,8,7,6,8"]
+WIDE = "site,Time (s),T,t,err\nA,5,2,3,1\nB,7,4,1,2\nC,8,1,1,1"
+
+
+def beside(labels):
+    return "\n".join(f"{label},{row}" for label, row in zip(labels, ROUGH, strict=True))
+
+
+@pytest.mark.parametrize(
+    ("text", "layout"),
+    [
+        ("1,5\n2,7\n3,4", PAIR),
+        ("a,name,b\n1,p,5\n2,q,7", PAIR),
+        ("5,1,2\n3,2,2\n4,1,1", Columns(inputs=(0, 1), output=2)),
+        ("x,y,z\n0,1,2\n1,2,2\n2,1,1", Columns(inputs=(0, 1), output=2)),
+        (",a,b\n0,1,2\n1,2,2\n2,1,1", Columns(inputs=(1,), output=2)),
+        ("1,5,1,2\n2,3,2,2\n3,4,1,1", Columns(inputs=(1, 2), output=3)),
+        ("y,x\n1,5\n2,7", Columns(inputs=(1,), output=0)),
+        ("level,day\n1,2024-03-01\n2,2024-03-02", Columns(inputs=(1,), output=0)),
+        ("\n".join(ROUGH), Matrix()),
+        ("V1,V2,V3,V4,V5\n" + "\n".join(ROUGH), Matrix()),
+        ("0,1,2,3,4\n10,11,12,13,14\n20,21,22,23,24\n30,31,32,33,34", Matrix()),
+        (",V1,V2,V3,V4,V5\n" + beside([1, 2, 3, 4]), Matrix(y_in_first_column=True)),
+        ("100,200,300,400,500\n" + "\n".join(ROUGH), Matrix(x_in_first_row=True)),
+        (",1,2,3,4,5\n" + beside([1, 2, 4, 8]), AXES),
+        (",1,2,,4,5\n" + beside([1, 2, 4, 8]), AXES),
+        ("y\\x,1,2,3,4,5\n" + beside([8, 4, 2, 1]), AXES),
+        ("1,2,3,4,5\n" + beside([1, 2, 4, 8]), AXES),
+        ("0,10,20,30,40,50\n" + beside([1, 2, 3, 4]), AXES),
+    ],
+)
+def test_a_clear_table_needs_no_question(text, layout):
+    assert choose_layout(read_pasted(text)) == layout
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        WIDE,
+        "p,q,r,s,u\n" + "\n".join(ROUGH),
+        "t,ch1,ch2,ch3,ch4,ch5\n" + beside([5, 6, 7, 9]),
+        beside([400, 410, 420, 430]),
+        beside([5, 6, 7, 8]),
+        "x,y,check\n1,2,\n2,3,\n4,4,1\n5,1,",
+    ],
+)
+def test_an_unclear_table_lists_its_columns(text):
+    with pytest.raises(UnclearColumns, match="The numeric columns are"):
+        choose_layout(read_pasted(text))
+
+
+@pytest.mark.parametrize(
+    ("choice", "layout"),
+    [
+        ({"inputs": ["2"], "output": "3"}, PAIR),
+        ({"inputs": ["time"], "output": "T"}, PAIR),
+        ({"inputs": ["t"], "output": "ERR"}, Columns(inputs=(2,), output=3)),
+        ({"inputs": ["2", "3", "4"]}, Columns(inputs=(0, 1, 2), output=3)),
+        ({"sigma": "err"}, Columns(inputs=(0, 1), output=2, sigma=3)),
+        ({"output": "2", "sigma": "5"}, Columns(inputs=(1, 2), output=0, sigma=3)),
+    ],
+)
+def test_columns_go_by_name_or_by_number_in_the_file(choice, layout):
+    assert choose_layout(read_pasted(WIDE), **choice) == layout
+
+
+def test_a_counting_input_stays_when_the_third_column_is_sigma():
+    table = read_pasted("0,0,1\n1,0,1\n2,3,2")
+    assert choose_layout(table, sigma="3") == Columns(inputs=(0,), output=1, sigma=2)
+
+
+@pytest.mark.parametrize(
+    ("choice", "cause"),
+    [
+        ({"output": "mass"}, "no column “mass”.*2 “Time \\(s\\)”"),
+        ({"output": "6"}, "no column “6”"),
+        ({"output": "site"}, "has no numbers"),
+        ({"inputs": ["2"]}, "Choose the output"),
+        ({"inputs": ["2"], "output": "2"}, "chosen twice"),
+    ],
+)
+def test_a_bad_choice_is_explained(choice, cause):
+    with pytest.raises(InputError, match=cause):
+        choose_layout(read_pasted(WIDE), **choice)
