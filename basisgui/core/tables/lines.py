@@ -10,8 +10,9 @@ from operator import length_hint
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from basisgui.core.arrays import Array, Mask
+from basisgui.core.arrays import Array
 from basisgui.core.tables.cells import SWAP_MARKS, Cell, Row
 from basisgui.core.tables.source import Converter, Plan, Run
 from basisgui.core.tables.table import Separator
@@ -41,17 +42,8 @@ class Lines(NamedTuple):
             yield from self.rows()
             return
         marks = SWAP_MARKS if plan.decimal == "," else {}
-        text = self.text.translate(marks) if marks else self.text
         separator = self.separator.translate(marks)
-        values = None if plan.converters else _as_one_line(text, separator, plan.width)
-        if values is not None:
-            yield Run(np.arange(self.first, self.first + len(values)), values)
-            return
-        lines = text.split("\n")
-        numbers = np.arange(self.first, self.first + len(lines))
-        if not all(lines) or (self.separator == " " and any(map(str.isspace, lines))):
-            numbers = numbers[[bool(line.strip()) for line in lines]]
-            lines = list(filter(str.strip, lines))
+        lines = (_swapped(self.text) if marks else self.text).split("\n")
         load = partial(
             np.loadtxt,
             delimiter=None if separator == " " else separator,
@@ -61,11 +53,15 @@ class Lines(NamedTuple):
             ndmin=2,
         )
         for start, end, values in _loaded(lines, load):
-            if values is not None and values.shape == (end - start, plan.width):
-                yield Run(numbers[start:end], values)
+            numbers = np.arange(self.first + start, self.first + end)
+            if values is not None and len(values) < len(numbers):
+                # numpy passes over blank lines.
+                numbers = numbers[np.fromiter(map(len, map(str.strip, lines[start:end])), bool)]
+            if values is not None and values.shape == (len(numbers), plan.width):
+                yield Run(numbers, values)
             else:
                 originals = (line.translate(marks) for line in lines[start:end])
-                yield from self._rows(zip(numbers[start:end].tolist(), originals, strict=True))
+                yield from self._rows(enumerate(originals, self.first + start))
 
     def _rows(self, lines: Iterable[tuple[int, str]]) -> Iterator[Row]:
         for number, line in lines:
@@ -75,24 +71,16 @@ class Lines(NamedTuple):
                 yield Row(number, cells, bool(comment))
 
 
-def where(text: str, character: str) -> Mask:
-    """Which bytes of the text are this ASCII character; much quicker to count than str.count."""
-    return np.frombuffer(text.encode(errors="replace"), np.uint8) == ord(character)
+def codes_of(text: str) -> NDArray[np.uint8]:
+    """The text as bytes, on which numpy works several times quicker than str does."""
+    return np.frombuffer(text.encode(errors="replace"), np.uint8)
 
 
-def _as_one_line(text: str, separator: str, width: int) -> Array | None:
-    """Lines of `width` plain numbers, read without making a string of each; else None."""
-    if width < 2 or '"' in text:
-        return None
-    breaks = where(text + "\n", "\n")
-    ends_line = breaks[np.flatnonzero(breaks | where(text + "\n", separator))]
-    if len(ends_line) != width * np.count_nonzero(ends_line):
-        return None
-    if ends_line[width - 1 :: width].all():
-        with suppress(ValueError):
-            line = text.replace("\n", separator)
-            return np.loadtxt([line], delimiter=separator, comments=None).reshape(-1, width)
-    return None
+def _swapped(text: str) -> str:
+    """With points for commas and commas for points; their codes differ in one bit."""
+    codes = codes_of(text)
+    is_mark = (codes | 2) == ord(".")
+    return (codes ^ (is_mark.view(np.uint8) * np.uint8(2))).tobytes().decode()
 
 
 def _loaded(
@@ -101,7 +89,11 @@ def _loaded(
     """Consecutive stretches of the lines, with their values where `load` could read them."""
     start = failures = 0
     while start < len(lines) and failures <= _RESTART + start // _RESTART:
-        rest = iter(lines[start:])
+        # numpy warns if it is given nothing but blank lines.
+        if not lines[start].strip():
+            start += 1
+            continue
+        rest = iter(lines[start:] if start else lines)
         try:
             yield start, len(lines), load(rest)
             return

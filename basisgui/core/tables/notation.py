@@ -14,6 +14,7 @@ from basisgui.core.words import shortest
 
 # A line number and the text of a cell on it.
 _Place = tuple[int, str]
+_FIRST_LOOK = 200
 
 
 def settle_decimal(block: Block, source: Source) -> DecimalMark:
@@ -81,8 +82,8 @@ def settle_date_order(block: Block, source: Source) -> DateOrder | None:
 
 
 def _stretches(block: Block, source: Source, *telling: str) -> Iterator[Iterable[Row]]:
-    """The top of the block, then each batch below it that may hold a telling cell."""
-    yield block.rows
+    """The top of the block, then each batch that may hold a telling cell."""
+    yield block.rows[:_FIRST_LOOK]
     for batch in source.batches():
         checkpoint()
         if any(batch.may_hold(re.compile(pattern)) for pattern in telling):

@@ -13,14 +13,14 @@ import numpy as np
 from basisgui.core.errors import InputError
 from basisgui.core.limits import MAX_SAMPLES
 from basisgui.core.tables.cells import VALUES, kind_of
-from basisgui.core.tables.lines import Lines, where
+from basisgui.core.tables.lines import Lines, codes_of
 from basisgui.core.tables.source import Source, checkpoint, head
 from basisgui.core.tables.table import SEPARATORS, Separator
 
 # In order of preference: a table has too few words for the library's own ranking, by language.
 ENCODINGS = ("utf_8", "utf_16", "utf_32", "cp1252", "gb18030")
 _SAMPLE = 1 << 16
-_BATCH = 1 << 15
+_BATCH = 1 << 16
 _LONGEST_LINE = 1 << 20
 _LINES_IN_A_CELL = 20
 _ROWS_COMPARED = 100
@@ -76,7 +76,7 @@ def _check_line_count(stream: TextIO) -> None:
     count = 0
     while text := stream.read(1 << 20):
         checkpoint()
-        ends = where(text, "\n")
+        ends = codes_of(text) == ord("\n")
         count += int(np.count_nonzero(ends[1:] > ends[:-1]))
         if count > 1.01 * MAX_SAMPLES:
             raise InputError(f"The file has more rows than the limit of {MAX_SAMPLES:,}.")
@@ -103,20 +103,23 @@ def _batches(stream: TextIO, separator: Separator) -> Iterator[Lines]:
     stream.seek(0)
     first = 1
     # The batch in which the values begin is read line by line, so it had better be short.
-    while text := stream.read(_BATCH if first > 1 else _BATCH // 16):
+    while text := stream.read(_BATCH if first > 1 else _BATCH // 32):
         text += stream.readline(_LONGEST_LINE)
         if len(text) >= _BATCH + _LONGEST_LINE:
             raise InputError(f"A line is longer than the limit of {_LONGEST_LINE:,} characters.")
         if '"' in text and _has_open_quote(text):
             text = _unwrapped(text, stream)
         # Joined files have byte-order marks inside, and loggers pad theirs with zeros.
-        text = text.removesuffix("\n").replace("\ufeff", "").replace("\0", "").rstrip("\x1a")
+        text = text.removesuffix("\n").replace("\ufeff", "").rstrip("\x1a")
+        if "\0" in text:
+            text = text.replace("\0", "")
         yield Lines(first, text, separator)
-        first += int(np.count_nonzero(where(text, "\n"))) + 1
+        first += int(np.count_nonzero(codes_of(text) == ord("\n"))) + 1
 
 
 def _has_open_quote(text: str) -> bool:
-    return bool((np.logical_xor.accumulate(where(text, '"')) & where(text, "\n")).any())
+    codes = codes_of(text)
+    return bool((np.logical_xor.accumulate(codes == ord('"')) & (codes == ord("\n"))).any())
 
 
 def _unwrapped(text: str, stream: TextIO) -> str:

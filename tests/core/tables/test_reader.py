@@ -140,7 +140,7 @@ def test_progress_rises_through_a_long_file():
     with watching(done.append):
         read_pasted("1.5,2.5\n" * 100_000)
     assert done == sorted(done)
-    assert len(set(done)) > 20
+    assert len(set(done)) > 10
     assert 0.9 < done[-1] < 1
 
 
