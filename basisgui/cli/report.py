@@ -94,7 +94,10 @@ def details_text(basis: Basis, result: Result, points: Sequence[Point] = ()) -> 
     if fit.terms > _LISTED_WEIGHTS:
         lines.append(f"… and {fit.terms - _LISTED_WEIGHTS:,} more; --json lists them all.")
     lines += [f"where {fit.scaling}"] * bool(fit.scaling) + _notes(result)
-    return "\n".join([*lines, *(f"f({_place(p)}) = {read_off(fit, p).text}" for p in points)])
+    for point in points:
+        reading = read_off(fit, point)
+        lines.append(f"f({_place(point)}) = {reading.text}  {reading.note}".rstrip())
+    return "\n".join(lines)
 
 
 def aligned(rows: Sequence[Sequence[str]]) -> str:

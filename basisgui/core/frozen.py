@@ -6,6 +6,9 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from basisgui.core.errors import InputError
 
+# Names of fields, and positions in tuples, that lead to a value.
+Path = tuple[str | int, ...]
+
 
 class Frozen(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
@@ -21,6 +24,25 @@ class Frozen(BaseModel):
     def but(self, **changes: Any) -> Self:
         """A copy with some fields changed; unlike model_copy, it validates them."""
         return self.checked(**{**dict(self), **changes})
+
+    def value_at(self, path: Path) -> Any:
+        value: Any = self
+        for step in path:
+            value = value[step] if isinstance(step, int) else getattr(value, step)
+        return value
+
+    def setting(self, path: Path, value: Any) -> Self:
+        """A copy with one value replaced, however deep, and validated at every level."""
+        return _replaced(self, path, value)
+
+
+def _replaced(owner: Any, path: Path, value: Any) -> Any:
+    if not path:
+        return value
+    step, rest = path[0], path[1:]
+    if isinstance(step, int):
+        return (*owner[:step], _replaced(owner[step], rest, value), *owner[step + 1 :])
+    return owner.but(**{step: _replaced(getattr(owner, step), rest, value)})
 
 
 def explain(error: ValidationError) -> str:

@@ -7,6 +7,7 @@ from basisgui.core.study import Study
 from basisgui.core.study_file import SUFFIX, load_study
 
 FIRST_EXAMPLE = "poly-vs-fourier"
+_TITLES = {FIRST_EXAMPLE: "Polynomial against Fourier"}
 
 
 def resource(name: str) -> Path:
@@ -26,3 +27,7 @@ def load_example(name: str) -> Study:
     if name not in paths:
         raise InputError(f"There is no example '{name[:40]}'; choose from {', '.join(paths)}.")
     return load_study(paths[name])
+
+
+def example_title(name: str) -> str:
+    return _TITLES.get(name, name.replace("-", " ").capitalize())

@@ -2,6 +2,7 @@
 
 from typing import Any, Literal, Self
 
+import numpy as np
 from pydantic import Field, PositiveInt
 
 from basisgui.core.bases.catalogue import parse_basis
@@ -13,10 +14,12 @@ from basisgui.core.sampling.formula_source import FormulaSource
 from basisgui.core.sampling.table_source import TableSource
 from basisgui.core.selection.orders import largest_within
 from basisgui.core.solving.solver import Solver
+from basisgui.core.tables.columns import Columns
+from basisgui.core.tables.table import Table
 
 Source = FormulaSource | TableSource
 Page = Literal["compare", "convergence", "density", "values"]
-Curve = Literal["training", "loo", "true", "cost"]
+Curve = Literal["training", "loo", "true"]
 Estimate = Literal["learned", "fixed_point", "best"]
 
 
@@ -24,8 +27,8 @@ class Density(Frozen):
     """The sample-density experiment."""
 
     steps: tuple[PositiveInt, ...] = Field((1, 3, 5, 10), min_length=1, max_length=6)
-    # How many draws of the noise to overlay; 0 for none.
-    draws: int = Field(0, ge=0, le=500)
+    # How many draws of the noise to overlay, if any.
+    draws: int | None = Field(None, ge=1, le=500)
 
 
 class View(Frozen):
@@ -35,10 +38,12 @@ class View(Frozen):
     errors: bool = False
     overlay: bool = False
     bands: bool = False
-    curves: tuple[Curve, ...] = ("training", "loo", "cost")
+    curves: tuple[Curve, ...] = ("training", "loo")
     against: Literal["terms", "order"] = "terms"
     estimate: Estimate = "learned"
     arrows: bool = False
+    # How far learning is shown; None for to the end.
+    episode: int | None = Field(None, ge=0)
     # Where the fits are read off: a coordinate per input.
     at: tuple[float, ...] = ()
 
@@ -76,6 +81,16 @@ class Study(Frozen):
             for colour, name in enumerate(names)
         ]
         return type(self)(source=source, cards=tuple(cards), learning=self.learning)
+
+    def with_true_values(self) -> Self:
+        """The world's exact values as the data of the Compare page, under the same cards."""
+        process = self.learning.current.process()
+        names = ("x", "y", "value") if self.learning.world == "grid" else ("state", "value")
+        lines = np.arange(1, len(process.values) + 1)
+        table = Table(names, (*process.coordinates, process.values), (False,) * len(names), lines)
+        layout = Columns(inputs=tuple(range(len(names) - 1)), output=len(names) - 1)
+        source = TableSource(name="True state values", table=table, layout=layout)
+        return self.with_source(source).but(every=1).looking(page="compare")
 
     def with_card(self, position: int, card: Card) -> Self:
         return self.but(cards=(*self.cards[:position], card, *self.cards[position + 1 :]))

@@ -2,8 +2,6 @@
 
 import json
 import os
-import shutil
-import uuid
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
@@ -12,6 +10,7 @@ from typing import Any
 from pydantic_core import from_json, to_json
 
 from basisgui.core.errors import InputError
+from basisgui.core.files import write_atomically
 from basisgui.core.limits import MAX_FILE_BYTES
 from basisgui.core.sampling.table_source import TableSource, file_hash
 from basisgui.core.study import Study
@@ -44,7 +43,7 @@ def save_study(study: Study, path: Path) -> None:
             record["source"]["layout"] = layout.model_dump(mode="json")
             table = b',\n  "table": ' + table
     # The table goes last and unindented, so that the settings stay easy to read.
-    write_atomically(path, to_json(record, indent=2).removesuffix(b"\n}") + table + b"\n}\n")
+    write_atomically(path, [to_json(record, indent=2).removesuffix(b"\n}"), table, b"\n}\n"])
 
 
 def load_study(path: Path) -> Study:
@@ -61,27 +60,6 @@ def load_study(path: Path) -> Study:
     except InputError as error:
         raise InputError(f"Cannot open “{path.name}”. {error}") from None
     return study
-
-
-def write_atomically(path: Path, content: bytes) -> None:
-    """Whatever happens, the file holds either its old content or all of the new."""
-    target = path.resolve()
-    draft = target.with_name(f".{uuid.uuid4().hex}.part")
-    try:
-        with draft.open("wb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        if target.exists():
-            if not (target.is_file() and os.access(target, os.W_OK)):
-                raise InputError(f"Cannot save “{path.name}”: it is read-only or not a file.")
-            shutil.copymode(target, draft)
-        draft.replace(target)
-    except OSError as error:
-        raise InputError(f"Cannot save “{path.name}”: {error.strerror}.") from None
-    finally:
-        with suppress(OSError):
-            draft.unlink()
 
 
 @lru_cache(maxsize=1)
@@ -128,12 +106,6 @@ def _linked_table(source: dict[str, Any]) -> Table:
         raise InputError("It is damaged: it has no table.")
     if not Path(path).is_file():
         raise InputError(f"Its data file has moved: there is no “{path}”.")
-    try:
-        unchanged = Path(path).stat().st_size <= MAX_FILE_BYTES and (
-            file_hash(Path(path)) == source.get("sha256")
-        )
-    except OSError as error:
-        raise InputError(f"Cannot read “{path}”: {error.strerror}.") from None
-    if not unchanged:
+    if Path(path).stat().st_size > MAX_FILE_BYTES or file_hash(Path(path)) != source.get("sha256"):
         raise InputError(f"Its data file “{path}” has changed since the study was saved.")
     return read_table(Path(path), ReadOptions.checked(**options))

@@ -29,6 +29,8 @@ class Basis(Frozen):
     reach: ClassVar[int] = 100
     # Whether the terms of each order are among those of the next.
     nested: ClassVar[bool] = False
+    # Options that leave a stable fit without ridge as it is.
+    feature_options: ClassVar[tuple[str, ...]] = ()
 
     order: int = Field(ge=0)
 
@@ -48,6 +50,10 @@ class Basis(Frozen):
     @property
     def title(self) -> str:
         return self.family_title
+
+    @property
+    def summary(self) -> str:
+        return self.description
 
     def __str__(self) -> str:
         options = [
@@ -76,6 +82,10 @@ class Basis(Frozen):
     def scaling(self, domain: Domain) -> str:
         """The definition of any scaled inputs that the labels use."""
         return ""
+
+    def feature_labels(self, domain: Domain) -> tuple[list[str], str]:
+        """The labels and scaling of the features, where weights are reported for other terms."""
+        return self.labels(domain), self.scaling(domain)
 
     def variables(self, domain: Domain, inputs: Sequence[Expression]) -> list[Expression]:
         """What the features are functions of, in terms of the inputs."""
@@ -147,6 +157,14 @@ class GradedBasis(ProductBasis):
     @property
     def title(self) -> str:
         return self.family_title + "-Q" * self.tensor
+
+    @property
+    def summary(self) -> str:
+        return (
+            "The same, up to the order in each input: more terms"
+            if self.tensor
+            else self.description
+        )
 
     def term_count(self, dimension: int) -> int:
         return count_degrees(self.order, dimension, self.tensor)

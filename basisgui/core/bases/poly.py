@@ -4,7 +4,7 @@ import numpy as np
 from pydantic import Field
 
 from basisgui.core.arrays import Array
-from basisgui.core.bases.basis import GradedBasis, product_labels
+from basisgui.core.bases.basis import GradedBasis, product_labels, unit_names
 from basisgui.core.bases.design import ProductDesign
 from basisgui.core.bases.polynomials import ChebyshevPolynomials, Powers
 from basisgui.core.domain import UNIT, Domain, Interval, input_names
@@ -15,6 +15,7 @@ class Poly(GradedBasis):
     family_title = "Polynomial"
     description = "Powers of the inputs: the usual choice for smooth data"
     reach = 30
+    feature_options = ("centered",)
 
     centered: bool = Field(
         False,
@@ -54,3 +55,7 @@ class Poly(GradedBasis):
 
     def scaling(self, domain: Domain) -> str:
         return ""
+
+    def feature_labels(self, domain: Domain) -> tuple[list[str], str]:
+        names = [f"(2{u}−1)" if self.centered else u for u in unit_names(domain)]
+        return product_labels(self.features(domain), names, ""), super().scaling(domain)

@@ -90,9 +90,10 @@ def export_fit(
     return Code(text, deviation, deviation / (size or 1))
 
 
-def export_learned(training: Training) -> str:
-    """Python for the features, with the first run's last weights."""
-    weights, domain = training.weights[-1], training.process.domain
+def export_learned(training: Training, frame: int) -> str:
+    """Python for the features, with the first run's weights at a frame."""
+    frame = min(frame, len(training.weights) - 1)
+    weights, domain = training.weights[frame], training.process.domain
     model = _runnable(weighted_features(training.basis, domain, weights))
     states = "x is the state, 1 to 1000."
     if len(domain) == 2:
@@ -102,7 +103,7 @@ def export_learned(training: Training) -> str:
         states,
         f"Basis {training.basis} ({counted(len(weights), 'term')}), step size {training.step_size:g}.",
         f"RMSE {training.process.rmse(training.features @ weights):.6g} after "
-        f"{counted(int(training.episodes[len(training.weights) - 1]), 'episode')}.",
+        f"{counted(int(training.episodes[frame]), 'episode')}.",
     ]
     return python(model, [printable(line) for line in header], weights.tolist())
 

@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from basisgui.core.arrays import Array
-from basisgui.core.bases.basis import Basis
+from basisgui.core.bases.basis import Basis, ProductBasis
 from basisgui.core.bases.design import ProductDesign, contract
 from basisgui.core.bases.piecewise import Piecewise, horner
 from basisgui.core.bases.polynomials import Polynomials, raised
-from basisgui.core.domain import Domain, Interval, input_names
+from basisgui.core.domain import UNIT, Domain, Interval, input_names
 from basisgui.core.errors import InputError
 from basisgui.core.formula.expression import Apply, Expression, Name, lift, product, total
 from basisgui.core.solving.fit import Fit
@@ -32,9 +32,8 @@ class Model:
     names: dict[Expression, str]
 
 
-def is_polynomial(fit: Fit) -> bool:
-    design = fit.design
-    return isinstance(design, ProductDesign) and isinstance(design.factors[0], Polynomials)
+def is_polynomial(basis: Basis) -> bool:
+    return isinstance(basis, ProductBasis) and isinstance(basis.factors(UNIT, 1), Polynomials)
 
 
 def model_of(fit: Fit, plain: bool = False, nested: bool = True) -> Model:
@@ -42,7 +41,7 @@ def model_of(fit: Fit, plain: bool = False, nested: bool = True) -> Model:
 
     Unless `nested`, one is written as a sum of powers, for reading, where that loses nothing.
     """
-    if plain and not is_polynomial(fit):
+    if plain and not is_polynomial(fit.basis):
         raise InputError(
             f"Only polynomials can be written as plain powers; {fit.basis.name} cannot."
         )
@@ -51,7 +50,7 @@ def model_of(fit: Fit, plain: bool = False, nested: bool = True) -> Model:
     names, inputs = dict(model.names), [Name(name) for name in model.inputs]
     if not isinstance(design, ProductDesign):
         return model
-    if is_polynomial(fit):
+    if is_polynomial(fit.basis):
         value, scaled = _polynomial(design, weights, inputs, plain, nested)
         names |= _named(scaled, "ts")
     elif isinstance(design.factors[-1], Piecewise):

@@ -4,9 +4,12 @@ import csv
 import io
 import math
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 
 import numpy as np
 
+from basisgui.core.domain import input_names
+from basisgui.core.learning.training import Training
 from basisgui.core.progress import steps
 from basisgui.core.selection.outcome import Outcome
 from basisgui.core.selection.scores import scores_for
@@ -15,6 +18,7 @@ from basisgui.core.tables.dates import date_text
 Cell = str | float | None
 Row = Sequence[Cell]
 _BLOCK = 2000
+_USES = ("fitted", "held out", "excluded")
 
 
 def score_rows(outcomes: list[Outcome]) -> Iterator[Row]:
@@ -60,14 +64,31 @@ def fitted_rows(outcomes: list[Outcome]) -> Iterator[Row]:
         yield from zip(*columns, strict=True)
 
 
-_USES = ("fitted", "held out", "excluded")
+def learned_weight_rows(trainings: list[Training], frame: int) -> Iterator[Row]:
+    yield ["basis", "term", "weight", "where"]
+    for training in trainings:
+        labels, scaling = training.basis.feature_labels(training.process.domain)
+        for cells in zip(labels, training.weights_at(frame).tolist(), strict=True):
+            yield [str(training.basis), *cells, scaling]
 
 
-def as_csv(rows: Iterable[Row], separator: str = ",") -> str:
-    text = io.StringIO()
-    writer = csv.writer(text, delimiter=separator, lineterminator="\n")
-    writer.writerows(map(_inert, row) for row in rows)
-    return text.getvalue()
+def state_rows(trainings: list[Training], frame: int) -> Iterator[Row]:
+    process = trainings[0].process
+    kinds = ("learned", "fixed point", "best fit")
+    titles = (f"{training.basis} {kind}" for training in trainings for kind in kinds)
+    yield [*input_names(len(process.domain)), "true", *titles]
+    estimates = [(t.estimate(frame), t.reach.fixed_point, t.reach.best) for t in trainings]
+    yield from np.vstack([*process.coordinates, process.values, *estimates]).T.tolist()
+
+
+def as_csv(rows: Iterable[Row], separator: str = ",") -> Iterator[str]:
+    """In pieces, so that a long table is never held whole."""
+    remaining = iter(rows)
+    while block := list(islice(remaining, _BLOCK)):
+        text = io.StringIO()
+        writer = csv.writer(text, delimiter=separator, lineterminator="\n")
+        writer.writerows(map(_inert, row) for row in block)
+        yield text.getvalue()
 
 
 def _inert(cell: Cell) -> Cell:

@@ -1,6 +1,6 @@
 """The grid world of Zhao's Mathematical Foundations of Reinforcement Learning, section 8.2.4."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import TYPE_CHECKING, Literal, Self
 
@@ -53,8 +53,12 @@ class GridWorld(World):
         kept = [(r, c) for r, c in self.forbidden if r < rows and c < columns and (r, c) != target]
         return self.but(rows=rows, columns=columns, forbidden=kept, target=target)
 
-    def toggled(self, cell: tuple[int, int]) -> Self:
-        return self.but(forbidden=sorted({*self.forbidden} ^ {cell} - {self.target}))
+    def toggled(self, cells: Iterable[tuple[int, int]]) -> Self:
+        """Forbids those cells; or, if all of them are forbidden, frees them."""
+        chosen, forbidden = set(cells) - {self.target}, set(self.forbidden)
+        return self.but(
+            forbidden=sorted(forbidden - chosen if chosen <= forbidden else forbidden | chosen)
+        )
 
     def targeting(self, cell: tuple[int, int]) -> Self:
         return self.but(target=cell, forbidden=sorted({*self.forbidden} - {cell}))
@@ -80,6 +84,11 @@ class GridWorld(World):
         following, rewards = self.outcomes()
         worth = rewards + self.discount * values[following]
         return worth >= worth.max(axis=1, keepdims=True) - 1e-12 * np.abs(worth).max()
+
+    def agreement(self, estimates: Array, values: Array) -> float:
+        """The share of cells in which the estimates' greedy action is greedy for the values too."""
+        chosen = self.greedy(estimates).argmax(axis=1)
+        return float(self.greedy(values)[np.arange(len(chosen)), chosen].mean())
 
     def process(self) -> Process:
         transitions, rewards = self._under(self._policy())

@@ -91,9 +91,12 @@ class Training:
             if not self.finished:
                 self.advance()
 
+    def weights_at(self, frame: int) -> Array:
+        """The first run's, at a frame or at the last that was reached."""
+        return self.weights[min(frame, len(self.weights) - 1)]
+
     def estimate(self, frame: int) -> Array:
-        """The first run's values at a frame, or at the last that was reached."""
-        return self.features @ self.weights[min(frame, len(self.weights) - 1)]
+        return self.features @ self.weights_at(frame)
 
     def _record(self) -> None:
         error = float(self.process.rmse(self._weights @ self.features.T).sum()) / len(self._weights)

@@ -1,17 +1,17 @@
 """A table as the target: which columns are fitted, and which samples are excluded."""
 
 import hashlib
-from contextlib import suppress
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal, Self
 
 import numpy as np
-from pydantic import Field, InstanceOf, NonNegativeInt
+from pydantic import Field, InstanceOf, NonNegativeInt, model_validator
 
 from basisgui.core.errors import InputError
 from basisgui.core.frozen import Frozen
 from basisgui.core.sampling.observations import Observations
-from basisgui.core.tables.columns import Columns, Layout, UnclearColumns, choose_layout
+from basisgui.core.tables.columns import Columns, Layout, choose_layout
 from basisgui.core.tables.observe import observe
 from basisgui.core.tables.table import ReadOptions, Table
 
@@ -31,6 +31,14 @@ class TableSource(Frozen):
     options: ReadOptions = ReadOptions()
     # The file's hash when it was read; only for a table that is too long to embed.
     sha256: str | None = None
+    # Pasted text, kept so that it can be read again with other options.
+    pasted: str | None = Field(None, exclude=True)
+
+    @model_validator(mode="after")
+    def _can_be_drawn(self) -> Self:
+        if self.dimension > 2:
+            raise ValueError("The window takes one or two inputs; the command line takes more.")
+        return self
 
     @property
     def dimension(self) -> int:
@@ -39,19 +47,25 @@ class TableSource(Frozen):
     def observe(self) -> Observations:
         return observe(self.table, self.layout)
 
+    def toggling(self, positions: Iterable[int]) -> Self:
+        """Excludes those samples; or, if all of them are excluded, restores them."""
+        chosen, excluded = set(positions), set(self.excluded)
+        return self.but(
+            excluded=sorted(excluded - chosen if chosen <= excluded else excluded | chosen)
+        )
+
     def layout_for(self, table: Table) -> Layout:
         """The same columns, by name, in a table that was read again; else a fresh choice."""
         if not isinstance(self.layout, Columns):
             return self.layout if len(table.columns) > 2 else choose_layout(table)
         names = [self.table.names[i] for i in self.layout.used]
-        with suppress(InputError):
-            if table.names == self.table.names:
-                return self.layout
-            if set(names) <= set(table.names):
-                found = [table.names.index(name) for name in names]
-                inputs, rest = found[: self.dimension], [*found[self.dimension :], None]
-                return Columns.checked(inputs=inputs, output=rest[0], sigma=rest[1])
-        raise UnclearColumns("The columns have changed: choose them again.")
+        if table.names == self.table.names:
+            return self.layout
+        if len(set(names) & set(table.names)) < len(names):
+            return choose_layout(table)
+        found = [table.names.index(name) for name in names]
+        inputs, rest = found[: self.dimension], [*found[self.dimension :], None]
+        return Columns.checked(inputs=inputs, output=rest[0], sigma=rest[1])
 
     def keeping_exclusions(self, earlier: "TableSource") -> Self:
         """Excludes those samples that `earlier` excluded and that are still there."""
@@ -63,10 +77,16 @@ class TableSource(Frozen):
             table = np.column_stack([*points.coordinates, points.values])
             return table.view(f"V{table.strides[0]}").ravel()
 
-        gone = records(earlier)[list(earlier.excluded)]
-        return self.but(excluded=np.flatnonzero(np.isin(records(self), gone)).tolist())
+        before, now = records(earlier), records(self)
+        gone = [position for position in earlier.excluded if position < len(before)]
+        if np.array_equal(before, now[: len(before)]):
+            return self.but(excluded=gone)
+        return self.but(excluded=np.flatnonzero(np.isin(now, before[gone])).tolist())
 
 
 def file_hash(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError as error:
+        raise InputError(f"Cannot read “{path}”: {error.strerror}.") from None

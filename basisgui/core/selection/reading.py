@@ -28,7 +28,7 @@ class Reading:
         text = "undefined" if self.value is None else f"{self.value:.10g}"
         if self.confidence is not None:
             text += f" ± {self.confidence:.3g} (95%; a new sample ± {self.prediction:.3g})"
-        return f"{text}. {self.note}".rstrip()
+        return text
 
 
 def read_off(fit: Fit, point: Sequence[float]) -> Reading:

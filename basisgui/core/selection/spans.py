@@ -1,6 +1,7 @@
 """Tells when two bases are only different ways of writing the same functions."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -22,7 +23,7 @@ def same_span(first: Basis, second: Basis, domain: Domain) -> bool:
         return False
 
 
-def earlier_twins(fits: list[Fit | None]) -> list[int | None]:
+def earlier_twins(fits: Sequence[Fit | None]) -> list[int | None]:
     """For each fit, the position of an earlier one that spans the same functions."""
 
     def twins(a: Fit | None, b: Fit | None) -> bool:

@@ -102,7 +102,7 @@ def solve_ridge(reduced: Reduced, strengths: Array, into_design: Array | None) -
     ones = reduced.triangle @ free
     overlap = ones.T @ features
     left, singular, right = np.linalg.svd(features - ones @ overlap, full_matrices=False)
-    noise = reduced.tolerance * np.abs((features / _column_scales(reduced))).max()
+    noise = reduced.tolerance * np.abs(features / _column_scales(reduced)).max()
     kept = (singular > noise) & (np.arange(len(singular)) < len(features) - free.shape[1])
     left, singular, right = left[:, kept], singular[kept], right[kept]
     directions = np.hstack([free, (basis - free @ overlap) @ right.T])

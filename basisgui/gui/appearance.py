@@ -1,0 +1,30 @@
+"""Applies the light or dark theme: the system's, unless the user has chosen one."""
+
+from PySide6.QtCore import QObject, QSettings, Qt
+from PySide6.QtWidgets import QApplication, QWidget
+
+from basisgui.gui.plots.viewing import Viewing
+from basisgui.gui.theme import DARK, LIGHT
+
+
+class Appearance(QObject):
+    def __init__(self, window: QWidget, viewing: Viewing, settings: QSettings) -> None:
+        super().__init__(window)
+        self._window, self._viewing, self._settings = window, viewing, settings
+        QApplication.styleHints().colorSchemeChanged.connect(self._apply)
+        self._apply()
+
+    @property
+    def choice(self) -> str:
+        return str(self._settings.value("theme", "system"))
+
+    def choose(self, name: str) -> None:
+        self._settings.setValue("theme", name)
+        self._apply()
+
+    def _apply(self) -> None:
+        system_is_dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+        theme = {"light": LIGHT, "dark": DARK}.get(self.choice, DARK if system_is_dark else LIGHT)
+        QApplication.setPalette(theme.palette())
+        self._window.setStyleSheet(theme.style_sheet())
+        self._viewing.use_theme(theme)

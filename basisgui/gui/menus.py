@@ -1,0 +1,162 @@
+"""The menus and their shortcuts."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QPoint
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QMenu
+
+from basisgui.core.export.code import LANGUAGES
+from basisgui.core.resources import example_paths, example_title
+from basisgui.gui.figure import FORMATS
+from basisgui.gui.help import show_help
+from basisgui.gui.pages.catalogue import PAGES
+from basisgui.gui.plots.board import Place
+
+if TYPE_CHECKING:
+    from basisgui.gui.window import MainWindow
+
+_Key = QKeySequence.StandardKey
+
+
+class Menus:
+    def __init__(self, window: "MainWindow") -> None:
+        self._window = window
+        self.examples = QMenu("E&xamples", window)
+        for name in example_paths():
+            _add(self.examples, example_title(name), partial(window.opener.open_example, name))
+        self.copy_as = _filled_when_shown("Copy &as", window, self._fill_copy_as)
+        self.export = QMenu("&Export", window)
+        self._add_figure_actions(self.export, "Figure", None).setShortcut("Ctrl+Shift+C")
+        self.export.addSeparator()
+        tables = {"scores": "Scores", "weights": "Weights", "values": "Fitted values"}
+        for which, title in tables.items():
+            _add(self.export, f"{title} as CSV…", partial(window.saver.save_table, which))
+        self.plot = QMenu(window)
+        bar = window.menuBar()
+        self._file(bar.addMenu("&File"))
+        self._edit(bar.addMenu("&Edit"))
+        self._view(bar.addMenu("&View"))
+        bar.addMenu(self.examples)
+        _add(bar.addMenu("&Help"), "&Formulas and shortcuts", partial(show_help, window), "F1")
+
+    def show_for_plot(self, place: Place, point: QPoint) -> None:
+        window, menu = self._window, self.plot
+        menu.clear()
+        _add(
+            menu,
+            "Show all plots" if window.board.enlarged else "Enlarge",
+            partial(window.board.toggle_enlarged, place),
+        )
+        _add(menu, "Reset views", window.reset_views)
+        menu.addSeparator()
+        self._add_figure_actions(menu, "Plot", place)
+        menu.popup(point)
+
+    def _file(self, menu: QMenu) -> None:
+        window = self._window
+        _add(menu, "&Open…", window.choose_file, _Key.Open)
+        menu.addMenu(_filled_when_shown("Open &recent", window, self._fill_recent))
+        _add(menu, "Re&load data", window.reload, "F5")
+        menu.addSeparator()
+        _add(menu, "&Save", window.saver.save_study, _Key.Save)
+        _add(menu, "Save &as…", partial(window.saver.save_study, ask=True), "Ctrl+Shift+S")
+        menu.addMenu(self.export)
+        menu.addSeparator()
+        _add(menu, "&Quit", window.close, "Ctrl+Q")
+
+    def _edit(self, menu: QMenu) -> None:
+        window, history = self._window, self._window.store.history
+        undo, redo = (
+            history.createUndoAction(window, "&Undo"),
+            history.createRedoAction(window, "&Redo"),
+        )
+        undo.setShortcut(_Key.Undo)
+        redo.setShortcuts([QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")])
+        menu.addActions([undo, redo])
+        menu.addSeparator()
+        _add(menu, "Edit the &formula", window.focus_formula, "Ctrl+L")
+        _add(menu, "&Paste a table", window.paste, _Key.Paste)
+        menu.addMenu(self.copy_as)
+        menu.addSeparator()
+        _add(menu, "Add a &card", window.desk.strip.add_card, "Ctrl+T")
+        _add(menu, "Find &best", window.find_best, "Ctrl+B")
+
+    def _view(self, menu: QMenu) -> None:
+        window = self._window
+        for number, (page, kind) in enumerate(PAGES.items(), start=1):
+            _add(menu, kind.title, partial(window.store.look, page=page), f"Ctrl+{number}")
+        menu.addSeparator()
+        for number, title in enumerate(window.drawer.buttons, start=1):
+            _add(menu, f"{title} tab", partial(window.drawer.toggle, title), f"Alt+{number}")
+        menu.addSeparator()
+        _add(menu, "&Reset views", window.reset_views, "Ctrl+0")
+        themes, group = menu.addMenu("&Theme"), QActionGroup(menu)
+        for name in ("system", "light", "dark"):
+            action = group.addAction(
+                _add(themes, name.capitalize(), partial(window.appearance.choose, name))
+            )
+            action.setCheckable(True)
+            action.setChecked(name == window.appearance.choice)
+
+    def _add_figure_actions(self, menu: QMenu, noun: str, place: Place | None) -> QAction:
+        saver = self._window.saver
+        for suffix in FORMATS:
+            _add(
+                menu, f"{noun} as {suffix[1:].upper()}…", partial(saver.save_figure, suffix, place)
+            )
+        return _add(menu, f"{noun} to the clipboard", partial(saver.copy_figure, place))
+
+    def _fill_recent(self, menu: QMenu) -> None:
+        for path in self._window.memory.recent_files:
+            _add(menu, str(path).replace("&", "&&"), partial(self._window.opener.open_file, path))
+        if menu.isEmpty():
+            menu.addAction("No files yet").setEnabled(False)
+
+    def _fill_copy_as(self, menu: QMenu) -> None:
+        """The best card's formula is one click away, and each other card's is two."""
+        scene = self._window.presenter.scene
+        if scene is None:
+            return
+        titles = [
+            f"{i + 1}. {each.title}".replace("&", "&&") for i, each in enumerate(scene.captions)
+        ]
+        best = next((i for i, caption in enumerate(scene.captions) if caption.best), 0)
+        languages = ["python"] if scene.study.view.page == "values" else list(LANGUAGES)
+
+        def offer(target: QMenu, position: int) -> None:
+            for name in languages:
+                _add(
+                    target,
+                    LANGUAGES[name].title,
+                    partial(self._window.saver.copy_formula, name, position),
+                )
+
+        menu.addAction(titles[best] + " ★" * (len(titles) > 1)).setEnabled(False)
+        offer(menu, best)
+        menu.addSeparator()
+        for position, title in enumerate(titles):
+            if position != best:
+                offer(menu.addMenu(title), position)
+
+
+def _add(menu: QMenu, title: str, act: Callable[[], object], keys: str | _Key = "") -> QAction:
+    action = menu.addAction(title)
+    action.setShortcut(QKeySequence(keys))
+    action.triggered.connect(lambda: act())
+    return action
+
+
+def _filled_when_shown(title: str, window: "MainWindow", fill: Callable[[QMenu], None]) -> QMenu:
+    menu = QMenu(title, window)
+
+    def refill() -> None:
+        for submenu in menu.findChildren(QMenu):
+            submenu.deleteLater()
+        menu.clear()
+        fill(menu)
+
+    menu.aboutToShow.connect(refill)
+    return menu

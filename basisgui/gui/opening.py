@@ -1,0 +1,147 @@
+"""Opens tables and studies in the background, asking only what a file leaves in doubt."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+
+from basisgui.core.errors import InputError
+from basisgui.core.resources import load_example
+from basisgui.core.sampling.table_source import MAX_EMBEDDED_ROWS, TableSource, file_hash
+from basisgui.core.study import Study
+from basisgui.core.study_file import is_study, load_study
+from basisgui.core.tables.columns import Columns, Layout, UnclearColumns, choose_layout
+from basisgui.core.tables.table import DETECT, Ambiguous, ReadOptions
+from basisgui.gui.panels.banner import Banner
+from basisgui.gui.runner import Runner
+from basisgui.gui.store import Document, Store
+
+
+@dataclass(frozen=True)
+class _Request:
+    name: str
+    path: Path | None
+    pasted: str | None = None
+    options: ReadOptions = DETECT
+    # The same table as it was read before, whose settings are to be kept.
+    earlier: TableSource | None = None
+
+
+class Opener(QObject):
+    # A file was opened.
+    opened = Signal(object)
+    # `waiting` has changed.
+    asked = Signal()
+
+    def __init__(self, store: Store, runner: Runner, banner: Banner, parent: QObject) -> None:
+        super().__init__(parent)
+        self._store, self._runner, self._banner = store, runner, banner
+        # A table that has been read, but whose columns the user has yet to choose.
+        self.waiting: TableSource | None = None
+        store.changed.connect(self._stop_waiting)
+
+    def open_example(self, name: str) -> None:
+        study = load_example(name)
+        self._runner.cancel()
+        self._store.open(study, Document(name, saved=study))
+
+    def open_file(self, path: Path) -> None:
+        path = path.absolute()
+        if is_study(path):
+            self._runner.submit(
+                "Opening", lambda: [load_study(path)], partial(self._use_study, path)
+            )
+        else:
+            self._read(_Request(path.name, path))
+
+    def paste(self, text: str) -> None:
+        self._read(_Request("Pasted table", None, text))
+
+    def reread(self, source: TableSource, options: ReadOptions) -> None:
+        path = None if source.path is None else Path(source.path)
+        earlier = None if source is self.waiting else source
+        self._read(_Request(source.name, path, source.pasted, options, earlier))
+
+    def use_layout(self, source: TableSource, layout: Layout) -> None:
+        chosen = source.but(layout=layout, excluded=()).keeping_exclusions(source)
+        if source is self.waiting:
+            self._start_on(chosen)
+        else:
+            self._store.edit("choose columns", lambda study: study.with_source(chosen))
+
+    def _use_study(self, path: Path, study: Study) -> None:
+        self._store.open(study, Document(path.name, path, study))
+        self.opened.emit(path)
+
+    def _read(self, request: _Request) -> None:
+        self._banner.hide()
+        self._runner.submit(
+            "Opening",
+            partial(_read, request),
+            partial(self._use, request),
+            partial(self._ask, request),
+        )
+
+    def _use(self, request: _Request, read: tuple[TableSource, UnclearColumns | None]) -> None:
+        source, doubt = read
+        if doubt is not None:
+            self.waiting = source
+            self._banner.ask(
+                f"{request.name}: {doubt} Choose x and the output in the Data tab below.", {}
+            )
+            self.asked.emit()
+        elif request.earlier is not None:
+            self._store.edit("read the table again", lambda study: study.with_source(source))
+        else:
+            self._start_on(source)
+
+    def _start_on(self, source: TableSource) -> None:
+        study = self._store.study.with_data(source)
+        self._store.open(study, Document(source.name))
+        if source.path is not None:
+            self.opened.emit(Path(source.path))
+
+    def _ask(self, request: _Request, error: InputError) -> None:
+        self.asked.emit()
+        if not isinstance(error, Ambiguous):
+            self._banner.complain(f"{request.name}: {error}")
+            return
+        answers: dict[str, Callable[[], None]] = {
+            title: partial(
+                self._read, replace(request, options=request.options.but(**{error.option: choice}))
+            )
+            for choice, title in error.choices.items()
+        }
+        self._banner.ask(f"{request.name}: {error}", answers)
+
+    def _stop_waiting(self) -> None:
+        self.waiting = None
+
+
+def _read(request: _Request) -> Iterator[tuple[TableSource, UnclearColumns | None]]:
+    from basisgui.core.tables.reader import read_pasted, read_table
+
+    path, earlier, doubt = request.path, request.earlier, None
+    table = (
+        read_table(path, request.options)
+        if path
+        else read_pasted(request.pasted or "", request.options)
+    )
+    try:
+        layout = earlier.layout_for(table) if earlier else choose_layout(table)
+    except UnclearColumns as error:
+        layout, doubt = Columns(inputs=(0,), output=1), error
+    source = TableSource.checked(
+        name=request.name,
+        table=table,
+        layout=layout,
+        path=path and str(path),
+        options=request.options,
+        sha256=file_hash(path) if path and len(table.lines) > MAX_EMBEDDED_ROWS else None,
+        pasted=request.pasted,
+    )
+    if doubt is None:
+        source.observe()
+    yield source.keeping_exclusions(earlier) if earlier and doubt is None else source, doubt

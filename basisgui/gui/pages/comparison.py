@@ -1,0 +1,174 @@
+"""What the three pages about fits share: the fitted cards, their captions and the cursor."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from basisgui.core.card import Card
+from basisgui.core.sampling.dataset import Dataset
+from basisgui.core.sampling.samples import Grid, Samples
+from basisgui.core.selection.outcome import Failure, Outcome, Result, best_of, merit_title
+from basisgui.core.selection.reading import read_off
+from basisgui.core.selection.spans import earlier_twins
+from basisgui.core.solving import uncertainty
+from basisgui.core.study import Study
+from basisgui.core.words import counted, score_text
+from basisgui.core.workbench import Workbench
+from basisgui.gui.pages.reports import FitReport
+from basisgui.gui.pages.scales import coordinate_text
+from basisgui.gui.pages.scene import Caption, Scene
+from basisgui.gui.plots.pictures import Cell, Probed, Sheet
+
+_MAX_SEARCHED = 200_000
+
+
+@dataclass(frozen=True)
+class Comparison:
+    bench: Workbench
+    study: Study
+    dataset: Dataset
+    results: list[Result]
+
+    @classmethod
+    def of(cls, bench: Workbench, study: Study) -> "Comparison":
+        return cls(bench, study, bench.dataset(study), bench.results(study))
+
+    @property
+    def fitted(self) -> list[tuple[int, Card, Outcome]]:
+        """The cards that have a fit, each with its column."""
+        pairs = enumerate(zip(self.study.cards, self.results, strict=True), start=1)
+        return [(column, card, r) for column, (card, r) in pairs if isinstance(r, Outcome)]
+
+    @property
+    def point(self) -> tuple[float, ...]:
+        at = self.study.view.at
+        return at if len(at) == self.dataset.dimension else ()
+
+    def scene(
+        self,
+        cells: Sequence[Cell],
+        heights: tuple[float, ...],
+        warnings: dict[int, tuple[str, ...]] | None = None,
+    ) -> Scene:
+        """`warnings` are those that drawing has found, by column."""
+        fits = tuple(r.fit if isinstance(r, Outcome) else None for r in self.results)
+        twins = self.bench.remember(earlier_twins, fits)
+        best = best_of(self.results) if len(self.results) > 1 else None
+        winner = next((i for i, result in enumerate(self.results) if result is best), None)
+        captions = tuple(
+            self._caption(i, twin, i == winner, (warnings or {}).get(i + 1, ()))
+            for i, twin in enumerate(twins)
+        )
+        source = self.study.source
+        return Scene(
+            self.study,
+            f"f = {source.reading}" if source.kind == "formula" else source.name,
+            _target_caption(self.dataset),
+            captions,
+            Sheet(tuple(cells), heights, partial(_probe, self)),
+            FitReport(self.study.cards, self.results),
+            self.dataset,
+        )
+
+    def _caption(self, i: int, twin: int | None, best: bool, warnings: tuple[str, ...]) -> Caption:
+        card, result = self.study.cards[i], self.results[i]
+        if isinstance(result, Failure):
+            return Caption(card.basis.title, warnings=(result.message,))
+        fit, details = result.fit, []
+        if not self.dataset.exact:
+            details.append(f"leave-one-out {score_text(fit.loo_mse)}")
+        if self.dataset.held_out is not None:
+            details.append(f"held-out {score_text(result.held_out_mse)}")
+        if fit.reduced_chi2 is not None:
+            details.append(f"reduced χ² {fit.reduced_chi2:.4g}")
+        if result.reason:
+            details.append(result.reason)
+        if twin is not None:
+            other = self.study.cards[twin].basis.title
+            details.append(f"Spans the same functions as card {twin + 1}, {other}.")
+        warnings = (*fit.notes, *warnings)
+        if self.point:
+            reading = read_off(fit, self.point)
+            details.append(f"f({self._place(self.point)}) = {reading.text}")
+            warnings += (reading.note,) * bool(reading.note)
+        elif (
+            self.study.view.bands and len(fit.domain) == 1 and (cause := uncertainty.obstacle(fit))
+        ):
+            warnings += (f"No band: {cause}.",)
+        return Caption(
+            card.basis.title,
+            tuple(details),
+            warnings,
+            fit.order,
+            fit.ridge,
+            terms=counted(fit.terms, "term"),
+            score=score_text(fit.mse),
+            best=f"Best: the least {merit_title(self.dataset)}." * best,
+        )
+
+    def _place(self, point: tuple[float, ...]) -> str:
+        seen = self.dataset.observations
+        return ", ".join(coordinate_text(seen, axis, x, 8) for axis, x in enumerate(point))
+
+
+def _target_caption(dataset: Dataset) -> Caption:
+    seen, samples = dataset.observations, dataset.observations.samples
+    details = []
+    if isinstance(samples, Grid):
+        details.append(f"on a {' × '.join(map(str, samples.values.shape))} grid")
+    for mask, kind in ((dataset.held_out, "held out"), (dataset.excluded, "excluded")):
+        if mask is not None:
+            details.append(f"{int(mask.sum()):,} more {kind}")
+    if samples.sigma is not None:
+        details.append("weighted by 1/σ²")
+    count = counted(dataset.fitted.count, "sample")
+    # A table's notes are about how it was read, and stand in the Data tab.
+    warnings = (
+        seen.notes if seen.truth else [f"{seen.skipped:,} skipped: see Data."] * bool(seen.skipped)
+    )
+    return Caption("Target", tuple(details), tuple(warnings), terms=count, score="", score_title="")
+
+
+def _probe(comparison: Comparison, position: tuple[float, ...]) -> list[Probed]:
+    seen = comparison.dataset.observations
+    if len(position) != comparison.dataset.dimension:
+        return []
+    if seen.truth is None:
+        position, target = _nearest_sample(seen.samples, position)
+    point = [np.array([x]) for x in position]
+    if seen.truth is not None:
+        target = float(seen.truth(point)[0])
+    probed = [
+        Probed(n, coordinate_text(seen, a, position[a], 3 if seen.truth else 8))
+        for a, n in enumerate(seen.input_names)
+    ]
+    probed.append(Probed("target", _value_text(target)))
+    with np.errstate(all="ignore"):
+        for _, card, outcome in comparison.fitted:
+            probed.append(
+                Probed(card.basis.title, _value_text(outcome.fit.at(point)[0]), card.colour)
+            )
+    return probed
+
+
+def _nearest_sample(
+    samples: Samples, position: tuple[float, ...]
+) -> tuple[tuple[float, ...], float]:
+    """A table has values only at its samples, so the readout snaps to one."""
+    if isinstance(samples, Grid):
+        cell = [
+            np.abs(x - at).argmin() for x, at in zip(samples.coordinates, position, strict=True)
+        ]
+        index = np.ravel_multi_index(cell, samples.values.shape)
+    else:
+        stride = -(-samples.count // _MAX_SEARCHED)
+        inputs = zip(samples.coordinates, position, samples.span, strict=True)
+        index = stride * np.argmin(sum(((x[::stride] - at) / s.width) ** 2 for x, at, s in inputs))
+    nearest = samples.rows(np.array([index]))
+    return tuple(float(x[0]) for x in nearest.coordinates), float(nearest.values[0])
+
+
+def _value_text(value: float) -> str:
+    return f"{value:.6g}" if np.isfinite(value) else "undefined"

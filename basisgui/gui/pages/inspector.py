@@ -1,0 +1,62 @@
+"""The basis inspector's two plots: the sizes of the weights, and one term by itself."""
+
+import numpy as np
+
+from basisgui.core.domain import input_names
+from basisgui.gui.pages.reports import Weights
+from basisgui.gui.pages.scales import ends_of, error_scale, log_scale, padded
+from basisgui.gui.plots.colours import coloured
+from basisgui.gui.plots.pictures import (
+    Cell,
+    ColourBar,
+    Dots,
+    Image,
+    Line,
+    Plot,
+    Scale,
+    Sheet,
+    Targets,
+)
+
+
+def inspection(weights: Weights, term: int) -> Sheet:
+    return Sheet((Cell(_sizes(weights, term), 0, 0), *_term(weights, term)))
+
+
+def _sizes(weights: Weights, term: int) -> Plot:
+    sizes = np.abs(weights.values)
+    numbers = np.arange(1.0, len(sizes) + 1)
+    up = log_scale("|weight|", sizes)
+    # A weight of exactly 0 rests on the bottom edge.
+    floor = 10.0 ** max(up.low, -300)
+    sizes = np.maximum(sizes, floor)
+    stems = np.column_stack([np.full_like(sizes, floor), sizes, np.full_like(sizes, np.nan)])
+    layers = (
+        Line(numbers.repeat(3), stems.ravel(), weights.colour, 1, opacity=0.5),
+        Dots(numbers, sizes, weights.colour),
+        Dots(numbers[term : term + 1], sizes[term : term + 1], "text", "halo", 9),
+    )
+    across = Scale("term", 0.3, len(sizes) + 0.7, "whole")
+    targets = Targets(numbers, sizes, np.arange(len(sizes)), 20)
+    return Plot(across, up, layers, "size of each weight", targets=targets, footing="ticks")
+
+
+def _term(weights: Weights, term: int) -> list[Cell]:
+    names, title = input_names(len(weights.domain)), weights.labels[term]
+    scales = [padded(name, span) for name, span in zip(names, weights.domain, strict=True)]
+    axes = [np.linspace(s.low, s.high, 600 if len(scales) == 1 else 120) for s in scales]
+    with np.errstate(all="ignore"):
+        values = weights.terms.on_grid(np.eye(1, len(weights.labels), term)[0], axes)
+    if len(axes) == 1:
+        line = Line(axes[0], values, weights.colour)
+        return [
+            Cell(
+                Plot(scales[0], padded("", ends_of(values), 0.1), (line,), title, footing="ticks"),
+                0,
+                1,
+            )
+        ]
+    bar = ColourBar(error_scale("", [ends_of(values)]), diverging=True, footing="ticks")
+    x, y = scales
+    image = Image(coloured(values, bar), (x.low, x.high), (y.low, y.high), smooth=True)
+    return [Cell(Plot(x, y, (image,), title, footing="ticks"), 0, 1), Cell(bar, 0, "margin")]

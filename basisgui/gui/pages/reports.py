@@ -1,0 +1,182 @@
+"""What the drawer and the exports say about a scene's cards: scores, weights and code."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Generic, NamedTuple, TypeVar
+
+from basisgui.core.arrays import Array
+from basisgui.core.bases.design import Design
+from basisgui.core.bases.poly import Poly
+from basisgui.core.card import Card
+from basisgui.core.domain import Domain
+from basisgui.core.errors import InputError
+from basisgui.core.export import tables
+from basisgui.core.export.code import export_fit, export_learned
+from basisgui.core.learning.training import Training
+from basisgui.core.selection.outcome import Failure, Outcome
+from basisgui.core.selection.scores import scores_for
+from basisgui.core.solving import uncertainty
+from basisgui.core.words import score_text
+
+Model = TypeVar("Model", Outcome, Training)
+
+
+class Column(NamedTuple):
+    title: str
+    meaning: str = ""
+    text: Callable[[float | None], str] = score_text
+    numeric: bool = True
+
+
+class Listing(NamedTuple):
+    """Rows whose first cell is a name, and the colour of each, if they have one."""
+
+    columns: Sequence[Column]
+    rows: Sequence[tables.Row]
+    inks: Sequence[int] = ()
+
+
+class Weights(NamedTuple):
+    labels: list[str]
+    values: Array
+    standard_errors: Array | None
+    remark: str
+    # The labelled terms themselves, for the inspector.
+    terms: Design
+    domain: Domain
+    colour: int
+
+
+class Wording(NamedTuple):
+    """How a formula is to be written."""
+
+    language: str = "python"
+    digits: int | None = None
+    plain: bool = False
+
+
+class Formula(NamedTuple):
+    text: str
+    verdict: str
+    faithful: bool = True
+
+
+@dataclass(frozen=True, eq=False)
+class _Report(ABC, Generic[Model]):
+    cards: Sequence[Card]
+    results: Sequence[Model | Failure]
+
+    def model(self, position: int) -> Model:
+        result = self.results[position]
+        if isinstance(result, Failure):
+            raise InputError(result.message)
+        return result
+
+    @property
+    def models(self) -> list[tuple[Card, Model]]:
+        pairs = zip(self.cards, self.results, strict=True)
+        return [(card, result) for card, result in pairs if not isinstance(result, Failure)]
+
+    @abstractmethod
+    def scores(self) -> Listing: ...
+
+    @abstractmethod
+    def weights(self, position: int) -> Weights: ...
+
+    @abstractmethod
+    def formula(self, position: int, wording: Wording) -> Formula: ...
+
+    @abstractmethod
+    def table(self, which: str) -> Iterable[tables.Row]:
+        """The rows of a CSV file of "scores", "weights" or "values"."""
+
+
+class FitReport(_Report[Outcome]):
+    def scores(self) -> Listing:
+        scores = scores_for([outcome for _, outcome in self.models])
+        columns = [
+            Column("Basis", numeric=False),
+            *(Column(s.title, s.meaning, s.text) for s in scores),
+        ]
+        rows = [[str(o.fit.basis), *(s.of(o) for s in scores)] for _, o in self.models]
+        return Listing(columns, rows, [card.colour for card, _ in self.models])
+
+    def weights(self, position: int) -> Weights:
+        fit = self.model(position).fit
+        basis, cause = fit.basis, uncertainty.obstacle(fit)
+        remark = _where(fit.scaling) + f"No standard errors: {cause}." * bool(cause)
+        terms = basis.raw_powers(len(fit.domain)) if isinstance(basis, Poly) else fit.design
+        colour = self.cards[position].colour
+        return Weights(
+            fit.labels, fit.weights, fit.standard_errors, remark, terms, fit.domain, colour
+        )
+
+    def formula(self, position: int, wording: Wording) -> Formula:
+        outcome = self.model(position)
+        seen = outcome.dataset.observations
+        code = export_fit(outcome.fit, wording.language, seen, wording.digits, wording.plain)
+        return Formula(code.text, code.verdict, code.relative <= 1e-6)
+
+    def table(self, which: str) -> Iterable[tables.Row]:
+        if not self.models:
+            raise InputError("No card has a fit to export.")
+        rows = {"scores": tables.score_rows, "weights": tables.weight_rows}.get(
+            which, tables.fitted_rows
+        )
+        return rows([outcome for _, outcome in self.models])
+
+
+@dataclass(frozen=True, eq=False)
+class LearningReport(_Report[Training]):
+    frame: int
+
+    def scores(self) -> Listing:
+        columns = [
+            Column("Basis", numeric=False),
+            Column("Terms", "The number of weights.", str),
+            Column("Step size", "α in the update of the weights.", lambda step: f"{step:g}"),
+            Column("Best fit", "The least RMSE that any weights give: the error of the basis."),
+            Column("TD fixed point", "The RMSE at which TD(0) settles with ever smaller steps."),
+            Column("Learned", "The RMSE of the learned values, averaged over the runs."),
+        ]
+        rows: list[tables.Row] = [
+            [
+                *(str(t.basis), t.features.shape[1], t.step_size, t.best_rmse, t.fixed_point_rmse),
+                t.errors[self.frame] if self.frame < len(t.errors) else None,
+            ]
+            for _, t in self.models
+        ]
+        return Listing(columns, rows, [card.colour for card, _ in self.models])
+
+    def weights(self, position: int) -> Weights:
+        training = self.model(position)
+        basis, domain = training.basis, training.process.domain
+        labels, scaling = basis.feature_labels(domain)
+        values, colour = training.weights_at(self.frame), self.cards[position].colour
+        return Weights(
+            labels, values, None, _where(scaling), basis.features(domain), domain, colour
+        )
+
+    def formula(self, position: int, wording: Wording) -> Formula:
+        if wording.language != "python":
+            raise InputError("Features and learned weights are exported as Python.")
+        text = export_learned(self.model(position), self.frame)
+        return Formula(text, "The features, and the weights that the first run has learned.")
+
+    def table(self, which: str) -> Iterable[tables.Row]:
+        if which == "scores":
+            listing = self.scores()
+            return [[column.title for column in listing.columns], *listing.rows]
+        trainings = [training for _, training in self.models]
+        if not trainings:
+            raise InputError("No card has a fit to export.")
+        rows = tables.learned_weight_rows if which == "weights" else tables.state_rows
+        return rows(trainings, self.frame)
+
+
+Report = FitReport | LearningReport
+
+
+def _where(scaling: str) -> str:
+    return f"Here {scaling}. " if scaling else ""

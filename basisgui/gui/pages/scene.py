@@ -1,0 +1,45 @@
+"""Everything on screen for one study, so that a caption always matches its plot."""
+
+from dataclasses import dataclass
+
+from basisgui.core.sampling.dataset import Dataset
+from basisgui.core.study import Study
+from basisgui.gui.pages.reports import Report
+from basisgui.gui.plots.pictures import Sheet
+
+
+@dataclass(frozen=True)
+class Caption:
+    """What a card, or the target, says above its plots."""
+
+    title: str
+    details: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+    # As fitted, which a rule or a default may have chosen.
+    order: int | None = None
+    ridge: float | None = None
+    step_size: float | None = None
+    terms: str = ""
+    score_title: str = "MSE"
+    score: str = "–"
+    # Why this card is the best; empty if it is not.
+    best: str = ""
+
+    @property
+    def heading(self) -> str:
+        order = "" if self.order is None else f", order {self.order}"
+        return self.title + order + (f", ridge {self.ridge:.2g}" if self.ridge else "")
+
+
+@dataclass(frozen=True)
+class Scene:
+    study: Study
+    title: str
+    target: Caption
+    captions: tuple[Caption, ...]
+    sheet: Sheet
+    report: Report
+    dataset: Dataset | None = None
+    # While learning: the episode shown, and whether more is still being computed.
+    episode: int = 0
+    growing: bool = False

@@ -1,0 +1,137 @@
+"""The row of cards, one column each, which scrolls when they no longer fit."""
+
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QApplication, QFrame, QScrollBar, QWidget
+
+from basisgui.core.bases.catalogue import named_bases
+from basisgui.core.card import MAX_CARDS, Card
+from basisgui.core.selection.orders import largest_within
+from basisgui.core.study import Study
+from basisgui.gui.pages.scene import Caption, Scene
+from basisgui.gui.panels.card_frame import CardFrame, TargetCard
+from basisgui.gui.panels.model_card import ModelCard
+from basisgui.gui.panels.widgets import button
+from basisgui.gui.plots.drawing import MARGIN
+from basisgui.gui.plots.viewing import Viewing
+from basisgui.gui.store import Store
+
+_GAP = 8
+# The narrowest card, in widths of a digit.
+_NARROWEST = 28
+# What a new card tries, in this order.
+_SUGGESTED = ("poly", "fourier", "spline", "rbf", "trig", "cosine", "tiles", "poly-q")
+
+
+class CardStrip(QFrame):
+    # The width of a column, and how far the columns are scrolled.
+    aligned = Signal(int, int)
+
+    def __init__(self, store: Store, viewing: Viewing) -> None:
+        super().__init__(objectName="sheet")
+        self._store, self._viewing = store, viewing
+        self._window = QWidget(self)
+        self.target = TargetCard()
+        self.target.setParent(self._window)
+        self.cards: list[ModelCard] = []
+        self.add = button("+", "Add a card", self.add_card, framed=True)
+        self.add.setParent(self)
+        self.scroll_bar = QScrollBar(
+            Qt.Orientation.Horizontal, singleStep=40, accessibleName="cards"
+        )
+        self.scroll_bar.valueChanged.connect(self._arrange)
+        self._column = 1
+        self._window.installEventFilter(self)
+        store.changed.connect(self._refresh)
+        viewing.changed.connect(self._refresh)
+        QApplication.instance().focusChanged.connect(self._reveal)  # type: ignore[union-attr]
+        self._refresh()
+
+    def add_card(self) -> None:
+        self._store.edit("add a card", _with_new_card)
+
+    def show_scene(self, scene: Scene) -> None:
+        self.target.show_caption(scene.target)
+        for card, caption in zip(self.cards, scene.captions, strict=True):
+            card.show_caption(caption)
+        self._arrange()
+
+    def blank(self) -> None:
+        """Takes down the numbers of a study that is no longer the present one."""
+        self.target.show_caption(Caption(self.target.title.text()))
+        for card in self.cards:
+            card.show_caption(Caption("", score="…", score_title=card.score_title.text() or "MSE"))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.LayoutRequest:
+            self._arrange()
+        return False
+
+    def _refresh(self) -> None:
+        count, had = len(self._store.study.cards), len(self.cards)
+        for card in self.cards[count:]:
+            # Its controls may commit as they lose the focus, and there is no such card any more.
+            for control in card.findChildren(QWidget):
+                control.blockSignals(True)
+            card.hide()
+            card.setParent(None)
+            card.deleteLater()
+        del self.cards[count:]
+        for position in range(had, count):
+            self.cards.append(ModelCard(self._store, position))
+            self.cards[-1].setParent(self._window)
+            self.cards[-1].show_caption(Caption("", score="…"))
+        for card in self.cards:
+            card.refresh(self._viewing.look.theme)
+            card.show()
+        self.add.setEnabled(count < MAX_CARDS)
+        if count != had:
+            self._arrange()
+        if count == had + 1:
+            self.scroll_bar.setValue(self.scroll_bar.maximum())
+
+    def _arrange(self) -> None:
+        frames: list[CardFrame] = [self.target, *self.cards]
+        room = max(self.width() - MARGIN, 1)
+        narrowest = _NARROWEST * max(self.fontMetrics().horizontalAdvance("0"), 7)
+        # Only whole columns are in view, so that none is cut off until one scrolls.
+        self._column = room // max(1, min(len(frames), room // narrowest))
+        width = self._column - _GAP
+        height = max(max(f.heightForWidth(width), f.minimumSizeHint().height()) for f in frames)
+        if any(card.slider.isSliderDown() for card in self.cards):
+            # Notes come and go during a drag, and the plots should not bounce with them.
+            height = max(height, self.target.height())
+        hidden = max(self._column * len(frames) - room, 0)
+        self.scroll_bar.setRange(0, hidden)
+        self.scroll_bar.setPageStep(room)
+        if self.scroll_bar.parent():
+            self.scroll_bar.setVisible(hidden > 0)
+        for index, frame in enumerate(frames):
+            frame.setGeometry(
+                index * self._column + _GAP - self.scroll_bar.value(), _GAP, width, height
+            )
+        self._window.setGeometry(0, 0, room, height + _GAP)
+        self.add.setGeometry(room + _GAP, _GAP, MARGIN - 2 * _GAP, height)
+        self.setFixedHeight(height + _GAP + 2)
+        self.aligned.emit(self._column, self.scroll_bar.value())
+
+    def _reveal(self, _: QWidget | None, focused: QWidget | None) -> None:
+        for index, card in enumerate(self.cards, start=1):
+            if focused is not None and card.isAncestorOf(focused):
+                least = (index + 1) * self._column - self._window.width()
+                self.scroll_bar.setValue(
+                    min(max(self.scroll_bar.value(), least), index * self._column)
+                )
+
+
+def _with_new_card(study: Study) -> Study:
+    """A family that is not there yet, of about the size of the others."""
+    present = {card.basis.name for card in study.cards}
+    basis = named_bases()[next((name for name in _SUGGESTED if name not in present), _SUGGESTED[0])]
+    terms = max(card.basis.term_count(study.dimension) for card in study.cards)
+    last = study.cards[-1]
+    basis = largest_within(basis, study.dimension, min(terms, 400))
+    return study.adding(Card(basis=basis, rule=last.rule, penalty=last.penalty))

@@ -1,0 +1,49 @@
+"""The middle of the window: page tabs, cards, and the plots under them."""
+
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QWidget
+
+from basisgui.gui.pages.scene import Scene
+from basisgui.gui.panels.card_strip import CardStrip
+from basisgui.gui.panels.page_bar import PageBar
+from basisgui.gui.panels.player import Player
+from basisgui.gui.panels.widgets import column
+from basisgui.gui.plots.board import Board
+from basisgui.gui.plots.viewing import Viewing
+from basisgui.gui.presenter import Presenter
+from basisgui.gui.store import Store
+
+
+class Desk(QWidget):
+    def __init__(self, store: Store, presenter: Presenter, viewing: Viewing) -> None:
+        super().__init__()
+        self.pages = PageBar(store)
+        self.strip = CardStrip(store, viewing)
+        self.board = Board(viewing)
+        self.board.setMinimumHeight(150)
+        self.player = Player(store, presenter)
+        layout = column(
+            self.pages, self.strip, self.board, self.player, self.strip.scroll_bar, spacing=0
+        )
+        layout.setStretch(2, 1)
+        self.setLayout(layout)
+        self._page = store.study.view.page
+        self.strip.aligned.connect(self.board.align)
+        presenter.shown.connect(self._show)
+
+    def fade(self) -> None:
+        """Marks the numbers and plots as those of an earlier study."""
+        self.strip.blank()
+        self.board.set_faded(True)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        bar, turn = self.strip.scroll_bar, event.angleDelta()
+        bar.setValue(bar.value() - (turn.x() or turn.y()))
+
+    def _show(self, scene: Scene) -> None:
+        if scene.study.view.page != self._page:
+            self._page = scene.study.view.page
+            self.board.toggle_enlarged(None)
+        self.board.set_faded(False)
+        self.board.present(scene.sheet, [scene.target.title, *(c.heading for c in scene.captions)])
+        self.strip.show_scene(scene)

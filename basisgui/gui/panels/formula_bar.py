@@ -1,0 +1,117 @@
+"""The formula box, with how its text was read or where it is wrong."""
+
+from PySide6.QtCore import QEvent, QPointF, QSignalBlocker, Qt
+from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
+
+from basisgui.core.errors import InputError
+from basisgui.core.formula.grammar import FormulaError
+from basisgui.core.sampling.formula_source import FormulaSource
+from basisgui.core.study import Study
+from basisgui.gui.panels.widgets import Line, label, set_tone
+from basisgui.gui.store import Store
+
+
+class FormulaBox(QLineEdit):
+    def __init__(self, reading: Line) -> None:
+        super().__init__(objectName="formula", accessibleName="formula", acceptDrops=False)
+        self.fault: FormulaError | None = None
+        self._reading = reading
+
+    def event(self, event: QEvent) -> bool:
+        """Leaves Undo to the window, whose history holds the formula too, and hands it tables."""
+        if isinstance(event, QKeyEvent) and event.type() != QEvent.Type.KeyRelease:
+            keys = QKeySequence.StandardKey
+            is_history = event.matches(keys.Undo) or event.matches(keys.Redo)
+            if (is_history and self.fault is None) or (
+                event.matches(keys.Paste) and _holds_table()
+            ):
+                event.ignore()
+                return False
+        return super().event(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self.fault is None or not self.text():
+            return
+        width, text = self.fontMetrics().horizontalAdvance, self.text()
+        origin = self.cursorRect().center().x() - width(text[: self.cursorPosition()])
+        left = origin + width(text[: self.fault.position])
+        right = max(origin + width(text[: self.fault.position + self.fault.length]), left + 8)
+        wave = range(max(left, 0), min(right, self.width()) + 1, 2)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(QPen(self._reading.palette().windowText(), 1.3))
+            painter.drawPolyline(
+                [QPointF(x, self.height() - 6 + 2 * (i % 2)) for i, x in enumerate(wave)]
+            )
+
+
+class FormulaBar(QWidget):
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self._store = store
+        self.reading = Line("muted", "reading")
+        self.box = FormulaBox(self.reading)
+        # The target that the box was last set from; other edits leave a typo in progress alone.
+        self._shown: object = None
+        self._last_formula = FormulaSource(formula="x")
+        layout = QGridLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setVerticalSpacing(2)
+        layout.addWidget(label("f =", "muted"), 0, 0, Qt.AlignmentFlag.AlignRight)
+        layout.addWidget(self.box, 0, 1)
+        layout.addWidget(self.reading, 1, 1)
+        self.box.textChanged.connect(self._typed)
+        self.box.editingFinished.connect(store.end_gesture)
+        store.changed.connect(self._refresh)
+        self._refresh()
+
+    def _typed(self, text: str) -> None:
+        try:
+            source = self._last_formula.retyped(text)
+        except InputError as error:
+            if text.strip() or self._store.study.source.kind == "formula":
+                self._say(str(error), error if isinstance(error, FormulaError) else None, True)
+            else:
+                self._describe()
+            return
+
+        def change(study: Study) -> Study:
+            page = "compare" if study.view.page == "values" else study.view.page
+            return study if source == study.source else study.with_source(source).looking(page=page)
+
+        self._store.edit("type a formula", change, gesture=self)
+        self._describe()
+
+    def _refresh(self) -> None:
+        source = self._store.study.source
+        if source.kind == "formula":
+            self._last_formula = source
+        shown = source.formula if source.kind == "formula" else source.table
+        if shown != self._shown:
+            self._shown, text = shown, source.formula if source.kind == "formula" else ""
+            if self.box.text() != text:
+                with QSignalBlocker(self.box):
+                    self.box.setText(text)
+            self._describe()
+
+    def _describe(self) -> None:
+        source = self._store.study.source
+        if source.kind == "formula":
+            self.box.setPlaceholderText("A function of x, or of x and y")
+            self._say(f"read as {source.reading}")
+        else:
+            self.box.setPlaceholderText(f"{source.name} (type a formula to fit that instead)")
+            self._say(source.table.summary or "The table is kept in the study.")
+
+    def _say(self, text: str, fault: FormulaError | None = None, is_error: bool = False) -> None:
+        self.reading.say(text)
+        set_tone(self.reading, "error" if is_error else "muted")
+        self.box.fault = fault
+        self.box.update()
+
+
+def _holds_table() -> bool:
+    clipboard = QGuiApplication.clipboard()
+    return "\n" in clipboard.text().strip() or clipboard.mimeData().hasUrls()

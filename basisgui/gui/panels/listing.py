@@ -1,0 +1,128 @@
+"""A table of results that can be sorted, and copied at full precision."""
+
+import html
+import math
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
+
+from basisgui.core.export.tables import Cell, as_csv
+from basisgui.gui.pages.reports import Listing
+from basisgui.gui.panels.widgets import swatch
+from basisgui.gui.plots.viewing import Viewing
+
+Index = QModelIndex | QPersistentModelIndex
+_Role = Qt.ItemDataRole
+_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+# Widths go by this many rows, so that a table of any length shows at once.
+_MEASURED_ROWS = 30
+_MAX_COPIED_CELLS = 100_000
+
+
+class ListingModel(QAbstractTableModel):
+    def __init__(self, viewing: Viewing) -> None:
+        super().__init__()
+        self._viewing = viewing
+        self.listing = Listing([], [])
+        # For each row shown, its position in the listing.
+        self.order: range | list[int] = range(0)
+
+    def rowCount(self, parent: Index = QModelIndex()) -> int:  # noqa: B008
+        return len(self.order)
+
+    def columnCount(self, parent: Index = QModelIndex()) -> int:  # noqa: B008
+        return len(self.listing.columns)
+
+    def text(self, row: int, column: int) -> str:
+        cell = self.listing.rows[self.order[row]][column]
+        return cell if isinstance(cell, str) else self.listing.columns[column].text(cell)
+
+    def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
+        if role == _Role.DisplayRole:
+            return self.text(index.row(), index.column())
+        if role == _Role.TextAlignmentRole:
+            return _RIGHT if self.listing.columns[index.column()].numeric else _LEFT
+        if role == _Role.DecorationRole and index.column() == 0 and self.listing.inks:
+            return swatch(
+                self._viewing.look.theme.colour(self.listing.inks[self.order[index.row()]])
+            )
+        return None
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole
+    ) -> Any:
+        if role not in (_Role.DisplayRole, _Role.ToolTipRole, _Role.TextAlignmentRole):
+            return None
+        if orientation != Qt.Orientation.Horizontal or section >= len(self.listing.columns):
+            return None
+        column = self.listing.columns[section]
+        if role == _Role.TextAlignmentRole:
+            return _RIGHT if column.numeric else _LEFT
+        return column.title if role == _Role.DisplayRole else html.escape(column.meaning)
+
+    def arrange(self, listing: Listing, column: int, descending: bool) -> None:
+        def key(row: int) -> tuple[bool, Cell]:
+            cell = listing.rows[row][column]
+            undefined = cell is None or (isinstance(cell, float) and math.isnan(cell))
+            return undefined != descending, 0 if undefined else cell
+
+        self.beginResetModel()
+        self.listing, self.order = listing, range(len(listing.rows))
+        if 0 <= column < len(listing.columns):
+            self.order = sorted(self.order, key=key, reverse=descending)
+        self.endResetModel()
+
+
+class ListingView(QTableView):
+    refused = Signal(str)
+
+    def __init__(self, name: str, viewing: Viewing, sortable: bool = True) -> None:
+        super().__init__(objectName=name, accessibleName=name, showGrid=False, wordWrap=False)
+        self.table = ListingModel(viewing)
+        self.setModel(self.table)
+        self.setTabKeyNavigation(False)
+        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.verticalHeader().hide()
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
+        header = self.horizontalHeader()
+        header.setHighlightSections(False)
+        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        header.setSortIndicatorShown(sortable)
+        header.setSortIndicatorClearable(True)
+        header.setSectionsClickable(sortable)
+        header.sortIndicatorChanged.connect(lambda: self.present(self.table.listing))
+        copy = QAction("Copy", self, shortcut=QKeySequence(QKeySequence.StandardKey.Copy))
+        copy.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        copy.triggered.connect(lambda: self.copy())
+        self.addAction(copy)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+
+    def present(self, listing: Listing) -> None:
+        header, width = self.horizontalHeader(), self.fontMetrics().horizontalAdvance
+        descending = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
+        self.table.arrange(listing, header.sortIndicatorSection(), descending)
+        count = len(listing.rows)
+        rows = {*range(min(count, _MEASURED_ROWS)), *range(count)[-1:]}
+        for index, column in enumerate(listing.columns[:_MEASURED_ROWS]):
+            texts = [column.title + "  ", *(self.table.text(row, index) for row in rows)]
+            swatch_room = 22 if index == 0 and listing.inks else 0
+            header.resizeSection(index, min(max(map(width, texts)) + 18 + swatch_room, 460))
+
+    def copy(self, everything: bool = False) -> None:
+        """The selected rows, or all if none is, as text that pastes into a spreadsheet."""
+        spans = sorted(
+            (each.top(), each.bottom() + 1) for each in self.selectionModel().selection()
+        )
+        listing, order = self.table.listing, self.table.order
+        shown = [order] if everything or not spans else [order[top:end] for top, end in spans]
+        if sum(map(len, shown)) * len(listing.columns) > _MAX_COPIED_CELLS:
+            self.refused.emit("That is too much to copy: select fewer rows, or export a CSV file.")
+            return
+        chosen = (position for span in shown for position in span)
+        rows = [[column.title for column in listing.columns], *(listing.rows[i] for i in chosen)]
+        QGuiApplication.clipboard().setText("".join(as_csv(rows, "\t")))

@@ -1,0 +1,114 @@
+"""The tabs of the pages, and the switches of the page in view."""
+
+import re
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QFrame, QTabBar, QWidget
+
+from basisgui.core.errors import InputError
+from basisgui.core.study import Curve
+from basisgui.gui.pages.catalogue import PAGES
+from basisgui.gui.pages.convergence import KINDS
+from basisgui.gui.pages.density import repeats_draws
+from basisgui.gui.pages.values import ESTIMATES
+from basisgui.gui.panels.controls import Control, IntBox, Segments, TextBox, Toggle
+from basisgui.gui.panels.form import Applies, Ties
+from basisgui.gui.panels.widgets import STRETCH, holding, label, row
+from basisgui.gui.store import Store
+
+
+def _on(page: str, dimension: int = 0) -> Applies:
+    return lambda study: study.view.page == page and dimension in (0, study.dimension)
+
+
+class PageBar(QFrame):
+    def __init__(self, store: Store) -> None:
+        super().__init__(objectName="sheet")
+        self._store, self._ties = store, Ties(store, self)
+        self.tabs = QTabBar(
+            accessibleName="page", drawBase=False, expanding=False, usesScrollButtons=False
+        )
+        self.tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        for page in PAGES.values():
+            self.tabs.addTab(page.title)
+        self.tabs.currentChanged.connect(lambda index: store.look(page=list(PAGES)[index]))
+        self._row = row(self.tabs, STRETCH, spacing=10, margins=(8, 2, 10, 0))
+        self.setLayout(self._row)
+        self._curves = {name: Toggle(kind.title) for name, kind in KINDS.items()}
+        self._compare_switches()
+        self._convergence_switches()
+        self._density_switches()
+        self._value_switches()
+        store.changed.connect(self._refresh)
+        self._ties.refresh()
+        self._refresh()
+
+    def _compare_switches(self) -> None:
+        tip = "Heatmaps of the fits, or of the target less each fit."
+        self._switch(Segments({False: "Fit", True: "Error"}), "errors", tip, _on("compare", 2))
+        tip = "95% bands: dark for the curve, light for a new sample."
+        self._switch(Toggle("Bands"), "bands", tip, _on("compare", 1))
+        self._switch(Toggle("Overlay"), "overlay", "All fits in one large plot.", _on("compare", 1))
+
+    def _convergence_switches(self) -> None:
+        shown = _on("convergence")
+        self._place(label("Click a point to set its order", "muted", small=True), shown)
+        for name, toggle in self._curves.items():
+            toggle.edited.connect(self._choose_curves)
+            toggle.setAccessibleName(toggle.text())
+            self._place(
+                toggle,
+                shown if name != "true" else lambda s: shown(s) and s.source.kind == "formula",
+            )
+        against = Segments({"terms": "Terms", "order": "Order"})
+        self._switch(against, "against", "Terms make the fair comparison.", shown)
+
+    def _density_switches(self) -> None:
+        shown = _on("density")
+        steps = TextBox(_read_steps, lambda steps: ", ".join(map(str, steps)))
+        steps.setMinimumWidth(130)
+        self._ties.tie(
+            steps, ("density", "steps"), "steps", "A row for each: fit every k-th sample."
+        )
+        self._place(holding(row(label("Keep every", "muted"), steps)), shown)
+        draws = IntBox(1, 500, blank="off")
+        draws.setSingleStep(20)
+        tip = "Refit to this many draws of the noise, and split the error into bias² and variance."
+        self._ties.tie(draws, ("density", "draws"), "repeat draws", tip)
+        self._place(
+            holding(row(label("Repeat draws", "muted"), draws)),
+            lambda s: shown(s) and repeats_draws(s),
+        )
+
+    def _value_switches(self) -> None:
+        tip = "What learning has reached, where TD(0) would settle, or the best that the basis can do."
+        self._switch(Segments(ESTIMATES), "estimate", tip, _on("values"))
+        self._switch(Toggle("Error"), "errors", "The estimate less the true values.", _on("values"))
+        self._switch(
+            Toggle("Arrows"), "arrows", "The greedy action in each cell.", _on("values", 2)
+        )
+
+    def _switch(self, control: Control, field: str, tip: str, applies: Applies) -> None:
+        self._place(self._ties.tie(control, ("view", field), field, tip), applies)
+
+    def _place(self, widget: QWidget, applies: Applies) -> None:
+        self._row.addWidget(widget)
+        self._ties.show_when(applies, widget.setVisible)
+
+    def _choose_curves(self) -> None:
+        chosen: list[Curve] = [name for name, toggle in self._curves.items() if toggle.isChecked()]
+        self._store.look(curves=chosen)
+
+    def _refresh(self) -> None:
+        view = self._store.study.view
+        with QSignalBlocker(self.tabs):
+            self.tabs.setCurrentIndex(list(PAGES).index(view.page))
+        for name, toggle in self._curves.items():
+            toggle.present(name in view.curves)
+
+
+def _read_steps(text: str) -> tuple[int, ...]:
+    parts = re.split(r"[\s,;]+", text.strip(" ,;"))
+    if not (len(parts) <= 6 and all(p.isdecimal() and len(p) < 9 and int(p) for p in parts)):
+        raise InputError("Give one to six whole numbers from 1 up, such as 1, 3, 5, 10.")
+    return tuple(map(int, parts))

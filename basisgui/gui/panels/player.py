@@ -1,0 +1,77 @@
+"""Plays, pauses and scrubs through the episodes of learning."""
+
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer
+from PySide6.QtWidgets import QFrame, QSlider
+
+from basisgui.gui.pages.scene import Scene
+from basisgui.gui.panels.widgets import button, label, row
+from basisgui.gui.presenter import Presenter
+from basisgui.gui.store import Store
+
+_FRAME_MS, _FRAMES = 40, 125
+
+
+class Player(QFrame):
+    """Learning runs as fast as it can, up to the episode in view; playing moves that episode."""
+
+    def __init__(self, store: Store, presenter: Presenter) -> None:
+        super().__init__(objectName="sheet")
+        self._store, self._presenter = store, presenter
+        self._timer = QTimer(self, interval=_FRAME_MS)
+        self._timer.timeout.connect(self._step)
+        self.play = button("Play", "Replay the learning, or pause it.", self._toggle, framed=True)
+        self.play.setMinimumWidth(64)
+        self.slider = QSlider(Qt.Orientation.Horizontal, accessibleName="episode")
+        self.slider.valueChanged.connect(self._scrub)
+        self.episode = label(tone="muted")
+        self.episode.setMinimumWidth(self.fontMetrics().horizontalAdvance("episode 5,000 of 5,000"))
+        self.setLayout(row(self.play, self.slider, self.episode, spacing=10, margins=(8, 0, 12, 4)))
+        self.hide()
+        presenter.shown.connect(self._show)
+
+    @property
+    def _growing(self) -> bool:
+        scene = self._presenter.scene
+        return scene is not None and scene.growing and self._presenter.runner.busy
+
+    def _toggle(self) -> None:
+        if self._timer.isActive() or self._growing:
+            self._scrub(self.slider.value())
+        else:
+            self._timer.start()
+            at_end = self.slider.value() == self.slider.maximum()
+            self._store.look(episode=0 if at_end else self.slider.value())
+        self._show_state()
+
+    def _step(self) -> None:
+        if not self._presenter.runner.busy:
+            last = self.slider.maximum()
+            # Frames are kept for at most 500 episodes, so a step must reach the next one.
+            self._go_to((self._store.study.view.episode or 0) + max(1, last // _FRAMES))
+
+    def _scrub(self, episode: int) -> None:
+        self._timer.stop()
+        self._go_to(episode)
+
+    def _go_to(self, episode: int) -> None:
+        if episode >= self.slider.maximum():
+            self._timer.stop()
+        self._store.look(episode=episode if episode < self.slider.maximum() else None)
+        self._show_state()
+
+    def _show(self, scene: Scene) -> None:
+        learning, last = scene.study.view.page == "values", scene.study.learning.current.episodes
+        self.setVisible(learning)
+        if not learning or scene.study.view.episode is None:
+            self._timer.stop()
+        with QSignalBlocker(self.slider):
+            self.slider.setRange(0, last)
+            self.slider.setSingleStep(-(-last // 500))
+            self.slider.setPageStep(max(1, last // 10))
+            if not self.slider.isSliderDown():
+                self.slider.setValue(scene.episode)
+        self.episode.setText(f"episode {scene.episode:,} of {last:,}")
+        self._show_state()
+
+    def _show_state(self) -> None:
+        self.play.setText("Pause" if self._timer.isActive() or self._growing else "Play")

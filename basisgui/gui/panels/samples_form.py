@@ -1,0 +1,155 @@
+"""The settings of the pages about fits: how the target is sampled, and how cards are compared."""
+
+from collections.abc import Callable
+
+from basisgui.core.limits import MAX_TERMS
+from basisgui.core.sampling.formula_source import FormulaSource
+from basisgui.core.selection.reading import read_point
+from basisgui.core.study import Study
+from basisgui.core.tables.columns import Columns
+from basisgui.core.tables.dates import date_text
+from basisgui.core.words import counted, shortest
+from basisgui.gui.panels.controls import Choice, IntBox, RangeBox, TextBox, control_for
+from basisgui.gui.panels.form import Applies, Form
+from basisgui.gui.panels.widgets import button, holding, label, row, set_tip, wide
+from basisgui.gui.store import Store
+
+
+def _is_formula(study: Study) -> bool:
+    return study.source.kind == "formula"
+
+
+def _has_y(study: Study) -> bool:
+    return _is_formula(study) and study.source.dimension == 2
+
+
+def _is_table(study: Study) -> bool:
+    return study.source.kind == "table"
+
+
+def _is_random(study: Study) -> bool:
+    source = study.source
+    return source.kind == "formula" and (source.noise > 0 or source.placement == "random")
+
+
+class SamplesForm(Form):
+    def __init__(self, store: Store, find_best: Callable[[], None]) -> None:
+        super().__init__(store)
+        self._formula_rows()
+        self._table_rows()
+        self.section("Comparison")
+        solvers = Choice({"stable": "Stable", "normal": "Normal equation"})
+        tip = (
+            "Stable: orthogonal factorisations. Normal equation: w = (XᵀX)⁻¹Xᵀy, failures and all."
+        )
+        self.field("Solver", solvers, ("solver",), tip)
+        self.field(
+            "Top order",
+            control_for(Study.model_fields["highest_order"]),
+            ("highest_order",),
+            "The highest order that convergence curves and automatic orders try.",
+            lambda s: s.view.page == "convergence" or any(card.automatic for card in s.cards),
+        )
+        point = TextBox(self._read_point, self._write_point, blank="x")
+        point.edited.connect(lambda at: store.look(at=at or ()))
+        point.refused.connect(store.refused)
+        point.setAccessibleName("value at")
+        set_tip(point, "Read every fit off at a point, with its 95% interval.")
+        self._point = point
+        self.add("Value at", point)
+        add_equal_terms(self)
+        tip = "Search every family and order, and rank them."
+        self.add("", wide(button("Find best", tip, find_best, framed=True)))
+        store.changed.connect(self._refresh)
+        self._refresh()
+
+    def _formula_rows(self) -> None:
+        fields = FormulaSource.model_fields
+        self.section("Samples")
+        self.field("x", RangeBox("x"), ("source", "x"), "The range of x; 2pi will do.", _is_formula)
+        self.field("y", RangeBox("y"), ("source", "y"), "The range of y.", _has_y)
+        tip = "Points along each axis, both ends included."
+        self.field("Points", control_for(fields["points"]), ("source", "points"), tip, _is_formula)
+        places = Choice({"even": "Evenly", "random": "At random", "chebyshev": "Chebyshev"})
+        tip = "Chebyshev points crowd toward the ends, which tames high-order polynomials."
+        self.field("Placed", places, ("source", "placement"), tip, _is_formula)
+        tip = "The standard deviation of Gaussian noise that is added to each sample."
+        self.field("Noise", control_for(fields["noise"]), ("source", "noise"), tip, _is_formula)
+        add_seed(self, ("source", "seed"), _is_random)
+
+    def _table_rows(self) -> None:
+        self.field(
+            "Keep every",
+            control_for(Study.model_fields["every"]),
+            ("every",),
+            "Fit every k-th sample (on a grid, along each axis) and hold out the rest.",
+        )
+        hint = "Click a sample to exclude or restore it; Shift-drag for several."
+        self.add("", label(hint, "muted", small=True, wrap=True), _is_table)
+        self._restore = button(
+            "Restore", "Fit the excluded samples again.", self._restore_all, True
+        )
+        self.add(
+            "", wide(self._restore), lambda s: s.source.kind == "table" and bool(s.source.excluded)
+        )
+
+    def _restore_all(self) -> None:
+        self.store.edit("restore samples", lambda s: s.setting(("source", "excluded"), ()))
+
+    def _refresh(self) -> None:
+        study = self.store.study
+        self.ties.refresh()
+        self._point.setPlaceholderText(
+            "x, y" if study.source.dimension == 2 else "a date" if self._dates()[0] else "x"
+        )
+        self._point.present(study.view.at or None)
+        if study.source.kind == "table":
+            self._restore.setText(f"Restore {counted(len(study.source.excluded), 'sample')}")
+
+    def _dates(self) -> list[bool]:
+        source = self.store.study.source
+        if source.kind == "table" and isinstance(source.layout, Columns):
+            return [source.table.dates[i] for i in source.layout.inputs]
+        return [False] * source.dimension
+
+    def _read_point(self, text: str) -> tuple[float, ...]:
+        return read_point(text, self._dates())
+
+    def _write_point(self, point: tuple[float, ...]) -> str:
+        pairs = zip(point, self._dates(), strict=False)
+        return ", ".join(date_text(x) if is_date else shortest(x) for x, is_date in pairs)
+
+
+def add_seed(form: Form, path: tuple[str, str], applies: Applies) -> None:
+    box = form.ties.tie(
+        IntBox(0, 2**31 - 1), path, "seed", "The same seed gives the same draw.", applies
+    )
+    again = button("↻", "Draw again, with the next seed", box.stepUp)
+    line = row(box, again, spacing=2)
+    line.setStretch(0, 1)
+    form.add("Seed", holding(line), applies)
+
+
+def add_equal_terms(form: Form) -> None:
+    """One budget, which sets each card to its largest order within it."""
+    store, budget = form.store, IntBox(1, MAX_TERMS)
+
+    def apply() -> None:
+        budget.interpretText()
+        terms = budget.value()
+        store.edit("equal terms", lambda study: study.with_equal_terms(terms))
+        budget.present(terms)
+
+    def follow() -> None:
+        counts = [card.basis.term_count(store.study.dimension) for card in store.study.cards]
+        budget.present(min(max(counts), MAX_TERMS))
+
+    budget.setAccessibleName("budget of terms")
+    budget.edited.connect(apply)
+    tip = "Set each card to its largest order with at most this many terms, for a fair comparison."
+    set_tip(budget, tip)
+    line = row(button("Equal terms", tip, apply, framed=True), budget)
+    line.setStretch(1, 1)
+    form.add("", holding(line))
+    store.changed.connect(follow)
+    follow()

@@ -1,0 +1,75 @@
+"""The status bar: the cursor's readout, and the progress of any long job."""
+
+import html
+import time
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtWidgets import QLabel, QProgressBar, QSizePolicy, QStatusBar
+
+from basisgui.gui.panels.widgets import button, holding, label, row
+from basisgui.gui.plots.pictures import Probed
+from basisgui.gui.runner import Runner
+from basisgui.gui.theme import Theme
+
+_PATIENCE_SECONDS, _POLL_MS = 0.25, 50
+
+
+class Status(QStatusBar):
+    # A runner has been busy for long enough that the user is waiting; or it was cancelled.
+    slow = Signal(object)
+    cancelled = Signal(object)
+
+    def __init__(self, runners: Sequence[Runner]) -> None:
+        super().__init__(sizeGripEnabled=False)
+        self._runners = runners
+        self._shown: Runner | None = None
+        self.readout = QLabel(objectName="readout", textFormat=Qt.TextFormat.RichText, indent=10)
+        self.readout.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.title = label(tone="muted")
+        self.bar = QProgressBar(
+            textVisible=False, accessibleName="progress", maximumWidth=180, maximumHeight=10
+        )
+        self.cancel = button("Cancel", "Stop this work.", self._cancel)
+        self.progress = holding(row(self.title, self.bar, self.cancel))
+        self.readout.setFixedHeight(self.cancel.sizeHint().height())
+        self.addWidget(self.readout, 1)
+        self.addPermanentWidget(self.progress)
+        self.progress.hide()
+        self._timer = QTimer(self, interval=_POLL_MS)
+        self._timer.timeout.connect(self._poll)
+        for runner in runners:
+            runner.stirred.connect(self._poll)
+
+    def say(self, text: str) -> None:
+        self.showMessage(text, 8000)
+
+    def show_readout(self, probed: Sequence[Probed], theme: Theme) -> None:
+        if probed:
+            self.clearMessage()
+        parts = (
+            f'<span style="color:{theme.colour(ink if ink != "text" else "muted").name()}">'
+            f"{html.escape(name[:24])}</span> {html.escape(text)}"
+            for name, text, ink in probed
+        )
+        self.readout.setText("&emsp;".join(parts))
+
+    def _poll(self) -> None:
+        now, self._shown = time.monotonic(), None
+        for runner in self._runners:
+            job = runner.running
+            if runner.busy and job and not job.cancelled and now - job.started > _PATIENCE_SECONDS:
+                self._shown = runner
+                self.title.setText(f"{job.title}…")
+                self.bar.setValue(round(100 * job.fraction))
+                self.slow.emit(runner)
+        self.progress.setVisible(self._shown is not None)
+        if not any(runner.busy for runner in self._runners):
+            self._timer.stop()
+        elif not self._timer.isActive():
+            self._timer.start()
+
+    def _cancel(self) -> None:
+        if runner := self._shown:
+            runner.cancel()
+            self.cancelled.emit(runner)

@@ -1,0 +1,112 @@
+"""The settings of the Value functions page: the world, and how it is learned."""
+
+from collections.abc import Callable
+from typing import Any
+
+from basisgui.core.learning.grid_world import GridWorld
+from basisgui.core.learning.random_walk import RandomWalk
+from basisgui.core.learning.settings import Learning
+from basisgui.core.study import Study
+from basisgui.gui.panels.controls import Choice, control_for
+from basisgui.gui.panels.form import Applies, Form, always
+from basisgui.gui.panels.samples_form import add_equal_terms, add_seed
+from basisgui.gui.panels.widgets import button, holding, label, row, wide
+from basisgui.gui.store import Store
+
+_GRID, _WALK = ("learning", "grid"), ("learning", "walk")
+_REWARDS = {
+    "target_reward": "the target",
+    "forbidden_reward": "a forbidden cell",
+    "wall_reward": "the wall, staying put",
+    "step_reward": "any other cell",
+}
+
+
+def _in_grid(study: Study) -> bool:
+    return study.learning.world == "grid"
+
+
+def _in_walk(study: Study) -> bool:
+    return study.learning.world == "walk"
+
+
+def _is_greedy(study: Study) -> bool:
+    return _in_grid(study) and study.learning.grid.policy == "greedy"
+
+
+class WorldForm(Form):
+    def __init__(self, store: Store, send_to_compare: Callable[[], None]) -> None:
+        super().__init__(store)
+        self.section("World")
+        worlds = Choice({"grid": "Grid world", "walk": "1000-state random walk"})
+        self.add(
+            "",
+            self.ties.tie(
+                worlds, ("learning", "world"), "world", "The world whose values are learned."
+            ),
+        )
+        self._grid_rows()
+        self.section("Learning")
+        methods = Choice({"monte-carlo": "Monte Carlo", "td": "TD(0)"})
+        self.field(
+            "Method",
+            methods,
+            (*_WALK, "method"),
+            "Gradient Monte Carlo, or semi-gradient TD(0).",
+            _in_walk,
+        )
+        episodes = control_for(RandomWalk.model_fields["episodes"])
+        self.field("Episodes", episodes, (*_WALK, "episodes"), "Walks from state 500.", _in_walk)
+        self._grid_field("Episodes", "episodes", "Each starts in a cell chosen at random.")
+        self._grid_field("Length", "length", "Steps in each episode.")
+        tip = "Independent runs, over which the learning curves are averaged."
+        self.field("Runs", control_for(Learning.model_fields["runs"]), ("learning", "runs"), tip)
+        add_seed(self, ("learning", "seed"), always)
+        add_equal_terms(self)
+        tip = "Open the true values as data on the Compare page."
+        self.add("", wide(button("Send values to Compare", tip, send_to_compare, framed=True)))
+        self.ties.refresh()
+
+    def clicking(self, cells: list[tuple[int, int]]) -> None:
+        def change(study: Study) -> Study:
+            grid, moves = study.learning.grid, self._tool.chosen == "target"
+            return study.setting(_GRID, grid.targeting(cells[0]) if moves else grid.toggled(cells))
+
+        self.store.edit("edit the grid", change)
+
+    def _grid_rows(self) -> None:
+        def resize(side: str) -> Callable[[Study, Any], Study]:
+            def change(study: Study, count: int) -> Study:
+                grid = study.learning.grid
+                sizes = {"rows": grid.rows, "columns": grid.columns, side: count}
+                return study.setting(_GRID, grid.resized(**sizes))
+
+            return change
+
+        rows, columns = (
+            self.ties.tie(
+                control_for(GridWorld.model_fields[side]),
+                (*_GRID, side),
+                side,
+                f"The number of {side}.",
+                _in_grid,
+                resize(side),
+            )
+            for side in ("rows", "columns")
+        )
+        self.add("Size", holding(row(rows, label("×", "muted"), columns, spacing=3)), _in_grid)
+        self._tool = Choice({"forbidden": "Forbidden cell", "target": "Target"})
+        self._tool.setAccessibleName("what a click places")
+        self._tool.setToolTip("What a click on the true values places: red, or blue.")
+        self.add("Click sets", self._tool, _in_grid)
+        for name, place in _REWARDS.items():
+            title = name.removesuffix("_reward").capitalize()
+            self._grid_field(title, name, f"The reward for moving into {place}.")
+        self._grid_field("γ", "discount", "The discount.")
+        policies = Choice({"uniform": "Uniform", "greedy": "ε-greedy"})
+        tip = "Five equally likely actions, or ε-greedy on the optimal policy."
+        self.field("Policy", policies, (*_GRID, "policy"), tip, _in_grid)
+        self._grid_field("ε", "epsilon", "The chance of a random action.", _is_greedy)
+
+    def _grid_field(self, title: str, name: str, tip: str, applies: Applies = _in_grid) -> None:
+        self.field(title, control_for(GridWorld.model_fields[name]), (*_GRID, name), tip, applies)

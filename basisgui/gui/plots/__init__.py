@@ -1,0 +1,1 @@
+"""Drawing: these modules know arrays and pictures, and nothing of studies."""

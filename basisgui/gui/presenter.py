@@ -1,0 +1,52 @@
+"""Keeps the scene in step with the study, by computing the visible page on a worker."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QObject, Signal
+
+from basisgui.core.workbench import Workbench
+from basisgui.gui.pages.catalogue import scenes
+from basisgui.gui.pages.scene import Scene
+from basisgui.gui.runner import Runner
+from basisgui.gui.store import Store
+
+
+class Presenter(QObject):
+    shown = Signal(object)
+
+    def __init__(self, store: Store, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.scene: Scene | None = None
+        self.runner = Runner(self)
+        self._store, self._bench = store, Workbench()
+        self._waiting: list[Callable[[Scene], None]] = []
+        store.changed.connect(self.refresh)
+
+    @property
+    def up_to_date(self) -> bool:
+        return self.scene is not None and self.scene.study == self._store.study
+
+    def refresh(self) -> None:
+        work = partial(scenes, self._bench, self._store.study)
+        title = "Learning" if self._store.study.view.page == "values" else "Fitting"
+        self.runner.submit(title, work, self._show, replaces_all=True)
+
+    def with_scene(self, use: Callable[[Scene], None]) -> None:
+        """Calls `use` with the scene of the present study, as soon as there is one."""
+        if self.scene is not None and self.up_to_date:
+            use(self.scene)
+        else:
+            self._waiting.append(use)
+            if not self.runner.busy:
+                self.refresh()
+
+    def _show(self, scene: Scene) -> None:
+        study = self._store.study
+        # An outdated scene still gives a drag its motion, if it is of the same cards and page.
+        if (len(scene.study.cards), scene.study.view.page) != (len(study.cards), study.view.page):
+            return
+        self.scene = scene
+        self.shown.emit(scene)
+        while self._waiting and self.up_to_date:
+            self._waiting.pop(0)(scene)

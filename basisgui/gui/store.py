@@ -1,0 +1,96 @@
+"""Holds the current study, and is the one entrance for edits."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QUndoCommand, QUndoStack
+
+from basisgui.core.errors import InputError
+from basisgui.core.study import Study
+
+_UNDO_STEPS = 200
+
+
+@dataclass(eq=False)
+class Document:
+    """Where a study is saved. It is swapped with the study, or Save after Undo could overwrite
+    a file with the study that was open before it.
+    """
+
+    name: str
+    path: Path | None = None
+    # The study as it was opened or last saved.
+    saved: Study | None = None
+
+
+class Store(QObject):
+    changed = Signal()
+    refused = Signal(str)
+
+    def __init__(self, study: Study, document: Document, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.study, self.document = study, document
+        self.history = QUndoStack(self)
+        self.history.setUndoLimit(_UNDO_STEPS)
+        self._gesture: object = None
+
+    @property
+    def modified(self) -> bool:
+        saved = self.document.saved
+        return saved is None or saved.but(view=self.study.view) != self.study
+
+    def edit(self, label: str, change: Callable[[Study], Study], gesture: object = None) -> bool:
+        """Edits in a row that name the same `gesture`, such as a slider, are one undo step."""
+        try:
+            study = change(self.study)
+        except InputError as error:
+            self.refused.emit(str(error))
+            return False
+        if study != self.study:
+            continues = gesture is not None and gesture is self._gesture
+            self.history.push(_Swap(self, label, study, self.document, continues))
+            self._gesture = gesture
+        return True
+
+    def end_gesture(self) -> None:
+        self._gesture = None
+
+    def open(self, study: Study, document: Document) -> None:
+        self.history.push(_Swap(self, f"open {document.name}", study, document, continues=False))
+
+    def look(self, **changes: Any) -> None:
+        """Changes what is looked at, which is saved but is not an undo step."""
+        if (study := self.study.looking(**changes)) != self.study:
+            self.adopt(study, self.document)
+
+    def adopt(self, study: Study, document: Document) -> None:
+        self.study, self.document, self._gesture = study, document, None
+        self.changed.emit()
+
+
+class _Swap(QUndoCommand):
+    def __init__(
+        self, store: Store, label: str, study: Study, document: Document, continues: bool
+    ) -> None:
+        # A menu would take a lone ampersand for a shortcut's mark.
+        super().__init__(label.replace("&", "&&"))
+        self._adopt, self._continues = store.adopt, continues
+        self._before, self._after = (store.study, store.document), (study, document)
+
+    def redo(self) -> None:
+        self._adopt(*self._after)
+
+    def undo(self) -> None:
+        self._adopt(*self._before)
+
+    def id(self) -> int:
+        return 1
+
+    def mergeWith(self, other: QUndoCommand) -> bool:
+        if not (isinstance(other, _Swap) and other._continues):
+            return False
+        self._after = other._after
+        return True

@@ -1,0 +1,113 @@
+"""The colours of the window and of its plots, light and dark."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from PySide6.QtGui import QColor, QPalette
+
+# A card's colour by its number, or one of the neutral colours.
+Ink = int | Literal["text", "muted"]
+
+
+@dataclass(frozen=True)
+class Theme:
+    window: str
+    paper: str
+    border: str
+    grid: str
+    text: str
+    muted: str
+    accent: str
+    tint: str
+    warning: str
+    error: str
+    cards: tuple[str, ...]
+
+    def colour(self, ink: Ink, opacity: float = 1.0) -> QColor:
+        colour = QColor(self.cards[ink] if isinstance(ink, int) else getattr(self, ink))
+        colour.setAlphaF(opacity)
+        return colour
+
+    def palette(self) -> QPalette:
+        role = QPalette.ColorRole
+        button = QColor(self.paper).lighter(115)
+        palette = QPalette(button, QColor(self.window))
+        colours = {
+            self.window: (role.Window,),
+            self.paper: (role.Base, role.ToolTipBase, role.HighlightedText),
+            self.text: (role.WindowText, role.Text, role.ButtonText, role.ToolTipText),
+            self.muted: (role.PlaceholderText,),
+            self.accent: (role.Highlight, role.Accent, role.Link),
+            self.grid: (role.AlternateBase,),
+        }
+        for colour, roles in colours.items():
+            for each in roles:
+                palette.setColor(each, QColor(colour))
+        for each in colours[self.text]:
+            palette.setColor(QPalette.ColorGroup.Disabled, each, self.colour("muted", 0.6))
+        return palette
+
+    def style_sheet(self) -> str:
+        return _STYLE.format(**vars(self))
+
+
+LIGHT = Theme(
+    window="#f3f4f7",
+    paper="#ffffff",
+    border="#d5d9e0",
+    grid="#eceef2",
+    text="#1d2330",
+    muted="#636c7c",
+    accent="#2563d9",
+    tint="#e5edfc",
+    warning="#9a5b00",
+    error="#c62828",
+    cards=("#2563d9", "#e26a00", "#12936a", "#c43a8f", "#7a55d6", "#0e93b5", "#96790a", "#d13b3b"),
+)
+DARK = Theme(
+    window="#23262d",
+    paper="#17191e",
+    border="#3b404b",
+    grid="#292c34",
+    text="#e4e7ee",
+    muted="#99a1b1",
+    accent="#6ea3ff",
+    tint="#26344f",
+    warning="#f0b35a",
+    error="#ff7b72",
+    cards=("#6ea3ff", "#ff9f4a", "#45cfa0", "#f27dc3", "#b39aff", "#4cc9e8", "#d9c04a", "#ff7b72"),
+)
+
+_STYLE = """
+#sheet, #card {{ background: {paper}; }}
+#card {{ border: 1px solid {border}; border-radius: 6px; }}
+#notice {{ background: {tint}; border-radius: 6px; padding: 7px; }}
+#banner {{ background: {tint}; border-radius: 6px; }}
+#formula {{ font-size: 16px; padding: 4px 6px; border: 1px solid {border}; border-radius: 6px;
+    background: {paper}; }}
+#formula:focus {{ border-color: {accent}; }}
+#score, #heading {{ font-weight: 600; }}
+#section {{ color: {muted}; font-size: 11px; font-weight: 600; padding-top: 6px; }}
+QLabel[tone="muted"] {{ color: {muted}; }}
+QLabel[tone="warning"] {{ color: {warning}; }}
+QLabel[tone="accent"] {{ color: {accent}; }}
+QLabel[tone="error"], QLineEdit[tone="error"] {{ color: {error}; }}
+QLabel[small="true"] {{ font-size: 11px; }}
+QToolButton {{ border: 1px solid transparent; border-radius: 5px; padding: 3px 6px; }}
+QToolButton[framed="true"] {{ border-color: {border}; background: {paper}; padding: 4px 9px; }}
+QToolButton:hover {{ background: {tint}; }}
+QToolButton:checked {{ background: {tint}; color: {accent}; }}
+QToolButton:focus {{ border-color: {accent}; }}
+QToolButton::menu-indicator {{ image: none; }}
+QTabBar::tab {{ padding: 6px 11px; border-bottom: 2px solid transparent; color: {muted}; }}
+QTabBar::tab:hover {{ color: {text}; }}
+QTabBar::tab:selected {{ color: {text}; border-color: {accent}; }}
+QTabBar::tab:focus {{ background: {tint}; }}
+QTableView, QPlainTextEdit {{ border: none; }}
+QHeaderView::section {{ background: {paper}; color: {muted}; padding: 3px 8px; border: none;
+    border-bottom: 1px solid {border}; }}
+QTableCornerButton::section {{ background: {paper}; border: none; }}
+QSplitter::handle {{ background: {border}; }}
+QStatusBar::item {{ border: none; }}
+QToolTip {{ background: {paper}; color: {text}; border: 1px solid {border}; padding: 4px; }}
+"""

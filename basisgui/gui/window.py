@@ -1,0 +1,234 @@
+"""The main window: lays the panels out and wires them together."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QMimeData, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
+from PySide6.QtWidgets import QFileDialog, QMainWindow, QSplitter
+
+from basisgui.core.arrays import Indices
+from basisgui.core.study import Study
+from basisgui.gui.appearance import Appearance
+from basisgui.gui.memory import Memory
+from basisgui.gui.menus import Menus
+from basisgui.gui.opening import Opener
+from basisgui.gui.pages.convergence import with_picked_order
+from basisgui.gui.panels.banner import Banner
+from basisgui.gui.panels.data_tab import DataTab
+from basisgui.gui.panels.desk import Desk
+from basisgui.gui.panels.drawer import Drawer
+from basisgui.gui.panels.formula_bar import FormulaBar
+from basisgui.gui.panels.result_tabs import FormulaTab, ResultTab, ScoresTab, WeightsTab
+from basisgui.gui.panels.search_tab import SearchTab
+from basisgui.gui.panels.side_panel import SidePanel
+from basisgui.gui.panels.status import Status
+from basisgui.gui.panels.widgets import button, column, holding, row
+from basisgui.gui.plots.viewing import Viewing
+from basisgui.gui.presenter import Presenter
+from basisgui.gui.runner import Runner
+from basisgui.gui.saving import Saver
+from basisgui.gui.store import Document, Store
+
+_DRAWER_HEIGHT = 215
+_OPENABLE = (
+    "Tables and studies (*.csv *.tsv *.txt *.dat *.xlsx *.xls *.ods *.npy *.json);;All files (*)"
+)
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, study: Study, name: str, memory_folder: Path) -> None:
+        super().__init__(acceptDrops=True)
+        self.store = store = Store(study, Document(name, saved=study), self)
+        self.presenter = presenter = Presenter(store, self)
+        presenter.refresh()
+        self.memory = Memory(memory_folder, store, self)
+        self.viewing = viewing = Viewing(self)
+        self.appearance = Appearance(self, viewing, self.memory.settings)
+        self.reading, self.writing, self.searching = Runner(self), Runner(self), Runner(self)
+        self.runners = [self.searching, self.writing, presenter.runner, self.reading]
+        self.banner = Banner()
+        self.opener = Opener(store, self.reading, self.banner, self)
+        self.formula_bar = FormulaBar(store)
+        self.side = SidePanel(store, self.find_best, self.send_to_compare)
+        self.desk = Desk(store, presenter, viewing)
+        self.board = self.desk.board
+        self.saver = Saver(store, presenter, self.writing, self.board, self)
+        self.drawer = Drawer(
+            {
+                "Scores": lambda: ScoresTab(presenter, viewing),
+                "Weights": lambda: WeightsTab(presenter, viewing),
+                "Formula": lambda: FormulaTab(presenter),
+                "Data": lambda: DataTab(store, presenter, self.opener, viewing),
+                "Best": lambda: SearchTab(store, presenter, self.searching, viewing),
+            }
+        )
+        self.status = Status(self.runners)
+        self.menus = Menus(self)
+        self._lay_out()
+        self._connect()
+        self._restore_layout()
+        self._show_title()
+
+    def choose_file(self) -> None:
+        chosen, _ = QFileDialog.getOpenFileName(self, "Open", str(self.saver.folder), _OPENABLE)
+        if chosen:
+            self.opener.open_file(Path(chosen))
+
+    def paste(self) -> None:
+        self._take(QGuiApplication.clipboard().mimeData())
+
+    def reload(self) -> None:
+        source = self.store.study.source
+        if source.kind == "table" and source.path is not None:
+            self.opener.reread(source, source.options)
+        else:
+            self.status.say("There is no data file to reload.")
+
+    def find_best(self) -> None:
+        self.drawer.show_tab("Best").start()
+
+    def send_to_compare(self) -> None:
+        self.store.edit("send values to Compare", Study.with_true_values)
+
+    def focus_formula(self) -> None:
+        self.formula_bar.box.setFocus()
+        self.formula_bar.box.selectAll()
+
+    def reset_views(self) -> None:
+        self.viewing.reset()
+        self.board.toggle_enlarged(None)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(event.mimeData().hasUrls() or event.mimeData().hasText())
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self._take(event.mimeData())
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        settings = self.memory.settings
+        settings.setValue("geometry", self.saveGeometry())
+        settings.setValue("drawer", self.drawer.current or "")
+        settings.setValue("splitter", self._splitter.saveState())
+        for runner in self.runners:
+            runner.cancel()
+        self.memory.close()
+        for runner in self.runners:
+            runner.close()
+
+    def _lay_out(self) -> None:
+        menus, top = self.menus, Qt.AlignmentFlag.AlignTop
+        buttons = [
+            button("Examples ▾", "Studies that each show one thing.", menus.examples, True),
+            button("Open data…", "Open a table or a saved study.", self.choose_file, True),
+            button(
+                "Copy as ▾", "Copy a fit as code or as a spreadsheet formula.", menus.copy_as, True
+            ),
+            button("Export ▾", "Save a figure or a table.", menus.export, True),
+        ]
+        bar = row(*buttons[:2], self.formula_bar, *buttons[2:], spacing=8, margins=(12, 6, 12, 4))
+        for each in buttons:
+            each.setFixedHeight(self.formula_bar.box.sizeHint().height())
+            bar.setAlignment(each, top)
+        self._splitter = QSplitter(
+            Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1
+        )
+        self._splitter.addWidget(self.desk)
+        self._splitter.addWidget(self.drawer)
+        self._splitter.setStretchFactor(0, 1)
+        body = row(self.side, self._splitter, spacing=0)
+        layout = column(bar, row(self.banner, margins=(12, 0, 12, 0)), body, spacing=3)
+        layout.setStretch(2, 1)
+        self.setCentralWidget(holding(layout))
+        self.setStatusBar(self.status)
+        self.formula_bar.box.setFocus()
+
+    def _connect(self) -> None:
+        store, status = self.store, self.status
+        store.changed.connect(self._show_title)
+        store.changed.connect(self.banner.hide)
+        store.refused.connect(self.banner.complain)
+        for runner in self.runners:
+            runner.failed.connect(self.banner.complain)
+        self.memory.runner.failed.connect(status.say)
+        status.slow.connect(self._fade_if_outdated)
+        status.cancelled.connect(self._offer_to_resume)
+        self.board.picked.connect(self._pick)
+        self.board.menu_wanted.connect(self.menus.show_for_plot)
+        self.viewing.cursor_moved.connect(self._read_out)
+        self.presenter.shown.connect(self._read_out)
+        self.drawer.toggled.connect(self._make_room_for_drawer)
+        self.opener.asked.connect(self._ask_for_columns)
+        self.opener.opened.connect(self._note_file)
+        self.saver.saved.connect(self._note_file)
+        self.saver.done.connect(status.say)
+
+    def _restore_layout(self) -> None:
+        settings, available = self.memory.settings, self.screen().availableSize()
+        geometry, split, tab = (settings.value(key) for key in ("geometry", "splitter", "drawer"))
+        if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
+            self.resize(min(available.width(), 1440), min(available.height() - 30, 860))
+        self.drawer.show_tab(tab if isinstance(tab, str) and tab in self.drawer.buttons else None)
+        if isinstance(split, QByteArray):
+            self._splitter.restoreState(split)
+        if recent := self.memory.recent_files:
+            self.saver.folder = recent[0].parent
+
+    def _show_title(self) -> None:
+        name = self.store.document.name.replace("[*]", "[ * ]")
+        self.setWindowTitle(f"{name}[*] – basisgui")
+        self.setWindowModified(self.store.modified)
+
+    def _take(self, offered: QMimeData | None) -> None:
+        files = (
+            [url.toLocalFile() for url in offered.urls() if url.isLocalFile()] if offered else []
+        )
+        if files:
+            self.opener.open_file(Path(files[0]))
+        else:
+            self.opener.paste(offered.text() if offered else "")
+
+    def _note_file(self, path: Path) -> None:
+        self.memory.note_recent(path)
+        self.saver.folder = path.parent
+
+    def _pick(self, ids: Indices) -> None:
+        study, first = self.store.study, int(ids[0])
+        shown = self.presenter.scene and self.presenter.scene.study
+        if not shown or (shown.view.page, len(shown.cards)) != (study.view.page, len(study.cards)):
+            return
+        if study.view.page == "values":
+            self.side.world.clicking(
+                [divmod(state, study.learning.grid.columns) for state in ids.tolist()]
+            )
+        elif study.view.page == "convergence":
+            self.store.edit("change order", lambda study: with_picked_order(study, first))
+        elif study.source.kind == "table":
+            source = study.source.toggling(ids.tolist())
+            self.store.edit("exclude or restore samples", lambda study: study.but(source=source))
+
+    def _read_out(self) -> None:
+        probe, cursor = self.board.sheet.probe, self.viewing.cursor
+        self.status.show_readout(probe(cursor) if probe and cursor else [], self.viewing.look.theme)
+
+    def _fade_if_outdated(self) -> None:
+        if not self.presenter.up_to_date:
+            self.desk.fade()
+            for tab in self.drawer.tabs.values():
+                if isinstance(tab, ResultTab):
+                    tab.blank()
+
+    def _offer_to_resume(self, runner: Runner) -> None:
+        if runner is self.presenter.runner:
+            self.banner.ask("Cancelled.", {"Resume": self._resume, "Undo": self.store.history.undo})
+
+    def _resume(self) -> None:
+        self.banner.hide()
+        self.presenter.refresh()
+
+    def _ask_for_columns(self) -> None:
+        if self.opener.waiting:
+            self.drawer.show_tab("Data")
+
+    def _make_room_for_drawer(self, opened: bool) -> None:
+        height = max(_DRAWER_HEIGHT, self.height() // 4) if opened else 0
+        self._splitter.setSizes([self._splitter.height() - height, height])
