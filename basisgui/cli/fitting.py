@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from basisgui.cli import report, settings
 from basisgui.core.bases.catalogue import parse_basis
-from basisgui.core.card import Card
+from basisgui.core.card import Card, Rule
 from basisgui.core.errors import InputError
 from basisgui.core.limits import MAX_TERMS
 from basisgui.core.progress import steps
@@ -39,7 +39,7 @@ def fit(arguments: Namespace) -> str:
 
 
 def sweep(arguments: Namespace) -> str:
-    rule = arguments.select or ("loo" if arguments.penalty is None else "penalty")
+    rule: Rule = arguments.select or ("loo" if arguments.penalty is None else "penalty")
     if (rule == "penalty") != (arguments.penalty is not None):
         raise InputError("--select penalty and --penalty λ go together.")
     basis = parse_basis(arguments.basis, needs_order=False)
@@ -62,7 +62,7 @@ def sweep(arguments: Namespace) -> str:
         record["notes"].append(verdict)
         fits = [report.fit_record(*pair, dataset.dimension) for pair in steps(pairs)]
         return report.as_json(record | {"selected": chosen and chosen.order, "fits": fits})
-    marked = chosen and results.by_order[chosen.basis.order]
+    marked = results.by_order[chosen.basis.order] if chosen else None
     table = report.scores_text(pairs, marked)
     failures = [f"{each}: {r.message}" for each, r in pairs if isinstance(r, Failure)]
     parts = [

@@ -1,6 +1,7 @@
 """The learn command."""
 
 from argparse import Namespace
+from typing import Any
 
 from basisgui.cli import report, settings
 from basisgui.core.errors import InputError
@@ -16,7 +17,8 @@ def learn(arguments: Namespace) -> str:
     learning = _learning(arguments)
     cards = settings.cards(arguments, step_size=arguments.alpha)
     world = learning.current
-    process, fits = world.process(), []
+    process = world.process()
+    fits: list[dict[str, Any]] = []
     for card in steps(cards):
         training = Training(learning, process, card.basis, card.step_size)
         training.finish()

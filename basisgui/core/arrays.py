@@ -1,11 +1,12 @@
 """Names for the array types that the core passes around."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-Array = NDArray[np.float64]
+Array = NDArray[np.floating[Any]]
 Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 # One array per input: either a value per point, or the axes of a grid.

@@ -22,11 +22,11 @@ class Card(Frozen):
     # None keeps the basis's own order.
     rule: Rule | None = None
     # λ in the "penalty" rule's cost, MSE + λ·order.
-    penalty: float = Field(0.0, ge=0, le=1e100)
+    penalty: float = Field(default=0.0, ge=0, le=1e100)
     ridge: Ridge = 0.0
     # For learning; None takes a default that suits the basis.
-    step_size: float | None = Field(None, gt=0, le=1e6)
-    colour: int = Field(0, ge=0, lt=MAX_CARDS)
+    step_size: float | None = Field(default=None, gt=0, le=1e6)
+    colour: int = Field(default=0, ge=0, lt=MAX_CARDS)
 
     @property
     def automatic(self) -> bool:

@@ -26,9 +26,9 @@ Estimate = Literal["learned", "fixed_point", "best"]
 class Density(Frozen):
     """The sample-density experiment."""
 
-    steps: tuple[PositiveInt, ...] = Field((1, 3, 5, 10), min_length=1, max_length=6)
+    steps: tuple[PositiveInt, ...] = Field(default=(1, 3, 5, 10), min_length=1, max_length=6)
     # How many draws of the noise to overlay, if any.
-    draws: int | None = Field(None, ge=1, le=500)
+    draws: int | None = Field(default=None, ge=1, le=500)
 
 
 class View(Frozen):
@@ -43,20 +43,20 @@ class View(Frozen):
     estimate: Estimate = "learned"
     arrows: bool = False
     # How far learning is shown; None for to the end.
-    episode: int | None = Field(None, ge=0)
+    episode: int | None = Field(default=None, ge=0)
     # Where the fits are read off: a coordinate per input.
     at: tuple[float, ...] = ()
 
 
 class Study(Frozen):
     # A sentence on what to notice.
-    note: str = Field("", max_length=1000)
+    note: str = Field(default="", max_length=1000)
     source: Source = Field(discriminator="kind")
-    every: int = Field(1, ge=1, le=MAX_SAMPLES)
+    every: int = Field(default=1, ge=1, le=MAX_SAMPLES)
     solver: Solver = "stable"
     cards: tuple[Card, ...] = Field(min_length=1, max_length=MAX_CARDS)
     # The end of sweeps and automatic choices; None suits it to the basis and the samples.
-    highest_order: int | None = Field(None, ge=1, le=MAX_TERMS)
+    highest_order: int | None = Field(default=None, ge=1, le=MAX_TERMS)
     density: Density = Density()
     learning: Learning = Learning()
     view: View = View()

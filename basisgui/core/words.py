@@ -31,3 +31,10 @@ def score_text(score: float | None) -> str:
 def printable(text: str) -> str:
     """Whatever could end a comment or steer a terminal becomes a space."""
     return "".join(character if character.isprintable() else " " for character in text)
+
+
+def brief(number: float, digits: int = 3) -> str:
+    """A few digits, for where room is short."""
+    if 1000 <= abs(number) < 1e5:
+        return f"{number:,.0f}"
+    return f"{number:.{digits}g}" if 1e-3 <= abs(number) < 1000 or not number else f"{number:.1e}"

@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
 from basisgui.core.card import Card
+from basisgui.core.limits import MAX_TERMS
 from basisgui.core.progress import steps
 from basisgui.core.sampling.dataset import Dataset, split
 from basisgui.core.sampling.table_source import TableSource
@@ -52,7 +53,11 @@ class Workbench:
     def sweep(self, study: Study, card: Card, every: int | None = None) -> Sweep:
         dataset = self.dataset(study, every)
         basis = card.basis.but(order=card.basis.lowest_order or 0)
-        orders = tuple(self.remember(useful_orders, dataset, basis, study.highest_order))
+        budget = None if card.automatic else _terms_in_view(study)
+        orders = tuple(self.remember(useful_orders, dataset, basis, study.highest_order, budget))
+        if not card.automatic and card.basis.order not in orders:
+            fits = card.basis.term_count(dataset.dimension) <= MAX_TERMS
+            orders = tuple(sorted({*orders, card.basis.order})) if fits else orders
         return self.remember(sweep, dataset, basis, orders, card.ridge, study.solver)
 
     def result(self, study: Study, card: Card, every: int | None = None) -> Result:
@@ -63,3 +68,13 @@ class Workbench:
 
     def results(self, study: Study, every: int | None = None) -> list[Result]:
         return [self.result(study, card, every) for card in steps(study.cards)]
+
+
+def _terms_in_view(study: Study) -> int:
+    """How far curves run: well past the largest card, and in doublings, so that it seldom moves."""
+    dimension = study.source.dimension
+    largest = max(card.basis.term_count(dimension) for card in study.cards)
+    budget = 30 if dimension == 1 else 121
+    while budget < min(1.25 * largest, MAX_TERMS):
+        budget *= 2
+    return min(budget, MAX_TERMS)

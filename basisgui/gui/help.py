@@ -35,7 +35,8 @@ def show_help(window: QWidget) -> None:
         for action in window.findChildren(QAction)
         if not action.shortcut().isEmpty()
     }
-    text = QTextBrowser(accessibleName="help")
+    text = QTextBrowser()
+    text.setAccessibleName("help")
     text.document().setDocumentMargin(14)
     text.setHtml(
         f"<h3>Formulas</h3>{_table(SYNTAX.items())}"
@@ -43,7 +44,8 @@ def show_help(window: QWidget) -> None:
         f"<p><b>Also known as:</b> {', '.join(sorted(ALIASES))}.</p>"
         f"<h3>Plots</h3>{_table(_MOUSE.items())}<h3>Shortcuts</h3>{_table(sorted(shortcuts.items()))}"
     )
-    dialog = QDialog(window, windowTitle="Formulas and shortcuts")
+    dialog = QDialog(window)
+    dialog.setWindowTitle("Formulas and shortcuts")
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setLayout(column(text))
     dialog.resize(700, 640)

@@ -76,7 +76,7 @@ class Memory(QObject):
         self.runner.submit("Autosaving", lambda: [self._write(study, facts)], lambda _: None)
 
     def _write(self, study: Study, facts: dict[str, str]) -> bool:
-        """The file's name is cleared first: being killed between must not pair it with other work."""
+        """The path is cleared first: being killed midway must not pair it with other work."""
         with suppress(OSError):
             self._folder.mkdir(parents=True, exist_ok=True)
         settings = self._open_settings()

@@ -84,12 +84,14 @@ class Opener(QObject):
             partial(self._ask, request),
         )
 
-    def _use(self, request: _Request, read: tuple[TableSource, UnclearColumns | None]) -> None:
-        source, doubt = read
-        if doubt is not None:
+    def _use(self, request: _Request, read: tuple[TableSource, bool]) -> None:
+        source, unclear = read
+        if unclear:
             self.waiting = source
             self._banner.ask(
-                f"{request.name}: {doubt} Choose x and the output in the Data tab below.", {}
+                f"{request.name} has {len(source.table.names)} columns of numbers: "
+                "choose the input and the output below.",
+                {},
             )
             self.asked.emit()
         elif request.earlier is not None:
@@ -120,10 +122,10 @@ class Opener(QObject):
         self.waiting = None
 
 
-def _read(request: _Request) -> Iterator[tuple[TableSource, UnclearColumns | None]]:
+def _read(request: _Request) -> Iterator[tuple[TableSource, bool]]:
     from basisgui.core.tables.reader import read_pasted, read_table
 
-    path, earlier, doubt = request.path, request.earlier, None
+    path, earlier, unclear = request.path, request.earlier, False
     table = (
         read_table(path, request.options)
         if path
@@ -131,8 +133,8 @@ def _read(request: _Request) -> Iterator[tuple[TableSource, UnclearColumns | Non
     )
     try:
         layout = earlier.layout_for(table) if earlier else choose_layout(table)
-    except UnclearColumns as error:
-        layout, doubt = Columns(inputs=(0,), output=1), error
+    except UnclearColumns:
+        layout, unclear = Columns(inputs=(0,), output=1), True
     source = TableSource.checked(
         name=request.name,
         table=table,
@@ -142,6 +144,6 @@ def _read(request: _Request) -> Iterator[tuple[TableSource, UnclearColumns | Non
         sha256=file_hash(path) if path and len(table.lines) > MAX_EMBEDDED_ROWS else None,
         pasted=request.pasted,
     )
-    if doubt is None:
+    if not unclear:
         source.observe()
-    yield source.keeping_exclusions(earlier) if earlier and doubt is None else source, doubt
+    yield source.keeping_exclusions(earlier) if earlier and not unclear else source, unclear

@@ -143,7 +143,8 @@ class Saver(QObject):
 
 
 def _ask_size(window: QWidget, size: QSize) -> QSize | None:
-    dialog = QDialog(window, windowTitle="Size of the image")
+    dialog = QDialog(window)
+    dialog.setWindowTitle("Size of the image")
     form, sides = QFormLayout(dialog), []
     for title, pixels in (("Width", size.width()), ("Height", size.height())):
         sides.append(IntBox(SMALLEST, LARGEST))

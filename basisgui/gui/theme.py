@@ -13,6 +13,7 @@ Ink = int | Literal["text", "muted"]
 class Theme:
     window: str
     paper: str
+    field: str
     border: str
     grid: str
     text: str
@@ -30,20 +31,21 @@ class Theme:
 
     def palette(self) -> QPalette:
         role = QPalette.ColorRole
-        button = QColor(self.paper).lighter(115)
+        button = QColor(self.field)
         palette = QPalette(button, QColor(self.window))
-        colours = {
-            self.window: (role.Window,),
-            self.paper: (role.Base, role.ToolTipBase, role.HighlightedText),
-            self.text: (role.WindowText, role.Text, role.ButtonText, role.ToolTipText),
-            self.muted: (role.PlaceholderText,),
-            self.accent: (role.Highlight, role.Accent, role.Link),
-            self.grid: (role.AlternateBase,),
-        }
-        for colour, roles in colours.items():
+        inks = (role.WindowText, role.Text, role.ButtonText, role.ToolTipText)
+        colours = [
+            (self.window, (role.Window,)),
+            (self.field, (role.Base,)),
+            (self.paper, (role.ToolTipBase, role.HighlightedText)),
+            (self.text, inks),
+            (self.muted, (role.PlaceholderText,)),
+            (self.accent, (role.Highlight, role.Accent, role.Link)),
+        ]
+        for colour, roles in colours:
             for each in roles:
                 palette.setColor(each, QColor(colour))
-        for each in colours[self.text]:
+        for each in inks:
             palette.setColor(QPalette.ColorGroup.Disabled, each, self.colour("muted", 0.6))
         return palette
 
@@ -54,6 +56,7 @@ class Theme:
 LIGHT = Theme(
     window="#f3f4f7",
     paper="#ffffff",
+    field="#ffffff",
     border="#d5d9e0",
     grid="#eceef2",
     text="#1d2330",
@@ -67,6 +70,7 @@ LIGHT = Theme(
 DARK = Theme(
     window="#23262d",
     paper="#17191e",
+    field="#30343e",
     border="#3b404b",
     grid="#292c34",
     text="#e4e7ee",
@@ -103,7 +107,20 @@ QTabBar::tab {{ padding: 6px 11px; border-bottom: 2px solid transparent; color: 
 QTabBar::tab:hover {{ color: {text}; }}
 QTabBar::tab:selected {{ color: {text}; border-color: {accent}; }}
 QTabBar::tab:focus {{ background: {tint}; }}
-QTableView, QPlainTextEdit {{ border: none; }}
+#card QToolButton {{ padding: 2px 3px; }}
+#card QToolButton[framed="true"] {{ padding: 2px 8px; }}
+QScrollBar {{ background: transparent; }}
+QScrollBar:horizontal {{ height: 11px; }}
+QScrollBar:vertical {{ width: 11px; }}
+QScrollBar::handle {{ background: {border}; border-radius: 3px; margin: 2px; min-width: 24px;
+    min-height: 24px; }}
+QScrollBar::handle:hover {{ background: {muted}; }}
+QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
+QScrollBar::add-page, QScrollBar::sub-page {{ background: transparent; }}
+QStatusBar QToolButton {{ padding: 0 6px; }}
+QHeaderView {{ background: {paper}; }}
+QTableView, QPlainTextEdit {{ border: none; background: {paper}; }}
+QAbstractScrollArea::corner {{ background: {paper}; border: none; }}
 QHeaderView::section {{ background: {paper}; color: {muted}; padding: 3px 8px; border: none;
     border-bottom: 1px solid {border}; }}
 QTableCornerButton::section {{ background: {paper}; border: none; }}

@@ -29,7 +29,7 @@ from basisgui.gui.runner import Runner
 from basisgui.gui.saving import Saver
 from basisgui.gui.store import Document, Store
 
-_DRAWER_HEIGHT = 215
+_BAR_HEIGHT, _DRAWER_HEIGHT = 30, 185
 _OPENABLE = (
     "Tables and studies (*.csv *.tsv *.txt *.dat *.xlsx *.xls *.ods *.npy *.json);;All files (*)"
 )
@@ -37,7 +37,8 @@ _OPENABLE = (
 
 class MainWindow(QMainWindow):
     def __init__(self, study: Study, name: str, memory_folder: Path) -> None:
-        super().__init__(acceptDrops=True)
+        super().__init__()
+        self.setAcceptDrops(True)
         self.store = store = Store(study, Document(name, saved=study), self)
         self.presenter = presenter = Presenter(store, self)
         presenter.refresh()
@@ -125,9 +126,9 @@ class MainWindow(QMainWindow):
             ),
             button("Export ▾", "Save a figure or a table.", menus.export, True),
         ]
-        bar = row(*buttons[:2], self.formula_bar, *buttons[2:], spacing=8, margins=(12, 6, 12, 4))
-        for each in buttons:
-            each.setFixedHeight(self.formula_bar.box.sizeHint().height())
+        bar = row(*buttons[:2], self.formula_bar, *buttons[2:], spacing=8, margins=(12, 4, 12, 0))
+        for each in (*buttons, self.formula_bar.box):
+            each.setFixedHeight(_BAR_HEIGHT)
             bar.setAlignment(each, top)
         self._splitter = QSplitter(
             Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1
@@ -155,6 +156,7 @@ class MainWindow(QMainWindow):
         self.board.picked.connect(self._pick)
         self.board.menu_wanted.connect(self.menus.show_for_plot)
         self.viewing.cursor_moved.connect(self._read_out)
+        self.viewing.changed.connect(self._read_out)
         self.presenter.shown.connect(self._read_out)
         self.drawer.toggled.connect(self._make_room_for_drawer)
         self.opener.asked.connect(self._ask_for_columns)

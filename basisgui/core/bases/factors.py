@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 
 import numpy as np
+from numpy.typing import NDArray
 
 from basisgui.core.arrays import Array
 from basisgui.core.formula.expression import Expression
@@ -26,7 +27,7 @@ class Factors(ABC):
         """Each factor as a formula, for export."""
 
 
-def harmonics(angle: Array, highest: int) -> Array:
+def harmonics(angle: Array, highest: int) -> NDArray[np.complex128]:
     """exp(i·k·angle) for k = 0…highest, shape (highest + 1, n).
 
     Rotation is several times faster than a cosine per entry, and its error grows only as k·ε.
@@ -40,7 +41,7 @@ def harmonics(angle: Array, highest: int) -> Array:
         more = min(known, highest - known)
         np.multiply(waves[1 : more + 1], waves[known], out=waves[known + 1 : known + more + 1])
         known += more
-    return waves  # type: ignore[return-value]
+    return waves
 
 
 def multiple(count: int, text: str) -> str:

@@ -18,7 +18,7 @@ class Poly(GradedBasis):
     feature_options = ("centered",)
 
     centered: bool = Field(
-        False,
+        default=False,
         title="centered",
         description="Features on [−1, 1], not [0, 1]. Matters to ridge, the normal equation "
         "and learning.",
@@ -42,7 +42,7 @@ class Poly(GradedBasis):
         index = self.terms(len(domain)).index
         matrix = np.ones((len(index), len(index)))
         for degrees, interval in zip(index.T, domain, strict=True):
-            low, width = (-1, 2) if self.centered else (0, 1)
+            low, width = (-1.0, 2.0) if self.centered else (0.0, 1.0)
             if raw:
                 low, width = interval.low, interval.width
             line = ChebyshevPolynomials(self.order + 1).line_powers(width / 2, low + width / 2)

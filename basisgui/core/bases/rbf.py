@@ -49,7 +49,7 @@ class Rbf(ProductBasis):
 
     order: int = Field(ge=1)
     width: float | None = Field(
-        None,
+        default=None,
         ge=1e-6,
         le=1e3,
         title="width",

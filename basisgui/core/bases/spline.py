@@ -74,7 +74,9 @@ class Spline(ProductBasis):
     lowest_order = 1
 
     order: int = Field(ge=1)
-    degree: int = Field(3, ge=0, le=7, title="degree", description="The degree of each piece.")
+    degree: int = Field(
+        default=3, ge=0, le=7, title="degree", description="The degree of each piece."
+    )
 
     def term_count(self, dimension: int) -> int:
         return (self.order + self.degree) ** dimension

@@ -16,7 +16,7 @@ class Summands(NamedTuple):
     """A further product, to be added with a sign, for each of some terms."""
 
     owners: Indices
-    index: Indices
+    factors: Indices
     signs: Array
 
 

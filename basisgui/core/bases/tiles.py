@@ -61,7 +61,11 @@ class Tiles(ProductBasis):
 
     order: int = Field(ge=1)
     tilings: int = Field(
-        1, ge=1, le=64, title="tilings", description="How many shifted grids of tiles overlap."
+        default=1,
+        ge=1,
+        le=64,
+        title="tilings",
+        description="How many shifted grids of tiles overlap.",
     )
 
     def term_count(self, dimension: int) -> int:

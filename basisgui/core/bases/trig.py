@@ -69,13 +69,13 @@ class Trig(GradedBasis):
     reach = 50
 
     period: float | None = Field(
-        None,
+        default=None,
         ge=1e-100,
         title="period",
         description="The length of one cycle, in the input's units. Empty: the domain's width.",
     )
     trend: int = Field(
-        0, ge=0, le=20, title="trend", description="The degree of a polynomial to add."
+        default=0, ge=0, le=20, title="trend", description="The degree of a polynomial to add."
     )
 
     def term_count(self, dimension: int) -> int:

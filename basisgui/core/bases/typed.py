@@ -54,8 +54,10 @@ class Typed(Basis):
     description = "Your own terms, such as 1; x; exp(−x)"
     lowest_order = None
 
-    order: int = Field(0, ge=0, le=0)
-    text: str = Field("1; x", title="terms", description="Formulas, separated by semicolons.")
+    order: int = Field(default=0, ge=0, le=0)
+    text: str = Field(
+        default="1; x", title="terms", description="Formulas, separated by semicolons."
+    )
 
     @field_validator("text")
     @classmethod

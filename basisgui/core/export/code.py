@@ -78,10 +78,11 @@ def export_fit(
         deviation, size = _deviation(fit, model, target.number)
         if deviation <= 1e-10 * size:
             break
+    ridge = f", ridge {fit.ridge:g}" * bool(fit.ridge)
     header = [
         "Least-squares fit made with basisgui.",
         f"MSE {fit.mse:.6g} on {counted(fit.samples.count, 'sample')}. {_verdict(deviation)}",
-        f"Basis {fit.basis} ({counted(fit.terms, 'term')}{f', ridge {fit.ridge:g}' * bool(fit.ridge)}).",
+        f"Basis {fit.basis} ({counted(fit.terms, 'term')}{ridge}).",
         *_domain_lines(fit, model, observations),
     ]
     if target.runs:
@@ -101,7 +102,7 @@ def export_learned(training: Training, frame: int) -> str:
     header = [
         "Value function learned with basisgui.",
         states,
-        f"Basis {training.basis} ({counted(len(weights), 'term')}), step size {training.step_size:g}.",
+        f"Basis {training.basis}, step size {training.step_size:g}.",
         f"RMSE {training.process.rmse(training.features @ weights):.6g} after "
         f"{counted(int(training.episodes[frame]), 'episode')}.",
     ]

@@ -27,20 +27,20 @@ class GridWorld(World):
 
     dimension = 2
 
-    rows: int = Field(5, ge=2, le=50)
-    columns: int = Field(5, ge=2, le=50)
+    rows: int = Field(default=5, ge=2, le=50)
+    columns: int = Field(default=5, ge=2, le=50)
     forbidden: tuple[Cell, ...] = ((1, 1), (1, 2), (2, 2), (3, 1), (3, 3), (4, 1))
     target: Cell = (3, 2)
-    wall_reward: float = Field(-1.0, ge=-1e6, le=1e6)
-    forbidden_reward: float = Field(-1.0, ge=-1e6, le=1e6)
-    target_reward: float = Field(1.0, ge=-1e6, le=1e6)
-    step_reward: float = Field(0.0, ge=-1e6, le=1e6)
-    discount: float = Field(0.9, ge=0, le=0.999)
+    wall_reward: float = Field(default=-1.0, ge=-1e6, le=1e6)
+    forbidden_reward: float = Field(default=-1.0, ge=-1e6, le=1e6)
+    target_reward: float = Field(default=1.0, ge=-1e6, le=1e6)
+    step_reward: float = Field(default=0.0, ge=-1e6, le=1e6)
+    discount: float = Field(default=0.9, ge=0, le=0.999)
     policy: Literal["uniform", "greedy"] = "uniform"
     # For the greedy policy: the chance of a uniformly random action instead of the optimal one.
-    epsilon: float = Field(0.2, ge=0, le=1)
-    episodes: int = Field(500, ge=1, le=1_000_000)
-    length: int = Field(500, ge=1, le=10_000)
+    epsilon: float = Field(default=0.2, ge=0, le=1)
+    episodes: int = Field(default=500, ge=1, le=1_000_000)
+    length: int = Field(default=500, ge=1, le=10_000)
 
     @model_validator(mode="after")
     def _cells_on_the_grid(self) -> Self:
@@ -111,10 +111,9 @@ class GridWorld(World):
         explores = 1.0 if self.policy == "uniform" else self.epsilon
         # A sixth action stands for the optimal one.
         optimal = np.zeros(count, int) if self.policy == "uniform" else _optimal_actions(self)
-        following, rewards = (
-            np.column_stack([table, table[np.arange(count), optimal]]).ravel()
-            for table in (following, rewards)
-        )
+        cells = np.arange(count), optimal
+        following = np.column_stack([following, following[cells]]).ravel()
+        rewards = np.column_stack([rewards, rewards[cells]]).ravel()
         batch = max(_BATCH_STEPS // self.length, 25)
         while True:
             chance = random.random((self.length, batch))

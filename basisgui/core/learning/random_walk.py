@@ -21,7 +21,7 @@ class RandomWalk(World):
     dimension = 1
 
     method: Literal["monte-carlo", "td"] = "monte-carlo"
-    episodes: int = Field(5000, ge=1, le=1_000_000)
+    episodes: int = Field(default=5000, ge=1, le=1_000_000)
 
     @property
     def monte_carlo(self) -> bool:

@@ -12,11 +12,13 @@ MAX_STEPS = 200_000_000
 
 
 class Learning(Frozen):
+    # A sentence on what to notice.
+    note: str = Field(default="", max_length=1000)
     world: Literal["grid", "walk"] = "grid"
     grid: GridWorld = GridWorld()
     walk: RandomWalk = RandomWalk()
-    seed: int = Field(0, ge=0, le=2**32 - 1)
-    runs: int = Field(1, ge=1, le=100)
+    seed: int = Field(default=0, ge=0, le=2**32 - 1)
+    runs: int = Field(default=1, ge=1, le=100)
 
     @model_validator(mode="after")
     def _bounded(self) -> Self:

@@ -12,7 +12,7 @@ Inputs = ArrayLike | tuple[ArrayLike, ...]
 
 
 def as_samples(inputs: Inputs, values: ArrayLike, sigma: ArrayLike | None) -> tuple[Samples, int]:
-    """The usable samples, copied so that later changes cannot reach a fit; and how many were not."""
+    """The usable samples, copied to keep later changes out of a fit; and how many are not."""
     numbers = _floats(values, "values")
     check_sample_count(numbers.size)
     samples: Samples
@@ -89,7 +89,7 @@ def _is_axes(inputs: Inputs) -> bool:
 def _floats(numbers: Inputs, name: str) -> Array:
     try:
         if isinstance(numbers, np.ma.MaskedArray):
-            return numbers.astype(float, casting="same_kind").filled(np.nan)
+            return np.ma.filled(numbers.astype(float, casting="same_kind"), np.nan)
         if not np.iscomplexobj(numbers):  # type: ignore[arg-type]
             return np.asarray(numbers, dtype=float)
     except (TypeError, ValueError):

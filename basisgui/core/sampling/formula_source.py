@@ -25,8 +25,8 @@ _BLOCK = 1 << 16
 
 
 class Range(Frozen):
-    low: float = Field(0.0, ge=-MAX_MAGNITUDE, le=MAX_MAGNITUDE)
-    high: float = Field(1.0, ge=-MAX_MAGNITUDE, le=MAX_MAGNITUDE)
+    low: float = Field(default=0.0, ge=-MAX_MAGNITUDE, le=MAX_MAGNITUDE)
+    high: float = Field(default=1.0, ge=-MAX_MAGNITUDE, le=MAX_MAGNITUDE)
 
     @model_validator(mode="after")
     def _rises(self) -> Self:
@@ -42,10 +42,10 @@ class FormulaSource(Frozen):
     y: Range = Range()
     # Two inputs even if the formula has no y.
     surface: bool = False
-    points: int = Field(100, ge=2)
+    points: int = Field(default=100, ge=2)
     placement: Placement = "even"
-    noise: float = Field(0.0, ge=0, le=1e100)
-    seed: int = Field(0, ge=0, le=2**32 - 1)
+    noise: float = Field(default=0.0, ge=0, le=1e100)
+    seed: int = Field(default=0, ge=0, le=2**32 - 1)
 
     @model_validator(mode="after")
     def _readable_and_bounded(self) -> Self:

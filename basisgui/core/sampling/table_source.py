@@ -32,7 +32,7 @@ class TableSource(Frozen):
     # The file's hash when it was read; only for a table that is too long to embed.
     sha256: str | None = None
     # Pasted text, kept so that it can be read again with other options.
-    pasted: str | None = Field(None, exclude=True)
+    pasted: str | None = Field(default=None, exclude=True)
 
     @model_validator(mode="after")
     def _can_be_drawn(self) -> Self:

@@ -54,7 +54,7 @@ Result = Outcome | Failure
 def best_of(results: list[Result]) -> Outcome | None:
     outcomes = {result.fit: result for result in results if isinstance(result, Outcome)}
     best = least(list(outcomes), lambda fit: outcomes[fit].merit)
-    return best and outcomes[best]
+    return outcomes[best] if best else None
 
 
 def merit_title(dataset: Dataset) -> str:

@@ -50,5 +50,6 @@ def reason(chosen: Fit | None, orders: Sequence[int], rule: Rule, penalty: float
     title = RULE_TITLES[rule].replace("λ", shortest(penalty))
     if chosen is None:
         return f"Too few samples for {title}: the lowest order is used."
-    title += " error" * (rule == "loo")
-    return f"Least {title} among orders {min(orders)}–{max(orders)}."
+    why = f"Best of {min(orders)}–{max(orders)} by {title}"
+    at_the_end = chosen.basis.order == max(orders) > min(orders)
+    return why + ("; a higher one may be better." if at_the_end else ".")

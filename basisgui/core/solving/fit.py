@@ -161,7 +161,7 @@ class Fit:
         return deviance + k * math.log(count) if self.freedom < count else None
 
     def _information(self) -> tuple[float, float]:
-        """−2·log-likelihood up to a constant, and the parameters: the noise is one, unless given."""
+        """−2·log-likelihood up to a constant, and the parameters: the noise too, unless given."""
         if self.samples.sigma is not None:
             return self._errors[1], self.freedom
         return self.samples.count * math.log(max(self.mse, self.rounding**2)), self.freedom + 1

@@ -48,7 +48,7 @@ def offset(design: Design, samples: Samples) -> float:
 
 def triangulate(columns: Array) -> tuple[Array, Array]:
     """R and Qᵀy, from an array whose rows are the m columns of X and then y."""
-    triangle = np.linalg.qr(columns.T, mode="r")[: len(columns) - 1]
+    triangle = np.asarray(np.linalg.qr(columns.T, mode="r"))[: len(columns) - 1]
     return triangle[:, :-1], triangle[:, -1]
 
 

@@ -89,7 +89,7 @@ def _curves(comparison: Comparison) -> Scene:
             Cell(upper(list(lines), back.keys + keys), 0, "all"),
             Cell(lower(list(lines)), 1, "all"),
         ]
-        return comparison.scene(cells, (2.4, 1), warnings)
+        return comparison.scene(cells, (3.5, 1), warnings)
     cells = [*_target_cells(comparison, upper([], back.keys)), *_failures(comparison)]
     for column in lines:
         title = "95% confidence and prediction" * bool(bands[column])
@@ -97,7 +97,7 @@ def _curves(comparison: Comparison) -> Scene:
             Cell(replace(upper([column]), title=title), 0, column),
             Cell(lower([column]), 1, column),
         ]
-    return comparison.scene(cells, (1.8, 1), warnings)
+    return comparison.scene(cells, (2.4, 1), warnings)
 
 
 def _target_cells(comparison: Comparison, plot: Plot) -> list[Cell]:

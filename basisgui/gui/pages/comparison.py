@@ -56,7 +56,7 @@ class Comparison:
         fits = tuple(r.fit if isinstance(r, Outcome) else None for r in self.results)
         twins = self.bench.remember(earlier_twins, fits)
         best = best_of(self.results) if len(self.results) > 1 else None
-        winner = next((i for i, result in enumerate(self.results) if result is best), None)
+        winner = fits.index(best.fit) if best else None
         captions = tuple(
             self._caption(i, twin, i == winner, (warnings or {}).get(i + 1, ()))
             for i, twin in enumerate(twins)
@@ -86,8 +86,7 @@ class Comparison:
         if result.reason:
             details.append(result.reason)
         if twin is not None:
-            other = self.study.cards[twin].basis.title
-            details.append(f"Spans the same functions as card {twin + 1}, {other}.")
+            details.append(f"Same functions as card {twin + 1}.")
         warnings = (*fit.notes, *warnings)
         if self.point:
             reading = read_off(fit, self.point)

@@ -1,6 +1,7 @@
 """The Convergence page: each card's error against its size, and the cost that a rule minimised."""
 
 from collections.abc import Callable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,7 @@ from basisgui.core.arrays import Array
 from basisgui.core.card import MAX_CARDS, Card, Rule
 from basisgui.core.progress import steps
 from basisgui.core.selection import rules
-from basisgui.core.selection.outcome import Outcome
+from basisgui.core.selection.outcome import Outcome, Result
 from basisgui.core.selection.sweeps import Sweep
 from basisgui.core.study import Curve, Study
 from basisgui.core.words import shortest
@@ -73,78 +74,86 @@ def convergence(bench: Workbench, study: Study) -> Iterator[Scene]:
         yield comparison.scene(cells, (1,))
     else:
         hint = Notice("The cost that each automatic card minimised; its choice is ringed.")
-        yield comparison.scene([*cells, Cell(hint, 1, 0)], (1.7, 1))
+        yield comparison.scene([*cells, Cell(hint, 1, 0)], (2, 1))
 
 
 def _errors(sweep: Sweep, kind: _Kind) -> Array:
-    return np.array([_drawable(outcome, kind) for outcome in steps(sweep.outcomes)])
+    return _drawable([kind.of(outcome) for outcome in steps(sweep.outcomes)], sweep.outcomes)
 
 
-def _drawable(outcome: Outcome, kind: _Kind) -> float:
-    """An error of exactly 0 has no place on a log axis, so round-off stands in for it."""
-    error = kind.of(outcome)
-    return np.nan if error is None else max(error, outcome.fit.rounding**2 / 1e3)
+def _drawable(errors: list[float | None], outcomes: list[Outcome]) -> Array:
+    """The error of a fit through every sample is round-off, and counts as the 0 that it is."""
+    values = np.array(errors, dtype=float)
+    for i, fit in enumerate(outcome.fit for outcome in outcomes):
+        if fit.freedom >= fit.samples.count and values[i] < 1e6 * fit.rounding**2:
+            values[i] = 0
+    return values
+
+
+def _on_axis(values: Array, scale: Scale) -> Array:
+    """Zero has no place on a log axis, so it rests on the bottom edge."""
+    return np.maximum(values, 10.0 ** (scale.low + 1e-3))
+
+
+def _zero_remark(values: Array) -> str:
+    return "0 is drawn on the bottom edge" * bool((values == 0).any())
 
 
 def _error_plot(comparison: Comparison, sweeps: list[Sweep], kinds: list[_Kind]) -> Plot | Notice:
-    study = comparison.study
-    by_terms = study.view.against == "terms"
-
-    def size(outcome: Outcome) -> float:
-        return outcome.fit.terms if by_terms else outcome.fit.basis.order
-
-    layers: list[Layer] = []
-    points = []
-    for position, (card, sweep) in enumerate(zip(study.cards, sweeps, strict=True)):
-        x = np.array([size(outcome) for outcome in sweep.outcomes], dtype=float)
-        ids = [outcome.fit.basis.order * MAX_CARDS + position for outcome in sweep.outcomes]
-        for kind in kinds:
-            y = comparison.bench.remember(_errors, sweep, kind)
-            layers.append(Line(x, y, card.colour, 1.6, kind.dash))
-            layers += [Dots(x, y, card.colour, size=4.5)] * (kind is kinds[0])
-            points.append(np.array([x, y, ids]))
-    rings = [
-        Dots(
-            np.array([size(outcome)], float),
-            np.array([_drawable(outcome, kind)]),
-            card.colour,
-            "halo",
-            10,
-        )
-        for _, card, outcome in comparison.fitted
-        for kind in kinds[:1]
-    ]
-    x, y, picks = np.hstack([np.empty((3, 0)), *points])
-    if not np.isfinite(y).any():
+    study, remember = comparison.study, comparison.bench.remember
+    errors = [[remember(_errors, sweep, kind) for kind in kinds] for sweep in sweeps]
+    every_error = np.concatenate([np.empty(0), *chain.from_iterable(errors)])
+    if not np.isfinite(every_error).any():
         return Notice("No error to show: switch a curve on, or use more samples.")
-    low, high = ends_of(np.concatenate([x, *(ring.x for ring in rings)]))
-    margin = max(0.02 * (high - low), 0.3)
-    across = Scale("terms" if by_terms else "order", low - margin, high + margin, "whole")
     # Errors far above the variance are all equally useless, and would squeeze the rest.
-    ceiling = 1e3 * comparison.dataset.fitted.variance or np.inf
-    up = log_scale("mean squared error", np.concatenate([y, *(r.y for r in rings)]), ceiling)
-    keys = [Key(card.basis.title, card.colour) for card in study.cards]
+    up = log_scale("MSE", every_error, 1e3 * comparison.dataset.fitted.variance or np.inf)
+    layers: list[Layer] = []
+    rings, points = [], []
+    for position, (card, sweep) in enumerate(zip(study.cards, sweeps, strict=True)):
+        orders = np.array([outcome.fit.basis.order for outcome in sweep.outcomes], float)
+        terms = np.array([outcome.fit.terms for outcome in sweep.outcomes], float)
+        x = terms if study.view.against == "terms" else orders
+        for kind, values in zip(kinds, errors[position], strict=True):
+            y = _on_axis(values, up)
+            layers.append(Line(x, y, card.colour, 1.6, kind.dash))
+            if kind is kinds[0]:
+                layers.append(Dots(x, y, card.colour, size=4.5))
+                rings.append(_ring(x, y, sweep, comparison.results[position], card))
+            points.append([x, y, orders * MAX_CARDS + position])
+    x, y, ids = np.hstack(points)
+    low, high = ends_of(x)
+    margin = max(0.02 * (high - low), 0.3)
+    across = Scale(study.view.against, low - margin, high + margin, "whole")
+    keys = [Key(f"{i}. {card.basis.title}", card.colour) for i, card in enumerate(study.cards, 1)]
     keys += [Key(kind.title, "muted", kind.dash) for kind in kinds]
-    targets = Targets(x, y, picks.astype(np.intp))
-    return Plot(across, up, (*layers, *rings), keys=tuple(keys), targets=targets)
+    title, targets = _zero_remark(every_error), Targets(x, y, ids.astype(np.intp))
+    return Plot(across, up, (*layers, *rings), title, tuple(keys), targets)
+
+
+def _ring(x: Array, y: Array, sweep: Sweep, result: Result, card: Card) -> Dots:
+    """Around the point of the order that the card has."""
+    order = result.fit.basis.order if isinstance(result, Outcome) else None
+    chosen = np.array([outcome.fit.basis.order == order for outcome in sweep.outcomes], bool)
+    return Dots(x[chosen], y[chosen], card.colour, "halo", 10)
 
 
 def _cost_plot(sweep: Sweep, card: Card, rule: Rule, chosen: Outcome, column: int) -> Plot | Notice:
     orders = np.array([outcome.fit.basis.order for outcome in sweep.outcomes])
     x = orders.astype(float)
-    y = np.array([rules.cost(o.fit, rule, card.penalty) for o in sweep.outcomes], dtype=float)
+    costs = [rules.cost(outcome.fit, rule, card.penalty) for outcome in sweep.outcomes]
+    y = np.array(costs, dtype=float)
     if np.isnan(y).all():
         return Notice(chosen.reason)
     if rule in ("aicc", "bic"):
         up = padded("cost", ends_of(y), 0.1)
     else:
-        y = np.maximum(y, chosen.fit.rounding**2 / 1e3)
-        up = log_scale("cost", y, 10 * y[np.isfinite(y)][0])
-    picked = orders == chosen.fit.basis.order
+        y = _drawable(costs, sweep.outcomes)
+        up = log_scale("cost", y, 10 * y[np.isfinite(y)][0] or np.inf)
+        y = _on_axis(y, up)
     layers = (
         Line(x, y, card.colour, 1.6),
         Dots(x, y, card.colour, size=4.5),
-        Dots(x[picked], y[picked], card.colour, "halo", 10),
+        _ring(x, y, sweep, chosen, card),
     )
     title = rules.RULE_TITLES[rule].replace("λ", shortest(card.penalty))
     across = Scale("order", x[0] - 0.5, x[-1] + 0.5, "whole")

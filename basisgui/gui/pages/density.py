@@ -9,7 +9,7 @@ from basisgui.core.sampling.dataset import Dataset
 from basisgui.core.selection.draws import Draws, repeat_draws
 from basisgui.core.selection.outcome import Failure, Outcome
 from basisgui.core.study import Study
-from basisgui.core.words import counted
+from basisgui.core.words import brief, counted
 from basisgui.core.workbench import Workbench
 from basisgui.gui.pages import curves, fields
 from basisgui.gui.pages.comparison import Comparison
@@ -44,7 +44,7 @@ def density(bench: Workbench, study: Study) -> Iterator[Scene]:
     if dataset.dimension == 2:
         cells.append(Cell(bench.remember(fields.stage, dataset).bar, 0, "margin", rows))
     # The last row also holds the axis that all of them share.
-    yield Comparison.of(bench, study).scene(cells, (*[1.0] * (rows - 1), 1 + 0.06 * rows))
+    yield Comparison.of(bench, study).scene(cells, (*[1.0] * (rows - 1), 1 + 0.1 * rows))
 
 
 def _target(bench: Workbench, dataset: Dataset) -> Plot:
@@ -71,11 +71,11 @@ def _panel(bench: Workbench, study: Study, card: Card, outcome: Outcome) -> Plot
             settings = source.noise, source.seed, study.density.draws, study.solver
             draws = bench.remember(repeat_draws, outcome, *settings)
             lines = bench.remember(_draw_lines, draws, card.colour)
-            remarks += [f"bias² {draws.bias_squared:.3g}", f"variance {draws.variance:.3g}"]
+            remarks += [f"bias² {brief(draws.bias_squared)}", f"variance {brief(draws.variance)}"]
         plot = replace(plot, layers=(*plot.layers, *lines))
-    title = f"train {fit.mse:.3g}"
+    title = f"train {brief(0 if fit.rmse < fit.rounding else fit.mse)}"
     if outcome.held_out_mse is not None:
-        title += f" · held-out {outcome.held_out_mse:.3g}"
+        title += f" · held-out {brief(outcome.held_out_mse)}"
     return replace(plot, title=title, remark="\n".join(remarks).strip())
 
 

@@ -27,6 +27,8 @@ from basisgui.gui.plots.pictures import (
 
 _FINE = 143
 _MAX_PIXELS = 600
+# More marks than this on a grid are a pattern that hides the map.
+_MAX_GRID_MARKS = 450
 _MAX_TARGETS = 1_000_000
 
 
@@ -68,9 +70,11 @@ def stage(dataset: Dataset) -> Stage:
         targets = Targets(across, along, np.arange(samples.count), reach)
     marks, crosses = [], []
     as_points = not isinstance(samples, Grid) or dataset.held_out is not None
-    if as_points and dataset.fitted.count <= MAX_DOTS:
+    if as_points and dataset.fitted.count <= (
+        _MAX_GRID_MARKS if isinstance(samples, Grid) else MAX_DOTS
+    ):
         across, along = dataset.fitted.rows(slice(None)).coordinates
-        marks.append(Dots(across, along, size=3))
+        marks.append(Dots(across, along, shape="pin", size=2.6))
     if dataset.excluded is not None:
         across, along = samples.rows(np.flatnonzero(dataset.excluded)).coordinates
         crosses.append(Dots(across, along, shape="cross"))
@@ -121,11 +125,11 @@ def errors(outcome: Outcome) -> Errors:
     if (truth := dataset.observations.truth) is None:
         samples = replace(dataset.observations.samples, values=outcome.residuals())
         counted: Mask | slice = slice(None) if dataset.excluded is None else ~dataset.excluded
-        return Errors(samples, ends_of(samples.values[counted]))
+        return Errors(samples, _usual_ends(samples.values[counted]))
     axes = _fine_axes(dataset)
     with np.errstate(all="ignore"):
         values = truth(np.ix_(*axes)) - outcome.fit.on(axes)
-    return Errors(Grid(axes, values), ends_of(values))
+    return Errors(Grid(axes, values), _usual_ends(values))
 
 
 def sample_map(stage: Stage, samples: Samples, bar: ColourBar) -> Plot:
@@ -163,6 +167,13 @@ def _smooth(stage: Stage, axes: Coordinates, values: Array) -> Pictures:
     return Pictures(
         surface, replace(stage.map, layers=(image, *stage.marks, *stage.crosses)), ends_of(values)
     )
+
+
+def _usual_ends(values: Array) -> Ends:
+    """Without the wildest half percent: one bad corner must not wash out every map."""
+    sizes = np.abs(values.ravel()[:: values.size // 100_000 + 1])
+    sizes = sizes[np.isfinite(sizes)]
+    return 0, float(np.quantile(sizes, 0.995, method="higher")) if len(sizes) else 0
 
 
 def _fine_axes(dataset: Dataset) -> tuple[Array, ...]:

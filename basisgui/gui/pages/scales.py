@@ -55,7 +55,7 @@ def log_scale(label: str, values: Array, ceiling: float = math.inf) -> Scale:
     """Over at least one decade, so that it has ticks."""
     low, high = ends_of(np.log10(values[values > 0]))
     high = max(min(high, math.log10(ceiling)), low)
-    margin = max(0.04 * (high - low), (1.1 - (high - low)) / 2)
+    margin = max(0.07 * (high - low), (1.1 - (high - low)) / 2)
     return Scale(label, low - margin, high + margin, "log")
 
 

@@ -17,7 +17,7 @@ from basisgui.core.learning.training import Training, frame_episodes
 from basisgui.core.progress import steps
 from basisgui.core.selection.outcome import Failure
 from basisgui.core.study import Estimate, Study
-from basisgui.core.words import counted, score_text
+from basisgui.core.words import brief, counted, score_text
 from basisgui.core.workbench import Workbench
 from basisgui.gui.pages import worlds
 from basisgui.gui.pages.reports import LearningReport
@@ -89,7 +89,7 @@ def _scene(
     title = ESTIMATES[view.estimate].lower().replace("td", "TD")
     title += ", first run" * (view.estimate == "learned" and study.learning.runs > 1)
     if isinstance(world, GridWorld):
-        cells, heights = worlds.grid_cells(world, process, estimates, view, title), (1.0, 1.0, 0.9)
+        cells, heights = worlds.grid_cells(world, process, estimates, view, title), (1.15, 1.0, 0.9)
     else:
         cells, heights = worlds.walk_cells(process, estimates, view, title), (1.2, 1.0)  # type: ignore[assignment]
     bottom = len(heights) - 1
@@ -113,7 +113,7 @@ def _scene(
     return Scene(
         study,
         f"{'Grid world' if isinstance(world, GridWorld) else 'Random walk'}: {method} {progress}",
-        Caption("True state values", (method, progress), terms=states, score="", score_title=""),
+        Caption("True state values", terms=states, score="", score_title=""),
         tuple(captions),
         Sheet(
             tuple(cells), heights, partial(worlds.probe, world, process, list(estimates.values()))
@@ -134,12 +134,11 @@ def _caption(
     if isinstance(training, Failure):
         return Caption(card.basis.title, warnings=(training.message,), score_title="RMSE")
     floors = (
-        f"TD fixed point {score_text(training.fixed_point_rmse)}",
-        f"best fit {score_text(training.best_rmse)}",
+        f"fixed point {brief(training.fixed_point_rmse, 4)} · best {brief(training.best_rmse, 4)}"
     )
     return Caption(
         card.basis.title,
-        (*floors, *more),
+        (floors, *more),
         (training.problem,) * bool(training.problem),
         order=None if card.basis.lowest_order is None else card.basis.order,
         step_size=training.step_size,
@@ -163,8 +162,8 @@ def _learning_curves(study: Study, live: list[tuple[Card, Training]], frame: int
         layers.append(Level(training.fixed_point_rmse, card.colour, "dashed"))
         layers.append(Level(training.best_rmse, card.colour, "dotted"))
         # A basis that can be exact has a floor at round-off, far below any curve.
-        start = training.errors[0]
-        extent += [start, errors.min(), max(training.best_rmse, 1e-4 * start)]
+        floor = training.best_rmse if training.best_rmse > 1e-6 * errors[0] else errors.min()
+        extent += [errors[0], errors.min(), floor]
     keys = (
         Key("learned", "muted"),
         Key("TD fixed point", "muted", "dashed"),
@@ -174,8 +173,9 @@ def _learning_curves(study: Study, live: list[tuple[Card, Training]], frame: int
     across = Scale("episode", 0, study.learning.current.episodes, "whole")
     return Plot(
         across,
-        log_scale("RMSE", np.array(extent)),
+        log_scale("", np.array(extent)),
         tuple(layers),
-        f"mean of {runs} runs" * (runs > 1),
+        "RMSE against episode" + f", mean of {runs} runs" * (runs > 1),
         keys,
+        footing="ticks",
     )

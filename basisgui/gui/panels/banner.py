@@ -9,7 +9,8 @@ from basisgui.gui.panels.widgets import button, label, row, set_tone
 
 class Banner(QFrame):
     def __init__(self) -> None:
-        super().__init__(objectName="banner")
+        super().__init__()
+        self.setObjectName("banner")
         self.message = label(name="message", wrap=True)
         self.answers: list[QToolButton] = []
         self._row = row(self.message, button("✕", "Dismiss", self.hide), margins=(10, 4, 4, 4))

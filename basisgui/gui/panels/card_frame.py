@@ -13,7 +13,8 @@ _MEANINGS = {
 
 class CardFrame(QFrame):
     def __init__(self) -> None:
-        super().__init__(objectName="card")
+        super().__init__()
+        self.setObjectName("card")
         self.terms = label(name="terms")
         self.details = label(tone="muted", name="details", small=True, wrap=True)
         self.warnings = label(tone="warning", name="warnings", small=True, wrap=True)
@@ -29,11 +30,11 @@ class CardFrame(QFrame):
 
 
 class TargetCard(CardFrame):
-    def __init__(self) -> None:
+    def __init__(self, player: QWidget) -> None:
         super().__init__()
         self.title = label("Target", name="heading")
         self.title.setMinimumHeight(24)
-        self.lay_out(self.title, self.terms)
+        self.lay_out(self.title, self.terms, player)
 
     def show_caption(self, caption: Caption) -> None:
         super().show_caption(caption)

@@ -13,7 +13,7 @@ from basisgui.core.frozen import Path
 from basisgui.core.sampling.formula_source import read_number
 from basisgui.core.study import Study
 from basisgui.gui.pages.scene import Caption
-from basisgui.gui.panels.controls import Control, TextBox, control_for, number_box
+from basisgui.gui.panels.controls import Control, IntBox, TextBox, control_for, number_box
 from basisgui.gui.panels.widgets import button, column, holding, label, row, set_tip
 from basisgui.gui.store import Store
 
@@ -25,7 +25,10 @@ _STEPS_PER_DECADE = 4
 
 def slider(name: str, store: Store, move: Callable[[int, object], None]) -> QSlider:
     """`move` gets the value, and the slider itself while it is being dragged."""
-    widget = QSlider(Qt.Orientation.Horizontal, accessibleName=name, pageStep=1, minimumWidth=30)
+    widget = QSlider(Qt.Orientation.Horizontal)
+    widget.setAccessibleName(name)
+    widget.setPageStep(1)
+    widget.setMinimumWidth(30)
     widget.valueChanged.connect(
         lambda value: move(value, widget if widget.isSliderDown() else None)
     )
@@ -44,7 +47,7 @@ class CardOptions(QWidget):
         self._penalty_row = self._labelled("order penalty λ", self.penalty, ("penalty",), tip)
         self.step = number_box(blank="auto")
         tip = "α, the step size of learning. Empty: one that suits the basis."
-        self._step_row = self._labelled("step size α", self.step, ("step_size",), tip)
+        self._step_row = self._labelled("step α", self.step, ("step_size",), tip)
         self.ridge = TextBox(read_number, lambda strength: f"{strength:.3g}")
         self.ridge.setFixedWidth(58)
         tip = "Adds this many times the squared weights to the squared residuals, shrinking them."
@@ -57,8 +60,8 @@ class CardOptions(QWidget):
         line.setStretch(1, 1)
         self._ridge_row = holding(line)
         self._strength = FIRST_RIDGE
-        rows = (self._penalty_row, self._ridge_row, self._step_row)
-        self.setLayout(column(self._option_row, *rows, spacing=4))
+        self._rows = column(self._option_row, self._penalty_row, self._ridge_row, spacing=4)
+        self.setLayout(self._rows)
 
     def show_card(self, card: Card, study: Study) -> None:
         learning, basis = study.view.page == "values", card.basis
@@ -76,6 +79,10 @@ class CardOptions(QWidget):
         shown[self._penalty_row] = card.automatic and card.rule == "penalty" and not learning
         shown[self._ridge_row] = bool(card.ridge) and not learning
         shown[self._step_row] = learning
+        # Beside a lone option there is room for the step size.
+        home = self._option_row if len(wanted) <= 1 else self._rows
+        if home.indexOf(self._step_row) < 0:
+            home.addWidget(self._step_row)
         for holder, visible in shown.items():
             holder.setVisible(visible)
         self.setVisible(any(shown.values()))
@@ -112,15 +119,18 @@ class CardOptions(QWidget):
             field.title or name, control, ("basis", name), field.description or ""
         )
         self._options[family, name] = control, holder
-        self._option_row.addWidget(holder, 2 if isinstance(control, TextBox) else 1)
+        self._option_row.insertWidget(len(self._options) - 1, holder)
 
     def _labelled(self, title: str, control: Control, path: Path, tip: str) -> QWidget:
         control.setAccessibleName(title)
         control.edited.connect(lambda value: self._set(title, path, value, None))
         if isinstance(control, TextBox):
             control.refused.connect(self._store.refused)
+        if isinstance(control, IntBox):
+            control.setFixedWidth(46)
         line = row(label(title, "muted"), control, spacing=4)
-        line.setStretch(1, 1)
+        line.addStretch(0)
+        line.setStretch(1, isinstance(control, TextBox))
         holder = holding(line)
         set_tip(holder, tip)
         return holder

@@ -18,7 +18,7 @@ from basisgui.gui.store import Store
 
 _GAP = 8
 # The narrowest card, in widths of a digit.
-_NARROWEST = 28
+_NARROWEST = 26
 # What a new card tries, in this order.
 _SUGGESTED = ("poly", "fourier", "spline", "rbf", "trig", "cosine", "tiles", "poly-q")
 
@@ -27,18 +27,19 @@ class CardStrip(QFrame):
     # The width of a column, and how far the columns are scrolled.
     aligned = Signal(int, int)
 
-    def __init__(self, store: Store, viewing: Viewing) -> None:
-        super().__init__(objectName="sheet")
+    def __init__(self, store: Store, viewing: Viewing, player: QWidget) -> None:
+        super().__init__()
+        self.setObjectName("sheet")
         self._store, self._viewing = store, viewing
         self._window = QWidget(self)
-        self.target = TargetCard()
+        self.target = TargetCard(player)
         self.target.setParent(self._window)
         self.cards: list[ModelCard] = []
         self.add = button("+", "Add a card", self.add_card, framed=True)
         self.add.setParent(self)
-        self.scroll_bar = QScrollBar(
-            Qt.Orientation.Horizontal, singleStep=40, accessibleName="cards"
-        )
+        self.scroll_bar = QScrollBar(Qt.Orientation.Horizontal)
+        self.scroll_bar.setSingleStep(40)
+        self.scroll_bar.setAccessibleName("cards")
         self.scroll_bar.valueChanged.connect(self._arrange)
         self._column = 1
         self._window.installEventFilter(self)

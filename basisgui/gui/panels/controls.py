@@ -21,7 +21,9 @@ class IntBox(QSpinBox):
 
     def __init__(self, low: int, high: int, blank: str = "") -> None:
         """With a `blank` text, the value below `low` stands for None."""
-        super().__init__(keyboardTracking=False, specialValueText=blank)
+        super().__init__()
+        self.setKeyboardTracking(False)
+        self.setSpecialValueText(blank)
         self.setRange(low - bool(blank), min(high, _LARGEST_INT))
         self.setMinimumWidth(52)
         self.valueChanged.connect(lambda _: self.edited.emit(self.chosen))

@@ -32,8 +32,8 @@ _ENCODINGS = (
     "cp1251",
     "gb18030",
     "big5",
-    "shift_jis",
-    "euc_kr",
+    "shift-jis",
+    "euc-kr",
 )
 _READ_OPTIONS: dict[str, dict[Any, str]] = {
     "sheet": {},
@@ -64,7 +64,7 @@ class DataTab(QWidget):
         self._layout_form, self._option_form = QFormLayout(), QFormLayout()
         layout_rows: list[tuple[str, Any]] = [
             ("Shape", self.shape),
-            *self.columns.items(),
+            *zip(("Input", "2nd input", "Output", "σ"), self.columns.values(), strict=True),
             *zip("xy", self.axes.values(), strict=True),
         ]
         for title, control in layout_rows:
@@ -102,7 +102,7 @@ class DataTab(QWidget):
             return
         self._settings.setVisible(source is not None)
         self._reload.setVisible(source is not None and source.path is not None)
-        if (table := source and source.table) is not self._table:
+        if (table := source.table if source else None) is not self._table:
             self._table = table
             self.view.present(_listing(table) if table else Listing([], []))
         if source is not None:
@@ -146,6 +146,7 @@ class DataTab(QWidget):
         for name, control in self.options.items():
             value = getattr(table.detected, name)
             if name == "encoding" and value:
+                value = value.replace("_", "-")
                 control.offer({value: value, **_READ_OPTIONS[name]})
             control.present(value)
             is_text = table.detected.separator is not None and name in ("separator", "decimal")

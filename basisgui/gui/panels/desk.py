@@ -1,7 +1,7 @@
 """The middle of the window: page tabs, cards, and the plots under them."""
 
 from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QFrame
 
 from basisgui.gui.pages.scene import Scene
 from basisgui.gui.panels.card_strip import CardStrip
@@ -14,17 +14,16 @@ from basisgui.gui.presenter import Presenter
 from basisgui.gui.store import Store
 
 
-class Desk(QWidget):
+class Desk(QFrame):
     def __init__(self, store: Store, presenter: Presenter, viewing: Viewing) -> None:
         super().__init__()
+        self.setObjectName("sheet")
         self.pages = PageBar(store)
-        self.strip = CardStrip(store, viewing)
+        self.player = Player(store, presenter)
+        self.strip = CardStrip(store, viewing, self.player)
         self.board = Board(viewing)
         self.board.setMinimumHeight(150)
-        self.player = Player(store, presenter)
-        layout = column(
-            self.pages, self.strip, self.board, self.player, self.strip.scroll_bar, spacing=0
-        )
+        layout = column(self.pages, self.strip, self.board, self.strip.scroll_bar, spacing=0)
         layout.setStretch(2, 1)
         self.setLayout(layout)
         self._page = store.study.view.page

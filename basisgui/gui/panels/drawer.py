@@ -1,10 +1,11 @@
 """The drawer under the plots: a row of tabs, which opens to show one of them."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFrame, QStackedWidget
+from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedWidget
 
 from basisgui.gui.panels.widgets import button, column, row
 
@@ -15,12 +16,13 @@ class Drawer(QFrame):
     toggled = Signal(bool)
 
     def __init__(self, builders: Mapping[str, Callable[[], Any]]) -> None:
-        super().__init__(objectName="sheet")
+        super().__init__()
+        self.setObjectName("sheet")
         self._builders = builders
         self.tabs: dict[str, Any] = {}
         self.current: str | None = None
         self.buttons = {
-            title: button(title, "Show or hide this tab.", lambda title=title: self.toggle(title))
+            title: button(title, "Show or hide this tab.", partial(self.toggle, title))
             for title in builders
         }
         for each in self.buttons.values():
@@ -28,7 +30,8 @@ class Drawer(QFrame):
         self._bar = row(*self.buttons.values(), spacing=2, margins=(8, 3, 8, 3))
         self._bar.addSpacing(14)
         self._bar.addStretch(0)
-        self._pages = QStackedWidget(minimumHeight=110)
+        self._pages = QStackedWidget()
+        self._pages.setMinimumHeight(110)
         self._pages.hide()
         self.setLayout(column(self._bar, self._pages, spacing=0))
 
@@ -49,7 +52,8 @@ class Drawer(QFrame):
         if title is not None:
             self._pages.setCurrentWidget(self.tabs[title])
         self._pages.setVisible(title is not None)
-        self.setMaximumHeight(self._bar.sizeHint().height() if title is None else 16_000)
+        closed = QSizePolicy.Policy.Fixed if title is None else QSizePolicy.Policy.Preferred
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, closed)
         if was_open != (title is not None):
             self.toggled.emit(title is not None)
         return self.tabs.get(title or "")

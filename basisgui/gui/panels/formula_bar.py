@@ -14,7 +14,10 @@ from basisgui.gui.store import Store
 
 class FormulaBox(QLineEdit):
     def __init__(self, reading: Line) -> None:
-        super().__init__(objectName="formula", accessibleName="formula", acceptDrops=False)
+        super().__init__()
+        self.setObjectName("formula")
+        self.setAccessibleName("formula")
+        self.setAcceptDrops(False)
         self.fault: FormulaError | None = None
         self._reading = reading
 
@@ -71,7 +74,7 @@ class FormulaBar(QWidget):
         try:
             source = self._last_formula.retyped(text)
         except InputError as error:
-            if text.strip() or self._store.study.source.kind == "formula":
+            if text.strip() or self._text():
                 self._say(str(error), error if isinstance(error, FormulaError) else None, True)
             else:
                 self._describe()
@@ -79,7 +82,9 @@ class FormulaBar(QWidget):
 
         def change(study: Study) -> Study:
             page = "compare" if study.view.page == "values" else study.view.page
-            return study if source == study.source else study.with_source(source).looking(page=page)
+            return (study if source == study.source else study.with_source(source)).looking(
+                page=page
+            )
 
         self._store.edit("type a formula", change, gesture=self)
         self._describe()
@@ -88,17 +93,27 @@ class FormulaBar(QWidget):
         source = self._store.study.source
         if source.kind == "formula":
             self._last_formula = source
-        shown = source.formula if source.kind == "formula" else source.table
+        learning = self._store.study.view.page == "values"
+        shown = learning, source.formula if source.kind == "formula" else source.table
         if shown != self._shown:
-            self._shown, text = shown, source.formula if source.kind == "formula" else ""
-            if self.box.text() != text:
+            self._shown = shown
+            if self.box.text() != (text := self._text()):
                 with QSignalBlocker(self.box):
                     self.box.setText(text)
+                    self.box.setCursorPosition(len(text) if len(text) < 60 else 0)
             self._describe()
+
+    def _text(self) -> str:
+        study = self._store.study
+        shown = study.view.page != "values"
+        return study.source.formula if study.source.kind == "formula" and shown else ""
 
     def _describe(self) -> None:
         source = self._store.study.source
-        if source.kind == "formula":
+        if self._store.study.view.page == "values":
+            self.box.setPlaceholderText("State values (type a formula to fit that instead)")
+            self._say("v(s) ≈ φ(s)ᵀw, with each card's basis as the features φ")
+        elif source.kind == "formula":
             self.box.setPlaceholderText("A function of x, or of x and y")
             self._say(f"read as {source.reading}")
         else:

@@ -80,7 +80,9 @@ class ListingView(QTableView):
     refused = Signal(str)
 
     def __init__(self, name: str, viewing: Viewing, sortable: bool = True) -> None:
-        super().__init__(objectName=name, accessibleName=name, showGrid=False, wordWrap=False)
+        super().__init__(showGrid=False, wordWrap=False)
+        self.setObjectName(name)
+        self.setAccessibleName(name)
         self.table = ListingModel(viewing)
         self.setModel(self.table)
         self.setTabKeyNavigation(False)
@@ -115,9 +117,9 @@ class ListingView(QTableView):
 
     def copy(self, everything: bool = False) -> None:
         """The selected rows, or all if none is, as text that pastes into a spreadsheet."""
-        spans = sorted(
-            (each.top(), each.bottom() + 1) for each in self.selectionModel().selection()
-        )
+        ranges = self.selectionModel().selection()
+        selection = map(ranges.at, range(ranges.size()))
+        spans = sorted((each.top(), each.bottom() + 1) for each in selection)
         listing, order = self.table.listing, self.table.order
         shown = [order] if everything or not spans else [order[top:end] for top, end in spans]
         if sum(map(len, shown)) * len(listing.columns) > _MAX_COPIED_CELLS:

@@ -1,6 +1,6 @@
 """One model's card: its basis, order and options above its score."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker
@@ -59,7 +59,7 @@ class ModelCard(ScoredCard):
         self._order_row = holding(
             row(label("order", "muted"), self.order, self.slider, self.auto, spacing=4)
         )
-        self.lay_out(heading, self._order_row, self.options, self.score_row)
+        self.lay_out(heading, self._order_row, self.score_row, self.options)
 
     @property
     def card(self) -> Card:
@@ -123,9 +123,9 @@ class ModelCard(ScoredCard):
 
     def _fill_rules(self) -> None:
         self.rules.clear()
-        titles = {None: "By hand", **{rule: f"By {title}" for rule, title in RULE_TITLES.items()}}
-        for rule, title in titles.items():
-            action = self.rules.addAction(title, lambda rule=rule: self._set_rule(rule))
+        for rule in (None, *RULE_TITLES):
+            title = RULE_TITLES[rule] if rule else "hand"
+            action = self.rules.addAction(f"By {title}", partial(self._set_rule, rule))
             action.setCheckable(True)
             action.setChecked(rule == self.card.rule)
 

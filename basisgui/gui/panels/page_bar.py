@@ -23,11 +23,11 @@ def _on(page: str, dimension: int = 0) -> Applies:
 
 class PageBar(QFrame):
     def __init__(self, store: Store) -> None:
-        super().__init__(objectName="sheet")
+        super().__init__()
+        self.setObjectName("sheet")
         self._store, self._ties = store, Ties(store, self)
-        self.tabs = QTabBar(
-            accessibleName="page", drawBase=False, expanding=False, usesScrollButtons=False
-        )
+        self.tabs = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
+        self.tabs.setAccessibleName("page")
         self.tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         for page in PAGES.values():
             self.tabs.addTab(page.title)
@@ -81,7 +81,7 @@ class PageBar(QFrame):
         )
 
     def _value_switches(self) -> None:
-        tip = "What learning has reached, where TD(0) would settle, or the best that the basis can do."
+        tip = "What was learned, where TD(0) would settle, or the best that the basis can do."
         self._switch(Segments(ESTIMATES), "estimate", tip, _on("values"))
         self._switch(Toggle("Error"), "errors", "The estimate less the true values.", _on("values"))
         self._switch(

@@ -1,31 +1,31 @@
 """Plays, pauses and scrubs through the episodes of learning."""
 
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer
-from PySide6.QtWidgets import QFrame, QSlider
+from PySide6.QtWidgets import QSlider, QWidget
 
 from basisgui.gui.pages.scene import Scene
-from basisgui.gui.panels.widgets import button, label, row
+from basisgui.gui.panels.widgets import button, column, label, row
 from basisgui.gui.presenter import Presenter
 from basisgui.gui.store import Store
 
 _FRAME_MS, _FRAMES = 40, 125
 
 
-class Player(QFrame):
+class Player(QWidget):
     """Learning runs as fast as it can, up to the episode in view; playing moves that episode."""
 
     def __init__(self, store: Store, presenter: Presenter) -> None:
-        super().__init__(objectName="sheet")
+        super().__init__()
         self._store, self._presenter = store, presenter
         self._timer = QTimer(self, interval=_FRAME_MS)
         self._timer.timeout.connect(self._step)
         self.play = button("Play", "Replay the learning, or pause it.", self._toggle, framed=True)
-        self.play.setMinimumWidth(64)
-        self.slider = QSlider(Qt.Orientation.Horizontal, accessibleName="episode")
+        self.play.setMinimumWidth(56)
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setAccessibleName("episode")
         self.slider.valueChanged.connect(self._scrub)
-        self.episode = label(tone="muted")
-        self.episode.setMinimumWidth(self.fontMetrics().horizontalAdvance("episode 5,000 of 5,000"))
-        self.setLayout(row(self.play, self.slider, self.episode, spacing=10, margins=(8, 0, 12, 4)))
+        self.episode = label(tone="muted", small=True)
+        self.setLayout(column(row(self.play, self.slider), self.episode, spacing=3))
         self.hide()
         presenter.shown.connect(self._show)
 

@@ -148,12 +148,9 @@ class WeightsTab(ResultTab):
 class FormulaTab(ResultTab):
     def __init__(self, presenter: Presenter) -> None:
         super().__init__(presenter)
-        self.code = QPlainTextEdit(
-            objectName="code",
-            accessibleName="exported formula",
-            readOnly=True,
-            tabChangesFocus=True,
-        )
+        self.code = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
+        self.code.setObjectName("code")
+        self.code.setAccessibleName("exported formula")
         font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
         font.setStyleHint(font.StyleHint.Monospace)
         self.code.setFont(font)

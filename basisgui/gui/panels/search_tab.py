@@ -98,5 +98,10 @@ class SearchTab(QWidget):
 
 def _remark(finding: Finding, place: int) -> str:
     remarks = ["★ best"] * (place == 0)
-    remarks += [f"simplest within {NEARLY - 1:.0%} of the best"] * finding.simplest
-    return "; ".join(remarks + [f"same as {', '.join(finding.also)}"] * bool(finding.also))
+    if finding.simplest:
+        remarks.append(
+            f"simplest within {NEARLY - 1:.0%} of the best"
+            if place
+            else "nothing simpler comes close"
+        )
+    return "   " + "; ".join(remarks + [f"same as {', '.join(finding.also)}"] * bool(finding.also))

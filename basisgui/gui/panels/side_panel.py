@@ -18,7 +18,8 @@ class SidePanel(QScrollArea):
     def __init__(
         self, store: Store, find_best: Callable[[], None], send_to_compare: Callable[[], None]
     ) -> None:
-        super().__init__(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+        super().__init__(widgetResizable=True)
+        self.setFrameShape(QFrame.Shape.NoFrame)
         self._store, self._send_to_compare = store, send_to_compare
         self._samples = SamplesForm(store, find_best)
         self._note = label(name="notice", wrap=True)
@@ -45,4 +46,4 @@ class SidePanel(QScrollArea):
         self._samples.setVisible(not learning)
         if learning or "world" in vars(self):
             self.world.setVisible(learning)
-        set_text(self._note, study.note)
+        set_text(self._note, study.learning.note if learning else study.note)

@@ -13,6 +13,7 @@ from basisgui.gui.runner import Runner
 from basisgui.gui.theme import Theme
 
 _PATIENCE_SECONDS, _POLL_MS = 0.25, 50
+_HINT = "Drag a plot to turn or move it, scroll to zoom, double-click to enlarge. F1 for help."
 
 
 class Status(QStatusBar):
@@ -24,15 +25,17 @@ class Status(QStatusBar):
         super().__init__(sizeGripEnabled=False)
         self._runners = runners
         self._shown: Runner | None = None
-        self.readout = QLabel(objectName="readout", textFormat=Qt.TextFormat.RichText, indent=10)
+        self.readout = QLabel(textFormat=Qt.TextFormat.RichText, indent=10)
+        self.readout.setObjectName("readout")
         self.readout.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.title = label(tone="muted")
-        self.bar = QProgressBar(
-            textVisible=False, accessibleName="progress", maximumWidth=180, maximumHeight=10
-        )
+        self.bar = QProgressBar(textVisible=False)
+        self.bar.setAccessibleName("progress")
+        self.bar.setMaximumWidth(180)
+        self.bar.setMaximumHeight(10)
         self.cancel = button("Cancel", "Stop this work.", self._cancel)
         self.progress = holding(row(self.title, self.bar, self.cancel))
-        self.readout.setFixedHeight(self.cancel.sizeHint().height())
+        self.setFixedHeight(self.fontMetrics().height() + 9)
         self.addWidget(self.readout, 1)
         self.addPermanentWidget(self.progress)
         self.progress.hide()
@@ -52,7 +55,8 @@ class Status(QStatusBar):
             f"{html.escape(name[:24])}</span> {html.escape(text)}"
             for name, text, ink in probed
         )
-        self.readout.setText("&emsp;".join(parts))
+        hint = f'<span style="color:{theme.muted}">{_HINT}</span>'
+        self.readout.setText("&emsp;".join(parts) or hint)
 
     def _poll(self) -> None:
         now, self._shown = time.monotonic(), None

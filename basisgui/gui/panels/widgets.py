@@ -29,7 +29,8 @@ def label(
     text: str = "", tone: Tone = "", name: str = "", small: bool = False, wrap: bool = False
 ) -> QLabel:
     """Always plain text, whatever a column's name or a formula holds."""
-    widget = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap, objectName=name)
+    widget = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    widget.setObjectName(name)
     widget.setProperty("tone", tone)
     widget.setProperty("small", small)
     return widget
@@ -39,7 +40,8 @@ class Line(QLabel):
     """One line of plain text, shortened to the room that it is given."""
 
     def __init__(self, tone: Tone = "", name: str = "") -> None:
-        super().__init__(textFormat=Qt.TextFormat.PlainText, objectName=name)
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self.setObjectName(name)
         self.setProperty("tone", tone)
 
     def say(self, text: str) -> None:
@@ -79,7 +81,9 @@ def set_text(widget: QLabel, text: str) -> None:
 def button(
     text: str, tip: str, action: Callable[[], object] | QMenu | None = None, framed: bool = False
 ) -> QToolButton:
-    widget = QToolButton(text=text, accessibleName=tip if len(text) < 3 else text.rstrip(" ▾…"))
+    widget = QToolButton()
+    widget.setText(text)
+    widget.setAccessibleName(tip if len(text) < 3 else text.rstrip(" ▾…"))
     widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     widget.setProperty("framed", framed)
     set_tip(widget, tip)

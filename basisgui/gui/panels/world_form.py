@@ -34,6 +34,11 @@ def _is_greedy(study: Study) -> bool:
     return _in_grid(study) and study.learning.grid.policy == "greedy"
 
 
+def _with_world(study: Study, world: str) -> Study:
+    """An example's note is about its own world."""
+    return study.but(learning=study.learning.but(world=world, note="")).looking(episode=None)
+
+
 class WorldForm(Form):
     def __init__(self, store: Store, send_to_compare: Callable[[], None]) -> None:
         super().__init__(store)
@@ -42,7 +47,11 @@ class WorldForm(Form):
         self.add(
             "",
             self.ties.tie(
-                worlds, ("learning", "world"), "world", "The world whose values are learned."
+                worlds,
+                ("learning", "world"),
+                "world",
+                "The world whose values are learned.",
+                change=_with_world,
             ),
         )
         self._grid_rows()
@@ -94,19 +103,23 @@ class WorldForm(Form):
             )
             for side in ("rows", "columns")
         )
-        self.add("Size", holding(row(rows, label("×", "muted"), columns, spacing=3)), _in_grid)
+        size = row(rows, label("×", "muted"), columns, spacing=3)
+        size.setStretch(0, 1)
+        size.setStretch(2, 1)
+        self.add("Size", holding(size), _in_grid)
         self._tool = Choice({"forbidden": "Forbidden cell", "target": "Target"})
         self._tool.setAccessibleName("what a click places")
         self._tool.setToolTip("What a click on the true values places: red, or blue.")
         self.add("Click sets", self._tool, _in_grid)
-        for name, place in _REWARDS.items():
-            title = name.removesuffix("_reward").capitalize()
-            self._grid_field(title, name, f"The reward for moving into {place}.")
         self._grid_field("γ", "discount", "The discount.")
         policies = Choice({"uniform": "Uniform", "greedy": "ε-greedy"})
         tip = "Five equally likely actions, or ε-greedy on the optimal policy."
         self.field("Policy", policies, (*_GRID, "policy"), tip, _in_grid)
         self._grid_field("ε", "epsilon", "The chance of a random action.", _is_greedy)
+        self.section("Rewards", _in_grid)
+        for name, place in _REWARDS.items():
+            title = name.removesuffix("_reward").capitalize()
+            self._grid_field(title, name, f"The reward for moving into {place}.")
 
     def _grid_field(self, title: str, name: str, tip: str, applies: Applies = _in_grid) -> None:
         self.field(title, control_for(GridWorld.model_fields[name]), (*_GRID, name), tip, applies)

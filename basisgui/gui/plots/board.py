@@ -32,9 +32,11 @@ class Board(QFrame):
         self._column_width: int | None = None
         self._scroll = 0
         # Hides the columns that scroll under the margin.
-        self._margin = QFrame(self, objectName="sheet")
+        self._margin = QFrame(self)
+        self._margin.setObjectName("sheet")
         self._headings: Sequence[str] = ()
-        self._banner = QLabel(self, objectName="sheet", textFormat=Qt.TextFormat.PlainText)
+        self._banner = QLabel(self, textFormat=Qt.TextFormat.PlainText)
+        self._banner.setObjectName("sheet")
         self._banner.setAlignment(Qt.AlignmentFlag.AlignCenter)
 
     def present(self, sheet: Sheet, headings: Sequence[str] = ()) -> None:

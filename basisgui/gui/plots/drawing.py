@@ -11,7 +11,7 @@ from basisgui.gui.plots.pictures import Cell, ColourBar, Notice, Picture, Plot, 
 from basisgui.gui.plots.surface import MeshPainter, draw_surface
 from basisgui.gui.plots.viewing import Look
 
-MARGIN = 58
+MARGIN, _FRAME = 58, 70
 
 
 def draw(
@@ -32,7 +32,10 @@ def cell_rect(
     cell: Cell, heights: Sequence[float], rect: QRectF, column_width: float, scroll: float = 0
 ) -> QRectF:
     """`rect` includes the margin on the right. Only the columns scroll."""
-    tops = [round(rect.height() * top / sum(heights)) for top in accumulate(heights, initial=0)]
+    # Each row first gets room for its axes, so that a minor row is never all frame.
+    frame = min(_FRAME, rect.height() / len(heights))
+    rest = (rect.height() - frame * len(heights)) / sum(heights)
+    tops = [round(top) for top in accumulate((frame + rest * h for h in heights), initial=0)]
     top, height = tops[cell.row], tops[cell.row + cell.rows] - tops[cell.row]
     match cell.column:
         case "all":

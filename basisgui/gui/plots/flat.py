@@ -40,8 +40,8 @@ def draw_plot(canvas: Canvas, rect: QRectF, plot: Plot) -> None:
         for layer in plot.layers:
             draw_layer(canvas, frame, layer)
     for x, label in zip(xs, along.labels, strict=True):
-        if plot.footing != "nothing" and x + canvas.width(label) / 2 <= rect.right():
-            canvas.text(x, area.bottom() + 11, label)
+        if plot.footing != "nothing":
+            canvas.text(min(x, rect.right() - canvas.width(label) / 2), area.bottom() + 11, label)
     for y, label in zip(ys, up.labels, strict=True):
         canvas.text(area.left() - 6, y, label, "right")
     if plot.footing == "title":
@@ -82,7 +82,7 @@ def draw_notice(canvas: Canvas, rect: QRectF, notice: Notice) -> None:
 
 def _room(length: float, scale: Scale) -> float:
     """Longer axes get ticks further apart."""
-    return 18 + length / (40 if scale.kind in ("whole", "log") else 14)
+    return 13 + length / (24 if scale.kind in ("whole", "log") else 12)
 
 
 def _places(marks: Ticks, scale: Scale, frame: Frame, vertical: bool = False) -> list[float]:

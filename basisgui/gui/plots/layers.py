@@ -61,6 +61,10 @@ def draw_marks(canvas: Canvas, x: Array, y: Array, ink: Ink, shape: Shape, size:
         canvas.dots(x, y, colour, size + (shape == "ring"))
     if shape == "ring":
         canvas.dots(x, y, canvas.theme.paper, size - 1.2)
+    if shape == "pin":
+        # Light inside dark, to show on any colour of a map.
+        canvas.dots(x, y, "#14171d", size + 0.6)
+        canvas.dots(x, y, "#ffffff", size - 1.2)
     if shape in ("cross", "halo"):
         canvas.use_pen(canvas.theme.error if shape == "cross" else colour, 1.5)
         r = size / 2 + 1
@@ -161,7 +165,8 @@ def _cells(canvas: Canvas, frame: Frame, cells: Cells) -> None:
                 canvas.text(x, y - offset, texts[index], ink=ink)
             if arrows is not None:
                 reach = 5.0 if texts else min(0.35 * min(width, height), 9)
-                _arrow(canvas, x, y + offset, *(reach * arrows[index]).tolist(), ink=ink)
+                dx, dy = (reach * arrows[index]).tolist()
+                _arrow(canvas, x, y + offset, dx, dy, ink)
 
 
 def _cell_texts(canvas: Canvas, values: Array, room: float) -> list[str]:

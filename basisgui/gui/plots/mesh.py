@@ -52,7 +52,7 @@ def cloud(
 ) -> Cloud:
     shown = thinned(len(values), _MAX_CLOUD)
     columns = [in_cube(scale, x[shown]) for scale, x in zip(scales, [*points, values], strict=True)]
-    return Cloud(np.column_stack(columns), bar and coloured(values[shown], bar))
+    return Cloud(np.column_stack(columns), coloured(values[shown], bar) if bar else None)
 
 
 def quads(mesh: Mesh, most: int) -> tuple[Array, Colours]:

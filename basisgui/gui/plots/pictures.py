@@ -16,7 +16,7 @@ from basisgui.gui.theme import Ink
 Colours = NDArray[np.uint8]  # (…, 4), RGBA
 Dash = Literal["solid", "dashed", "dotted"]
 Footing = Literal["title", "ticks", "nothing"]
-Shape = Literal["dot", "ring", "cross", "halo"]
+Shape = Literal["dot", "ring", "cross", "halo", "pin"]
 
 
 @dataclass(frozen=True)

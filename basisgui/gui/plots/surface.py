@@ -107,7 +107,7 @@ def _labels(
 
     def place(text: str, anchor: Array, away: Array, distance: float) -> QRectF:
         """A box for the text, clear of `anchor` in the direction `away`."""
-        box = QRectF(0, 0, canvas.width(text) + 3, 11)
+        box = QRectF(0, 0, canvas.width(text) + 5, 11)
         centre = anchor + away * (distance + np.array([box.width(), box.height()]) / 2)
         box.moveCenter(QPointF(*centre.tolist()))
         return box
@@ -124,7 +124,7 @@ def _labels(
         away = project.matrix[:2, :2] @ middle[:2] if axis < 2 else np.array([-1.0, 0])
         away /= np.hypot(*away) or 1
         if axis < 2:
-            away = (away + np.array([0, 0.35])) / np.hypot(away[0], away[1] + 0.35)
+            away = (away + np.array([0, 0.15])) / np.hypot(away[0], away[1] + 0.15)
         points = np.tile(middle, (len(mark.positions), 1))
         points[:, axis] = in_cube(scale, np.array(mark.positions))
         for label, point in zip(mark.labels, project(points)[:, :2], strict=True):

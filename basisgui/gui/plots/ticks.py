@@ -37,7 +37,7 @@ def ticks(scale: Scale, pixels: float, room: Callable[[str], float]) -> Ticks:
     found = Ticks([], [])
     for step, option in _dates(scale, finest) if is_date else _numbers(scale, finest):
         if not option.positions:
-            break
+            continue
         found = option
         if step * per_unit >= max(map(room, option.labels)):
             return option
@@ -45,11 +45,15 @@ def ticks(scale: Scale, pixels: float, room: Callable[[str], float]) -> Ticks:
 
 
 def _multiples(scale: Scale, step: float) -> list[float]:
-    first, last = math.ceil(scale.low / step - 1e-6), math.floor(scale.high / step + 1e-6)
+    first, last = math.ceil(scale.low / step - 1e-3), math.floor(scale.high / step + 1e-3)
     return [k * step for k in range(first, last + 1)]
 
 
 def _numbers(scale: Scale, finest: float) -> Iterator[tuple[float, Ticks]]:
+    if scale.kind == "log" and finest <= 0.3 and -4 <= scale.low < scale.high <= 5:
+        values = (d * 10.0**p for p in range(-4, 6) for d in (1, 2, 5))
+        inside = [v for v in values if scale.low <= math.log10(v) <= scale.high]
+        yield 0.3, Ticks([math.log10(v) for v in inside], [f"{v:g}" for v in inside])
     if scale.kind in ("log", "whole"):
         finest = max(finest, 1)
     lowest = math.floor(math.log10(finest))

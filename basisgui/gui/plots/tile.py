@@ -183,7 +183,8 @@ class Tile(QWidget):
             self.update()
 
     def _follow_cursor(self) -> None:
-        if isinstance(self.picture, Surface) or getattr(self.picture, "inputs", 0):
+        picture = self.picture
+        if isinstance(picture, Surface) or (isinstance(picture, Plot) and picture.inputs):
             self.update()
 
     def _drag(self, by: QPointF) -> None:
