@@ -15,6 +15,9 @@ def pytest_addoption(parser):
         type=Path,
         help="folder of public data sets to check against; those tests skip without it",
     )
+    parser.addoption(
+        "--walk-steps", type=int, default=120, help="of each random walk over the window"
+    )
 
 
 @pytest.fixture

@@ -92,11 +92,12 @@ def export(arguments: Namespace) -> str:
 
 
 def _fitted(dataset: Dataset, cards: Sequence[Card], arguments: Namespace) -> list[Result]:
-    """A basis that cannot be built is bad input; one that the solver fails on is a result."""
+    """A failure of the normal equation is a result worth printing; any other is bad input."""
     for card in cards:
-        card.basis.design(dataset.domain)
+        card.basis.check_size(dataset.dimension)
     results = [sweeps.fit_one(dataset, c.basis, c.ridge, arguments.solver) for c in steps(cards)]
-    _raise_if_all_failed(results)
+    for group in [results] if arguments.solver == "normal" else [[each] for each in results]:
+        _raise_if_all_failed(group)
     return results
 
 

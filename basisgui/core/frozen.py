@@ -50,7 +50,9 @@ def explain(error: ValidationError) -> str:
     fault = error.errors()[0]
     if fault["type"] == "value_error":
         return str(fault["ctx"]["error"])
-    field = next((part for part in reversed(fault["loc"]) if isinstance(part, str)), "value")
+    field = next(
+        (str(part) for part in reversed(fault["loc"]) if str(part).isidentifier()), "value"
+    )
     field, message = field.replace("_", " "), fault["msg"]
     if message.startswith("Input "):
         return f"The {field} {message.removeprefix('Input ')}."

@@ -152,6 +152,7 @@ class MainWindow(QMainWindow):
             runner.failed.connect(self.banner.complain)
         self.memory.runner.failed.connect(status.say)
         status.slow.connect(self._fade_if_outdated)
+        self.presenter.runner.stirred.connect(self._fade_if_given_up)
         status.cancelled.connect(self._offer_to_resume)
         self.board.picked.connect(self._pick)
         self.board.menu_wanted.connect(self.menus.show_for_plot)
@@ -218,6 +219,10 @@ class MainWindow(QMainWindow):
             for tab in self.drawer.tabs.values():
                 if isinstance(tab, ResultTab):
                     tab.blank()
+
+    def _fade_if_given_up(self) -> None:
+        if not self.presenter.runner.busy:
+            self._fade_if_outdated()
 
     def _offer_to_resume(self, runner: Runner) -> None:
         if runner is self.presenter.runner:

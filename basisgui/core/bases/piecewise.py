@@ -15,6 +15,10 @@ class Piecewise(Factors):
     def series(self, weights: Array, u: Expression) -> Expression:
         """The weighted sum of the factors, written piece by piece."""
 
+    def compact(self, u: Expression) -> tuple[Array, list[Expression]] | None:
+        """Shorter functions with the same span, and each factor as a row of weights of them."""
+        return None
+
     def expressions(self, u: Expression) -> list[Expression]:
         return [self.series(weights, u) for weights in np.eye(self.count)]
 

@@ -11,7 +11,7 @@ from basisgui.core.bases.basis import ProductBasis
 from basisgui.core.bases.piecewise import Piecewise, by_pieces
 from basisgui.core.bases.terms import Terms, degree_terms
 from basisgui.core.domain import Interval
-from basisgui.core.formula.expression import Expression
+from basisgui.core.formula.expression import Expression, apply, lift
 from basisgui.core.words import subscript
 
 
@@ -41,9 +41,29 @@ class BSplines(Piecewise):
         return f"B{subscript(index)}({name})"
 
     def series(self, weights: Array, u: Expression) -> Expression:
+        return by_pieces(self.intervals * u, self._coefficients(weights))
+
+    def compact(self, u: Expression) -> tuple[Array, list[Expression]] | None:
+        """The middle piece's polynomial, and a truncated power for each knot on either side.
+
+        They cancel as the degree-th power of the distance, so this is for a few pieces only.
+        """
+        degree, middle = self.degree, self.intervals // 2
+        if not degree or (self.intervals - middle) ** degree > 200:
+            return None
+        pieces = np.array([self._coefficients(weights) for weights in np.eye(self.count)])
+        jumps, position = np.diff(pieces[:, :, -1], axis=1), self.intervals * u - middle
+        jumps[:, :middle] *= (-1) ** (degree + 1)
+        functions = [position**k for k in range(degree + 1)]
+        for knot in range(1, self.intervals):
+            beyond = self.intervals * u - knot if knot > middle else lift(knot) - self.intervals * u
+            functions.append(apply("max", beyond, 0) ** degree)
+        return np.hstack([pieces[:, middle], jumps]), functions
+
+    def _coefficients(self, weights: Array) -> Array:
+        """Per piece, those of the powers of the position within it."""
         active = np.lib.stride_tricks.sliding_window_view(weights, self.degree + 1)
-        coefficients = np.einsum("io,oki->ik", active, _pieces(self.intervals, self.degree))
-        return by_pieces(self.intervals * u, coefficients)
+        return np.einsum("io,oki->ik", active, _pieces(self.intervals, self.degree))
 
 
 @lru_cache(maxsize=256)

@@ -10,7 +10,7 @@ from basisgui.core.formula.notation import Binding, Notation, Printed, Template,
 from basisgui.core.words import shortest
 
 _MAX_LENGTH = 1_000_000
-_LINE = 70
+_LINE = 45
 _BUILT_IN = ("sin", "cos", "tan", "arcsin", "arccos", "arctan", "sinh", "cosh", "tanh", "exp")
 _SIGNS = {"<": "<", ">": ">", "<=": r"\le", ">=": r"\ge", "==": "=", "!=": r"\ne"}
 
@@ -26,6 +26,8 @@ _NOTATION = Notation(
         **{name: Template(rf"\{name}({{0}})") for name in _BUILT_IN},
         "/": Template(r"\frac{{{0}}}{{{1}}}", Binding.POWER),
         "^": Template("{0}^{{{1}}}", Binding.POWER, (Binding.ATOM, Binding.ANY)),
+        "min": Template(r"\min({0}, {1})"),
+        "max": Template(r"\max({0}, {1})"),
         "log": Template(r"\ln({0})"),
         "log2": Template(r"\log_2({0})"),
         "log10": Template(r"\log_{{10}}({0})"),
@@ -56,10 +58,16 @@ def latex(model: Model, header: Sequence[str]) -> str:
 
 def _broken(model: Model) -> str:
     """The value, with a new line before a plus or minus wherever a line has grown long."""
-    text, lines, depth, start = _text(model.value, model.names), [], 0, 0
-    for mark in re.finditer(r"\\begin\{cases\}|\\end\{cases\}|[{}]| [+-] ", text):
-        depth += mark[0].startswith(("{", r"\begin")) - mark[0].startswith(("}", r"\end"))
-        if mark[0][0] == " " and depth == 0 and mark.start() - start > _LINE:
+    text, lines, start = _text(model.value, model.names), [], 0
+    groups = brackets = 0
+    for mark in re.finditer(r"\\begin\{cases\}|\\end\{cases\}|[{}()]| [+-] ", text):
+        groups += mark[0].startswith(("{", r"\begin")) - mark[0].startswith(("}", r"\end"))
+        brackets += (mark[0] == "(") - (mark[0] == ")")
+        if (
+            mark[0][0] == " "
+            and not groups
+            and mark.start() - start > _LINE * (2 if brackets else 1)
+        ):
             lines.append(text[start : mark.start()])
             start = mark.start()
     return " \\\\\n&".join([*lines, text[start:]])
@@ -84,7 +92,7 @@ def _text(root: Expression, names: dict[Expression, str]) -> str:
             raise InputError("The formula is too long to typeset: use fewer terms, or Python or C.")
         if not children(node):
             bare = "times" not in printed.text
-            return Printed(_subscripted(printed.text), printed.binding if bare else Binding.SIGN)
+            return Printed(_subscripted(printed.text), printed.binding if bare else Binding.PRODUCT)
         return printed
 
     return fold(root, visit).text

@@ -86,15 +86,20 @@ def _without_dust(fit: Fit) -> Array:
 
 def _by_pieces(design: ProductDesign, tensor: Array, variables: list[Expression]) -> Expression:
     """Each factor of the first input times a series in the rest: far shorter than term by term."""
-    *outer, last = zip(design.factors, variables, strict=True)
-    factors = [each.expressions(u) for each, u in outer]
+    pieces = [factors for factors in design.factors if isinstance(factors, Piecewise)]
+    short = [form for f, u in zip(pieces, variables, strict=True) if (form := f.compact(u))]
+    if short:
+        tensor, functions = contract(tensor, [form[0] for form in short]), [f[1] for f in short]
+    else:
+        functions = [each.expressions(u) for each, u in zip(pieces[:-1], variables, strict=False)]
 
     def series(weights: Array) -> Expression:
-        if weights.ndim > 1:
-            rows = zip(factors[tensor.ndim - weights.ndim], weights, strict=True)
-            return total(factor * series(row) for factor, row in rows if row.any())
-        assert isinstance(last[0], Piecewise)
-        return last[0].series(weights, last[1])
+        if weights.ndim == 0:
+            return lift(float(weights))
+        if weights.ndim == 1 and not short:
+            return pieces[-1].series(weights, variables[-1])
+        rows = zip(functions[tensor.ndim - weights.ndim], weights, strict=True)
+        return total(series(row) * function for function, row in rows if row.any())
 
     return series(tensor)
 
@@ -150,7 +155,7 @@ def _into_nested(
 
 def _round_scaling(span: Interval) -> tuple[float, float]:
     """A centre and half-width with few digits, so that they print exactly."""
-    digits = 3 - math.floor(math.log10(span.width))
+    digits = 2 - math.floor(math.log10(span.width))
     return round(span.low + span.width / 2, digits), round(span.width / 2, digits)
 
 

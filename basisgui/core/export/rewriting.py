@@ -24,21 +24,24 @@ def rewritten(model: Model, rule: Rule) -> Model:
 
 
 def at_digits(digits: int) -> Rule:
-    """Rounds every number. What is subtracted from an input is split in two instead, because a
-    timestamp rounded to a spreadsheet's 15 digits could be off by much of the domain.
+    """Rounds every number. An input's offset keeps a spreadsheet's 15 digits, and a large one, such
+    as a timestamp, is split into a whole number and the rest, so that it loses none.
     """
 
-    def rounded(value: float) -> float:
-        return float(f"{value:.{digits}g}")
+    def rounded(value: float, count: int = digits) -> float:
+        return float(f"{value:.{count}g}")
 
     def rule(node: Expression, arguments: list[Expression]) -> Expression:
         match node:
             case Number(value):
                 return Number(rounded(value))
-            case Apply("+" | "-" as sign, (Name() as x, Number(value))):
+            case Apply(
+                "/", (Apply("+" | "-" as sign, (Name() as x, Number(value))), Number(width))
+            ):
                 shift = value if sign == "+" else -value
-                first = float(f"{shift:.{max(digits, 15)}g}")
-                return x + first + rounded(shift - first)
+                far = abs(shift) > 1e3 * width
+                whole = rounded(round(shift), 15) if far else 0
+                return (x + whole + rounded(shift - whole, 15)) / rounded(width)
         return _rebuilt(node, arguments)
 
     return rule

@@ -17,7 +17,9 @@ class Expression:
         return self if _is(other, 0) else other if _is(self, 0) else apply("+", self, other)
 
     def __sub__(self, other: "Operand") -> "Expression":
-        return self + -lift(other)
+        return (
+            self + -other if isinstance(other := lift(other), Number) else apply("-", self, other)
+        )
 
     def __neg__(self) -> "Expression":
         return Number(-self.value) if isinstance(self, Number) else apply("negative", self)

@@ -55,7 +55,8 @@ def _by_cholesky(design: Design, samples: Samples) -> Reduced | None:
 
 
 def _by_householder(design: Design, samples: Samples) -> Reduced:
-    triangle, projected = np.empty((0, design.count)), np.empty(0)
+    triangle: Array = np.empty((0, design.count))
+    projected: Array = np.empty(0)
     blocks = weighted_blocks(design, samples, offset(design, samples), 3 * design.count)
     for columns, values in blocks:
         triangle, projected = triangulate(np.block([[triangle.T, columns], [projected, values]]))

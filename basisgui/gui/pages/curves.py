@@ -148,7 +148,7 @@ def _sampled_with_extremes(positions: np.ndarray, y: Array) -> np.ndarray:
 def _fine_points(outcome: Outcome, view: Scale | None) -> Array:
     fit = outcome.fit
     (span,) = fit.domain
-    parts = [np.linspace(*span, min(max(_POINTS, 8 * fit.terms), 4000))]
+    parts: list[Array] = [np.linspace(*span, min(max(_POINTS, 8 * fit.terms), 4000))]
     if fit.samples.count <= 100:
         # However wildly it swings, the curve is then seen to pass through its samples.
         parts.append(fit.samples.coordinates[0])

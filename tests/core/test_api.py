@@ -1,0 +1,160 @@
+"""The Python API on the classic example, and on small inputs that other tools get wrong."""
+
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+import basisgui
+from basisgui import InputError
+
+AXIS = np.linspace(0, 1, 100)
+CLASSIC = (AXIS, AXIS), np.outer(np.sin(2 * np.pi * AXIS), np.cos(2 * np.pi * AXIS))
+YEARS = np.arange(2015, 2026)
+
+
+@pytest.mark.parametrize(
+    ("spec", "terms", "mse"),
+    [
+        ("poly:4", 15, 0.114360),
+        ("fourier:4", 15, 0.102145),
+        ("fourier-q:4", 25, 0.031606),
+        ("poly-q:4", 25, 0.002584),
+        ("cosine-q:4", 25, 0.005622),
+        ("spline:2", 25, 0.002434),
+    ],
+)
+def test_the_classic_comparison(spec, terms, mse):
+    fit = basisgui.fit(*CLASSIC, spec)
+    assert (fit.terms, round(fit.mse, 6)) == (terms, mse)
+
+
+def test_errors_far_below_float_precision_are_still_right():
+    assert basisgui.fit(*CLASSIC, "trig-q:1").mse < 1e-25
+    assert basisgui.fit(*CLASSIC, "poly:20").mse == pytest.approx(2.464e-20, rel=1e-3, abs=0)
+
+
+def test_importing_it_loads_no_qt():
+    check = "import sys, basisgui; print([m for m in sys.modules if 'Qt' in m or 'scipy' in m])"
+    assert subprocess.check_output([sys.executable, "-c", check], text=True).strip() == "[]"
+
+
+def test_timestamps_as_x():
+    k = np.arange(5)
+    assert basisgui.fit(1.8e9 + 60 * k, 1 + k**2, "poly:2").predict(1.8e9 + 150) == pytest.approx(
+        7.25
+    )
+
+
+def test_years_as_x():
+    fits = basisgui.sweep(YEARS, (YEARS - 2020) ** 3, "poly", range(11))
+    assert fits[3].predict(2022.5) == pytest.approx(15.625)
+    assert (np.diff([fit.mse for fit in fits]) < 1e-10).all()
+
+
+def test_typed_powers_of_years_keep_their_rank():
+    fit = basisgui.fit(YEARS, (YEARS - 2020) ** 3, "terms:1; x; x^2; x^3")
+    assert (fit.rank, fit.order) == (4, None)
+    assert fit.mse < 1e-9
+
+
+def test_weights_are_for_the_users_own_x():
+    assert basisgui.fit([10, 20, 30], [23, 43, 63], "poly:1").weights.tolist() == [3, 2]
+
+
+def test_samples_without_a_number_are_left_out_and_counted():
+    fit = basisgui.fit([0, 1, 2, 3, np.nan], [1, 3, np.nan, 7, 9], "poly:1")
+    assert fit.weights.tolist() == [1, 2]
+    assert "Left out 2 samples" in fit.notes[0]
+
+
+def test_a_masked_value_and_a_hole_in_a_grid_are_left_out():
+    values = np.ma.masked_greater(np.add.outer([0.0, 1, 2], [0, 10]), 11.5)
+    values.data[2, 1] = 1e6
+    assert basisgui.fit(([0, 1, 2], [0, 1]), values, "poly:1").weights.tolist() == [0, 1, 10]
+
+
+def test_an_input_that_does_not_vary_gives_the_mean_and_says_so():
+    low, high = basisgui.sweep([0.1] * 3, [1, 2, 6], "poly", [0, 2])
+    assert (low.weights.tolist(), low.notes) == ([3], [])
+    assert high.predict(0.1) == pytest.approx(3)
+    assert "x does not vary." in high.notes
+
+
+def test_repeated_x_lowers_the_rank():
+    fit = basisgui.fit([0, 0, 1, 1], [1, 3, 4, 6], "poly:3")
+    np.testing.assert_allclose(fit.predict([0, 0, 1, 1]), [2, 2, 5, 5])
+    assert fit.mse == pytest.approx(1)
+    assert "rank 2 of 4" in fit.notes[0]
+
+
+@pytest.mark.parametrize("spec", ["poly:9", "spline:10"])
+def test_constant_data_stays_constant_across_a_gap(spec):
+    fit = basisgui.fit([0, 1, 9, 10], [100] * 4, spec)
+    np.testing.assert_allclose(fit.predict(np.linspace(0, 10, 41)), 100, rtol=1e-14)
+
+
+def test_constant_data_has_exact_weights_and_no_r_squared():
+    fit = basisgui.fit([0, 1, 2], [0.1] * 3, "poly:2")
+    assert (fit.weights.tolist(), fit.r2) == ([0.1, 0, 0], None)
+
+
+def test_a_stated_period():
+    x = np.arange(12)
+    fit = basisgui.fit(x, 5 + 2 * np.cos(2 * np.pi * x / 12), "trig:1,period=12")
+    np.testing.assert_allclose(fit.weights, [5, 2, 0], atol=1e-14)
+
+
+def test_a_spline_continues_past_its_edge():
+    np.testing.assert_allclose(basisgui.fit(AXIS, 2 * AXIS + 1, "spline:3").predict([1, 2]), [3, 5])
+
+
+def test_information_criteria_follow_their_formulas():
+    x, y = np.arange(6), np.array([0.1, 0.9, 2.2, 2.8, 4.1, 5.0])
+    fits = basisgui.sweep(x, y, "poly", range(5))
+    deviance = 6 * np.log(np.mean((np.polyval(np.polyfit(x, y, 1), x) - y) ** 2))
+    assert fits[1].aicc == pytest.approx(deviance + 6 + 24 / 2)
+    assert fits[1].bic == pytest.approx(deviance + 3 * np.log(6))
+    assert [fit.aicc is None for fit in fits] == [False, False, False, True, True]
+
+
+def test_a_fit_is_not_changed_by_changing_its_arrays_afterwards():
+    x, y = np.arange(4.0), np.array([0.0, 1, 0, 1])
+    fit = basisgui.fit(x, y, "poly:0")
+    y *= 10
+    assert fit.mse == 0.25
+
+
+def test_predictions_take_the_shape_of_the_points():
+    line, plane = basisgui.fit(AXIS, AXIS, "poly:1"), basisgui.fit(*CLASSIC, "poly:1")
+    assert [np.shape(line.predict(p)) for p in (1, [1, 2], [[1], [2]], [])] == [
+        (),
+        (2,),
+        (2,),
+        (0,),
+    ]
+    shapes = [np.shape(plane.predict(p)) for p in ([0, 1], np.ones((3, 2)), ([0, 1, 2], [0, 1]))]
+    assert shapes == [(), (3,), (3, 2)]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "options", "cause"),
+    [
+        (([1, 2], [1, 2, 3]), {}, "do not go with"),
+        (([], []), {}, "do not go with"),
+        ((([1, 2], [1, 2, 3]), np.ones((3, 2))), {}, "The axes have lengths"),
+        ((["a"], [1]), {}, "real numbers"),
+        (([1], [1j]), {}, "real numbers"),
+        (([1], [np.nan]), {}, "No sample is usable"),
+        (([1, 2], [1, 1e200]), {}, "too large"),
+        (([1, 2, 3], [1, 2, 3]), {"sigma": [1, 0, 1]}, "is 0 in row 2"),
+        (([1], [1]), {"ridge": -1}, "ridge"),
+        (([1], [1]), {"solver": "qr"}, "solver"),
+        (([1], [1]), {"domain": [(1, 0)]}, "domain"),
+        ((np.broadcast_to(0.0, 10**9),) * 2, {}, "limit of 10,000,000"),
+    ],
+)
+def test_bad_arguments_name_their_fault(arguments, options, cause):
+    with pytest.raises(InputError, match=cause):
+        basisgui.fit(*arguments, "poly:1", **options)

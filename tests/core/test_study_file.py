@@ -1,0 +1,137 @@
+import errno
+import json
+import os
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from basisgui import InputError
+from basisgui.core.card import Card
+from basisgui.core.resources import load_example
+from basisgui.core.sampling.formula_source import FormulaSource
+from basisgui.core.sampling.table_source import TableSource, file_hash
+from basisgui.core.study import Study, View
+from basisgui.core.study_file import load_study, save_study
+from basisgui.core.tables.columns import Columns
+from basisgui.core.tables.reader import read_table
+from basisgui.core.workbench import Workbench
+from tests import oracles
+
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+positive = st.floats(1e-9, 1e6)
+cards = st.builds(
+    Card,
+    basis=st.sampled_from([*oracles.SPECS, "terms:1; max(x, 0); |x|"]),
+    rule=st.sampled_from([None, "loo", "penalty"]),
+    penalty=positive,
+    ridge=positive | st.just("auto"),
+    step_size=st.none() | positive,
+    colour=st.integers(0, 7),
+)
+studies = st.builds(
+    Study,
+    note=st.text(max_size=30),
+    source=st.builds(FormulaSource, formula=st.sampled_from(["2πx²", "xy"]), noise=positive),
+    cards=st.lists(cards, min_size=1, max_size=8),
+    view=st.builds(View, page=st.sampled_from(["compare", "values"]), at=st.tuples(positive)),
+)
+
+
+def table_study(path, **settings):
+    layout = Columns(inputs=(2,), output=0)
+    source = TableSource(
+        name=path.name, table=read_table(path), layout=layout, path=str(path), **settings
+    )
+    return Study(source=source, cards=[Card(basis="poly:1")])
+
+
+@given(studies)
+def test_a_study_comes_back_as_it_was_saved(tmp_path_factory, study):
+    path = tmp_path_factory.mktemp("study") / "a.json"
+    save_study(study, path)
+    assert load_study(path) == study
+
+
+@pytest.mark.parametrize(
+    "path", sorted(FIXTURES.glob("version-*.basis.json")), ids=lambda p: p.name
+)
+def test_a_study_of_every_released_version_opens_whole(path, tmp_path):
+    def holds(new, old):
+        if isinstance(old, dict):
+            return all(holds(new[key], value) for key, value in old.items())
+        if isinstance(old, list):
+            return len(new) == len(old) and all(map(holds, new, old))
+        return new == old
+
+    copy = tmp_path / path.name
+    copy.write_bytes(path.read_bytes())
+    study = load_study(copy)
+    save_study(study, copy)
+    assert holds(json.loads(copy.read_bytes()), json.loads(path.read_bytes()))
+    assert all(outcome.fit.terms for outcome in Workbench().results(study))
+
+
+def test_a_table_travels_with_only_its_used_columns(tmp_path):
+    data = tmp_path / "data.csv"
+    data.write_text("y,secret,x\n1,777,0\n3,777,1\n,777,2\n50,777,3\n9,777,4\n")
+    save_study(table_study(data, excluded=(2,)), tmp_path / "a.json")
+    data.unlink()
+    text = (tmp_path / "a.json").read_text()
+    assert "secret" not in text and "777" not in text and str(tmp_path) not in text
+    (outcome,) = Workbench().results(load_study(tmp_path / "a.json"))
+    assert outcome.fit.weights.tolist() == [1, 2]
+
+
+def test_a_long_table_is_found_by_relative_path_and_checked_by_hash(tmp_path):
+    data = tmp_path / "old" / "data.npy"
+    data.parent.mkdir()
+    np.save(data, np.random.default_rng(0).random((100_001, 3)))
+    save_study(table_study(data, sha256=file_hash(data)), data.with_name("a.json"))
+    folder = data.parent.rename(tmp_path / "new")
+    assert (folder / "a.json").stat().st_size < 5000
+    assert load_study(folder / "a.json").source.observe().samples.count == 100_001
+    np.save(folder / "data.npy", np.ones((100_001, 3)))
+    with pytest.raises(InputError, match="has changed"):
+        load_study(folder / "a.json")
+    (folder / "data.npy").unlink()
+    with pytest.raises(InputError, match="has moved"):
+        load_study(folder / "a.json")
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        (lambda text: text[:200], "damaged"),
+        (lambda text: "", "damaged"),
+        (lambda text: "[" * 100_000, "damaged"),
+        (lambda text: "[1]", "not a basisgui study"),
+        (lambda text: text.replace('"version": 1', '"version": 2'), "newer basisgui"),
+        (lambda text: text.replace("poly:3", "poly:x"), "whole number"),
+        (lambda text: text.replace('"output": 1', '"output": 9'), "only 2 numeric columns"),
+        (lambda text: text.replace("1990.0,", ""), "differ in length"),
+        (lambda text: text.replace('"every"', '"cls"'), "cls"),
+    ],
+)
+def test_a_damaged_study_is_a_message(tmp_path, damage, cause):
+    path = tmp_path / "a.json"
+    save_study(load_example("calibration"), path)
+    path.write_text(damage(path.read_text()))
+    with pytest.raises(InputError, match=cause):
+        load_study(path)
+
+
+@pytest.mark.parametrize("code", [errno.ENOSPC, errno.EROFS])
+def test_a_failed_save_leaves_the_old_file_and_nothing_else(tmp_path, monkeypatch, code):
+    def fail(_):
+        raise OSError(code, os.strerror(code))
+
+    path = tmp_path / "a.json"
+    save_study(load_example("line"), path)
+    monkeypatch.setattr(os, "fsync", fail)
+    with pytest.raises(InputError, match=os.strerror(code)):
+        save_study(load_example("quartic"), path)
+    assert load_study(path) == load_example("line")
+    assert list(tmp_path.iterdir()) == [path]

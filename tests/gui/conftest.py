@@ -1,0 +1,61 @@
+import gc
+import threading
+
+import pytest
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QApplication, QFileDialog
+
+from basisgui.gui import app
+from tests.gui.user import User
+
+
+@pytest.fixture(scope="session")
+def application(qapp):
+    collector = app.prepare(qapp)
+    yield qapp
+    collector.timer.stop()
+    gc.enable()
+
+
+@pytest.fixture
+def start(application, qtbot, tmp_path):
+    """Starts the application as the command line would; all starts of a test share one memory."""
+    windows = []
+
+    def start(example=None, file=None):
+        windows.append(app.open_window(file, example, tmp_path / "memory"))
+        return User(windows[-1])
+
+    yield start
+    for window in windows:
+        window.close()
+        window.deleteLater()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    qtbot.waitUntil(
+        lambda: not any("basisgui" in t.name for t in threading.enumerate()), timeout=30_000
+    )
+
+
+@pytest.fixture
+def user(start):
+    return start()
+
+
+@pytest.fixture
+def save_to(monkeypatch, tmp_path):
+    """Answers the next file dialogs with a name."""
+
+    def answer(name):
+        monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / name), ""))
+        return tmp_path / name
+
+    return answer
+
+
+@pytest.fixture
+def table(tmp_path):
+    def write(text, name="table.csv"):
+        (tmp_path / name).write_text(text, "utf-8")
+        return tmp_path / name
+
+    return write

@@ -1,0 +1,97 @@
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, QTimer
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QApplication
+
+from basisgui.cli.main import main
+from tests.gui.user import pixels, share_coloured
+
+BASISGUI = [
+    sys.executable,
+    "-c",
+    "import sys; from basisgui.cli.main import main; sys.exit(main())",
+]
+
+
+def test_a_figure_needs_no_display(tmp_path):
+    environment = {k: v for k, v in os.environ.items() if "DISPLAY" not in k}
+    words = ["figure", "--example", "poly-vs-fourier", "-o", "a.png", "--size", "1600x900"]
+    subprocess.run([*BASISGUI, *words], cwd=tmp_path, env=environment, check=True)
+    rgb = pixels(QImage(str(tmp_path / "a.png")))
+    assert rgb.shape == (900, 1600, 3)
+    assert share_coloured(rgb[:450]) > 0.05 and share_coloured(rgb[450:]) > 0.3
+
+
+@pytest.mark.parametrize("example", ["poly-vs-fourier", "runge", "grid-world", "sample-density"])
+def test_vector_figures_look_like_the_png_in_other_viewers(application, tmp_path, example):
+    def draw(name):
+        assert main(["figure", "--example", example, "-o", str(tmp_path / name)]) == 0
+        return tmp_path / name
+
+    def blurred(name):
+        return pixels(QImage(str(tmp_path / name)).smoothScaled(100, 60))
+
+    draw("a.png")
+    subprocess.run(
+        ["rsvg-convert", "-z", "2", draw("a.svg"), "-o", tmp_path / "svg.png"], check=True
+    )
+    subprocess.run(["pdftoppm", "-png", "-singlefile", draw("a.pdf"), tmp_path / "pdf"], check=True)
+    for name in ("svg.png", "pdf.png"):
+        assert np.abs(blurred(name) - blurred("a.png")).mean() < 3
+    assert "Polynomial, order" in subprocess.check_output(
+        ["pdftotext", tmp_path / "a.pdf", "-"], text=True
+    )
+    assert "Polynomial, order" in (tmp_path / "a.svg").read_text("utf-8")
+
+
+def test_a_figure_from_the_dark_window_is_on_white_at_the_chosen_size(user, save_to):
+    def choose_size():
+        dialog = QApplication.activeModalWidget()
+        user.find("Width", dialog).setValue(900)
+        user.find("Height", dialog).setValue(500)
+        dialog.accept()
+
+    user.menu("View", "Theme", "Dark")
+    path = save_to("slide.png")
+    QTimer.singleShot(0, choose_size)
+    user.menu("File", "Export", "Figure as PNG…")
+    rgb = pixels(QImage(str(path)))
+    assert rgb.shape == (500, 900, 3) and np.median(rgb) == 255
+
+
+def test_a_single_plot_goes_to_the_clipboard(user):
+    user.tile(1, 2).customContextMenuRequested.emit(QPoint(80, 80))
+    menu = user.window.menus.plot
+    (copy,) = (action for action in menu.actions() if "clipboard" in action.text())
+    menu.close()
+    copy.trigger()
+    user.settle()
+    assert share_coloured(pixels(QApplication.clipboard().image())) > 0.5
+
+
+def test_tables_are_exported_as_csv(start, save_to):
+    user = start("line")
+    path = save_to("weights.csv")
+    user.menu("File", "Export", "Weights as CSV…")
+    assert path.read_text("utf-8-sig").splitlines()[2].startswith("poly:1,x,3.6335548")
+    path = save_to("values.csv")
+    user.menu("File", "Export", "Fitted values as CSV…")
+    assert len(path.read_text("utf-8-sig").splitlines()) == 21
+
+
+def test_the_formula_tab_shows_its_deviation_and_warns_of_plain_powers(start):
+    user = start("calibration")
+    user.type(user.cards[0].order, "7")
+    tab = user.drawer("Formula")
+
+    def deviation():
+        return float(tab.remark.text().split()[-1].rstrip("."))
+
+    assert "def f(x):" in tab.code.toPlainText() and deviation() < 1e-12
+    user.click("Plain powers")
+    assert deviation() > 1e-3 and tab.remark.property("tone") == "warning"

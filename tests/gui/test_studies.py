@@ -1,0 +1,149 @@
+import sys
+
+import pytest
+from PySide6.QtWidgets import QApplication
+
+from basisgui.core import workbench
+from basisgui.core.progress import steps
+from basisgui.core.study_file import load_study
+from basisgui.gui import app
+
+
+def test_every_edit_can_be_undone_and_redone(user, table):
+    edits = [
+        lambda: user.type("formula", "x^2 y"),
+        lambda: user.type("noise", "0.5"),
+        lambda: user.click("Add a card"),
+        lambda: user.menu("Examples", "Line"),
+        lambda: user.open(table("0,1\n1,3\n2,4\n3,9\n")),
+    ]
+    screens = [(user.find("formula").text(), user.scores)]
+    for edit in edits:
+        edit()
+        screens.append((user.find("formula").text(), user.scores))
+    user.find("formula").setFocus()
+    for keys, expected in (("Ctrl+Z", screens[-2::-1]), ("Ctrl+Shift+Z", screens[1:])):
+        for screen in expected:
+            user.press(keys)
+            assert (user.find("formula").text(), user.scores) == screen
+
+
+def test_the_title_has_the_files_name_and_a_mark_for_changes(user, save_to):
+    assert not user.window.isWindowModified()
+    user.type("noise", "1")
+    assert user.window.isWindowModified()
+    path = save_to("mine")
+    user.press("Ctrl+S")
+    user.press("Ctrl+2")
+    assert user.window.windowTitle().startswith("mine.basis.json")
+    assert not user.window.isWindowModified()
+    assert load_study(path.with_suffix(".basis.json")).source.noise == 1
+
+
+def test_saving_after_undoing_an_open_does_not_overwrite_the_opened_file(user, save_to):
+    first = save_to("first.json")
+    user.press("Ctrl+S")
+    user.menu("Examples", "Line")
+    user.menu("File", "Open recent", str(first))
+    user.press("Ctrl+Z")
+    second = save_to("second.json")
+    user.press("Ctrl+S")
+    assert [len(load_study(path).cards) for path in (first, second)] == [3, 1]
+
+
+def test_a_study_that_cannot_be_opened_or_saved_harms_nothing(user, table, save_to):
+    user.type("noise", "1")
+    scores = user.scores
+    user.open(table('{"format": "basisgui study", "version": 99}', "future.json"))
+    assert "newer basisgui" in user.message
+    save_to("missing/folder.json")
+    user.press("Ctrl+S")
+    assert "Cannot save" in user.message
+    assert (user.scores, user.window.isWindowModified()) == (scores, True)
+
+
+def test_it_reopens_where_it_was_left_with_its_layout(start):
+    user = start("quartic")
+    user.type("noise", "5")
+    user.drawer("Scores")
+    user.press("Ctrl+2")
+    scores = user.scores
+    user.window.close()
+    again = start()
+    assert (again.scores, again.window.drawer.current) == (scores, "Scores")
+    assert again.window.desk.pages.tabs.currentIndex() == 1
+    assert again.window.isWindowModified()
+
+
+def test_work_is_kept_without_ever_closing(start):
+    user = start()
+    user.type("formula", "x^7")
+    path = user.window.memory.autosave_path
+    user.wait_until(lambda: path.exists() and "x^7" in path.read_text("utf-8"))
+    again = start("line")
+    again.press("Ctrl+Z")
+    assert again.find("formula").text() == "x^7"
+
+
+def test_an_unreadable_autosave_is_set_aside(start, tmp_path):
+    (tmp_path / "memory").mkdir()
+    (tmp_path / "memory/autosave.basis.json").write_bytes(b"\xff{")
+    (tmp_path / "memory/settings.ini").write_text("[General]\ngeometry=no\ndrawer=a,b\nrecent=,\n")
+    user = start()
+    assert user.scores[0] == "0.114360"
+    assert "could not be restored" in user.message
+    assert (tmp_path / "memory/unreadable.basis.json").read_bytes() == b"\xff{"
+
+
+@pytest.fixture
+def endless(monkeypatch):
+    """Makes fits run until they are cancelled."""
+
+    def never_finish(*_):
+        for _ in steps(range(10**12)):
+            pass
+
+    return lambda: monkeypatch.setattr(workbench, "fit_one", never_finish)
+
+
+def test_long_work_shows_progress_takes_stale_numbers_down_and_can_be_cancelled(
+    user, endless, monkeypatch
+):
+    endless()
+    user.cards[0].order.stepUp()
+    user.wait_until(user.window.status.bar.isVisible)
+    assert user.scores == ["…"] * 3
+    user.click("Cancel")
+    assert not user.window.status.bar.isVisible()
+    monkeypatch.undo()
+    user.click("Resume")
+    assert (user.texts("terms")[1], user.message) == ("21 terms", "")
+
+
+def test_closing_during_work_stops_it_and_keeps_the_edit(start, endless, monkeypatch):
+    user = start()
+    endless()
+    user.cards[0].order.stepUp()
+    user.window.close()
+    monkeypatch.undo()
+    assert start().orders == [5, 4, 4]
+
+
+@pytest.mark.qt_no_exception_capture
+def test_an_unexpected_exception_is_a_message_and_the_work_goes_on(user, monkeypatch):
+    monkeypatch.setattr(sys, "excepthook", sys.excepthook)
+    app.report_errors_in(user.window)
+    with monkeypatch.context() as broken:
+        broken.setattr(workbench, "fit_one", lambda *_: 1 / 0)
+        user.type(user.cards[0].order, "6")
+    assert "ZeroDivisionError" in user.message
+    assert user.scores == ["…"] * 3
+    user.type(user.cards[0].order, "5")
+    assert user.texts("terms")[1] == "21 terms"
+
+
+def test_help_lists_syntax_and_shortcuts(user):
+    user.press("F1")
+    text = user.find("help").toPlainText()
+    assert all(part in text for part in ("where(x < 0, 0, x)", "cbrt", "Ctrl+B", "Reset views"))
+    assert QApplication.activeModalWidget() is None

@@ -1,0 +1,177 @@
+"""Drives the window as a person would: by clicks and keys, reading what is on screen."""
+
+import time
+
+import numpy as np
+from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage, QMouseEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QWidget
+
+LEFT, NO_KEY = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+
+
+def pixels(picture):
+    """RGB of shape (height, width, 3), of a widget, a pixmap or an image."""
+    picture = picture.grab() if isinstance(picture, QWidget) else picture
+    image = picture if isinstance(picture, QImage) else picture.toImage()
+    image = image.convertToFormat(QImage.Format.Format_RGBA8888)
+    rows = np.frombuffer(image.constBits(), np.uint8).reshape(image.height(), image.width(), 4)
+    return rows[..., :3].astype(int)
+
+
+def share_coloured(rgb):
+    return (np.ptp(rgb, axis=-1) > 40).mean()
+
+
+def cells(view):
+    """The texts of a table on screen, row by row."""
+    model = view.model()
+    columns = range(model.columnCount())
+    return [[model.index(r, c).data() for c in columns] for r in range(model.rowCount())]
+
+
+class User:
+    def __init__(self, window):
+        self.window = window
+        window.resize(1366, 740)
+        window.show()
+        assert QTest.qWaitForWindowExposed(window)
+        self.activate()
+        self.settle()
+
+    def activate(self):
+        self.window.activateWindow()
+        assert QTest.qWaitForWindowActive(self.window)
+
+    def wait_until(self, condition, seconds=60):
+        deadline = time.monotonic() + seconds
+        while QApplication.processEvents() or not condition():
+            assert time.monotonic() < deadline, "the window never got there"
+            time.sleep(0.0005)
+
+    def settle(self):
+        self.wait_until(lambda: not any(runner.busy for runner in self.window.runners))
+        QApplication.processEvents()
+
+    @property
+    def cards(self):
+        return self.window.desk.strip.cards
+
+    def texts(self, name):
+        labels = self.window.findChildren(QLabel, name)
+        return [label.text() for label in labels if label.isVisible()]
+
+    @property
+    def scores(self):
+        return self.texts("score")
+
+    @property
+    def orders(self):
+        return [card.order.value() for card in self.cards]
+
+    @property
+    def best(self):
+        return self.texts("best").index("★")
+
+    @property
+    def message(self):
+        return "".join(self.texts("message"))
+
+    def find(self, name, within=None):
+        """The visible control with that accessible name or text."""
+        for widget in (within or self.window).findChildren(QWidget):
+            text = widget.text() if isinstance(widget, QAbstractButton) else None
+            if widget.isVisible() and name in (widget.accessibleName(), text):
+                return widget
+        raise AssertionError(f"nothing called {name!r} is on screen")
+
+    def click(self, target, within=None):
+        widget = self.find(target, within) if isinstance(target, str) else target
+        QTest.mouseClick(widget, LEFT, pos=QPoint(8, widget.height() // 2))
+        self.settle()
+
+    def type(self, target, text, within=None):
+        widget = self.find(target, within) if isinstance(target, str) else target
+        widget.setFocus()
+        widget.selectAll()
+        QTest.keyClick(widget, Qt.Key.Key_Delete)
+        for character in text:
+            QTest.sendKeyEvent(QTest.KeyAction.Click, widget, Qt.Key.Key_unknown, character, NO_KEY)
+        QTest.keyClick(widget, Qt.Key.Key_Return)
+        self.settle()
+
+    def choose(self, target, title, within=None):
+        box = self.find(target, within) if isinstance(target, str) else target
+        index = box.model().index(box.findText(title), 0)
+        assert index.isValid(), f"{title!r} is not on offer"
+        box.showPopup()
+        box.view().setCurrentIndex(index)
+        QTest.keyClick(box.view(), Qt.Key.Key_Return)
+        self.activate()
+        self.settle()
+
+    def menu(self, *titles, of=None):
+        """Picks from the menu bar, or from the menu of a button."""
+        menu = of.menu() if of else self.window.menuBar()
+        for title in titles:
+            if hasattr(menu, "aboutToShow"):
+                menu.aboutToShow.emit()
+            (action,) = (a for a in menu.actions() if a.text().replace("&", "") == title)
+            menu = action.menu()
+        assert action.isEnabled()
+        action.trigger()
+        self.settle()
+
+    def press(self, keys):
+        QTest.keySequence(QApplication.focusWidget() or self.window, keys)
+        self.settle()
+
+    def tile(self, row, column):
+        tile = self.window.board.tiles[row, column]
+        assert tile.isVisible()
+        return tile
+
+    def spot(self, tile, x, y):
+        """Where on a plot a point of data is drawn."""
+        return QPointF(float(tile.frame.across(x)), float(tile.frame.down(y))).toPoint()
+
+    def colour_at(self, tile, x, y):
+        spot = self.spot(tile, x, y)
+        return pixels(tile)[spot.y(), spot.x()]
+
+    def click_at(self, tile, x, y):
+        QTest.mouseClick(tile, LEFT, pos=self.spot(tile, x, y))
+        self.settle()
+
+    def drag(self, widget, start, end, keys=NO_KEY, each=lambda: None):
+        QTest.mousePress(widget, LEFT, keys, start)
+        for step in range(1, 11):
+            _move(widget, start + (end - start) * step / 10, LEFT, keys)
+            each()
+        QTest.mouseRelease(widget, LEFT, keys, end)
+        self.settle()
+
+    def hover(self, widget, point):
+        _move(widget, point, Qt.MouseButton.NoButton, NO_KEY)
+
+    def open(self, path):
+        """Drops a file on the window."""
+        offered = QMimeData()
+        offered.setUrls([QUrl.fromLocalFile(str(path))])
+        for kind in (QDragEnterEvent, QDropEvent):
+            event = kind(QPointF(300, 300), Qt.DropAction.CopyAction, offered, LEFT, NO_KEY)
+            QApplication.sendEvent(self.window, event)
+        self.settle()
+
+    def drawer(self, title):
+        if self.window.drawer.current != title:
+            self.click(self.window.drawer.buttons[title])
+        return self.window.drawer.tabs[title]
+
+
+def _move(widget, point, buttons, keys):
+    """QTest's own move warps the real pointer, and carries no modifiers."""
+    places = QPointF(point), QPointF(widget.mapToGlobal(point))
+    event = QMouseEvent(QEvent.Type.MouseMove, *places, Qt.MouseButton.NoButton, buttons, keys)
+    QApplication.sendEvent(widget, event)
