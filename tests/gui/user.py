@@ -44,10 +44,10 @@ class User:
         self.window.activateWindow()
         assert QTest.qWaitForWindowActive(self.window)
 
-    def wait_until(self, condition, seconds=60):
+    def wait_until(self, condition, seconds=30):
         deadline = time.monotonic() + seconds
         while QApplication.processEvents() or not condition():
-            assert time.monotonic() < deadline, "the window never got there"
+            assert time.monotonic() < deadline, f"stuck on {self.window.store.study.model_dump()}"
             time.sleep(0.0005)
 
     def settle(self):

@@ -113,8 +113,8 @@ class ProductBasis(Basis):
     def design(self, domain: Domain) -> ProductDesign:
         dimension = len(domain)
         self.check_size(dimension)
-        factors = [self.factors(interval, dimension) for interval in domain]
-        return ProductDesign(domain, factors, self.terms(dimension))
+        factors = {interval: self.factors(interval, dimension) for interval in set(domain)}
+        return ProductDesign(domain, [factors[span] for span in domain], self.terms(dimension))
 
     def features(self, domain: Domain) -> ProductDesign:
         return self.design(domain)

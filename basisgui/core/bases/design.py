@@ -84,8 +84,16 @@ class ProductDesign(Design):
 
     def factor_values(self, coordinates: Coordinates) -> list[Array]:
         """Per input, shape (factors, points)."""
-        inputs = zip(self.factors, self.domain, coordinates, strict=True)
-        return [factors.values(interval.unit(x)) for factors, interval, x in inputs]
+        values: list[Array] = []
+        first = coordinates[0]
+        for factors, interval, x in zip(self.factors, self.domain, coordinates, strict=True):
+            # The axes of a square grid share their values, and so their factorisation.
+            alike = values and factors is self.factors[0] and interval == self.domain[0]
+            if alike and len(x) == len(first) <= 1000 and x.tobytes() == first.tobytes():
+                values.append(values[0])
+            else:
+                values.append(factors.values(interval.unit(x)))
+        return values
 
     def columns(self, points: Coordinates) -> Array:
         values = self.factor_values(points)

@@ -1,5 +1,7 @@
 """Checks the arrays that a program passes in, and turns them into samples or points."""
 
+import math
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -42,7 +44,9 @@ def finite_samples(samples: Samples) -> Samples:
     """Without those that have a NaN or an infinity; refuses what is left if it cannot be fitted."""
     if not samples.count:
         raise InputError("There are no samples.")
-    if not np.isfinite([samples.extremes, *samples.span]).all():
+    if all(abs(end) <= MAX_MAGNITUDE for end in _ends(samples)):
+        return samples
+    if not all(map(math.isfinite, _ends(samples))):
         keep = np.isfinite(samples.values)
         grid = isinstance(samples, Grid)
         for x in np.ix_(*samples.coordinates) if grid else samples.coordinates:
@@ -50,7 +54,7 @@ def finite_samples(samples: Samples) -> Samples:
         if not keep.any():
             raise InputError("No sample is usable: each has a missing or infinite number.")
         samples = samples.select(keep)
-    if max(abs(end) for ends in (samples.extremes, *samples.span) for end in ends) > MAX_MAGNITUDE:
+    if max(map(abs, _ends(samples))) > MAX_MAGNITUDE:
         raise InputError(f"Numbers beyond {MAX_MAGNITUDE:g} are too large to square and add up.")
     return samples
 
@@ -70,6 +74,10 @@ def as_points(
     if array.shape[-1:] != (dimension,):
         raise InputError(f"Points should have shape (n, {dimension}), not {array.shape}.")
     return list(array.reshape(-1, dimension).T), array.shape[:-1]
+
+
+def _ends(samples: Samples) -> list[float]:
+    return [end for ends in (samples.extremes, *samples.span) for end in ends]
 
 
 def _with_sigma(samples: Samples, sigma: Array) -> Scatter:

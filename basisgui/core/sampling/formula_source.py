@@ -13,14 +13,13 @@ from basisgui.core.formula.expression import Apply, Expression, nodes
 from basisgui.core.formula.functions import evaluate, inputs_used
 from basisgui.core.formula.notation import READING
 from basisgui.core.frozen import Frozen
-from basisgui.core.limits import MAX_MAGNITUDE, MAX_SAMPLES, check_sample_count
+from basisgui.core.limits import MAX_MAGNITUDE, check_sample_count
 from basisgui.core.progress import steps
 from basisgui.core.sampling.observations import Observations
 from basisgui.core.sampling.samples import Grid, Samples, Scatter
 from basisgui.core.words import counted
 
 Placement = Literal["even", "random", "chebyshev"]
-MAX_SEED = 2**31 - 1
 _BLOCK = 1 << 16
 
 
@@ -69,9 +68,9 @@ class FormulaSource(Frozen):
         return tuple(Interval(span.low, span.high) for span in (self.x, self.y)[: self.dimension])
 
     def retyped(self, formula: str) -> Self:
-        """With another formula, and fewer points if gaining an input would make them too many."""
-        too_many = "y" in inputs_used(read_formula(formula)) and self.points**2 > MAX_SAMPLES
-        return self.but(formula=formula, points=100 if too_many else self.points)
+        """With another formula, and the usual points if gaining an input would make them many."""
+        gains_input = self.dimension == 1 and "y" in inputs_used(read_formula(formula))
+        return self.but(formula=formula, points=100 if gains_input and self.points > 300 else self.points)
 
     def observe(self) -> Observations:
         truth = partial(_values, self.tree)

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from basisgui.core.arrays import Array, Coordinates, Indices
 from basisgui.core.bases.basis import Basis
-from basisgui.core.bases.design import Design, ProductDesign
+from basisgui.core.bases.design import Design, ProductDesign, contract
 from basisgui.core.bases.poly import Poly
 from basisgui.core.domain import Domain
 from basisgui.core.sampling.arguments import as_points
@@ -96,7 +96,11 @@ class Fit:
 
     def residuals(self, samples: Samples) -> Array:
         """Values less the fit, shaped like the values."""
-        fitted = (self.on if isinstance(samples, Grid) else self.at)(samples.coordinates)
+        axes, design = self.solutions.reduced.axes, self.design
+        if axes and samples is self.samples and isinstance(design, ProductDesign):
+            fitted = contract(design.tensor(self.design_weights), axes.values)
+        else:
+            fitted = (self.on if isinstance(samples, Grid) else self.at)(samples.coordinates)
         return np.subtract(samples.values, fitted, out=fitted)
 
     @cached_property

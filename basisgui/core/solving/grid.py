@@ -1,6 +1,7 @@
 """Reduces a full grid axis by axis, without ever building the n × m matrix."""
 
 import math
+from functools import reduce
 from typing import TypeGuard
 
 import numpy as np
@@ -8,9 +9,10 @@ import numpy as np
 from basisgui.core.arrays import Array
 from basisgui.core.bases.design import MAX_PRODUCTS, Design, ProductDesign, contract
 from basisgui.core.sampling.samples import Grid, Samples
-from basisgui.core.solving.reduced import Reduced, triangulate
+from basisgui.core.solving.reduced import Axes, Reduced, triangulate
 
 _MAX_ENTRIES = 40_000_000
+_BLOCK = 1 << 16
 
 
 def separates(design: Design, samples: Samples) -> TypeGuard[ProductDesign]:
@@ -22,24 +24,25 @@ def separates(design: Design, samples: Samples) -> TypeGuard[ProductDesign]:
     return products <= MAX_PRODUCTS and max(products * design.count, factor_entries) <= _MAX_ENTRIES
 
 
-def factorise_axes(design: ProductDesign, grid: Samples) -> tuple[list[Array], list[Array]]:
-    """Q and R of each axis's matrix of factors."""
-    pairs = [np.linalg.qr(values.T) for values in design.factor_values(grid.coordinates)]
-    return [pair.Q for pair in pairs], [pair.R for pair in pairs]
+def factorise_axes(design: ProductDesign, grid: Samples) -> Axes:
+    values = design.factor_values(grid.coordinates)
+    first = np.linalg.qr(values[0].T)
+    pairs = [first if rows is values[0] else np.linalg.qr(rows.T) for rows in values]
+    return Axes(values, [pair.Q for pair in pairs], [pair.R for pair in pairs])
 
 
 def reduce_grid(design: ProductDesign, grid: Samples) -> Reduced:
     """X = (Q₁ ⊗ Q₂ ⊗ …)·A, with A small; so project the values on the Qs and triangulate A."""
-    bases, triangles = factorise_axes(design, grid)
-    projected = contract(grid.values - grid.mean, bases)
+    axes = _, bases, triangles = factorise_axes(design, grid)
+    projected = _project(grid, bases)
     terms = design.terms
     if terms.are_closed and projected.shape == design.shape:
         # Products of triangles: A's only nonzero rows are the terms' own, and already triangular.
-        blocks = (r[i][:, i] for r, i in zip(triangles, terms.index.T, strict=True))
+        blocks = (r.take(i, 0).take(i, 1) for r, i in zip(triangles, terms.index.T, strict=True))
         triangle = next(blocks)
         for block in blocks:
             triangle *= block
-        return Reduced(design, grid, triangle, projected[*terms.index.T])
+        return Reduced(design, grid, triangle, projected[*terms.index.T], axes)
     columns = np.zeros((terms.count + 1, projected.size))
     columns[-1] = projected.ravel()
     for owners, index, signs in terms.products:
@@ -47,4 +50,12 @@ def reduce_grid(design: ProductDesign, grid: Samples) -> Reduced:
         for r, i in zip(triangles, index.T, strict=True):
             outer = (outer[:, :, None] * r.T[i][:, None, :]).reshape(len(owners), -1)
         columns[owners] += outer
-    return Reduced(design, grid, *triangulate(columns))
+    return Reduced(design, grid, *triangulate(columns), axes)
+
+
+def _project(grid: Samples, bases: list[Array]) -> Array:
+    """The values less their mean, a few lines at a time so that no copy of the grid is made."""
+    lines = max(1, _BLOCK * len(grid.values) // grid.count)
+    parts = [slice(start, start + lines) for start in range(0, len(grid.values), lines)]
+    pieces = (contract(grid.values[p] - grid.mean, [bases[0][p], *bases[1:]]) for p in parts)
+    return reduce(np.add, pieces)

@@ -78,12 +78,11 @@ def _contraction_pays(solutions: "Solutions", design: ProductDesign) -> bool:
 def _grid_pieces(solutions: "Solutions", design: ProductDesign) -> Iterator[_Piece]:
     """h[i, j] = Σ Q₁[i, a]·Q₁[i, a′] · M[ab, a′b′] · Q₂[j, b]·Q₂[j, b′], with M small."""
     grid = solutions.reduced.samples
-    bases, triangles = factorise_axes(design, grid)
+    factors, bases, triangles = solutions.reduced.axes or factorise_axes(design, grid)
     sizes, k = [len(r) for r in triangles], len(triangles)
     directions = contract(design.tensor(solutions.directions.T), [r.T for r in triangles])
     directions = directions.reshape(-1, math.prod(sizes))
     pairs = [(q.T[:, None] * q.T).reshape(-1, len(q)) for q in bases]
-    factors = design.factor_values(grid.coordinates)
     pairing = [axis + copy for axis in range(k) for copy in (0, k)]
     lines = max(1, _GRID_BLOCK * len(grid.values) // grid.count)
     for answer in steps(range(len(solutions.weights))):

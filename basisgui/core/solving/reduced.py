@@ -1,6 +1,8 @@
 """The small problem that any number of samples is reduced to."""
 
-from dataclasses import dataclass, replace
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,6 +13,14 @@ from basisgui.core.sampling.samples import Samples
 EPSILON = float(np.finfo(float).eps)
 
 
+class Axes(NamedTuple):
+    """Per axis of a grid: the factors' values, and Q and R of their transpose."""
+
+    values: list[Array]
+    bases: list[Array]
+    triangles: list[Array]
+
+
 @dataclass(eq=False)
 class Reduced:
     """‖Xw − (y − offset)‖² = ‖triangle·w − projected‖² + a constant, rows weighted by 1/σ."""
@@ -19,11 +29,12 @@ class Reduced:
     samples: Samples
     triangle: Array  # upper triangular, (at most m, m)
     projected: Array
+    axes: Axes | None = None
 
     @property
     def tolerance(self) -> float:
         """Singular values below this share of the largest are round-off."""
-        return 2 * EPSILON * (self.design.count + np.sqrt(self.samples.count))
+        return 2 * EPSILON * (self.design.count + math.sqrt(self.samples.count))
 
     def with_offset(self, weights: Array) -> Array:
         """Weights for y, from weights for y − offset."""
@@ -32,13 +43,11 @@ class Reduced:
 
     def restricted(self, design: Design, terms: Indices) -> "Reduced":
         """The same samples, for a design made of some of the terms."""
-        if np.array_equal(terms, np.arange(len(terms))):
-            triangle, projected = self.triangle[: len(terms), : len(terms)], self.projected
-            return replace(
-                self, design=design, triangle=triangle, projected=projected[: len(terms)]
-            )
-        triangle, projected = triangulate(np.vstack([self.triangle.T[terms], self.projected]))
-        return replace(self, design=design, triangle=triangle, projected=projected)
+        count = len(terms)
+        if np.array_equal(terms, np.arange(count)):
+            return Reduced(design, self.samples, self.triangle[:count, :count], self.projected[:count])
+        columns = np.vstack([self.triangle.T[terms], self.projected])
+        return Reduced(design, self.samples, *triangulate(columns))
 
 
 def offset(design: Design, samples: Samples) -> float:

@@ -7,12 +7,12 @@ import numpy as np
 from basisgui.core.arrays import Array
 from basisgui.core.bases.design import Design
 from basisgui.core.sampling.samples import Samples
-from basisgui.core.solving.reduced import Reduced, invert_triangle, offset, triangulate
+from basisgui.core.solving.reduced import EPSILON, Reduced, invert_triangle, offset, triangulate
 
-# A Gram matrix squares the condition number κ. Up to the first bound that costs no digit that
-# matters; up to the second, one more pass, on columns made nearly orthonormal, wins them back.
-_ONE_PASS_CONDITION = 100.0
-_TWO_PASS_CONDITION = 3e6
+# A Gram matrix squares the condition number of its columns, scaled to unit length. Up to this
+# one, that costs no digit that matters.
+_SAFE_CONDITION = 100.0
+_PASSES = 3
 
 
 def weighted_blocks(
@@ -27,42 +27,6 @@ def weighted_blocks(
         yield columns, values
 
 
-def reduce_rows(design: Design, samples: Samples) -> Reduced:
-    is_tall = samples.count > max(3 * design.count, 500)
-    reduced = _by_cholesky(design, samples) if is_tall else None
-    return reduced or _by_householder(design, samples)
-
-
-def _by_cholesky(design: Design, samples: Samples) -> Reduced | None:
-    with np.errstate(over="ignore", invalid="ignore"):
-        blocks = weighted_blocks(design, samples, offset(design, samples))
-        matrix, moments = accumulate(blocks, design.count)
-    condition = _condition(matrix)
-    if not condition <= _TWO_PASS_CONDITION:
-        return None
-    triangle = np.linalg.cholesky(matrix, upper=True)
-    inverse = invert_triangle(triangle)
-    projected = moments @ inverse
-    if condition > _ONE_PASS_CONDITION:
-        weights = inverse @ projected
-        blocks = weighted_blocks(design, samples, offset(design, samples))
-        whitened = ((inverse.T @ x, y - weights @ x) for x, y in blocks)
-        matrix, moments = accumulate(whitened, design.count)
-        correction = np.linalg.cholesky(matrix, upper=True)
-        triangle = correction @ triangle
-        projected = triangle @ weights + moments @ invert_triangle(correction)
-    return Reduced(design, samples, triangle, projected)
-
-
-def _by_householder(design: Design, samples: Samples) -> Reduced:
-    triangle: Array = np.empty((0, design.count))
-    projected: Array = np.empty(0)
-    blocks = weighted_blocks(design, samples, offset(design, samples), 3 * design.count)
-    for columns, values in blocks:
-        triangle, projected = triangulate(np.block([[triangle.T, columns], [projected, values]]))
-    return Reduced(design, samples, triangle, projected)
-
-
 def accumulate(blocks: Iterator[tuple[Array, Array]], count: int) -> tuple[Array, Array]:
     """XᵀX and Xᵀy."""
     matrix, moments = np.zeros((count, count)), np.zeros(count)
@@ -72,10 +36,64 @@ def accumulate(blocks: Iterator[tuple[Array, Array]], count: int) -> tuple[Array
     return matrix, moments
 
 
-def _condition(matrix: Array) -> float:
-    """κ of the columns scaled to unit length, from their Gram matrix."""
+def reduce_rows(design: Design, samples: Samples) -> Reduced:
+    is_tall = samples.count > max(4 * design.count, 500)
+    reduced = _by_cholesky(design, samples) if is_tall else None
+    return reduced or _by_householder(design, samples)
+
+
+def _by_cholesky(design: Design, samples: Samples) -> Reduced | None:
+    """Ill-conditioned columns are rotated toward their singular vectors, for another pass.
+
+    A rotation is as stable as QR, and nearly orthogonal columns of any lengths have a safe Gram
+    matrix. Each pass resolves about eight more digits of the singular values.
+    """
+    shift, count = offset(design, samples), design.count
+    with np.errstate(over="ignore", invalid="ignore"):
+        matrix, moments = accumulate(weighted_blocks(design, samples, shift), count)
+    squares = matrix.diagonal()
+    if not np.isfinite(matrix).all() or ((squares > 0) & (squares < 1e-200)).any():
+        return None
+    lengths = np.sqrt(np.where(squares > 0, squares, 1))
+    matrix, moments = matrix / lengths / lengths[:, None], moments / lengths
+    rotation = None
+    for passes_left in reversed(range(_PASSES)):
+        # Far below the rank's tolerance, yet it gives a column of pure round-off a direction.
+        matrix = matrix + np.diag(np.full(count, 4 * EPSILON**2 * matrix.trace()))
+        if _is_safe(matrix):
+            triangle = np.linalg.cholesky(matrix, upper=True)
+            projected = moments @ invert_triangle(triangle)
+            if rotation is not None:
+                triangle, projected = triangulate(np.vstack([(triangle @ rotation).T, projected]))
+            return Reduced(design, samples, triangle * np.sqrt(squares), projected)
+        if passes_left:
+            rotation = _principal_axes(matrix) @ (np.eye(count) if rotation is None else rotation)
+            turn = rotation / lengths
+            turned = ((turn @ x, y) for x, y in weighted_blocks(design, samples, shift))
+            matrix, moments = accumulate(turned, count)
+    return None
+
+
+def _by_householder(design: Design, samples: Samples) -> Reduced:
+    triangle: Array = np.empty((0, design.count))
+    projected: Array = np.empty(0)
+    blocks = weighted_blocks(design, samples, offset(design, samples), 4 * design.count)
+    for columns, values in blocks:
+        triangle, projected = triangulate(np.block([[triangle.T, columns], [projected, values]]))
+    return Reduced(design, samples, triangle, projected)
+
+
+def _is_safe(matrix: Array) -> bool:
     lengths = np.sqrt(matrix.diagonal())
-    if not (np.isfinite(matrix).all() and lengths.min() > 1e-100):
-        return np.inf
+    if not lengths.all():
+        return False
     eigenvalues = np.linalg.eigvalsh(matrix / lengths / lengths[:, None])
-    return float(np.sqrt(eigenvalues[-1] / eigenvalues[0])) if eigenvalues[0] > 0 else np.inf
+    return bool(eigenvalues[0] * _SAFE_CONDITION**2 > eigenvalues[-1])
+
+
+def _principal_axes(matrix: Array) -> Array:
+    """As rows. Found from a square root of the matrix, which keeps short columns apart."""
+    lengths = np.sqrt(np.maximum(matrix.diagonal(), 1e-300))
+    eigenvalues, vectors = np.linalg.eigh(matrix / lengths / lengths[:, None])
+    root = np.sqrt(np.maximum(eigenvalues, EPSILON))[:, None] * vectors.T * lengths
+    return np.linalg.svd(root).Vh

@@ -1,5 +1,6 @@
 """Solves the small problem: for nested orders at once, by minimum norm, or along a ridge path."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,6 +10,10 @@ import numpy as np
 from basisgui.core.arrays import Array, Indices
 from basisgui.core.solving.leverage import LeaveOneOut, leave_one_out
 from basisgui.core.solving.reduced import Reduced, invert_triangle
+from basisgui.core.threads import threads_for
+
+# Multiplying by an inverse leaves a residual of κ·ε, which above this κ is refined away.
+_REFINE_ABOVE = 1e3
 
 
 @dataclass(eq=False)
@@ -30,7 +35,8 @@ class Solutions:
 
     @cached_property
     def left_out(self) -> list[LeaveOneOut | None]:
-        return leave_one_out(self)
+        with threads_for(self.reduced.design.count):
+            return leave_one_out(self)
 
     def only(self, answer: int, weights: Array) -> "Solutions":
         """One of the answers, with other weights."""
@@ -41,7 +47,16 @@ class Solutions:
 
 def solve(reduced: Reduced) -> Solutions:
     """The least-squares weights; of several, those of least norm."""
-    full_rank = solve_leading(reduced, [reduced.design.count])
+    triangle, count = reduced.triangle, reduced.design.count
+    if len(triangle) == count and not reduced.design.unscaled and triangle.diagonal().all():
+        # The usual case, spared the bookkeeping of several answers.
+        with np.errstate(over="ignore", invalid="ignore"):
+            inverse = invert_triangle(triangle)
+            bound = math.sqrt(np.vdot(triangle, triangle) * np.vdot(inverse, inverse))
+        if bound <= _REFINE_ABOVE:
+            weights = reduced.with_offset(inverse @ reduced.projected)[None]
+            return Solutions(reduced, weights, inverse, np.ones((1, count)), [count], [count], [bound])
+    full_rank = solve_leading(reduced, [count])
     return full_rank if full_rank.ranks else _minimum_norm(reduced)
 
 
@@ -66,8 +81,7 @@ def solve_leading(reduced: Reduced, counts: Sequence[int]) -> Solutions:
     gains = (np.arange(size) < np.array(ranks)[:, None]).astype(float)
     targets = gains * reduced.projected[:size]
     leading = targets @ inverse.T
-    # Multiplying by an inverse leaves a residual of κ·ε, which refinement removes.
-    for _ in range(3 if size and bounds[size - 1] > 1e3 else 0):
+    for _ in range(3 if size and bounds[size - 1] > _REFINE_ABOVE else 0):
         leading += (targets - leading @ triangle.T) @ inverse.T
     weights = np.zeros((len(ranks), reduced.design.count))
     directions = np.zeros((reduced.design.count, size))

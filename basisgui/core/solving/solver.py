@@ -20,6 +20,7 @@ from basisgui.core.solving.normal import solve_normal
 from basisgui.core.solving.reduced import Reduced
 from basisgui.core.solving.rows import reduce_rows
 from basisgui.core.solving.solutions import solve, solve_leading, solve_ridge
+from basisgui.core.threads import threads_for
 
 Solver = Literal["stable", "normal"]
 # A strength, or "auto" for the one with the least leave-one-out error.
@@ -31,7 +32,9 @@ _RIDGES_TO_TRY = np.logspace(-10, 6, 65)
 def fit_basis(
     basis: Basis, domain: Domain, samples: Samples, ridge: Ridge = 0.0, solver: Solver = "stable"
 ) -> Fit:
-    fit = _solved(basis, domain, _reduce(basis.design(domain), samples), ridge)
+    design = basis.design(domain)
+    with threads_for(design.count):
+        fit = _solved(basis, domain, _reduce(design, samples), ridge)
     return _by_normal_equation(fit) if solver == "normal" else fit
 
 
@@ -47,7 +50,8 @@ def fit_orders(
     bases = [basis.but(order=order) for order in sorted(set(orders))]
     bases[-1].check_size(len(domain))
     if basis.nested:
-        fits = _nested(bases, domain, samples, ridge)
+        with threads_for(bases[-1].term_count(len(domain))):
+            fits = _nested(bases, domain, samples, ridge)
     else:
         fits = [fit_basis(each, domain, samples, ridge) for each in steps(bases)]
     results: dict[int, Fit | InputError] = {fit.basis.order: fit for fit in fits}

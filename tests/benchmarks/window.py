@@ -1,0 +1,178 @@
+"""Rows for the real window, each timed until its result is painted."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from functools import cache, partial
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+
+from basisgui.core.resources import load_example
+from basisgui.core.study_file import save_study
+from basisgui.gui import app
+from basisgui.gui.figure import Figure
+from basisgui.gui.plots import opengl
+from basisgui.gui.store import Document
+from tests.benchmarks.classic_script import Script
+from tests.benchmarks.fitting import SCRATCH, write_table
+from tests.benchmarks.harness import Row
+from tests.gui.user import User
+
+MATPLOTLIB = "a matplotlib script"
+_WITH_OPENGL = opengl.renderer
+
+
+@cache
+def user():
+    application = QApplication(["basisgui"])
+    application.collector = app.prepare(application)
+    return User(app.open_window(None, None, Path(SCRATCH.name)))
+
+
+@cache
+def script():
+    return Script()
+
+
+def fresh(random, example="poly-vs-fourier", cards=0, use_opengl=True, **source):
+    """The window on an example, with a seed or a table that no cache has seen."""
+    person, study = user(), load_example(example)
+    opengl.renderer = _WITH_OPENGL if use_opengl else lambda: None
+    person.window.drawer.show_tab(None)
+    if study.source.kind == "formula":
+        study = study.but(source=study.source.but(seed=random.integers(10**6), **source))
+    person.window.store.open(study, Document(example))
+    while len(person.window.store.study.cards) < cards:
+        person.window.desk.strip.add_card()
+    person.window.raise_()
+    person.settle()
+    return person
+
+
+def painted(person, act):
+    def job():
+        act()
+        person.settle()
+        return [float(score) for score in person.scores]
+
+    return job
+
+
+def order_step(use_opengl, random):
+    person, peer = fresh(random, use_opengl=use_opengl), script()
+    position = random.integers(3)
+    orders = 4 + np.eye(3, dtype=int)[position]
+    return painted(person, person.cards[position].order.stepUp), partial(peer.draw, 2.0, orders)
+
+
+def new_formula(use_opengl, random):
+    person, peer, k = fresh(random, use_opengl=use_opengl), script(), random.uniform(1.5, 3)
+    typing = partial(person.window.formula_bar.box.setText, f"sin({k}πx)cos(2πy)")
+    return painted(person, typing), partial(peer.draw, k)
+
+
+def start(random):
+    def first_line(name):
+        with tempfile.TemporaryDirectory() as folder:
+            command = [sys.executable, Path(__file__).with_name(name)]
+            environment = os.environ | {"XDG_DATA_HOME": folder}
+            process = subprocess.Popen(command, stdout=subprocess.PIPE, env=environment)
+            words = process.stdout.readline().split()
+            process.kill()
+            process.stdout.close()
+            return [float(word) for word in words]
+
+    return partial(first_line, "first_window.py"), partial(first_line, "classic_script.py")
+
+
+def on_table(count, random):
+    person = user()
+    person.open(write_table(random, count))
+    return person
+
+
+def alone(work, prepare, act, rounds=3):
+    """A row with no peer."""
+
+    def jobs(random):
+        person = prepare(random)
+        return painted(person, partial(act, person)), None
+
+    return Row(work, "", None, jobs, rounds)
+
+
+def opening(count, random):
+    person, path = fresh(random), write_table(random, count)
+    return partial(person.open, path), None
+
+
+def turn(person):
+    person.window.viewing.look_from(person.window.viewing.look.camera.turned(5, 0))
+
+
+def resize(person):
+    person.window.resize(person.window.width() ^ 32, person.window.height() ^ 16)
+
+
+def page(name):
+    return lambda person: person.window.store.look(page=name)
+
+
+def save_figure(suffix):
+    def act(person):
+        figure = Figure.of(person.window.presenter.scene, person.window.viewing.look)
+        figure.save(Path(SCRATCH.name, f"figure{suffix}"))
+
+    return act
+
+
+def longest_stall(random):
+    """Seconds for which a 1 ms timer is held up while a long file is read and fitted."""
+    person, path = fresh(random), write_table(random, 1_000_000)
+    ticks, timer = [], QTimer(interval=1)
+    timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
+    person.window.setUpdatesEnabled(False)
+    timer.start()
+    person.open(path)
+    person.window.find_best()
+    person.settle()
+    timer.stop()
+    person.window.setUpdatesEnabled(True)
+    return np.diff(ticks).max()
+
+
+_SMALL, _LARGE = partial(on_table, 60), partial(on_table, 1_000_000)
+_ON_TABLES = {
+    "Find best": lambda person: person.window.find_best(),
+    "Sample density page": page("density"),
+    "Bands": lambda person: person.window.store.look(bands=True),
+    "Copy as Excel": lambda person: person.window.saver.copy_formula("excel", 0),
+}
+ROWS = [
+    Row("Order step until painted", MATPLOTLIB, 10, partial(order_step, True), 9, 1e-3),
+    Row("New formula until painted", MATPLOTLIB, 6, partial(new_formula, True), 9, 1e-3),
+    Row("Start until the first comparison", MATPLOTLIB, 1.25, start, 7, 1e-3),
+    Row("Order step, without OpenGL", MATPLOTLIB, 2, partial(order_step, False), 5, 1e-3),
+    Row("New formula, without OpenGL", MATPLOTLIB, 2, partial(new_formula, False), 5, 1e-3),
+    alone("Turning, eight cards", partial(fresh, cards=8), turn),
+    alone("Resizing, eight cards", partial(fresh, cards=8), resize),
+    alone("Convergence page, classic", fresh, page("convergence")),
+    alone("Sample density page, classic", fresh, page("density")),
+    alone("Find best, classic", fresh, _ON_TABLES["Find best"]),
+    alone("Value functions page, three cards", fresh, page("values")),
+    *(alone(f"Figure as {s[1:].upper()}, classic", fresh, save_figure(s)) for s in (".png", ".pdf")),
+    Row("Opening 60 rows until fitted and painted", "", None, partial(opening, 60)),
+    Row("Opening 10⁶ rows until fitted and painted", "", None, partial(opening, 1_000_000), 2),
+    *(alone(f"{work}, 60 rows", _SMALL, act) for work, act in _ON_TABLES.items()),
+    *(alone(f"{work}, 10⁶ rows", _LARGE, act, 1) for work, act in _ON_TABLES.items()),
+    alone(
+        "Saving a study of 100,000 rows",
+        partial(on_table, 100_000),
+        lambda person: save_study(person.window.store.study, Path(SCRATCH.name, "a.json")),
+    ),
+]
