@@ -38,6 +38,7 @@ EXTRAS_bench := [dev,bench]
 $(VENV)/.has-%: pyproject.toml | window-packages
 	test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV)
 	$(BIN)/pip install --quiet --editable ".$(EXTRAS_$*)"
+	$(BIN)/python -m compileall -q basisgui
 	touch $@
 
 window-packages: PACKAGES = $(WINDOW_PACKAGES) $(VENV_PACKAGE)

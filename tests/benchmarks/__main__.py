@@ -1,5 +1,6 @@
 """Prints the tables of docs/performance.md; words as arguments pick the rows that hold them."""
 
+import compileall
 import os
 import sys
 
@@ -11,6 +12,8 @@ def wanted(title):
     return not sys.argv[1:] or any(word in title for word in sys.argv[1:])
 
 
+# As an installed package is, and as the peers are.
+compileall.compile_dir("basisgui", quiet=1)
 print("| Work | basisgui | Peer | Its time | Ratio | Wanted |\n|---|--:|---|--:|--:|--:|")
 for row in (*fitting.ROWS, *window.ROWS):
     if wanted(row.work):

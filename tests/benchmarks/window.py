@@ -31,7 +31,9 @@ _WITH_OPENGL = opengl.renderer
 def user():
     application = QApplication(["basisgui"])
     application.collector = app.prepare(application)
-    return User(app.open_window(None, None, Path(SCRATCH.name)))
+    person = User(app.open_window(None, None, Path(SCRATCH.name)))
+    person.wait_until(lambda: not opengl.is_loading())
+    return person
 
 
 @cache

@@ -1,17 +1,22 @@
 import gc
 import threading
+import time
 
 import pytest
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from basisgui.gui import app
+from basisgui.gui.plots import opengl
 from tests.gui.user import User
 
 
 @pytest.fixture(scope="session")
 def application(qapp):
     collector = app.prepare(qapp)
+    opengl.start_loading()
+    while opengl.is_loading():
+        time.sleep(0.01)
     yield qapp
     collector.timer.stop()
     gc.enable()

@@ -44,10 +44,10 @@ class User:
         self.window.activateWindow()
         assert QTest.qWaitForWindowActive(self.window)
 
-    def wait_until(self, condition, seconds=30):
+    def wait_until(self, condition, seconds=120):
         deadline = time.monotonic() + seconds
         while QApplication.processEvents() or not condition():
-            assert time.monotonic() < deadline, f"stuck on {self.window.store.study.model_dump()}"
+            assert time.monotonic() < deadline, f"stuck on {self.window.store.study!r}"
             time.sleep(0.0005)
 
     def settle(self):

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from basisgui.core.arrays import Array, Coordinates
+from basisgui.core.arrays import Array, Coordinates, Indices
 from basisgui.core.bases.factors import Factors
 from basisgui.core.bases.terms import Terms
 from basisgui.core.domain import Domain
@@ -36,6 +36,15 @@ class Design(ABC):
     @abstractmethod
     def columns(self, points: Coordinates) -> Array:
         """Every term at every point, shape (m, n)."""
+
+    @property
+    def local(self) -> bool:
+        """Whether few terms are other than 0 in a narrow range of the first input."""
+        return False
+
+    def nearby_columns(self, points: Coordinates) -> tuple[Indices | slice, Array]:
+        """Which terms may be other than 0 at points that are to be fitted, and their columns."""
+        return slice(None), self.checked_columns(points)
 
     def checked_columns(self, points: Coordinates) -> Array:
         """The columns at points that are to be fitted, where every term must be finite."""
@@ -99,17 +108,31 @@ class ProductDesign(Design):
         values = self.factor_values(points)
         if self.terms.are_the_factors:
             return values[0]
-        # Row by row, which makes no temporary of the block's size.
         rows = [list(of_input) for of_input in values]
-        columns = np.empty((self.count, len(points[0])))
-        for column, index in zip(columns, self.terms.index.tolist(), strict=True):
-            _multiply(rows, index, column)
+        columns = _products(rows, self.terms.index)
         spare = np.empty(len(points[0]))
         for owners, indices, signs in self.terms.further:
             for owner, index, sign in zip(owners, indices.tolist(), signs, strict=True):
                 add = np.add if sign > 0 else np.subtract
                 add(columns[owner], _multiply(rows, index, spare), out=columns[owner])
         return columns
+
+    @property
+    def local(self) -> bool:
+        return self.factors[0].local
+
+    def nearby_columns(self, points: Coordinates) -> tuple[Indices | slice, Array]:
+        if not self.local:
+            return slice(None), self.columns(points)
+        nearby, first = self.factors[0].nearby_values(self.domain[0].unit(points[0]))
+        if self.terms.are_the_factors:
+            return nearby, first
+        terms = np.flatnonzero(np.isin(self.terms.index[:, 0], nearby, kind="table"))
+        index = self.terms.index[terms]
+        index[:, 0] = np.searchsorted(nearby, index[:, 0])
+        others = zip(self.factors[1:], self.domain[1:], points[1:], strict=True)
+        values = [first, *(factors.values(span.unit(x)) for factors, span, x in others)]
+        return terms, _products([list(of_input) for of_input in values], index)
 
     def tensor(self, weights: Array) -> Array:
         """The weight of each product of factors: shape (…, m) becomes (…, *self.shape)."""
@@ -125,10 +148,21 @@ class ProductDesign(Design):
         return contract(self.tensor(weights), self.factor_values(axes))
 
     def _at_block(self, weights: Array, points: Coordinates) -> Array:
+        if len(points) == 1 and self.local:
+            terms, columns = self.nearby_columns(points)
+            return weights[terms] @ columns
         if len(points) != 2 or math.prod(self.shape) > MAX_PRODUCTS:
             return super()._at_block(weights, points)
         along_x, along_y = self.factor_values(points)
         return np.einsum("in,in->n", self.tensor(weights) @ along_y, along_x)
+
+
+def _products(rows: list[list[Array]], index: Indices) -> Array:
+    """Row by row, which makes no temporary of the block's size."""
+    columns = np.empty((len(index), len(rows[0][0])))
+    for column, factors in zip(columns, index.tolist(), strict=True):
+        _multiply(rows, factors, column)
+    return columns
 
 
 def _multiply(rows: list[list[Array]], index: list[int], out: Array) -> Array:

@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 import numpy as np
 from numpy.typing import NDArray
 
-from basisgui.core.arrays import Array
+from basisgui.core.arrays import Array, Indices
 from basisgui.core.formula.expression import Expression
 
 
@@ -13,10 +13,16 @@ class Factors(ABC):
     """`count` functions of one input u, which runs over [0, 1]."""
 
     count: int
+    # Whether most factors are 0 at any one point.
+    local = False
 
     @abstractmethod
     def values(self, u: Array) -> Array:
         """Shape (count, len(u))."""
+
+    def nearby_values(self, u: Array) -> tuple[Indices, Array]:
+        """Which factors may be other than 0 somewhere between the points, and their values."""
+        return np.arange(self.count), self.values(u)
 
     @abstractmethod
     def label(self, index: int, name: str) -> str:

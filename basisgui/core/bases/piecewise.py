@@ -5,12 +5,27 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from basisgui.core.arrays import Array
+from basisgui.core.arrays import Array, Indices
 from basisgui.core.bases.factors import Factors
 from basisgui.core.formula.expression import Expression, Number, apply, lift, product
 
 
 class Piecewise(Factors):
+    local = True
+
+    @abstractmethod
+    def nearby_values(self, u: Array) -> tuple[Indices, Array]: ...
+
+    def values(self, u: Array) -> Array:
+        if not len(u):
+            return np.empty((self.count, 0))
+        nearby, values = self.nearby_values(u)
+        if len(nearby) == self.count:
+            return values
+        rows = np.zeros((self.count, len(u)))
+        rows[nearby] = values
+        return rows
+
     @abstractmethod
     def series(self, weights: Array, u: Expression) -> Expression:
         """The weighted sum of the factors, written piece by piece."""

@@ -6,9 +6,10 @@ from functools import lru_cache
 import numpy as np
 from pydantic import Field
 
-from basisgui.core.arrays import Array
+from basisgui.core.arrays import Array, Indices
 from basisgui.core.bases.basis import ProductBasis
 from basisgui.core.bases.piecewise import Piecewise, by_pieces
+from basisgui.core.bases.polynomials import Powers
 from basisgui.core.bases.terms import Terms, degree_terms
 from basisgui.core.domain import Interval
 from basisgui.core.formula.expression import Expression, apply, lift
@@ -23,19 +24,20 @@ class BSplines(Piecewise):
     def __post_init__(self) -> None:
         self.count = self.intervals + self.degree
 
-    def values(self, u: Array) -> Array:
+    def nearby_values(self, u: Array) -> tuple[Indices, Array]:
         position = u * self.intervals
-        piece = np.clip(position, 0, self.intervals - 1).astype(np.intp)
-        within = position - piece
-        rows = np.zeros((self.count, len(u)))
-        entries = piece * len(u) + np.arange(len(u))
-        for offset, powers in enumerate(_pieces(self.intervals, self.degree)):
-            value = powers[-1].take(piece)
-            for coefficients in powers[-2::-1]:
-                value *= within
-                value += coefficients.take(piece)
+        piece = np.nan_to_num(position).clip(0, self.intervals - 1).astype(np.intp)
+        first, last = int(piece.min()), int(piece.max())
+        powers = Powers(self.degree + 1, centered=False).values(position - piece)
+        table, nearby = _pieces(self.intervals, self.degree), np.arange(first, last + self.degree + 1)
+        if first == last:
+            return nearby, table[:, :, first] @ powers
+        rows = np.zeros((len(nearby), len(u)))
+        entries = (piece - first) * len(u) + np.arange(len(u))
+        for offset, coefficients in enumerate(table):
+            value = np.einsum("kn,kn->n", coefficients.take(piece, axis=1), powers)
             rows.ravel()[offset * len(u) :][entries] = value
-        return rows
+        return nearby, rows
 
     def label(self, index: int, name: str) -> str:
         return f"B{subscript(index)}({name})"

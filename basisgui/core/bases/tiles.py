@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from pydantic import Field
 
-from basisgui.core.arrays import Array
+from basisgui.core.arrays import Array, Indices
 from basisgui.core.bases.basis import ProductBasis
 from basisgui.core.bases.piecewise import Piecewise, by_pieces
 from basisgui.core.bases.terms import Terms, degree_terms
@@ -29,13 +29,14 @@ class Indicators(Piecewise):
         ends = np.cumsum(sizes).tolist()
         self.spans = [range(end - size, end) for end, size in zip(ends, sizes, strict=True)]
 
-    def values(self, u: Array) -> Array:
-        rows = np.zeros((self.count, len(u)))
-        position, points = self.tiles * u, np.arange(len(u))
+    def nearby_values(self, u: Array) -> tuple[Indices, Array]:
+        position, nearby, values = self.tiles * u, [], []
         for tiling, span in enumerate(self.spans):
-            tile = np.clip(position + self._shift(tiling), 0, len(span) - 1).astype(np.intp)
-            rows[span.start + tile, points] = 1
-        return rows
+            tile = np.nan_to_num(position + self._shift(tiling)).clip(0, len(span) - 1).astype(np.int16)
+            tiles = np.arange(tile.min(), tile.max() + 1, dtype=np.int16)
+            nearby.append(span.start + tiles.astype(np.intp))
+            values.append(tile == tiles[:, None])
+        return np.concatenate(nearby), np.concatenate(values, dtype=float)
 
     def label(self, index: int, name: str) -> str:
         tiling, span = next(pair for pair in enumerate(self.spans) if index in pair[1])

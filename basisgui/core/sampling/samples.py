@@ -53,6 +53,16 @@ class _Samples:
         """Some of the samples, counted in the order of `values.ravel()`."""
         raise NotImplementedError
 
+    @cached_property
+    def along_x(self) -> "Scatter | None":
+        """The samples in runs over which the first input varies little; None if they are so."""
+        x = self.coordinates[0]
+        if isinstance(self, Grid) or (x[1:] >= x[:-1]).all():
+            return None
+        # Sorting small integers takes one linear pass.
+        strips = (self.span[0].unit(x) * 4095).astype(np.uint16)
+        return self.rows(np.argsort(strips, kind="stable"))
+
     def blocks(self, size: int) -> Iterator["Scatter"]:
         """The samples in runs of `size`, each a step of progress."""
         for start in steps(range(0, self.count, size)):

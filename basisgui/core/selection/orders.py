@@ -44,8 +44,10 @@ def orders_to_try(
         affordable = _UNASKED_TERMS if on_grid else math.isqrt(int(_UNASKED_WORK / samples))
         top = largest_within(basis, dimension, min(samples, affordable, _UNASKED_TERMS)).order
         top = min(top, basis.reach)
+    # Each order of a basis that is not nested costs a whole fit, so the high ones are thinned.
+    every_up_to, growth = (12, 1.2) if on_grid or samples <= 100_000 else (4, 1.5)
     orders = [basis.lowest_order]
     while (last := orders[-1]) < top:
-        # Each order of a basis that is not nested costs a whole fit, so the high ones are thinned.
-        orders.append(last + 1 if basis.nested or last < 12 else min(top, round(last * 1.2)))
+        thinned = not basis.nested and last >= every_up_to
+        orders.append(min(top, round(last * growth)) if thinned else last + 1)
     return orders

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 
 from basisgui.core.bases.basis import Basis
@@ -39,34 +39,29 @@ def search(
         lowest = basis.but(order=basis.lowest_order or 0)
         if lowest not in plain or basis.lowest_order is None:
             candidates.setdefault(lowest, ())
-    leaders: list[Finding] = []
-    everything: list[Finding] = []
+    leaders: list[Outcome] = []
+    tried: dict[Outcome, tuple[str, ...]] = {}
     for basis, also in steps(candidates.items()):
         orders = useful_orders(dataset, basis, budget=budget)
-        outcomes = sweep(dataset, basis, orders, 0.0, "stable").outcomes
-        outcomes = [o for o in outcomes if o.fit.terms <= (budget or math.inf)]
-        found = {o: _finding(o, also) for o in steps(outcomes) if o.merit is not None}
-        if best := best_of(list(found)):
-            leaders.append(found[best])
-            everything += found.values()
-            yield _ranked(leaders, everything, floor=best.fit.rounding**2)
+        outcomes = steps(sweep(dataset, basis, orders, 0.0, "stable").outcomes)
+        scored = [o for o in outcomes if o.fit.terms <= (budget or math.inf) and o.merit is not None]
+        if best := best_of([*scored]):
+            leaders.append(best)
+            tried |= dict.fromkeys(scored, also)
+            yield _ranked(leaders, tried)
 
 
-def _finding(outcome: Outcome, also: tuple[str, ...]) -> Finding:
-    assert outcome.merit is not None
-    return Finding(outcome.fit.basis, outcome.fit.terms, outcome.fit.mse, outcome.merit, also)
-
-
-def _ranked(leaders: list[Finding], everything: list[Finding], floor: float) -> list[Finding]:
-    """Errors below `floor` are round-off, and count as equal."""
-
-    def standing(finding: Finding) -> tuple[float, int]:
-        return max(finding.merit, floor), finding.terms
+def _ranked(leaders: list[Outcome], tried: dict[Outcome, tuple[str, ...]]) -> list[Finding]:
+    def standing(outcome: Outcome) -> tuple[float, int]:
+        """Errors that are only round-off count as equal."""
+        return max(outcome.merit or 0, outcome.fit.rounding**2), outcome.fit.terms
 
     bar = NEARLY * min(map(standing, leaders))[0]
-    simplest = min((f for f in everything if f.merit <= bar), key=lambda f: (f.terms, f.merit))
-    others = [finding for finding in leaders if finding is not simplest]
-    return sorted([*others, replace(simplest, simplest=True)], key=standing)
+    simplest = min((o for o in tried if standing(o)[0] <= bar), key=lambda o: standing(o)[::-1])
+    return [
+        Finding(o.fit.basis, o.fit.terms, o.fit.mse, o.merit or 0.0, tried[o], o is simplest)
+        for o in sorted(dict.fromkeys([*leaders, simplest]), key=standing)
+    ]
 
 
 @cache

@@ -11,6 +11,7 @@ from basisgui.core.bases.design import ProductDesign, contract
 from basisgui.core.progress import steps
 from basisgui.core.solving.grid import factorise_axes, separates
 from basisgui.core.solving.reduced import EPSILON
+from basisgui.core.solving.rows import weighted_blocks
 
 if TYPE_CHECKING:
     from basisgui.core.solving.solutions import Solutions
@@ -56,14 +57,19 @@ def leave_one_out(solutions: "Solutions") -> list[LeaveOneOut | None]:
 
 
 def _row_pieces(solutions: "Solutions") -> Iterator[_Piece]:
-    design = solutions.reduced.design
-    for block in solutions.reduced.samples.blocks(design.block_size):
-        columns = design.columns(block.coordinates)
-        along = solutions.directions.T @ columns
-        if block.sigma is not None:
-            along /= block.sigma
-        leverages = solutions.gains @ np.square(along, out=along)
-        yield slice(None), block.values - solutions.weights @ columns, leverages, block.sigma
+    reduced = solutions.reduced
+    for terms, columns, values, sigma in weighted_blocks(reduced.design, reduced.samples):
+        directions, gains = solutions.directions[terms].T, solutions.gains
+        if len(gains) == 1 and len(columns) < len(directions):
+            # Few terms are in play, and a triangle of their number gives the same lengths.
+            directions = np.asarray(np.linalg.qr(np.sqrt(gains.T) * directions, mode="r"))
+            gains = np.ones((1, len(directions)))
+        along = directions @ columns
+        residuals = solutions.weights[:, terms] @ columns
+        np.subtract(values, residuals, out=residuals)
+        if sigma is not None:
+            residuals *= sigma
+        yield slice(None), residuals, gains @ np.square(along, out=along), sigma
 
 
 def _contraction_pays(solutions: "Solutions", design: ProductDesign) -> bool:

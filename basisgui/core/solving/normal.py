@@ -32,7 +32,7 @@ def solve_normal(basis: Basis, domain: Domain, samples: Samples, ridge: float) -
     if isinstance(basis, Poly) and raw:
         features = basis.raw_powers(len(domain))
     with np.errstate(all="ignore"):
-        matrix, moments = accumulate(weighted_blocks(features, samples, 0), features.count)
+        matrix, moments = accumulate(weighted_blocks(features, samples), features.count)
         matrix += ridge * np.eye(features.count)
         if (constant := features.constant) is not None:
             matrix -= ridge * np.outer(constant, constant) / (constant @ constant)

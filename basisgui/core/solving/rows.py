@@ -1,10 +1,11 @@
 """Reduces scattered samples in blocks of rows, by the fastest method that loses no accuracy."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 import numpy as np
 
-from basisgui.core.arrays import Array
+from basisgui.core.arrays import Array, Indices
 from basisgui.core.bases.design import Design
 from basisgui.core.sampling.samples import Samples
 from basisgui.core.solving.reduced import EPSILON, Reduced, invert_triangle, offset, triangulate
@@ -15,24 +16,36 @@ _SAFE_CONDITION = 100.0
 _PASSES = 3
 
 
-def weighted_blocks(
-    design: Design, samples: Samples, shift: float, least_rows: int = 0
-) -> Iterator[tuple[Array, Array]]:
-    """Columns, (m, rows), and values less `shift`, each row divided by its σ."""
-    for block in samples.blocks(max(design.block_size, least_rows)):
-        columns, values = design.checked_columns(block.coordinates), block.values - shift
+class Block(NamedTuple):
+    """Some rows of the problem, each divided by its σ; all other terms are 0 in them."""
+
+    terms: Indices | slice
+    columns: Array  # (terms, rows)
+    values: Array
+    sigma: Array | None = None
+
+
+def weighted_blocks(design: Design, samples: Samples, shift: float = 0) -> Iterator[Block]:
+    """The values are less `shift`. For a local basis, neighbours are taken together."""
+    size = design.block_size
+    if _is_banded(design, samples):
+        samples = samples.along_x or samples
+        size = 8192 if samples.dimension == 1 else size
+    for block in samples.blocks(size):
+        (terms, columns), values = design.nearby_columns(block.coordinates), block.values - shift
         if block.sigma is not None:
             columns /= block.sigma
             values /= block.sigma
-        yield columns, values
+        yield Block(terms if len(columns) < design.count else slice(None), columns, values, block.sigma)
 
 
-def accumulate(blocks: Iterator[tuple[Array, Array]], count: int) -> tuple[Array, Array]:
+def accumulate(blocks: Iterable[Block], count: int) -> tuple[Array, Array]:
     """XᵀX and Xᵀy."""
     matrix, moments = np.zeros((count, count)), np.zeros(count)
-    for columns, values in blocks:
-        matrix += columns @ columns.T
-        moments += columns @ values
+    for terms, columns, values, _ in blocks:
+        square = (terms, terms) if isinstance(terms, slice) else np.ix_(terms, terms)
+        matrix[square] += columns @ columns.T
+        moments[terms] += columns @ values
     return matrix, moments
 
 
@@ -66,21 +79,36 @@ def _by_cholesky(design: Design, samples: Samples) -> Reduced | None:
             if rotation is not None:
                 triangle, projected = triangulate(np.vstack([(triangle @ rotation).T, projected]))
             return Reduced(design, samples, triangle * np.sqrt(squares), projected)
+        if _is_banded(design, samples):
+            break
         if passes_left:
             rotation = _principal_axes(matrix) @ (np.eye(count) if rotation is None else rotation)
             turn = rotation / lengths
-            turned = ((turn @ x, y) for x, y in weighted_blocks(design, samples, shift))
+            blocks = weighted_blocks(design, samples, shift)
+            turned = (Block(slice(None), turn[:, b.terms] @ b.columns, b.values) for b in blocks)
             matrix, moments = accumulate(turned, count)
     return None
 
 
 def _by_householder(design: Design, samples: Samples) -> Reduced:
-    triangle: Array = np.empty((0, design.count))
-    projected: Array = np.empty(0)
-    blocks = weighted_blocks(design, samples, offset(design, samples), 4 * design.count)
-    for columns, values in blocks:
-        triangle, projected = triangulate(np.block([[triangle.T, columns], [projected, values]]))
-    return Reduced(design, samples, triangle, projected)
+    count = design.count
+    # Transposed: each is (m + 1, rows), with the values last.
+    pending: list[Array] = []
+    for terms, columns, values, _ in weighted_blocks(design, samples, offset(design, samples)):
+        rows = np.vstack([columns, values])
+        if len(columns) < count:
+            triangle, projected = triangulate(rows)
+            rows = np.zeros((count + 1, len(triangle)))
+            rows[:-1][terms], rows[-1] = triangle.T, projected
+        if sum(part.shape[1] for part in pending) > 4 * count:
+            triangle, projected = triangulate(np.hstack(pending))
+            pending = [np.vstack([triangle.T, projected])]
+        pending.append(rows)
+    return Reduced(design, samples, *triangulate(np.hstack(pending)))
+
+
+def _is_banded(design: Design, samples: Samples) -> bool:
+    return design.local and samples.count > 5 * design.block_size
 
 
 def _is_safe(matrix: Array) -> bool:

@@ -4,7 +4,10 @@ No GL widget is ever shown: one makes Qt composite the whole window at every rep
 it silently where OpenGL is broken.
 """
 
+import threading
+from contextlib import suppress
 from functools import cache, lru_cache
+from importlib import import_module
 from typing import Any
 
 import numpy as np
@@ -79,8 +82,34 @@ class Renderer:
         self._buffer.bind()
 
 
-@cache
 def renderer() -> Renderer | None:
+    """None where OpenGL is unusable, and until it has loaded.
+
+    Loading takes as long as the rest of start-up, so the first surfaces do not wait for it.
+    """
+    return None if is_loading() else _probed()
+
+
+def is_loading() -> bool:
+    return _loader.ident is None or _loader.is_alive()
+
+
+def start_loading() -> None:
+    if _loader.ident is None:
+        _loader.start()
+
+
+def _load() -> None:
+    # Whatever goes wrong here, the probe meets again.
+    with suppress(Exception):
+        import_module("pyqtgraph.opengl")
+
+
+_loader = threading.Thread(target=_load, name="OpenGL loader")
+
+
+@cache
+def _probed() -> Renderer | None:
     """None unless there is a current desktop context of 2.1 or later that PyOpenGL also sees."""
     if QGuiApplication.platformName() in ("offscreen", "minimal"):
         return None

@@ -48,7 +48,7 @@ class Tile(QWidget):
         self._last = QPointF()
         self._dragged = self._clicked = self._resting = False
         self._box: QRectF | None = None
-        self._rest = QTimer(self, singleShot=True, interval=_REST_MS)
+        self._rest = QTimer(self, singleShot=True)
         self._rest.timeout.connect(self._refine)
         self.setMouseTracking(True)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
@@ -172,11 +172,15 @@ class Tile(QWidget):
             return
         painted_quads(_FINE if self._resting else _COARSE)(canvas, mesh, projection)
         if not self._resting:
-            self._rest.start()
+            self._rest.start(0 if opengl.is_loading() else _REST_MS)
 
     def _refine(self) -> None:
-        self._rendered, self._resting = None, True
-        self.update()
+        opengl.start_loading()
+        if opengl.is_loading():
+            self._rest.start(_REST_MS // 5)
+        else:
+            self._rendered, self._resting = None, True
+            self.update()
 
     def _update_if_outdated(self) -> None:
         if self._rendered != self._state():

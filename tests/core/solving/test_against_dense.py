@@ -43,6 +43,23 @@ def test_scattered_rows_give_the_dense_answer(spec, dimension, count, weighted, 
     np.testing.assert_allclose(fit.predict(points), expected, atol=1e-7)
 
 
+@pytest.mark.parametrize("spec", ["spline:9", "spline:2,degree=1", "tiles:5,tilings=2"])
+@pytest.mark.parametrize(("dimension", "count"), [(1, 90_000), (2, 45_000)])
+@pytest.mark.parametrize("width", [1, 0.5])
+def test_local_bases_on_many_rows_give_the_dense_answer(spec, dimension, count, width):
+    random = np.random.default_rng(6)
+    points, sigma = width * random.random((count, dimension)), random.uniform(0.5, 2, count)
+    values, matrix = random.normal(size=count), oracles.features(points, spec) / sigma[:, None]
+    matrix = matrix[:, matrix.any(axis=0)]
+    eigenvalues, vectors = np.linalg.eigh(matrix.T @ matrix)
+    span = matrix @ (vectors / np.sqrt(np.abs(eigenvalues) + 1e-300))[:, eigenvalues > 1e-7]
+    residuals = values - sigma * (span @ (values / sigma @ span))
+    fit = basisgui.fit(points, values, spec, sigma=sigma, domain=unit(dimension))
+    assert fit.rank == span.shape[1]
+    np.testing.assert_allclose(values - fit.predict(points), residuals, atol=1e-6)
+    assert fit.loo_mse == pytest.approx(np.mean((residuals / (1 - (span**2).sum(1))) ** 2), rel=1e-9)
+
+
 @pytest.mark.parametrize("width", [1, 0.9, 0.7, 0.5, 0.4, 0.25])
 def test_clustered_samples_lose_no_more_than_their_conditioning_must(width):
     """From narrowing the samples, κ runs through every method: 1 to about 1e11."""
