@@ -1,6 +1,7 @@
 """A finished fit: its predictions, weights and scores, each computed when first asked for."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,12 +10,13 @@ from numpy.typing import ArrayLike
 
 from basisgui.core.arrays import Array, Coordinates, Indices
 from basisgui.core.bases.basis import Basis
-from basisgui.core.bases.design import Design, ProductDesign, contract
+from basisgui.core.bases.design import Design, ProductDesign
 from basisgui.core.bases.poly import Poly
 from basisgui.core.domain import Domain
 from basisgui.core.sampling.arguments import as_points
 from basisgui.core.sampling.samples import Grid, Samples
 from basisgui.core.solving import powers, uncertainty
+from basisgui.core.solving.grid import grid_residuals, line_blocks
 from basisgui.core.solving.normal import Textbook
 from basisgui.core.solving.notes import fit_notes
 from basisgui.core.solving.reduced import EPSILON
@@ -96,19 +98,30 @@ class Fit:
 
     def residuals(self, samples: Samples) -> Array:
         """Values less the fit, shaped like the values."""
-        axes, design = self.solutions.reduced.axes, self.design
-        if axes and samples is self.samples and isinstance(design, ProductDesign):
-            fitted = contract(design.tensor(self.design_weights), axes.values)
-        else:
-            fitted = (self.on if isinstance(samples, Grid) else self.at)(samples.coordinates)
+        fitted = (self.on if isinstance(samples, Grid) else self.at)(samples.coordinates)
         return np.subtract(samples.values, fitted, out=fitted)
+
+    def _own_residuals(self) -> Iterator[tuple[Array, Array | None]]:
+        """In blocks, each with its σ, so that scoring takes no memory to speak of."""
+        axes, design = self.solutions.reduced.axes, self.design
+        if axes and isinstance(design, ProductDesign):
+            tensor = design.tensor(self.design_weights)
+            for part in line_blocks(self.samples):
+                yield grid_residuals(self.samples, tensor, axes.values, part), None
+        elif isinstance(self.samples, Grid):
+            yield self.residuals(self.samples).ravel(), None
+        else:
+            for block in self.samples.blocks(1 << 17):
+                yield self.residuals(block), block.sigma
 
     @cached_property
     def _errors(self) -> tuple[float, float]:
         """Plain and σ-weighted sums of squared residuals: never a difference of norms."""
-        residuals, sigma = self.residuals(self.samples).ravel(), self.samples.sigma
-        plain = _squares(residuals)
-        return plain, plain if sigma is None else _squares(residuals / sigma)
+        plain = weighted = 0.0
+        for residuals, sigma in self._own_residuals():
+            plain += _squares(residuals)
+            weighted = plain if sigma is None else weighted + _squares(residuals / sigma)
+        return plain, weighted
 
     @property
     def mse(self) -> float:
@@ -120,8 +133,7 @@ class Fit:
 
     @cached_property
     def max_error(self) -> float:
-        residuals = self.residuals(self.samples)
-        return float(max(residuals.max(), -residuals.min()))
+        return max(float(np.abs(residuals).max()) for residuals, _ in self._own_residuals())
 
     @property
     def r2(self) -> float | None:

@@ -53,9 +53,20 @@ def reduce_grid(design: ProductDesign, grid: Samples) -> Reduced:
     return Reduced(design, grid, *triangulate(columns), axes)
 
 
-def _project(grid: Samples, bases: list[Array]) -> Array:
-    """The values less their mean, a few lines at a time so that no copy of the grid is made."""
+def line_blocks(grid: Samples) -> list[slice]:
+    """Runs of lines along the first axis, so that no copy of the whole grid is ever made."""
     lines = max(1, _BLOCK * len(grid.values) // grid.count)
-    parts = [slice(start, start + lines) for start in range(0, len(grid.values), lines)]
-    pieces = (contract(grid.values[p] - grid.mean, [bases[0][p], *bases[1:]]) for p in parts)
+    return [slice(start, start + lines) for start in range(0, len(grid.values), lines)]
+
+
+def grid_residuals(grid: Samples, tensor: Array, factors: list[Array], lines: slice) -> Array:
+    fitted = contract(tensor, [factors[0][:, lines], *factors[1:]])
+    return np.subtract(grid.values[lines], fitted, out=fitted).ravel()
+
+
+def _project(grid: Samples, bases: list[Array]) -> Array:
+    pieces = (
+        contract(grid.values[lines] - grid.mean, [bases[0][lines], *bases[1:]])
+        for lines in line_blocks(grid)
+    )
     return reduce(np.add, pieces)

@@ -9,7 +9,7 @@ import numpy as np
 from basisgui.core.arrays import Array
 from basisgui.core.bases.design import ProductDesign, contract
 from basisgui.core.progress import steps
-from basisgui.core.solving.grid import factorise_axes, separates
+from basisgui.core.solving.grid import factorise_axes, grid_residuals, line_blocks, separates
 from basisgui.core.solving.reduced import EPSILON
 from basisgui.core.solving.rows import weighted_blocks
 
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
 
 # Closer to 1 than this, a leverage is round-off, and would give a score that looks plausible.
 _LEAST_SLACK = 1e-10
-_GRID_BLOCK = 1 << 16
 
 # Which answers, their residuals and leverages as (answers, samples), and the samples' σ.
 _Piece = tuple[slice, Array, Array, Array | None]
@@ -90,20 +89,13 @@ def _grid_pieces(solutions: "Solutions", design: ProductDesign) -> Iterator[_Pie
     directions = directions.reshape(-1, math.prod(sizes))
     pairs = [(q.T[:, None] * q.T).reshape(-1, len(q)) for q in bases]
     pairing = [axis + copy for axis in range(k) for copy in (0, k)]
-    lines = max(1, _GRID_BLOCK * len(grid.values) // grid.count)
     for answer in steps(range(len(solutions.weights))):
         gains = solutions.gains[answer]
         scaled = directions[gains > 0] * np.sqrt(gains[gains > 0, None])
         kernel = (scaled.T @ scaled).reshape(sizes * 2).transpose(pairing)
         kernel = kernel.reshape([size**2 for size in sizes])
         tensor = design.tensor(solutions.weights[answer])
-        for start in range(0, len(grid.values), lines):
-            part = slice(start, start + lines)
-            leverages = contract(kernel, [pairs[0][:, part], *pairs[1:]])
-            residuals = grid.values[part] - contract(tensor, [factors[0][:, part], *factors[1:]])
-            yield (
-                slice(answer, answer + 1),
-                residuals.reshape(1, -1),
-                leverages.reshape(1, -1),
-                None,
-            )
+        for lines in line_blocks(grid):
+            leverages = contract(kernel, [pairs[0][:, lines], *pairs[1:]]).reshape(1, -1)
+            residuals = grid_residuals(grid, tensor, factors, lines)[None]
+            yield slice(answer, answer + 1), residuals, leverages, None
