@@ -132,7 +132,9 @@ def against_a_script(count, random):
     )
     command = [Path(sys.executable).with_name("basisgui"), "fit", "--data", path, "--json"]
     return (
-        lambda: json.loads(subprocess.check_output([*command, "--basis=poly:10"]))["fits"][0]["mse"],
+        lambda: json.loads(subprocess.check_output([*command, "--basis=poly:10"]))["fits"][0][
+            "mse"
+        ],
         lambda: float(subprocess.check_output([sys.executable, "-c", script])),
     )
 
@@ -142,11 +144,21 @@ def against_dense_family(spec, count, ridge, random):
 
     def peer():
         features = oracles.features(points, spec)
-        rows = np.vstack([features, np.sqrt(ridge) * np.eye(features.shape[1])[1:]]) if ridge else features
+        rows = (
+            np.vstack([features, np.sqrt(ridge) * np.eye(features.shape[1])[1:]])
+            if ridge
+            else features
+        )
         weights = np.linalg.lstsq(rows, np.r_[z, np.zeros(len(rows) - count)])[0]
         return np.mean((z - features @ weights) ** 2)
 
     return lambda: basisgui.fit(points, z, spec, ridge=ridge).mse, peer
+
+
+def in_tens(prepare, random):
+    """Ten fresh inputs in a row: alone, so short a job mostly refills the processor's caches."""
+    ours, peers = zip(*(prepare(random) for _ in range(10)), strict=True)
+    return lambda: [job() for job in ours], lambda: [job() for job in peers]
 
 
 def _grid(*sizes):
@@ -157,28 +169,86 @@ def _scattered(count):
     return lambda random: scattered(random, count)
 
 
+_CLASSIC = partial(against_dense, _grid(100, 100), KINDS, 4)
+_OBLONG = partial(against_dense, _grid(120, 90), KINDS, 5)
 ROWS = [
-    Row("The three classic fits, 100², order 4", DENSE, 20, partial(against_dense, _grid(100, 100), KINDS, 4), 60),
-    Row("The same on 120 × 90, order 5", DENSE, 20, partial(against_dense, _grid(120, 90), KINDS, 5), 60),
+    Row(
+        "The three classic fits, 100², order 4, ten times",
+        DENSE,
+        20,
+        partial(in_tens, _CLASSIC),
+        15,
+    ),
+    Row("The same on 120 × 90, order 5, ten times", DENSE, 20, partial(in_tens, _OBLONG), 15),
+    Row("The three classic fits once, with cold caches", DENSE, 20, _CLASSIC, 60),
     *(
-        Row(f"500², `{kind}:12`", DENSE, 500, partial(against_dense, _grid(500, 500), [kind], 12), 3)
+        Row(
+            f"500², `{kind}:12`", DENSE, 500, partial(against_dense, _grid(500, 500), [kind], 12), 3
+        )
         for kind in KINDS
     ),
-    Row("200,000 scattered, `poly:12`", DENSE, 6, partial(against_dense, _scattered(200_000), ["poly"], 12), 3),
+    Row(
+        "200,000 scattered, `poly:12`",
+        DENSE,
+        6,
+        partial(against_dense, _scattered(200_000), ["poly"], 12),
+        3,
+    ),
     Row("200,000 scattered, `poly:12`", "scikit-learn", 2, against_scikit_learn),
     Row("10⁶ points, one input, `poly:10`", "`Chebyshev.fit`", 4, against_chebyshev_fit),
-    Row("Orders 0–14 with leave-one-out, 100²", "a QR per order", 10, partial(against_a_qr_per_order, _grid(100, 100)), 3),
-    Row("The same, 10,000 scattered", "a QR per order", 10, partial(against_a_qr_per_order, _scattered(10_000)), 3),
+    Row(
+        "Orders 0–14 with leave-one-out, 100²",
+        "a QR per order",
+        10,
+        partial(against_a_qr_per_order, _grid(100, 100)),
+        3,
+    ),
+    Row(
+        "The same, 10,000 scattered",
+        "a QR per order",
+        10,
+        partial(against_a_qr_per_order, _scattered(10_000)),
+        3,
+    ),
     Row("TD(0), 250,000 steps", "a loop over steps", 10, against_a_loop_over_steps),
     Row("Reading 10⁶ rows", "`loadtxt`", 0.5, partial(against_loadtxt, False), 3),
-    Row("The same, with decimal commas", "`loadtxt`, on points", 0.5, partial(against_loadtxt, True), 3),
+    Row(
+        "The same, with decimal commas",
+        "`loadtxt`, on points",
+        0.5,
+        partial(against_loadtxt, True),
+        3,
+    ),
     *(
-        Row(f"{count:,} scattered, `{spec}`{', ridge' * bool(ridge)}", DENSE, 2, partial(against_dense_family, spec, count, ridge), 3 if count > 1000 else 20)
-        for spec, ridge in [(s, 0) for s in ("legendre:8", "cosine:8", "fourier:8", "trig:4", "spline:5", "rbf:7", "tiles:4,tilings=3")] + [("poly:8", 0.1)]
+        Row(
+            f"{count:,} scattered, `{spec}`{', ridge' * bool(ridge)}",
+            DENSE,
+            2,
+            partial(against_dense_family, spec, count, ridge),
+            3 if count > 1000 else 20,
+        )
+        for spec, ridge in [
+            (s, 0)
+            for s in (
+                "legendre:8",
+                "cosine:8",
+                "fourier:8",
+                "trig:4",
+                "spline:5",
+                "rbf:7",
+                "tiles:4,tilings=3",
+            )
+        ]
+        + [("poly:8", 0.1)]
         for count in (1000, 100_000)
     ),
     *(
-        Row(f"`basisgui fit`, whole process, {count:,} rows", "a numpy script", 2, partial(against_a_script, count))
+        Row(
+            f"`basisgui fit`, whole process, {count:,} rows",
+            "a numpy script",
+            2,
+            partial(against_a_script, count),
+        )
         for count in (60, 1_000_000)
     ),
 ]

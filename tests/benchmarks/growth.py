@@ -54,10 +54,14 @@ _AXIS = np.linspace(0, 1, 3162)
 FACTS = {
     "Time for 10⁷ samples over time for 10⁶, one input": lambda: time_growth(1),
     "The same, two inputs": lambda: time_growth(2),
-    "Peak memory over the data's own, 10⁷ samples, one input": lambda: peak_memory(*samples(10**7, 1)),
-    "The same, on a grid": lambda: peak_memory((_AXIS, _AXIS), np.sin(5 * np.add.outer(_AXIS, _AXIS))),
+    "Peak memory over the data's own, 10⁷ samples, one input": lambda: peak_memory(
+        *samples(10**7, 1)
+    ),
+    "The same, on a grid": lambda: peak_memory(
+        (_AXIS, _AXIS), np.sin(5 * np.add.outer(_AXIS, _AXIS))
+    ),
     "Change in the window's memory over 1,000 edits": memory_after_edits,
-    "Longest stall of the GUI thread while 10⁶ rows are read, fitted and searched": lambda: duration(
-        window.longest_stall(np.random.default_rng(0))
+    "Longest stall of the GUI thread while 10⁶ rows are read, fitted and searched": lambda: (
+        duration(window.longest_stall(np.random.default_rng(0)))
     ),
 }

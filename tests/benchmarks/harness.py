@@ -50,4 +50,6 @@ def line(row):
     short = " (short)" * (peer / ours < (row.target or 0))
     target = f"{row.target:g}x{short}" if row.target else ""
     ratio = f"{peer / ours:,.0f}" if peer / ours >= 100 else f"{peer / ours:.3g}"
-    return f"| {row.work} | {duration(ours)} | {row.peer} | {duration(peer)} | {ratio}x | {target} |"
+    return (
+        f"| {row.work} | {duration(ours)} | {row.peer} | {duration(peer)} | {ratio}x | {target} |"
+    )

@@ -167,7 +167,10 @@ ROWS = [
     alone("Sample density page, classic", fresh, page("density")),
     alone("Find best, classic", fresh, _ON_TABLES["Find best"]),
     alone("Value functions page, three cards", fresh, page("values")),
-    *(alone(f"Figure as {s[1:].upper()}, classic", fresh, save_figure(s)) for s in (".png", ".pdf")),
+    *(
+        alone(f"Figure as {s[1:].upper()}, classic", fresh, save_figure(s))
+        for s in (".png", ".pdf")
+    ),
     Row("Opening 60 rows until fitted and painted", "", None, partial(opening, 60)),
     Row("Opening 10⁶ rows until fitted and painted", "", None, partial(opening, 1_000_000), 2),
     *(alone(f"{work}, 60 rows", _SMALL, act) for work, act in _ON_TABLES.items()),

@@ -29,7 +29,10 @@ class BSplines(Piecewise):
         piece = np.nan_to_num(position).clip(0, self.intervals - 1).astype(np.intp)
         first, last = int(piece.min()), int(piece.max())
         powers = Powers(self.degree + 1, centered=False).values(position - piece)
-        table, nearby = _pieces(self.intervals, self.degree), np.arange(first, last + self.degree + 1)
+        table, nearby = (
+            _pieces(self.intervals, self.degree),
+            np.arange(first, last + self.degree + 1),
+        )
         if first == last:
             return nearby, table[:, :, first] @ powers
         rows = np.zeros((len(nearby), len(u)))

@@ -32,7 +32,11 @@ class Indicators(Piecewise):
     def nearby_values(self, u: Array) -> tuple[Indices, Array]:
         position, nearby, values = self.tiles * u, [], []
         for tiling, span in enumerate(self.spans):
-            tile = np.nan_to_num(position + self._shift(tiling)).clip(0, len(span) - 1).astype(np.int16)
+            tile = (
+                np.nan_to_num(position + self._shift(tiling))
+                .clip(0, len(span) - 1)
+                .astype(np.int16)
+            )
             tiles = np.arange(tile.min(), tile.max() + 1, dtype=np.int16)
             nearby.append(span.start + tiles.astype(np.intp))
             values.append(tile == tiles[:, None])

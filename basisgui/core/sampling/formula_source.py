@@ -1,5 +1,7 @@
 """A formula as the target: where it is sampled, and with how much noise."""
 
+import math
+from contextlib import suppress
 from functools import partial
 from typing import Literal, Self
 
@@ -70,7 +72,9 @@ class FormulaSource(Frozen):
     def retyped(self, formula: str) -> Self:
         """With another formula, and the usual points if gaining an input would make them many."""
         gains_input = self.dimension == 1 and "y" in inputs_used(read_formula(formula))
-        return self.but(formula=formula, points=100 if gains_input and self.points > 300 else self.points)
+        return self.but(
+            formula=formula, points=100 if gains_input and self.points > 300 else self.points
+        )
 
     def observe(self) -> Observations:
         truth = partial(_values, self.tree)
@@ -144,6 +148,9 @@ def read_formula(text: str) -> Expression:
 
 def read_number(text: str) -> float:
     """A number typed in a box or an argument; 2pi and 1/3 will do."""
+    with suppress(ValueError):
+        if math.isfinite(number := float(text)):
+            return number
     try:
         tree = read_formula(text)
     except InputError:

@@ -44,7 +44,9 @@ def search(
     for basis, also in steps(candidates.items()):
         orders = useful_orders(dataset, basis, budget=budget)
         outcomes = steps(sweep(dataset, basis, orders, 0.0, "stable").outcomes)
-        scored = [o for o in outcomes if o.fit.terms <= (budget or math.inf) and o.merit is not None]
+        scored = [
+            o for o in outcomes if o.fit.terms <= (budget or math.inf) and o.merit is not None
+        ]
         if best := best_of([*scored]):
             leaders.append(best)
             tried |= dict.fromkeys(scored, also)

@@ -45,7 +45,9 @@ class Reduced:
         """The same samples, for a design made of some of the terms."""
         count = len(terms)
         if np.array_equal(terms, np.arange(count)):
-            return Reduced(design, self.samples, self.triangle[:count, :count], self.projected[:count])
+            return Reduced(
+                design, self.samples, self.triangle[:count, :count], self.projected[:count]
+            )
         columns = np.vstack([self.triangle.T[terms], self.projected])
         return Reduced(design, self.samples, *triangulate(columns))
 

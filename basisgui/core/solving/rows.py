@@ -36,7 +36,9 @@ def weighted_blocks(design: Design, samples: Samples, shift: float = 0) -> Itera
         if block.sigma is not None:
             columns /= block.sigma
             values /= block.sigma
-        yield Block(terms if len(columns) < design.count else slice(None), columns, values, block.sigma)
+        yield Block(
+            terms if len(columns) < design.count else slice(None), columns, values, block.sigma
+        )
 
 
 def accumulate(blocks: Iterable[Block], count: int) -> tuple[Array, Array]:

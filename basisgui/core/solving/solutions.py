@@ -55,7 +55,9 @@ def solve(reduced: Reduced) -> Solutions:
             bound = math.sqrt(np.vdot(triangle, triangle) * np.vdot(inverse, inverse))
         if bound <= _REFINE_ABOVE:
             weights = reduced.with_offset(inverse @ reduced.projected)[None]
-            return Solutions(reduced, weights, inverse, np.ones((1, count)), [count], [count], [bound])
+            return Solutions(
+                reduced, weights, inverse, np.ones((1, count)), [count], [count], [bound]
+            )
     full_rank = solve_leading(reduced, [count])
     return full_rank if full_rank.ranks else _minimum_norm(reduced)
 

@@ -57,7 +57,9 @@ def test_local_bases_on_many_rows_give_the_dense_answer(spec, dimension, count, 
     fit = basisgui.fit(points, values, spec, sigma=sigma, domain=unit(dimension))
     assert fit.rank == span.shape[1]
     np.testing.assert_allclose(values - fit.predict(points), residuals, atol=1e-6)
-    assert fit.loo_mse == pytest.approx(np.mean((residuals / (1 - (span**2).sum(1))) ** 2), rel=1e-9)
+    assert fit.loo_mse == pytest.approx(
+        np.mean((residuals / (1 - (span**2).sum(1))) ** 2), rel=1e-9
+    )
 
 
 @pytest.mark.parametrize("width", [1, 0.9, 0.7, 0.5, 0.4, 0.25])
