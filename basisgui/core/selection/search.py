@@ -33,8 +33,8 @@ def search(
     dataset: Dataset, budget: int | None = None, own: Sequence[Basis] = ()
 ) -> Iterator[list[Finding]]:
     """The ranking so far, after each family. `own` adds bases with options that the user set."""
-    candidates = dict(_distinct_families(dataset.dimension))
-    plain = named_bases().values()
+    plain = tuple(named_bases().values())
+    candidates = dict(_distinct_families(plain, dataset.dimension))
     for basis in own:
         lowest = basis.but(order=basis.lowest_order or 0)
         if lowest not in plain or basis.lowest_order is None:
@@ -67,10 +67,10 @@ def _ranked(leaders: list[Outcome], tried: dict[Outcome, tuple[str, ...]]) -> li
 
 
 @cache
-def _distinct_families(dimension: int) -> dict[Basis, tuple[str, ...]]:
+def _distinct_families(bases: tuple[Basis, ...], dimension: int) -> dict[Basis, tuple[str, ...]]:
     """One basis for each distinct span, with the titles of those that it stands for."""
     families: dict[Basis, tuple[str, ...]] = {}
-    for basis in named_bases().values():
+    for basis in bases:
         if basis.lowest_order is None:
             continue
         probe, box = basis.but(order=3), (UNIT,) * dimension

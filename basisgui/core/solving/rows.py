@@ -71,7 +71,7 @@ def _by_cholesky(design: Design, samples: Samples) -> Reduced | None:
         return None
     lengths = np.sqrt(np.where(squares > 0, squares, 1))
     matrix, moments = matrix / lengths / lengths[:, None], moments / lengths
-    rotation = None
+    rotation: Array | None = None
     for passes_left in reversed(range(_PASSES)):
         # Far below the rank's tolerance, yet it gives a column of pure round-off a direction.
         matrix = matrix + np.diag(np.full(count, 4 * EPSILON**2 * matrix.trace()))

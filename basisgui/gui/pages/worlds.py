@@ -66,7 +66,7 @@ def grid_cells(
             Image(image, (across.low, across.high), (down.low, down.high)),
             Cells(column, row, shown, colours, frames, arrows),
         )
-        heading = title + " − true" * errors if place else "click a cell to edit"
+        heading = title + " − true" * errors if place else "red: forbidden · blue: target"
         targets = None if place else Targets(column, row, np.arange(len(truth)), np.inf)
         mesh = lit_mesh(axes, values.reshape(world.rows, -1).T, box, value_bar)
         plot = Plot(across, down, layers, heading, (), targets, 2, "ticks")

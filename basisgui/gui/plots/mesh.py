@@ -10,6 +10,7 @@ from basisgui.gui.plots.pictures import Cloud, ColourBar, Colours, Mesh, Scale
 
 # Finer than this costs time and shows nothing more at the size of a card.
 _MESH_POINTS = 72
+_FEW_POINTS = 30
 _MAX_CLOUD = 1500
 _LIGHT = np.array([-0.25, -0.55, 0.8]) / np.linalg.norm([-0.25, -0.55, 0.8])
 
@@ -28,9 +29,11 @@ def thinned(count: int, most: int) -> Indices:
 
 def lit_mesh(axes: Coordinates, values: Array, scales: Sequence[Scale], bar: ColourBar) -> Mesh:
     """Lit here in numpy, since pyqtgraph computes normals in a Python loop."""
-    across, along = (thinned(len(axis), _MESH_POINTS) for axis in axes)
-    values = values[across][:, along]
-    x, y = in_cube(scales[0], axes[0][across]), in_cube(scales[1], axes[1][along])
+    values = values[np.ix_(*(thinned(len(axis), _MESH_POINTS) for axis in axes))]
+    x, y = (
+        in_cube(s, a[thinned(len(a), _MESH_POINTS)]) for s, a in zip(scales, axes, strict=False)
+    )
+    x, y, values = _subdivided(x), _subdivided(y), _subdivided(_subdivided(values).T).T
     z = in_cube(scales[2], values)
     vertices = np.empty((*z.shape, 3), np.float32)
     vertices[..., 0], vertices[..., 1], vertices[..., 2] = x[:, None], y, z
@@ -45,6 +48,17 @@ def lit_mesh(axes: Coordinates, values: Array, scales: Sequence[Scale], bar: Col
         brightness = 0.74 + 0.34 * np.nan_to_num(facing, nan=0.7, posinf=0.7, neginf=0.7)
         colours[..., :3] = np.minimum(colours[..., :3] * brightness[..., None], 255)
     return Mesh(vertices, colours)
+
+
+def _subdivided(rows: Array) -> Array:
+    """With rows put in between a few, so that colours follow the heights across a large cell."""
+    parts = _FEW_POINTS // len(rows)
+    if parts < 2:
+        return rows
+    shares = (np.arange(parts) / parts).reshape(-1, *[1] * (rows.ndim - 1))
+    between = rows[:-1, None] + shares * np.diff(rows, axis=0)[:, None]
+    between[:, 0] = rows[:-1]
+    return np.concatenate([between.reshape(-1, *rows.shape[1:]), rows[-1:]])
 
 
 def cloud(

@@ -1,0 +1,115 @@
+"""Runs every command and snippet in the manual."""
+
+import contextlib
+import io
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from basisgui.cli.main import main
+from basisgui.core.bases import catalogue
+from basisgui.core.sampling.formula_source import FormulaSource
+from basisgui.gui import app
+from tests import engines
+from tests.gui.user import cells
+
+ROOT = Path(__file__).parents[2]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+
+
+def blocks(page):
+    """The language, any name, and the text of each fenced block."""
+    return re.findall(r"```(\w+) ?(\S*)\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
+
+
+def printed(act):
+    with contextlib.redirect_stdout(io.StringIO()) as output:
+        act()
+    return output.getvalue()
+
+
+def command(line):
+    def run():
+        assert main(shlex.split(line)) == 0
+
+    return printed(run)
+
+
+@every_page
+def test_commands_and_snippets_do_what_the_page_says(page, start, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(app, "run", lambda file, example: int(not start(example, file).scores))
+    output = None
+    for language, name, text in blocks(page):
+        if language in ("csv", "json"):
+            Path(name).write_text(text, "utf-8")
+        elif language == "python" and not name:
+            promised = re.findall(r"  # (.*)", text)
+            assert printed(lambda: exec(text, {})).splitlines() == promised  # noqa: B023
+        elif language == "text" and output is not None:
+            assert all(line in output for line in text.splitlines()), output
+        elif language == "sh":
+            for line in text.splitlines():
+                program, _, rest = line.partition("#")[0].partition(" ")
+                if program == "make":
+                    subprocess.run(["make", "-n", rest.strip()], cwd=ROOT, check=True)
+                else:
+                    output = command(rest)
+
+
+@every_page
+def test_links_lead_somewhere(page):
+    for file, heading in re.findall(r"\]\(([^)#]+)#?([^)]*)\)", page.read_text("utf-8")):
+        assert (page.parent / file).is_file()
+        assert not heading or f"# {heading}\n" in (page.parent / file).read_text("utf-8").lower()
+
+
+def test_formulas_are_read_as_the_page_says():
+    rows = re.findall(
+        r"^\| `(.+)` \| `(.+)` \|$", (ROOT / "docs/window.md").read_text("utf-8"), re.M
+    )
+    assert len(rows) > 5
+    assert [(typed, FormulaSource(formula=typed).reading) for typed, _ in rows] == rows
+
+
+@pytest.fixture
+def new_family(monkeypatch):
+    (code,) = (text for _, name, text in blocks(ROOT / "docs/architecture.md") if name == "family")
+    namespace = {"__name__": __name__}
+    exec(code, namespace)
+    monkeypatch.setattr(catalogue, "FAMILIES", [*catalogue.FAMILIES, namespace["Decay"]])
+    catalogue.named_bases.cache_clear()
+    yield
+    catalogue.named_bases.cache_clear()
+
+
+def test_a_new_basis_is_one_file_and_one_list_entry(new_family, start):
+    target = "--formula 3exp(-2x-y)"
+    assert "* Order 3." in command(f"sweep {target} --basis decay --orders 0:4")
+    exported = engines.python_module(command(f"export {target} --basis decay-q:2 --to python"))
+    assert exported["f"](0.3, 0.4) == pytest.approx(3 * np.exp(-1))
+    assert "undefined" not in command("learn --world grid --basis decay:2 --episodes 5")
+    user = start()
+    user.type("formula", "3exp(-2x-y)")
+    user.choose(user.cards[0].basis, "Decay")
+    assert float(user.scores[0]) < 1e-20
+    user.click("Find best")
+    assert cells(user.window.drawer.tabs["Best"].view)[0][0] == "Decay-Q"
+
+
+def test_the_wheel_runs_outside_the_checkout_with_its_resources(tmp_path):
+    pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--no-build-isolation"]
+    subprocess.run([*pip, "--target", tmp_path, ROOT], check=True)
+    script = (
+        "from basisgui.core.resources import *; load_example('line'); print(resource('icon.svg'))"
+    )
+    icon = Path(
+        subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True).strip()
+    )
+    assert icon.is_file() and icon.is_relative_to(tmp_path)

@@ -1,0 +1,31 @@
+"""Redraws the manual's screenshots into the folder that is given."""
+
+import sys
+import tempfile
+from pathlib import Path
+
+from PySide6.QtWidgets import QApplication
+
+from basisgui.gui import app
+from basisgui.gui.plots import opengl
+from tests.gui.user import User
+
+SHOTS = {
+    "compare": ("poly-vs-fourier", "Light", None),
+    "calibration": ("calibration", "Light", "Weights"),
+    "values": ("grid-world", "Dark", None),
+}
+
+application = QApplication(["basisgui"])
+collector = app.prepare(application)
+opengl.start_loading()
+for name, (example, theme, tab) in SHOTS.items():
+    with tempfile.TemporaryDirectory() as memory:
+        user = User(app.open_window(None, example, Path(memory)))
+        user.wait_until(lambda: not opengl.is_loading())
+        user.window.resize(1366, 740 if name == "compare" else 860)
+        user.menu("View", "Theme", theme)
+        if tab:
+            user.drawer(tab)
+        user.window.grab().save(str(Path(sys.argv[1], f"{name}.png")))
+        user.window.close()
