@@ -106,7 +106,9 @@ def _fit(parser: _Parser) -> None:
 
 def _sweep(parser: _Parser) -> None:
     _source(parser)
-    parser.add_argument("--basis", metavar="NAME", required=True, help="such as spline,degree=2")
+    parser.add_argument(
+        "--basis", metavar="NAME", required=True, action="append", help="such as spline,degree=2"
+    )
     parser.add_argument("--orders", metavar="LO:HI", help="both included (all that are useful)")
     parser.add_argument("--select", choices=["loo", "aicc", "bic", "penalty"])
     parser.add_argument("--penalty", metavar="λ", type=float, help="minimise MSE + λ·order")

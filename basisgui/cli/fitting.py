@@ -42,7 +42,9 @@ def sweep(arguments: Namespace) -> str:
     rule: Rule = arguments.select or ("loo" if arguments.penalty is None else "penalty")
     if (rule == "penalty") != (arguments.penalty is not None):
         raise InputError("--select penalty and --penalty λ go together.")
-    basis = parse_basis(arguments.basis, needs_order=False)
+    if len(arguments.basis) > 1:
+        raise InputError("Sweep takes one basis at a time.")
+    basis = parse_basis(arguments.basis[0], needs_order=False)
     if basis.lowest_order is None:
         raise InputError("Typed terms have no order to sweep.")
     card = Card.checked(
@@ -50,11 +52,12 @@ def sweep(arguments: Namespace) -> str:
     )
     dataset = settings.dataset(arguments)
     orders = _orders(arguments.orders) if arguments.orders else sweeps.useful_orders(dataset, basis)
+    orders = [order for order in orders if order >= basis.lowest_order] or orders
     results = sweeps.sweep(dataset, basis, orders, card.ridge, arguments.solver)
     _raise_if_all_failed(list(results.by_order.values()))
     chosen = rules.choose([outcome.fit for outcome in results.outcomes], rule, card.penalty)
     pairs = [(basis.but(order=order), result) for order, result in results.by_order.items()]
-    verdict = f"No order has a defined {rules.RULE_TITLES[rule]} score: there are too few samples."
+    verdict = rules.reason(None, orders, rule, card.penalty)
     if chosen:
         verdict = f"Order {chosen.order}. {rules.reason(chosen, orders, rule, card.penalty)}"
     if arguments.json:

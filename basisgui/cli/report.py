@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from basisgui.core.bases.basis import Basis
+from basisgui.core.domain import input_names
 from basisgui.core.sampling.dataset import Dataset
 from basisgui.core.selection.outcome import Failure, Outcome, Result
 from basisgui.core.selection.reading import Reading, read_off
 from basisgui.core.selection.scores import SCORES, scores_for
-from basisgui.core.solving import uncertainty
+from basisgui.core.solving.notes import weight_notes
 from basisgui.core.words import counted, printable, shortest
 
 Point = tuple[float, ...]
@@ -30,7 +31,14 @@ def as_json(record: dict[str, Any]) -> str:
 
 def dataset_record(dataset: Dataset) -> dict[str, Any]:
     seen = dataset.observations
-    return {"samples": dataset.fitted.count, "skipped": seen.skipped, "notes": list(seen.notes)}
+    return {
+        "formula": seen.formula or None,
+        "inputs": list(seen.input_names),
+        "output": seen.output_name,
+        "samples": dataset.fitted.count,
+        "skipped": seen.skipped,
+        "notes": list(seen.notes),
+    }
 
 
 def basis_record(basis: Basis, dimension: int) -> dict[str, Any]:
@@ -68,7 +76,11 @@ def fit_record(
 def dataset_text(dataset: Dataset) -> str:
     held_out = 0 if dataset.held_out is None else int(dataset.held_out.sum())
     seen = dataset.observations
-    head = f"{seen.output_name} against {', '.join(seen.input_names)}: "
+    roles = zip(seen.input_names, input_names(dataset.dimension), strict=True)
+    names = (name if name == role else f"{name} as {role}" for name, role in roles)
+    head = f"{seen.output_name} against {', '.join(names)}: "
+    if seen.formula:
+        head = f"Read as {seen.formula}: "
     head += f"{counted(dataset.fitted.count, 'sample')} fitted"
     lines = [head + f", {held_out:,} held out" * bool(held_out) + ".", *seen.notes]
     return "\n".join(map(printable, lines))
@@ -108,10 +120,7 @@ def aligned(rows: Sequence[Sequence[str]]) -> str:
 
 
 def _notes(outcome: Outcome) -> list[str]:
-    cause = uncertainty.obstacle(outcome.fit)
-    notes = outcome.fit.notes + [f"No standard errors: {cause}."] * bool(cause)
-    overflows = not all(map(math.isfinite, outcome.fit.weights.tolist()))
-    return notes + ["Some weights are too large for float64."] * overflows
+    return outcome.fit.notes + weight_notes(outcome.fit)
 
 
 def _interval_record(reading: Reading) -> dict[str, Any]:

@@ -7,8 +7,9 @@ from basisgui.core.bases.catalogue import parse_basis
 from basisgui.core.bases.typed import Typed
 from basisgui.core.card import Card
 from basisgui.core.errors import InputError
+from basisgui.core.formula.reading import read_number
 from basisgui.core.sampling.dataset import Dataset, split
-from basisgui.core.sampling.formula_source import FormulaSource, Range, read_number
+from basisgui.core.sampling.formula_source import FormulaSource, Range
 from basisgui.core.sampling.observations import Observations
 
 _FOR_FORMULAS = ("x", "y", "points", "placement", "noise", "seed")

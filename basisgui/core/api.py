@@ -1,9 +1,9 @@
 """The functions that programs call, which take plain arrays and specs."""
 
-import math
 import operator
 from collections.abc import Iterable, Sequence
 from itertools import islice
+from numbers import Real
 from typing import get_args
 
 import numpy as np
@@ -14,7 +14,7 @@ from basisgui.core.bases.catalogue import parse_basis
 from basisgui.core.domain import UNIT, Domain, Interval
 from basisgui.core.errors import InputError
 from basisgui.core.limits import MAX_TERMS
-from basisgui.core.sampling.arguments import Inputs, as_points, as_samples
+from basisgui.core.sampling.arguments import Inputs, as_points, as_samples, floats
 from basisgui.core.sampling.samples import Samples
 from basisgui.core.solving.fit import Fit
 from basisgui.core.solving.solver import Ridge, Solver, fit_basis, fit_orders
@@ -39,7 +39,7 @@ def fit(
     """
     _check_method(ridge, solver)
     samples, skipped = as_samples(inputs, values, sigma)
-    result = fit_basis(parse_basis(basis), _domain(domain, samples), samples, ridge, solver)
+    result = fit_basis(parse_basis(str(basis)), _domain(domain, samples), samples, ridge, solver)
     return _noting(skipped, result)
 
 
@@ -56,11 +56,14 @@ def sweep(
 ) -> list[Fit]:
     """A fit for each order of a basis such as "poly" or "spline,degree=2"; the rest as in `fit`."""
     _check_method(ridge, solver)
-    wanted = [operator.index(order) for order in islice(orders, MAX_TERMS + 2)]
+    try:
+        wanted = [operator.index(order) for order in islice(orders, MAX_TERMS + 2)]
+    except TypeError:
+        raise InputError("The orders should be whole numbers, such as range(13).") from None
     if not 0 < len(wanted) <= MAX_TERMS + 1:
         raise InputError(f"A sweep takes 1 to {MAX_TERMS + 1:,} orders.")
     samples, skipped = as_samples(inputs, values, sigma)
-    family, box = parse_basis(basis, needs_order=False), _domain(domain, samples)
+    family, box = parse_basis(str(basis), needs_order=False), _domain(domain, samples)
     fits = []
     results = fit_orders(family, wanted, box, samples, ridge, solver)
     for order, result in zip(wanted, results, strict=True):
@@ -72,15 +75,16 @@ def sweep(
 
 def features(points: ArrayLike, basis: str) -> Array:
     """The basis's terms at points of shape (n,) or (n, k), taken as already scaled: (n, m)."""
-    dimension = np.shape(points)[1] if np.ndim(points) == 2 else 1
-    coordinates, _ = as_points(points, dimension, grids=False)
+    array = floats(points, "points")
+    dimension = array.shape[1] if array.ndim == 2 else 1
+    coordinates, _ = as_points(array, dimension, grids=False)
     if not all(np.isfinite(x).all() for x in coordinates):
         raise InputError("The points should all be finite.")
-    return parse_basis(basis).features((UNIT,) * dimension).checked_columns(coordinates).T
+    return parse_basis(str(basis)).features((UNIT,) * dimension).checked_columns(coordinates).T
 
 
 def _check_method(ridge: Ridge, solver: Solver) -> None:
-    if ridge != "auto" and (isinstance(ridge, str) or not 0 <= ridge < math.inf):
+    if ridge != "auto" and not (isinstance(ridge, Real) and 0 <= float(ridge) <= 1e100):
         raise InputError('The ridge should be a number, 0 or more, or "auto".')
     if solver not in get_args(Solver):
         raise InputError('The solver should be "stable" or "normal".')
@@ -89,13 +93,15 @@ def _check_method(ridge: Ridge, solver: Solver) -> None:
 def _domain(pairs: Sequence[tuple[float, float]] | None, samples: Samples) -> Domain:
     if pairs is None:
         return samples.span
-    ends = np.atleast_2d(np.asarray(pairs, dtype=float))
+    ends = np.atleast_2d(floats(pairs, "domain"))
     if (
         ends.shape != (samples.dimension, 2)
         or not (np.diff(ends) > 0).all()
         or np.isinf(ends).any()
     ):
         raise InputError("The domain should be a finite (low, high) pair for each input.")
+    if (np.abs(np.array(samples.span) - ends) > 1e3 * np.diff(ends)).any():
+        raise InputError("The samples lie far outside the domain.")
     return tuple(Interval(*pair) for pair in ends.tolist())
 
 

@@ -25,7 +25,11 @@ UNIT = Interval(0.0, 1.0)
 
 
 def span(coordinates: Coordinates) -> Domain:
-    return tuple(Interval(float(x.min()), float(x.max())) for x in coordinates)
+    """An input that varies only in its last digit or two does not vary."""
+    ends = ((float(x.min()), float(x.max())) for x in coordinates)
+    return tuple(
+        Interval(low, high if high - low > 1e-15 * abs(low) else low) for low, high in ends
+    )
 
 
 def outside(domain: Domain, coordinates: Coordinates) -> Mask:

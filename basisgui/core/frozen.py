@@ -53,7 +53,10 @@ def explain(error: ValidationError) -> str:
     field = next(
         (str(part) for part in reversed(fault["loc"]) if str(part).isidentifier()), "value"
     )
-    field, message = field.replace("_", " "), fault["msg"]
+    field, message = field.replace("_", " "), fault["msg"].partition(", unable")[0]
+    for bound in fault.get("ctx", {}).values():
+        if isinstance(bound, float):
+            message = f"{message.rpartition(' ')[0]} {bound:g}"
     if message.startswith("Input "):
         return f"The {field} {message.removeprefix('Input ')}."
     return f"{field}: {message[0].lower()}{message[1:]}."

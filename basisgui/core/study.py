@@ -80,7 +80,7 @@ class Study(Frozen):
             Card(basis=parse_basis(name, needs_order=False).but(order=3), rule="loo", colour=colour)
             for colour, name in enumerate(names)
         ]
-        return type(self)(source=source, cards=tuple(cards), learning=self.learning)
+        return type(self)(source=source, cards=tuple(cards), learning=self.learning.but(note=""))
 
     def with_true_values(self) -> Self:
         """The world's exact values as the data of the Compare page, under the same cards."""

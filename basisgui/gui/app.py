@@ -6,11 +6,13 @@ import signal
 import sys
 import threading
 import time
+import traceback
+from contextlib import suppress
 from pathlib import Path
 from types import TracebackType
 
 from pyqtgraph.util.garbage_collector import GarbageCollector
-from PySide6.QtCore import QStandardPaths
+from PySide6.QtCore import QStandardPaths, QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
@@ -60,6 +62,10 @@ def report_errors_in(window: MainWindow) -> None:
         kind: type[BaseException], error: BaseException, trace: TracebackType | None
     ) -> None:
         text = f"Something unexpected went wrong ({kind.__name__}: {error}). Your work is kept."
+        with suppress(OSError):
+            log = window.memory.error_log
+            log.write_text("".join(traceback.format_exception(kind, error, trace)), "utf-8")
+            text += f" The details are in {log}."
         window.banner.complain(text)
 
     sys.excepthook = report
@@ -73,7 +79,7 @@ def run(file: Path | None, example: str | None) -> int:
     window = open_window(file, example, Path(folder))
     report_errors_in(window)
     for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: window.close())
+        signal.signal(number, lambda *_: QTimer.singleShot(0, window.close))
     # What start-up made lives to the end, and need not slow every later collection.
     gc.freeze()
     status = application.exec()

@@ -2,6 +2,7 @@
 
 import math
 import sys
+import textwrap
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -133,11 +134,13 @@ def save_page(study: Study, path: Path, size: QSize | None = None) -> None:
 
 def _heading(caption: Caption) -> list[str]:
     score = f"{caption.score_title} {caption.score}".strip()
-    lines = [
-        caption.heading,
-        " · ".join(filter(None, [caption.terms, score, "best" * bool(caption.best)])),
+    lines = [" · ".join(filter(None, [caption.terms, score]))]
+    lines += [f"{caption.merit_title} {caption.merit}"] * bool(caption.merit)
+    lines[-1] += " · best" * bool(caption.best)
+    words = (*caption.details, *caption.reading.splitlines(), *caption.warnings)
+    return [caption.heading, *lines, *(line for text in words for line in textwrap.wrap(text, 44))][
+        :8
     ]
-    return lines + list(caption.details[:2]) + list(caption.warnings[:1])
 
 
 def _svg(buffer: QBuffer, size: QSize) -> QPaintDevice:

@@ -1,6 +1,10 @@
 """What the application remembers between runs: the work, recent files and the layout."""
 
+import re
+from collections.abc import Iterator
 from contextlib import suppress
+from datetime import datetime
+from os.path import getmtime
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QSettings, QTimer
@@ -11,7 +15,7 @@ from basisgui.core.study_file import SUFFIX, load_study, save_study
 from basisgui.gui.runner import Runner
 from basisgui.gui.store import Document, Store
 
-_AUTOSAVE_MS, _RECENT_FILES = 400, 8
+_AUTOSAVE_MS, _RECENT_FILES, _UNSAVED_KEPT = 400, 12, 20
 
 
 class Memory(QObject):
@@ -19,6 +23,8 @@ class Memory(QObject):
         super().__init__(parent)
         self._folder, self._store = folder, store
         self.autosave_path = folder / f"autosave{SUFFIX}"
+        self.unsaved_folder = folder / "unsaved"
+        self.error_log = folder / "last-error.txt"
         self.settings = self._open_settings()
         self.runner = Runner(self)
         # Not restarted by further edits, so that work that never pauses is saved too.
@@ -26,6 +32,7 @@ class Memory(QObject):
         self._timer.timeout.connect(self._autosave)
         self._changed = False
         store.changed.connect(self._note_change)
+        store.abandoned.connect(self._keep)
 
     @property
     def recent_files(self) -> list[Path]:
@@ -55,11 +62,27 @@ class Memory(QObject):
 
     def close(self) -> None:
         self._timer.stop()
-        self.runner.close(patience=None)
+        self.runner.finish()
         if self._changed:
             with suppress(InputError):
                 self._write(*self._snapshot())
         self.settings.sync()
+
+    def _keep(self, study: Study, name: str) -> None:
+        """Undo does not outlive the run, so unsaved work that was replaced goes to Open recent."""
+        stem = re.sub(r"[^\w .-]", "", name.removesuffix(SUFFIX))[:40]
+        path = self.unsaved_folder / f"{stem} (unsaved {datetime.now():%m-%d %H.%M.%S}){SUFFIX}"
+
+        def write() -> Iterator[Path]:
+            with suppress(OSError):
+                self.unsaved_folder.mkdir(parents=True, exist_ok=True)
+                for old in sorted(self.unsaved_folder.iterdir(), key=getmtime)[:-_UNSAVED_KEPT]:
+                    old.unlink()
+            save_study(study, path)
+            yield path
+
+        self.note_recent(path)
+        self.runner.submit(str(path), write, lambda _: None)
 
     def _note_change(self) -> None:
         self._changed = True

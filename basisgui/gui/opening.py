@@ -35,9 +35,12 @@ class Opener(QObject):
     # `waiting` has changed.
     asked = Signal()
 
-    def __init__(self, store: Store, runner: Runner, banner: Banner, parent: QObject) -> None:
+    def __init__(
+        self, store: Store, runner: Runner, banner: Banner, unsaved_folder: Path, parent: QObject
+    ) -> None:
         super().__init__(parent)
         self._store, self._runner, self._banner = store, runner, banner
+        self._unsaved_folder = unsaved_folder
         # A table that has been read, but whose columns the user has yet to choose.
         self.waiting: TableSource | None = None
         store.changed.connect(self._stop_waiting)
@@ -72,7 +75,11 @@ class Opener(QObject):
             self._store.edit("choose columns", lambda study: study.with_source(chosen))
 
     def _use_study(self, path: Path, study: Study) -> None:
-        self._store.open(study, Document(path.name, path, study))
+        # Kept copies of unsaved work are cleared out in time, so nothing is saved into them.
+        is_copy = path.parent == self._unsaved_folder
+        self._store.open(
+            study, Document(path.name) if is_copy else Document(path.name, path, study)
+        )
         self.opened.emit(path)
 
     def _read(self, request: _Request) -> None:
@@ -87,6 +94,8 @@ class Opener(QObject):
     def _use(self, request: _Request, read: tuple[TableSource, bool]) -> None:
         source, unclear = read
         if unclear:
+            if self._store.study.view.page == "values":
+                self._store.look(page="compare")
             self.waiting = source
             self._banner.ask(
                 f"{request.name} has {len(source.table.names)} columns of numbers: "
@@ -101,7 +110,7 @@ class Opener(QObject):
 
     def _start_on(self, source: TableSource) -> None:
         study = self._store.study.with_data(source)
-        self._store.open(study, Document(source.name))
+        self._store.open(study, Document(source.name, saved=study if source.path else None))
         if source.path is not None:
             self.opened.emit(Path(source.path))
 

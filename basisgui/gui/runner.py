@@ -34,7 +34,7 @@ class Job:
 
 class Runner(QObject):
     failed = Signal(str)
-    # A job was submitted, or has ended.
+    # A job was submitted, or has ended. Never emitted in the middle of an edit.
     stirred = Signal()
     _posted = Signal(object)
 
@@ -74,7 +74,7 @@ class Runner(QObject):
             self._wakeup.notify()
         if self._thread.ident is None:
             self._thread.start()
-        self.stirred.emit()
+        self._posted.emit((None, None))
 
     def cancel(self) -> None:
         with self._wakeup:
@@ -82,13 +82,17 @@ class Runner(QObject):
                 job.cancelled = True
             self._open -= set(self._waiting.values())
             self._waiting.clear()
-        self.stirred.emit()
+        self._posted.emit((None, None))
 
-    def close(self, patience: float | None = 0.3) -> None:
+    def close(self) -> None:
         """A call into LAPACK cannot be interrupted, so the wait for the worker is bounded."""
-        self._closed = True
         self.cancel()
+        self.finish(patience=0.1)
+
+    def finish(self, patience: float | None = None) -> None:
+        """Takes no more jobs, and waits for those that it has."""
         with self._wakeup:
+            self._closed = True
             self._wakeup.notify()
         if self._thread.ident is not None:
             self._thread.join(patience)
@@ -98,7 +102,7 @@ class Runner(QObject):
             with self._wakeup:
                 self.running = None
                 self._wakeup.wait_for(lambda: self._waiting or self._closed)
-                if self._closed:
+                if not self._waiting:
                     return
                 self.running = self._waiting.pop(next(iter(self._waiting)))
                 self.running.started = time.monotonic()
@@ -129,10 +133,10 @@ class Runner(QObject):
         if not self._closed:
             self._posted.emit((job, action))
 
-    def _call(self, post: tuple[Job, Callable[[], None] | None]) -> None:
+    def _call(self, post: tuple[Job | None, Callable[[], None] | None]) -> None:
         job, action = post
-        if action is None:
-            self._open.discard(job)
+        if job is None or action is None:
+            self._open -= {job}
             self.stirred.emit()
         elif not (job.cancelled or self._closed):
             action()

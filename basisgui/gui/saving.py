@@ -144,7 +144,7 @@ class Saver(QObject):
 
 def _ask_size(window: QWidget, size: QSize) -> QSize | None:
     dialog = QDialog(window)
-    dialog.setWindowTitle("Size of the image")
+    dialog.setWindowTitle("PNG size")
     form, sides = QFormLayout(dialog), []
     for title, pixels in (("Width", size.width()), ("Height", size.height())):
         sides.append(IntBox(SMALLEST, LARGEST))
@@ -155,6 +155,9 @@ def _ask_size(window: QWidget, size: QSize) -> QSize | None:
     buttons = QDialogButtonBox(
         QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel
     )
+    slide = buttons.addButton("Slide, 16:9", QDialogButtonBox.ButtonRole.ActionRole)
+    for side, pixels in zip(sides, (2560, 1440), strict=True):
+        slide.clicked.connect(lambda _=False, side=side, pixels=pixels: side.present(pixels))
     buttons.accepted.connect(dialog.accept)
     buttons.rejected.connect(dialog.reject)
     form.addRow(buttons)

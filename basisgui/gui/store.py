@@ -29,6 +29,8 @@ class Document:
 class Store(QObject):
     changed = Signal()
     refused = Signal(str)
+    # A study with unsaved changes, and its name, as another is opened over it.
+    abandoned = Signal(object, str)
 
     def __init__(self, study: Study, document: Document, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -50,15 +52,24 @@ class Store(QObject):
             self.refused.emit(str(error))
             return False
         if study != self.study:
-            continues = gesture is not None and gesture is self._gesture
-            self.history.push(_Swap(self, label, study, self.document, continues))
+            self.history.push(_Swap(self, label, study, self.document, self.continues(gesture)))
             self._gesture = gesture
         return True
+
+    def continues(self, gesture: object) -> bool:
+        return gesture is not None and gesture is self._gesture
+
+    def undo_gesture(self, gesture: object) -> bool:
+        if undone := self.continues(gesture):
+            self.history.undo()
+        return undone
 
     def end_gesture(self) -> None:
         self._gesture = None
 
     def open(self, study: Study, document: Document) -> None:
+        if self.modified:
+            self.abandoned.emit(self.study, self.document.name)
         self.history.push(_Swap(self, f"open {document.name}", study, document, continues=False))
 
     def look(self, **changes: Any) -> None:

@@ -86,7 +86,9 @@ _STYLE = """
 #sheet, #card {{ background: {paper}; }}
 #card {{ border: 1px solid {border}; border-radius: 6px; }}
 #notice {{ background: {tint}; border-radius: 6px; padding: 7px; }}
-#banner {{ background: {tint}; border-radius: 6px; }}
+#banner {{ background: {tint}; border: 1px solid {accent}; border-radius: 6px; }}
+QCheckBox::indicator:unchecked {{ background: {field}; border: 1px solid {muted};
+    border-radius: 2px; }}
 #formula {{ font-size: 16px; padding: 4px 6px; border: 1px solid {border}; border-radius: 6px;
     background: {paper}; }}
 #formula:focus {{ border-color: {accent}; }}

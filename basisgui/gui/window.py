@@ -9,9 +9,11 @@ from PySide6.QtWidgets import QFileDialog, QMainWindow, QSplitter
 from basisgui.core.arrays import Indices
 from basisgui.core.study import Study
 from basisgui.gui.appearance import Appearance
+from basisgui.gui.focus import move_focus
 from basisgui.gui.memory import Memory
 from basisgui.gui.menus import Menus
 from basisgui.gui.opening import Opener
+from basisgui.gui.pages.catalogue import PAGES
 from basisgui.gui.pages.convergence import with_picked_order
 from basisgui.gui.panels.banner import Banner
 from basisgui.gui.panels.data_tab import DataTab
@@ -48,7 +50,7 @@ class MainWindow(QMainWindow):
         self.reading, self.writing, self.searching = Runner(self), Runner(self), Runner(self)
         self.runners = [self.searching, self.writing, presenter.runner, self.reading]
         self.banner = Banner()
-        self.opener = Opener(store, self.reading, self.banner, self)
+        self.opener = Opener(store, self.reading, self.banner, self.memory.unsaved_folder, self)
         self.formula_bar = FormulaBar(store)
         self.side = SidePanel(store, self.find_best, self.send_to_compare)
         self.desk = Desk(store, presenter, viewing)
@@ -68,7 +70,7 @@ class MainWindow(QMainWindow):
         self._lay_out()
         self._connect()
         self._restore_layout()
-        self._show_title()
+        self._show_study()
 
     def choose_file(self) -> None:
         chosen, _ = QFileDialog.getOpenFileName(self, "Open", str(self.saver.folder), _OPENABLE)
@@ -86,7 +88,10 @@ class MainWindow(QMainWindow):
             self.status.say("There is no data file to reload.")
 
     def find_best(self) -> None:
-        self.drawer.show_tab("Best").start()
+        if self.store.study.view.page == "values":
+            self.status.say("Find best is for the pages about fits.")
+        else:
+            self.drawer.show_tab("Best").start()
 
     def send_to_compare(self) -> None:
         self.store.edit("send values to Compare", Study.with_true_values)
@@ -98,6 +103,13 @@ class MainWindow(QMainWindow):
     def reset_views(self) -> None:
         self.viewing.reset()
         self.board.toggle_enlarged(None)
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        desk = self.desk
+        regions = [self._bar, self.side, desk.pages, desk.strip.target, *desk.strip.cards]
+        regions += [desk.strip.add, self.banner, self.board, self.drawer]
+        move_focus(regions, self.focusWidget(), forward)
+        return True
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(event.mimeData().hasUrls() or event.mimeData().hasText())
@@ -137,15 +149,17 @@ class MainWindow(QMainWindow):
         self._splitter.addWidget(self.drawer)
         self._splitter.setStretchFactor(0, 1)
         body = row(self.side, self._splitter, spacing=0)
-        layout = column(bar, row(self.banner, margins=(12, 0, 12, 0)), body, spacing=3)
-        layout.setStretch(2, 1)
+        self._bar = holding(bar)
+        layout = column(self._bar, body, spacing=3)
+        layout.setStretch(1, 1)
+        self.banner.float_over(self.board)
         self.setCentralWidget(holding(layout))
         self.setStatusBar(self.status)
         self.formula_bar.box.setFocus()
 
     def _connect(self) -> None:
         store, status = self.store, self.status
-        store.changed.connect(self._show_title)
+        store.changed.connect(self._show_study)
         store.changed.connect(self.banner.hide)
         store.refused.connect(self.banner.complain)
         for runner in self.runners:
@@ -162,6 +176,8 @@ class MainWindow(QMainWindow):
         self.drawer.toggled.connect(self._make_room_for_drawer)
         self.opener.asked.connect(self._ask_for_columns)
         self.opener.opened.connect(self._note_file)
+        # So that a stray key does not land in the formula box, in place of the data.
+        self.opener.opened.connect(lambda: self.board.setFocus())
         self.saver.saved.connect(self._note_file)
         self.saver.done.connect(status.say)
 
@@ -173,13 +189,14 @@ class MainWindow(QMainWindow):
         self.drawer.show_tab(tab if isinstance(tab, str) and tab in self.drawer.buttons else None)
         if isinstance(split, QByteArray):
             self._splitter.restoreState(split)
-        if recent := self.memory.recent_files:
-            self.saver.folder = recent[0].parent
+        for path in reversed(self.memory.recent_files):
+            self._use_folder_of(path)
 
-    def _show_title(self) -> None:
+    def _show_study(self) -> None:
         name = self.store.document.name.replace("[*]", "[ * ]")
         self.setWindowTitle(f"{name}[*] – basisgui")
         self.setWindowModified(self.store.modified)
+        self.drawer.offer(["Data", "Best"], self.store.study.view.page != "values")
 
     def _take(self, offered: QMimeData | None) -> None:
         files = (
@@ -192,7 +209,11 @@ class MainWindow(QMainWindow):
 
     def _note_file(self, path: Path) -> None:
         self.memory.note_recent(path)
-        self.saver.folder = path.parent
+        self._use_folder_of(path)
+
+    def _use_folder_of(self, path: Path) -> None:
+        if path.parent != self.memory.unsaved_folder:
+            self.saver.folder = path.parent
 
     def _pick(self, ids: Indices) -> None:
         study, first = self.store.study, int(ids[0])
@@ -211,7 +232,10 @@ class MainWindow(QMainWindow):
 
     def _read_out(self) -> None:
         probe, cursor = self.board.sheet.probe, self.viewing.cursor
-        self.status.show_readout(probe(cursor) if probe and cursor else [], self.viewing.look.theme)
+        hint = PAGES[self.store.study.view.page].hint
+        self.status.show_readout(
+            probe(cursor) if probe and cursor else [], hint, self.viewing.look.theme
+        )
 
     def _fade_if_outdated(self) -> None:
         if not self.presenter.up_to_date:

@@ -219,3 +219,16 @@ def test_a_window_without_a_display_is_a_message(capsys, monkeypatch):
         monkeypatch.delenv(name, raising=False)
     assert main([]) == 2
     assert "no display" in capsys.readouterr().err
+
+
+def test_the_reading_of_a_formula_is_shown(run):
+    words = ["--formula", "e^-2x", "--basis", "poly:1"]
+    assert run("fit", *words).startswith("Read as e^(-2)·x:")
+    assert run("fit", *words, "--json")["formula"] == "e^(-2)·x"
+    assert "approximates e^(-2)·x" in run("export", *words, "--to", "c")
+
+
+def test_weights_that_would_not_reproduce_the_fit_say_so(run):
+    words = ["--formula", "sin(x/9)", "--x", "1965:2024", "--basis", "poly:2", "poly:8", "--json"]
+    safe, lossy = run("fit", *words)["fits"]
+    assert safe["notes"] == [] and "export the formula" in lossy["notes"][0]

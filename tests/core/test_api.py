@@ -149,6 +149,8 @@ def test_predictions_take_the_shape_of_the_points():
         (([1], [np.nan]), {}, "No sample is usable"),
         (([1, 2], [1, 1e200]), {}, "too large"),
         (([1, 2, 3], [1, 2, 3]), {"sigma": [1, 0, 1]}, "is 0 in row 2"),
+        (([1, 2], [0, 1e-170]), {}, "too small"),
+        (([1, 2], [1, 2]), {"sigma": 1e-160}, "σ should lie between"),
         (([1], [1]), {"ridge": -1}, "ridge"),
         (([1], [1]), {"solver": "qr"}, "solver"),
         (([1], [1]), {"domain": [(1, 0)]}, "domain"),
@@ -158,3 +160,33 @@ def test_predictions_take_the_shape_of_the_points():
 def test_bad_arguments_name_their_fault(arguments, options, cause):
     with pytest.raises(InputError, match=cause):
         basisgui.fit(*arguments, "poly:1", **options)
+
+
+def test_dates_mean_the_same_in_any_unit():
+    days = np.array(["2024-01-01", "NaT", "2024-01-03", "2024-01-04"], "M8[D]")
+    fit = basisgui.fit(days, [1, 99, 3, 4], "poly:1")
+    assert fit.predict(np.datetime64("2024-01-15T12:00:00")) == pytest.approx(15.5)
+
+
+def test_an_input_that_varies_only_by_rounding_does_not_vary():
+    assert "x does not vary." in basisgui.fit([0.3, 0.1 + 0.2, 0.3], [1, 2, 3], "poly:1").notes
+
+
+def test_a_tiny_sigma_pins_a_point_without_costing_the_others_digits():
+    x, sigma = np.linspace(0, 1, 900), np.ones(900)
+    sigma[400] = 1e-11
+    assert basisgui.fit(x, 1 + x**2, "legendre:2", sigma=sigma).rmse < 1e-13
+
+
+def test_the_condition_of_many_terms_is_estimated_closely():
+    x = np.random.default_rng(0).random(4000)
+    exact = np.linalg.cond(np.cos(np.pi * np.outer(x, np.arange(451))))
+    assert basisgui.fit(x, x, "fourier:450", domain=[(0, 1)]).condition == pytest.approx(
+        exact, rel=0.1
+    )
+
+
+def test_commas_may_separate_typed_terms_but_never_split_a_number():
+    assert basisgui.features([2], "terms:1, x,max(x,3)").tolist() == [[1, 2, 3]]
+    with pytest.raises(InputError, match="decimals with a point"):
+        basisgui.features([2], "terms:0,5x")

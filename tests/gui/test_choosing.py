@@ -25,7 +25,9 @@ def test_options_appear_in_the_card_and_take_effect(start):
     user.choose(card.basis, "Typed terms")
     assert user.scores == line and not card.order.isVisible()
     user.type("terms", "1; sinn(x)", card)
-    assert "Term 2: Unknown name" in user.message and user.scores == line
+    assert "Term 2: Unknown name" in user.texts("problem")[0] and user.scores == line
+    user.type("noise", "1")
+    assert (user.find("terms", card).text(), user.texts("problem")) == ("1; x", [])
 
 
 def test_the_order_penalty_example_and_its_lambda(start):

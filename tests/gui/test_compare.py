@@ -138,7 +138,8 @@ def test_cards_are_added_duplicated_and_removed_between_one_and_eight(user):
     for _ in range(5):
         user.click("Add a card")
     assert len({card.card.colour for card in user.cards}) == len(user.scores) == 8
-    assert abs(user.cards[-1].x() - user.tile(0, 8).x()) < 10
+    lefts = [w.mapToGlobal(QPoint()).x() for w in (user.cards[-1], user.tile(0, 8))]
+    assert abs(lefts[0] - lefts[1]) < 10 and user.tile(0, 0).x() == 0
     while len(user.cards) > 1:
         user.menu("Remove", of=user.find("Ridge, duplicate, remove", user.cards[-1]))
     assert user.scores == CLASSIC[:1]
@@ -207,7 +208,7 @@ def test_scores_sort_and_copy(user):
         QApplication.clipboard()
         .text()
         .splitlines()[1]
-        .startswith("fourier-q:4\t25\t25\t0.031606284")
+        .startswith("Fourier-Q 4 ★\t25\t25\t0.031606284")
     )
 
 

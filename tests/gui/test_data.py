@@ -38,7 +38,7 @@ def test_ambiguous_dates_are_asked_about_and_get_a_date_axis(user, table):
     user.click(user.window.banner.answers[0])
     assert (user.tile(1, 1).frame.x.kind, user.tile(1, 1).frame.x.label) == ("date", "day")
     user.type("value at", "2024-02-03")
-    assert "f(2024-02-03) = 5 " in user.cards[0].details.text()
+    assert user.texts("value")[0].startswith("f(2024-02-03) = 5\xa0±")
 
 
 def test_unclear_columns_are_chosen_in_the_data_tab_and_sigma_weights(user, table):

@@ -46,16 +46,16 @@ def test_calibrate(start, table, save_to, tmp_path):
 
     user.click_at(user.tile(0, 1), years[45], gain[45])
     user.type("value at", "2001")
-    value, _, half = user.cards[0].details.text().split("f(2001) = ")[1].split()[:3]
+    value, _, half = user.texts("value")[0].split("f(2001) = ")[1].split()[:3]
     assert abs(float(value) - 100.52) < float(half) < 0.03
     path = save_to("sensor.json")
     user.press("Ctrl+S")
-    shown = user.scores, user.texts("details")
+    shown = user.scores, user.texts("value")
     user.menu("File", "Quit")
     (tmp_path / "table.csv").unlink()
     (tmp_path / "memory/autosave.basis.json").unlink()
     again = start(file=path)
-    assert (again.scores, again.texts("details")) == shown
+    assert (again.scores, again.texts("value")) == shown
 
 
 def test_map_a_surface(user, table, tmp_path):

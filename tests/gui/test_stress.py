@@ -158,7 +158,7 @@ def test_a_random_walk_ends_on_the_screen_that_a_fresh_start_shows(start, reques
 )
 def test_every_control_has_a_name_and_is_reached_by_tab(start, example):
     user = start(example)
-    for page, tab in zip("21341", user.window.drawer.buttons, strict=True):
+    for page, tab in zip("42311", user.window.drawer.buttons, strict=True):
         user.press(f"Ctrl+{page}")
         user.drawer(tab)
         reached = set()
@@ -180,3 +180,17 @@ def test_every_example_fits_a_small_screen_without_scrolling(start, example):
     assert (user.window.width(), user.window.height()) == (1366, 740)
     assert not user.window.desk.strip.scroll_bar.isVisible()
     assert not user.window.side.verticalScrollBar().isVisible()
+
+
+def test_tab_goes_from_card_to_card_and_the_window_fits_half_a_screen(user):
+    user.click("Add a card")
+    user.cards[0].basis.setFocus()
+    order = []
+    for _ in range(20):
+        order.append(QApplication.focusWidget())
+        QTest.keyClick(order[-1], Qt.Key.Key_Tab)
+    assert order[::5] == [card.basis for card in user.cards]
+    user.window.resize(940, 700)
+    user.press("Ctrl+2")
+    assert user.window.width() == 940
+    assert user.find("training").width() >= user.find("training").sizeHint().width()

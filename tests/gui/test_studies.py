@@ -1,6 +1,7 @@
 import sys
 
 import pytest
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from basisgui.core import workbench
@@ -147,3 +148,31 @@ def test_help_lists_syntax_and_shortcuts(user):
     text = user.find("help").toPlainText()
     assert all(part in text for part in ("where(x < 0, 0, x)", "cbrt", "Ctrl+B", "Reset views"))
     assert QApplication.activeModalWidget() is None
+
+
+def test_undo_works_while_a_number_box_has_the_focus(user):
+    for name in ("order", "noise"):
+        before = user.scores
+        user.type(name, "7")
+        user.press("Ctrl+Z")
+        assert user.scores == before
+
+
+def test_unsaved_work_that_was_replaced_is_under_open_recent_after_a_restart(start):
+    user = start()
+    user.type("formula", "x^7")
+    user.menu("Examples", "Line")
+    user.window.close()
+    again = start()
+    again.menu("File", "Open recent", str(again.window.memory.recent_files[0]))
+    assert again.find("formula").text() == "x^7"
+
+
+def test_deleting_a_stray_key_brings_the_table_back(start):
+    user = start("calibration")
+    scores, box = user.scores, user.find("formula")
+    QTest.keyClicks(box, "2")
+    user.settle()
+    assert user.scores != scores
+    user.press("Backspace")
+    assert user.scores == scores

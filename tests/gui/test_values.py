@@ -69,7 +69,8 @@ def test_a_card_that_diverges_stops_and_the_others_go_on(start):
 
 def test_the_walk_is_drawn_as_curves_and_its_values_go_to_compare(start):
     user = start("random-walk")
-    assert user.colour_at(user.tile(0, 0), 250, -0.472702).max() < 200
+    spot = user.spot(user.tile(0, 0), 250, -0.472702)
+    assert pixels(user.tile(0, 0))[spot.y() - 2 : spot.y() + 2, spot.x()].min() < 80
     assert share_coloured(pixels(user.tile(1, "all"))) > 0.02
     user.click("Send values to Compare")
     assert user.texts("terms")[0] == "1,000 samples"

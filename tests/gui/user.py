@@ -60,6 +60,8 @@ class User:
 
     def texts(self, name):
         labels = self.window.findChildren(QLabel, name)
+        target = self.window.desk.strip.target
+        labels.sort(key=lambda label: not target.isAncestorOf(label))
         return [label.text() for label in labels if label.isVisible()]
 
     @property

@@ -25,6 +25,7 @@ class Basis(Frozen):
     description: ClassVar[str]
     # None for a family that has no order.
     lowest_order: ClassVar[int | None] = 0
+    order_meaning: ClassVar[str] = "The highest degree or frequency."
     # The highest order worth trying unasked in one input.
     reach: ClassVar[int] = 100
     # Whether the terms of each order are among those of the next.
@@ -50,6 +51,10 @@ class Basis(Frozen):
     @property
     def title(self) -> str:
         return self.family_title
+
+    @property
+    def heading(self) -> str:
+        return self.title if self.lowest_order is None else f"{self.title} {self.order}"
 
     @property
     def summary(self) -> str:

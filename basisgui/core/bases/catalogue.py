@@ -15,6 +15,7 @@ from basisgui.core.bases.tiles import Tiles
 from basisgui.core.bases.trig import Trig
 from basisgui.core.bases.typed import Typed
 from basisgui.core.errors import InputError
+from basisgui.core.formula.reading import read_number
 
 FAMILIES: list[type[Basis]] = [
     Poly,
@@ -49,13 +50,15 @@ def parse_basis(spec: str, needs_order: bool = True) -> Basis:
         raise InputError(f"The basis needs an order, as in {name}:4.")
     if order and not (order.isdecimal() and len(order) < 20):
         raise InputError(f"The order in '{head[:40]}' should be a whole number, 0 or more.")
-    settings = {}
+    settings: dict[str, str | float] = {}
     for option in options:
         key, _, value = (part.strip() for part in option.partition("="))
         if key not in basis.option_names():
             known = ", ".join(basis.option_names()) or "none"
             raise InputError(f"{name} has no option '{key[:40]}'; its options are: {known}.")
-        settings[key] = value
+        settings[key] = (
+            value if value.isalpha() and value not in ("pi", "π") else read_number(value)
+        )
     return basis.but(order=order or basis.order, **settings)
 
 

@@ -46,6 +46,7 @@ class Rbf(ProductBasis):
     family_title = "Gaussian RBF"
     description = "Bell-shaped bumps on an even grid: smooth and local"
     lowest_order = 1
+    order_meaning = "The number of bumps along each axis."
 
     order: int = Field(ge=1)
     width: float | None = Field(

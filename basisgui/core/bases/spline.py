@@ -97,6 +97,7 @@ class Spline(ProductBasis):
     family_title = "B-spline"
     description = "Smoothly joined polynomial pieces: local, and stable at any order"
     lowest_order = 1
+    order_meaning = "The number of pieces along each axis."
 
     order: int = Field(ge=1)
     degree: int = Field(

@@ -63,6 +63,7 @@ class Tiles(ProductBasis):
     family_title = "Tile coding"
     description = "Flat tiles, in one grid or several shifted ones: cheap, local steps"
     lowest_order = 1
+    order_meaning = "The number of tiles along each axis."
 
     order: int = Field(ge=1)
     tilings: int = Field(

@@ -1,8 +1,10 @@
 """Terms that the user types, in their own inputs."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 
 import numpy as np
 from pydantic import Field, field_validator
@@ -15,6 +17,7 @@ from basisgui.core.errors import InputError
 from basisgui.core.formula.expression import Expression, substitute
 from basisgui.core.formula.functions import evaluate, inputs_used
 from basisgui.core.formula.notation import READING
+from basisgui.core.formula.reading import read_formula
 from basisgui.core.limits import MAX_MAGNITUDE, MAX_TERMS
 
 
@@ -86,20 +89,24 @@ class Typed(Basis):
 
 
 def _split(text: str) -> list[str]:
-    return [part.strip() for part in text.replace("；", ";").split(";") if part.strip()]
+    """At semicolons; or without any, at commas that are neither decimal nor inside brackets."""
+    text = text.replace("；", ";")
+    if ";" not in text:
+        depths = accumulate((c in "([{") - (c in ")]}") for c in text)
+        outside = "".join(c if depth == 0 else " " for c, depth in zip(text, depths, strict=True))
+        for comma in re.finditer(r"(?<!\d),|,(?!\d)", outside):
+            text = f"{text[: comma.start()]};{text[comma.end() :]}"
+    return [part.strip() for part in text.split(";") if part.strip()]
 
 
 def _read(text: str) -> list[Expression]:
-    # Imported late: programs that type no formula need not load the grammar.
-    from basisgui.core.formula.parser import parse
-
     parts = _split(text)
     if not 0 < len(parts) <= MAX_TERMS:
         raise InputError(f"Type 1 to {MAX_TERMS:,} terms, separated by semicolons: 1; x; exp(-x).")
     trees = []
     for number, part in enumerate(parts, start=1):
         try:
-            trees.append(parse(part, numbered_inputs=True))
+            trees.append(read_formula(part, numbered_inputs=True))
         except InputError as error:
             raise InputError(f"Term {number}: {error}") from None
     return trees

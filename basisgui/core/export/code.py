@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -29,7 +30,7 @@ class Language:
     title: str
     write: Callable[[Model, Sequence[str]], str]
     digits: int = ALL_DIGITS
-    number: type[np.floating] = np.float64
+    number: Callable[[Any], Any] = np.float64
     runs: bool = True
 
 
@@ -37,9 +38,12 @@ LANGUAGES = {
     "python": Language("Python", python),
     "c": Language("C", c99),
     "c-float": Language("C, in float", partial(c99, single=True), number=np.float32),
-    "excel": Language("Excel", lambda model, _: excel.excel(model), excel.DIGITS),
+    "excel": Language("Excel", lambda model, _: excel.excel(model), excel.DIGITS, excel.as_cell),
     "excel-semicolon": Language(
-        "Excel, with ; and 0,5", lambda model, _: excel.excel(model, True), excel.DIGITS
+        "Excel, with ; and 0,5",
+        lambda model, _: excel.excel(model, True),
+        excel.DIGITS,
+        excel.as_cell,
     ),
     "latex": Language("LaTeX", latex, runs=False),
 }
@@ -117,7 +121,7 @@ def _verdict(deviation: float) -> str:
     return f"Largest deviation of this formula from the fit: {deviation:.2g}."
 
 
-def _deviation(fit: Fit, model: Model, number: type[np.floating]) -> tuple[float, float]:
+def _deviation(fit: Fit, model: Model, number: Callable[[Any], Any]) -> tuple[float, float]:
     random, samples = np.random.default_rng(0), fit.samples
     chosen = np.linspace(0, samples.count - 1, min(samples.count, _CHECKED_POINTS)).astype(np.intp)
     points: list[Array] = [
@@ -141,6 +145,8 @@ def _domain_lines(fit: Fit, model: Model, observations: Observations | None) -> 
         if observations and observations.input_names[axis] != name:
             line += f'; it is the column "{observations.input_names[axis]}"'
         lines.append(line + ".")
+    if observations and observations.formula:
+        lines.append(f"f approximates {observations.formula}.")
     if observations and observations.output_name not in ("y", "z"):
         lines.append(f'f is the column "{observations.output_name}".')
     return lines

@@ -2,7 +2,11 @@
 
 from itertools import accumulate
 from string import ascii_uppercase
+from typing import Any
 
+import numpy as np
+
+from basisgui.core.arrays import Array
 from basisgui.core.errors import InputError
 from basisgui.core.export.model import Model
 from basisgui.core.formula.expression import Expression, fold
@@ -57,6 +61,11 @@ def excel(model: Model, decimal_comma: bool = False) -> str:
     if max(accumulate((c == "(") - (c == ")") for c in text)) > MAX_NESTING:
         raise _too_big(f"nests deeper than Excel's limit of {MAX_NESTING} levels")
     return "=" + (text.translate(str.maketrans(",.", ";,")) if decimal_comma else text) + "\n"
+
+
+def as_cell(value: Any) -> Array:
+    """A spreadsheet has no infinity: exp(-1/x) at 0 is an error there, and not 0."""
+    return np.where(np.isinf(value), np.nan, value)
 
 
 def _too_big(fault: str) -> InputError:

@@ -43,6 +43,10 @@ def python(model: Model, header: Sequence[str], weights: Sequence[float] = ()) -
         "    ]",
         f"    return np.stack(np.broadcast_arrays({model.inputs[0]}, *features)[1:], axis=-1)",
     ]
+    if any("np.where" in line for line in lines):
+        # np.where computes both branches, also where one is undefined.
+        quiet = '@np.errstate(all="ignore")\n'
+        lines = [quiet * line.startswith("def ") + line for line in lines]
     if weights:
         lines = ["weights = np.array([", *(f"    {w!r}," for w in weights), "])", "", "", *lines]
     imports = ["import math", ""] * any("math.erf" in line for line in lines) + [

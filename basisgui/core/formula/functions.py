@@ -137,7 +137,7 @@ def inputs_used(root: Expression) -> set[str]:
 
 
 def evaluate(
-    root: Expression, inputs: Mapping[str, Array], number: type[np.floating] = np.float64
+    root: Expression, inputs: Mapping[str, Array], number: Callable[[Any], Any] = np.float64
 ) -> Array:
     """Values in the broadcast shape of the inputs; NaN or infinite where undefined."""
 

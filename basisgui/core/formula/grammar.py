@@ -12,10 +12,10 @@ from basisgui.core.formula.functions import ALIASES, ARITY
 from basisgui.core.limits import MAX_FORMULA_DEPTH
 
 FUNCTION_NAMES = sorted([*ARITY, *ALIASES], key=len, reverse=True)
-SUPERSCRIPT_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+_SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ˣʸ"
 _PREFIX = r"(?:(?:np|numpy|math)\.|\\)?"
 # Without these guards, sine(x) would be read as sin(e)·x and log3(x) as log(3)·x.
-_NOT_A_LONGER_NAME = r"(?!e(?!xp)|\d+\s*\()"
+_NOT_A_LONGER_NAME = r"(?!e(?!xp)|\d+\s*\(|(?<=log)\d)"
 
 GRAMMAR = rf"""
 ?start: either
@@ -35,7 +35,7 @@ rooted: ROOT factor
 function: FUNCTION [SUPERSCRIPT] | FUNCTION POWER NUMBER
 
 // Without brackets a function takes the numbers and letters that follow: sin 2πx cos 2πy.
-bare_call: function (run | raised{{enclosed}} | bare_call | rooted) -> call
+bare_call: function (run | raised{{enclosed}} | bare_call | rooted)
 ?run: raised{{leaf}} | run raised{{leaf}} -> times
 
 FUNCTION.3: /{_PREFIX}(?:{"|".join(FUNCTION_NAMES)}){_NOT_A_LONGER_NAME}/i
@@ -43,7 +43,7 @@ AND.2: /and|&&?/i
 OR.2: /or/i
 NAME: /{_PREFIX}(?:pi|e)|π|x[0-9]*|y/i
 NUMBER: /(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[+-]?[0-9]+)?/i
-SUPERSCRIPT: /⁻?[{SUPERSCRIPT_DIGITS}]+/
+SUPERSCRIPT: /[{_SUPERSCRIPTS}]+/
 POWER.2: "**" | "^"
 TIMES: "*" | "/" | "%"
 SIGN: "+" | "-"
@@ -58,7 +58,7 @@ _BAR: "|"
 """
 
 _LOOK_ALIKES = {**dict.fromkeys("−–—‐", "-"), **dict.fromkeys("×·⋅∙∗", "*"), "÷": "/", "⁄": "/"}
-_LEADING_NAME = re.compile(r"\s*(?:[^\W\d]\w*\s*(?:\([\w\s,]*\))?\s*:?)?=(?!=)")
+_LEADING_NAME = re.compile(r"(?!\s*[xX]\s*=)\s*(?:[^\W\d]\w*\s*(?:\([\w\s,]*\))?\s*:?)?=(?!=)")
 _ENDS_A_VALUE = {"NUMBER", "NAME", "SUPERSCRIPT", "_CLOSE", "_END_BAR"}
 TOO_DEEP = f"The formula is nested more than {MAX_FORMULA_DEPTH} deep"
 
@@ -80,11 +80,13 @@ def plain(text: str) -> str:
 
     def plain_character(character: str) -> str:
         normal = unicodedata.normalize("NFKC", character)
-        if character in SUPERSCRIPT_DIGITS + "⁻" or len(normal) != 1:
+        if unicodedata.decomposition(character).startswith("<super>") or len(normal) != 1:
             return character
         return _LOOK_ALIKES.get(normal, normal)
 
     text = "".join(map(plain_character, text))
+    # MATLAB's x.^2 and x.*y.
+    text = re.sub(r"(?<=[a-zA-Z)])\.(?=[*/^])", " ", text)
     name = _LEADING_NAME.match(text)
     return " " * name.end() + text[name.end() :] if name else text
 
@@ -112,4 +114,5 @@ class Brackets(PostLex):
             after_value = token.type in _ENDS_A_VALUE
             yield token
         if opened:
-            raise FormulaError.at(opened[-1], f"This '{opened[-1]}' is never closed")
+            advice = "; for either of two conditions, write or" * (opened[-1] == "|")
+            raise FormulaError.at(opened[-1], f"This '{opened[-1]}' is never closed{advice}")

@@ -7,7 +7,15 @@ import unicodedata
 from functools import cache, lru_cache, reduce
 from typing import NamedTuple
 
-from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken, v_args
+from lark import (
+    Lark,
+    Token,
+    Transformer,
+    UnexpectedCharacters,
+    UnexpectedInput,
+    UnexpectedToken,
+    v_args,
+)
 
 from basisgui.core.formula import functions
 from basisgui.core.formula.expression import Apply, Expression, Name, Number, fold
@@ -30,6 +38,8 @@ class _Part(NamedTuple):
 
     tree: Expression
     value: float | None
+    # A function at its end that took a constant without brackets, as in sin 2*pi*x.
+    unsure: Token | None = None
 
 
 @lru_cache(maxsize=256)
@@ -85,9 +95,8 @@ class _Builder(Transformer[Token, _Part]):
     def sign(self, sign: Token, operand: _Part) -> _Part:
         return operand if sign == "+" else _joined("negative", sign, operand)
 
-    def superscript(self, base: _Part, digits: Token) -> _Part:
-        exponent = _exponent(digits)
-        return _joined("^", digits, base, _Part(Number(exponent), exponent))
+    def superscript(self, base: _Part, raised: Token) -> _Part:
+        return _joined("^", raised, base, self._exponent(raised))
 
     def absolute(self, inner: _Part) -> _Part:
         return _joined("abs", None, inner)
@@ -112,9 +121,20 @@ class _Builder(Transformer[Token, _Part]):
             wanted = counted(least if len(parts) < least else int(most), "argument")
             raise FormulaError.at(token, f"{token} takes {wanted}, not {len(parts)}")
         result = _joined(name, token, *parts)
-        if power is not None and _exponent(power) < 0:
+        if power is not None and (self._exponent(power).value or 0) < 0:
             raise FormulaError.at(power, "Write an inverse as arcsin(x) or 1/sin(x)")
         return result if power is None else self.superscript(result, power)
+
+    def bare_call(self, function: tuple[Token, Token | None], argument: _Part) -> _Part:
+        doubtful = argument.value is not None
+        return self.call(function, argument)._replace(unsure=function[0] if doubtful else None)
+
+    def _exponent(self, raised: Token) -> _Part:
+        try:
+            text = plain(unicodedata.normalize("NFKC", raised))
+            return _parser(self._numbered_inputs).parse(text)  # type: ignore[return-value]
+        except (FormulaError, UnexpectedInput):
+            raise FormulaError.at(raised, "This exponent cannot be read: write it with ^") from None
 
 
 def _bare(token: Token) -> str:
@@ -123,17 +143,16 @@ def _bare(token: Token) -> str:
     return unicodedata.normalize("NFKD", letters).upper().encode("ascii", "ignore").decode().lower()
 
 
-def _exponent(digits: Token) -> float:
-    return float(unicodedata.normalize("NFKC", digits).replace("−", "-"))
-
-
 def _joined(head: str, token: Token | None, *parts: _Part) -> _Part:
+    if head in ("*", "/") and (function := parts[0].unsure):
+        raise FormulaError.at(function, f"Put brackets around what {function} applies to")
     tree = functions.call(head, [part.tree for part in parts])
+    unsure = parts[-1].unsure if head in ("*", "/", "negative") else None
     numbers: list[Expression] = [Number(part.value) for part in parts if part.value is not None]
     if len(numbers) < len(parts):
-        return _Part(tree, None)
+        return _Part(tree, None, unsure)
     value = float(functions.evaluate(functions.call(head, numbers), {}))
-    return _finite(_Part(tree, value), token)
+    return _finite(_Part(tree, value, unsure), token)
 
 
 def _finite(part: _Part, token: Token | None) -> _Part:
@@ -147,7 +166,7 @@ def _finite(part: _Part, token: Token | None) -> _Part:
 
 def _depth(node: Expression, depths: list[int]) -> int:
     """Levels of functions and powers; a long sum or product is not nested."""
-    flat = not isinstance(node, Apply) or node.head in ("+", "-", "*", "/")
+    flat = not isinstance(node, Apply) or node.head in ("+", "-", "*", "/", "min", "max")
     return max(depths, default=0) + (not flat)
 
 
@@ -156,6 +175,8 @@ def _unknown(text: str, position: int) -> FormulaError:
         if word.start() <= position < word.end():
             close = difflib.get_close_matches(word[0].lower(), FUNCTION_NAMES, n=1, cutoff=0.75)
             advice = f"try {close[0]}" if close else "the variables are x and y"
+            if any(map(str.isdigit, word[0])):
+                advice = "write a power as cos(x)^2, and a base as log(x, 3)"
             return FormulaError(
                 f"Unknown name '{word[0][:30]}': {advice}", word.start(), len(word[0])
             )

@@ -11,21 +11,25 @@ from basisgui.core.limits import MAX_MAGNITUDE, check_sample_count
 from basisgui.core.sampling.samples import Grid, Samples, Scatter
 
 Inputs = ArrayLike | tuple[ArrayLike, ...]
+# Dates count days as in spreadsheets, whatever unit they come in.
+_DAY_ZERO = np.datetime64("1899-12-30")
 
 
 def as_samples(inputs: Inputs, values: ArrayLike, sigma: ArrayLike | None) -> tuple[Samples, int]:
     """The usable samples, copied to keep later changes out of a fit; and how many are not."""
-    numbers = _floats(values, "values")
+    numbers = floats(values, "values")
     check_sample_count(numbers.size)
+    if numbers.shape[1:] == (1,) and not _is_axes(inputs):
+        numbers = numbers[:, 0]
     samples: Samples
     if _is_axes(inputs) and (numbers.ndim > 1 or len(inputs) == 1):  # type: ignore[arg-type]
-        axes = tuple(_floats(axis, "inputs").copy() for axis in inputs)  # type: ignore[union-attr]
+        axes = tuple(floats(axis, "inputs").copy() for axis in inputs)  # type: ignore[union-attr]
         if [axis.shape for axis in axes] != [(size,) for size in numbers.shape]:
             lengths = tuple(axis.size for axis in axes)
             raise InputError(f"The axes have lengths {lengths}, but the values {numbers.shape}.")
         samples = (Grid if len(axes) > 1 else Scatter)(axes, numbers.copy())
     else:
-        points = _floats(inputs, "inputs")
+        points = floats(inputs, "inputs")
         # A tuple of one array per input, each as long as the values, is scattered points too.
         points = points.T if _is_axes(inputs) else points
         if points.ndim not in (1, 2) or numbers.shape != points.shape[:1] or not points.size:
@@ -35,7 +39,7 @@ def as_samples(inputs: Inputs, values: ArrayLike, sigma: ArrayLike | None) -> tu
             )
         samples = Scatter(tuple(x.copy() for x in np.atleast_2d(points.T)), numbers.copy())
     if sigma is not None:
-        samples = _with_sigma(samples, _floats(sigma, "sigma"))
+        samples = _with_sigma(samples, floats(sigma, "sigma"))
     usable = finite_samples(samples)
     return usable, samples.count - usable.count
 
@@ -44,8 +48,6 @@ def finite_samples(samples: Samples) -> Samples:
     """Without those that have a NaN or an infinity; refuses what is left if it cannot be fitted."""
     if not samples.count:
         raise InputError("There are no samples.")
-    if all(abs(end) <= MAX_MAGNITUDE for end in _ends(samples)):
-        return samples
     if not all(map(math.isfinite, _ends(samples))):
         keep = np.isfinite(samples.values)
         grid = isinstance(samples, Grid)
@@ -56,6 +58,12 @@ def finite_samples(samples: Samples) -> Samples:
         samples = samples.select(keep)
     if max(map(abs, _ends(samples))) > MAX_MAGNITUDE:
         raise InputError(f"Numbers beyond {MAX_MAGNITUDE:g} are too large to square and add up.")
+    if 0 < max(map(abs, samples.extremes)) < 1 / MAX_MAGNITUDE:
+        raise InputError(f"Values all below {1 / MAX_MAGNITUDE:g} are too small to square.")
+    if samples.sigma is not None:
+        least, most = samples.sigma.min(), samples.sigma.max()
+        if not 1e-100 <= least <= most <= min(1e100, 1e12 * least):
+            raise InputError("σ should lie between 1e-100 and 1e100, and span at most 12 decades.")
     return samples
 
 
@@ -64,10 +72,10 @@ def as_points(
 ) -> tuple[list[Array], tuple[int, ...] | None]:
     """A flat array per input, and the shape that results take: None for the axes of a grid."""
     if grids and _is_axes(points) and len(points) == dimension:  # type: ignore[arg-type]
-        axes = [_floats(axis, "points") for axis in points]  # type: ignore[union-attr]
+        axes = [floats(axis, "points") for axis in points]  # type: ignore[union-attr]
         if all(axis.ndim == 1 for axis in axes):
             return axes, None
-    array = _floats(points, "points")
+    array = floats(points, "points")
     if dimension == 1:
         is_column = array.ndim == 2 and array.shape[1] == 1
         return [array.ravel()], array.shape[:1] if is_column else array.shape
@@ -94,12 +102,15 @@ def _is_axes(inputs: Inputs) -> bool:
     return isinstance(inputs, tuple) and bool(inputs) and all(np.ndim(x) for x in inputs)
 
 
-def _floats(numbers: Inputs, name: str) -> Array:
+def floats(numbers: Inputs, name: str) -> Array:
     try:
         if isinstance(numbers, np.ma.MaskedArray):
             return np.ma.filled(numbers.astype(float, casting="same_kind"), np.nan)
-        if not np.iscomplexobj(numbers):  # type: ignore[arg-type]
-            return np.asarray(numbers, dtype=float)
+        array = np.asarray(numbers)
+        if array.dtype.kind == "M":
+            return (array - _DAY_ZERO) / np.timedelta64(1, "D")
+        if array.dtype.kind not in "cm":
+            return array.astype(float, copy=False)
     except (TypeError, ValueError):
         pass
     raise InputError(f"The {name} should be an array of real numbers.")

@@ -1,7 +1,6 @@
 """A formula as the target: where it is sampled, and with how much noise."""
 
 import math
-from contextlib import suppress
 from functools import partial
 from typing import Literal, Self
 
@@ -14,6 +13,7 @@ from basisgui.core.errors import InputError
 from basisgui.core.formula.expression import Apply, Expression, nodes
 from basisgui.core.formula.functions import evaluate, inputs_used
 from basisgui.core.formula.notation import READING
+from basisgui.core.formula.reading import read_formula
 from basisgui.core.frozen import Frozen
 from basisgui.core.limits import MAX_MAGNITUDE, check_sample_count
 from basisgui.core.progress import steps
@@ -23,6 +23,7 @@ from basisgui.core.words import counted
 
 Placement = Literal["even", "random", "chebyshev"]
 _BLOCK = 1 << 16
+_HUGE = 1e12
 
 
 class Range(Frozen):
@@ -104,6 +105,7 @@ class FormulaSource(Frozen):
             skipped=undefined,
             notes=(note + self._hint(),) if undefined else (),
             truth=truth,
+            formula=self.reading,
         )
 
     def _placed(self) -> Samples:
@@ -124,11 +126,10 @@ class FormulaSource(Frozen):
             axis[-1] = span.high
         else:
             axis = np.linspace(*span, self.points)
-        # A point meant to be 0 must be 0, or 1/x would be 1e16 there instead of undefined.
-        if span.low < 0 < span.high:
-            nearest = int(np.abs(axis).argmin())
-            if abs(axis[nearest]) < 4e-16 * span.width:
-                axis[nearest] = 0
+        # A point meant to be 0.3 must be the 0.3 that is typed, or x > 0.3 would hold there.
+        size = max(map(abs, span))
+        rounded = axis.round(min(9 - math.floor(math.log10(size)), 22))
+        np.copyto(axis, rounded, where=np.abs(rounded - axis) <= 4e-16 * size)
         return axis
 
     def _hint(self) -> str:
@@ -139,28 +140,13 @@ class FormulaSource(Frozen):
         return ""
 
 
-def read_formula(text: str) -> Expression:
-    # Imported late: work on tables need not load the grammar.
-    from basisgui.core.formula.parser import parse
-
-    return parse(text)
-
-
-def read_number(text: str) -> float:
-    """A number typed in a box or an argument; 2pi and 1/3 will do."""
-    with suppress(ValueError):
-        if math.isfinite(number := float(text)):
-            return number
-    try:
-        tree = read_formula(text)
-    except InputError:
-        tree = None
-    if tree is None or inputs_used(tree):
-        raise InputError(f"'{text[:40]}' is not a number.")
-    return float(evaluate(tree, {}))
-
-
 def _values(tree: Expression, coordinates: Coordinates) -> Array:
-    """NaN wherever the formula is undefined or infinite."""
+    """NaN wherever the formula is undefined or infinite, or would be but for rounding."""
     values = evaluate(tree, dict(zip("xy", coordinates, strict=False)))
-    return np.where(np.isinf(values), np.nan, values)
+    poles = np.abs(values) > _HUGE
+    if poles.any():
+        # tan(π/2) is 1.6e16, and something quite else a few last digits away.
+        nudges = zip("xy", coordinates, (1 + 8e-15, 1 + 4e-15), strict=False)
+        nudged = {name: x * nudge for name, x, nudge in nudges}
+        poles &= np.isinf(values) | (np.abs(evaluate(tree, nudged)) < np.abs(values) / 2)
+    return np.where(poles, np.nan, values)

@@ -25,3 +25,5 @@ class Observations:
     rows: Indices | None = None
     # The noise-free function, for a formula; it broadcasts its coordinates.
     truth: Callable[[Coordinates], Array] | None = None
+    # How that formula was read.
+    formula: str = ""

@@ -37,7 +37,7 @@ def orders_to_try(
     if basis.lowest_order is None:
         return [basis.order]
     if highest is not None:
-        top = min(highest, largest_within(basis, dimension, MAX_TERMS).order)
+        top = min(highest, largest_within(basis, dimension, min(2 * samples, MAX_TERMS)).order)
     elif budget is not None:
         top = largest_within(basis, dimension, min(budget, samples)).order
     else:

@@ -8,7 +8,7 @@ import numpy as np
 
 from basisgui.core.domain import outside
 from basisgui.core.errors import InputError
-from basisgui.core.sampling.formula_source import read_number
+from basisgui.core.formula.reading import read_number
 from basisgui.core.solving import uncertainty
 from basisgui.core.solving.fit import Fit
 from basisgui.core.tables.dates import parse_date

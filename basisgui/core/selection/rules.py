@@ -49,7 +49,8 @@ def least(
 def reason(chosen: Fit | None, orders: Sequence[int], rule: Rule, penalty: float) -> str:
     title = RULE_TITLES[rule].replace("λ", shortest(penalty))
     if chosen is None:
-        return f"Too few samples for {title}: the lowest order is used."
+        cause = "the fit hangs on a single sample" if rule == "loo" else "too few samples"
+        return f"No order has a score by {title}: {cause}."
     why = f"Best of {min(orders)}–{max(orders)} by {title}"
     at_the_end = chosen.basis.order == max(orders) > min(orders)
     return why + ("; a higher one may be better." if at_the_end else ".")

@@ -31,7 +31,7 @@ SCORES = [
     ),
     Score("mse", "MSE", "Mean squared error at the fitted samples.", lambda o: o.fit.mse),
     Score("rmse", "RMSE", "The root of the MSE, in the values' units.", lambda o: o.fit.rmse),
-    Score("max_error", "Largest", "The largest error at a sample.", lambda o: o.fit.max_error),
+    Score("max_error", "Max error", "The largest error at a sample.", lambda o: o.fit.max_error),
     Score("r2", "R²", "The share of the variance that the fit explains.", lambda o: o.fit.r2),
     Score(
         "reduced_chi2",

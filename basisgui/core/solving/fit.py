@@ -20,7 +20,10 @@ from basisgui.core.solving.grid import grid_residuals, line_blocks
 from basisgui.core.solving.normal import Textbook
 from basisgui.core.solving.notes import fit_notes
 from basisgui.core.solving.reduced import EPSILON
-from basisgui.core.solving.solutions import Solutions, singular_values
+from basisgui.core.solving.solutions import Solutions, largest_singular_value, singular_values
+
+# With more terms the condition number is estimated, since an SVD would cost more than the fit.
+_EXACT_CONDITION_TERMS = 400
 
 
 @dataclass(eq=False, repr=False)
@@ -84,11 +87,10 @@ class Fit:
         """Values at points of shape (n,) or (n, k), at one point, or on a tuple of axes."""
         coordinates, shape = as_points(points, len(self.domain))
         with np.errstate(all="ignore"):
-            return (
-                self.at(coordinates).reshape(shape)[()]
-                if shape is not None
-                else self.on(coordinates)
-            )
+            values = self.on(coordinates) if shape is None else self.at(coordinates)
+        for x in np.ix_(*coordinates) if shape is None else coordinates:
+            np.copyto(values, np.nan, where=np.isnan(x))
+        return values if shape is None else values.reshape(shape)[()]
 
     def at(self, points: Coordinates) -> Array:
         return self.design.at_points(self.design_weights, points)
@@ -189,6 +191,9 @@ class Fit:
             return self.textbook.condition if math.isfinite(self.textbook.condition) else None
         if self.rank < self.terms:
             return None
+        if self.terms > _EXACT_CONDITION_TERMS and not (self.ridge or self.design.unscaled):
+            triangle = self.solutions.reduced.triangle[: self.terms, self.positions]
+            return largest_singular_value(triangle) * largest_singular_value(self.covariance_root)
         singular = singular_values(self.solutions.reduced, self.positions)
         return float(singular[0] / singular[-1])
 

@@ -2,7 +2,12 @@
 
 from typing import TYPE_CHECKING
 
+import numpy as np
+
+from basisgui.core.bases.poly import Poly
 from basisgui.core.domain import input_names
+from basisgui.core.solving.reduced import EPSILON
+from basisgui.core.solving.uncertainty import obstacle
 from basisgui.core.words import counted
 
 if TYPE_CHECKING:
@@ -12,8 +17,8 @@ if TYPE_CHECKING:
 def fit_notes(fit: "Fit") -> list[str]:
     notes = []
     if fit.rank < fit.terms:
-        inputs = zip(input_names(len(fit.domain)), fit.samples.coordinates, strict=True)
-        notes += [f"{name} does not vary." for name, x in inputs if x.min() == x.max()]
+        inputs = zip(input_names(len(fit.domain)), fit.samples.span, strict=True)
+        notes += [f"{name} does not vary." for name, span in inputs if span.low == span.high]
         if not fit.ridge:
             notes.append(_not_unique(fit))
     if fit.textbook:
@@ -28,3 +33,19 @@ def _not_unique(fit: "Fit") -> str:
     sizes = f"{counted(fit.terms, 'term')}, {counted(fit.samples.count, 'point')}"
     choice = "" if fit.textbook else "; the minimum-norm fit is used"
     return f"{sizes}: not unique (rank {fit.rank} of {fit.terms}){choice}."
+
+
+def weight_notes(fit: "Fit") -> list[str]:
+    """For wherever the weights are shown."""
+    cause = obstacle(fit)
+    notes = [f"No standard errors: {cause}."] * bool(cause)
+    if not np.isfinite(fit.weights).all():
+        return [*notes, "Some weights are too large for float64."]
+    if isinstance(fit.basis, Poly):
+        corner = [np.array([max(map(abs, span))]) for span in fit.domain]
+        with np.errstate(over="ignore", invalid="ignore"):
+            powers = fit.basis.raw_powers(len(corner)).at_points(np.abs(fit.weights), corner)
+        if not EPSILON * powers[0] <= 1e-6 * max(map(abs, fit.samples.extremes)):
+            loss = f"by up to {EPSILON * powers[0]:.1g}" if np.isfinite(powers[0]) else "entirely"
+            notes.append(f"Typed in, these powers can miss the fit {loss}: export the formula.")
+    return notes

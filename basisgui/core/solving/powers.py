@@ -66,7 +66,9 @@ def refine(design: ProductDesign, samples: Samples, weights: Array, root: Array)
     with np.errstate(over="ignore", invalid="ignore"):
         doubt = np.abs(convert.rounded()).sum(axis=1) * np.abs(step).max()
     coefficients[np.isfinite(coefficients) & (np.abs(coefficients) <= doubt)] = 0
-    return Refined(coefficients, float((precisions * residuals * residuals).rounded().sum()))
+    squares = float((precisions * residuals * residuals).rounded().sum())
+    exact = np.abs(residuals.rounded()).max() <= 1e-25 * np.abs(points.values).max()
+    return Refined(coefficients, 0.0 if exact else squares)
 
 
 class _Exact(NamedTuple):

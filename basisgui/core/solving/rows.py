@@ -1,6 +1,7 @@
 """Reduces scattered samples in blocks of rows, by the fastest method that loses no accuracy."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from basisgui.core.solving.reduced import EPSILON, Reduced, invert_triangle, off
 # one, that costs no digit that matters.
 _SAFE_CONDITION = 100.0
 _PASSES = 3
+_STIFF = 1e4
 
 
 class Block(NamedTuple):
@@ -52,7 +54,10 @@ def accumulate(blocks: Iterable[Block], count: int) -> tuple[Array, Array]:
 
 
 def reduce_rows(design: Design, samples: Samples) -> Reduced:
-    is_tall = samples.count > max(4 * design.count, 500)
+    is_tall, sigma = samples.count > max(4 * design.count, 500), samples.sigma
+    if sigma is not None and sigma.max() > _STIFF * sigma.min():
+        # Rows of very unequal weight keep their digits only under QR, with the heaviest first.
+        return replace(_by_householder(design, samples.rows(np.argsort(sigma))), samples=samples)
     reduced = _by_cholesky(design, samples) if is_tall else None
     return reduced or _by_householder(design, samples)
 
@@ -76,7 +81,7 @@ def _by_cholesky(design: Design, samples: Samples) -> Reduced | None:
         # Far below the rank's tolerance, yet it gives a column of pure round-off a direction.
         matrix = matrix + np.diag(np.full(count, 4 * EPSILON**2 * matrix.trace()))
         if _is_safe(matrix):
-            triangle = np.linalg.cholesky(matrix, upper=True)
+            triangle: Array = np.linalg.cholesky(matrix, upper=True)
             projected = moments @ invert_triangle(triangle)
             if rotation is not None:
                 triangle, projected = triangulate(np.vstack([(triangle @ rotation).T, projected]))

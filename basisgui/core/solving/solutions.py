@@ -35,6 +35,8 @@ class Solutions:
 
     @cached_property
     def left_out(self) -> list[LeaveOneOut | None]:
+        if min(self.freedoms) >= self.reduced.samples.count:
+            return [None] * len(self.weights)
         with threads_for(self.reduced.design.count):
             return leave_one_out(self)
 
@@ -101,7 +103,9 @@ def _minimum_norm(reduced: Reduced) -> Solutions:
     directions = right[:rank].T / singular[:rank] / scales[:, None]
     weights = reduced.with_offset(directions @ (reduced.projected @ left[:, :rank]))
     condition = singular[0] / singular[rank - 1] if rank else 1.0
-    gains = np.ones((1, rank))
+    # A fit through every sample has no leverages worth keeping, and a sweep may have thousands.
+    directions = directions[:, :0].copy() if rank == reduced.samples.count else directions
+    gains = np.ones((1, directions.shape[1]))
     return Solutions(reduced, weights[None], directions, gains, [rank], [rank], [condition])
 
 
@@ -139,6 +143,14 @@ def solve_ridge(reduced: Reduced, strengths: Array, into_design: Array | None) -
 
 def singular_values(reduced: Reduced, terms: Indices | slice = slice(None)) -> Array:
     return np.linalg.svd((reduced.triangle / _column_scales(reduced))[:, terms], compute_uv=False)
+
+
+def largest_singular_value(matrix: Array) -> float:
+    """By power iteration, to a few percent."""
+    vector = np.random.default_rng(0).standard_normal(matrix.shape[1])
+    for _ in range(30):
+        vector = (matrix @ (vector / np.linalg.norm(vector))) @ matrix
+    return float(np.sqrt(np.linalg.norm(vector)))
 
 
 def rank_of(reduced: Reduced) -> int:

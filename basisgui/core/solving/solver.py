@@ -47,6 +47,9 @@ def fit_orders(
     solver: Solver = "stable",
 ) -> list[Fit | InputError]:
     """A fit for each order, or the reason why the normal equation has none."""
+    if min(orders) < (basis.lowest_order or 0) or (basis.lowest_order is None and max(orders) > 0):
+        lowest = "no order" if basis.lowest_order is None else f"orders from {basis.lowest_order}"
+        raise InputError(f"{basis.name} has {lowest}.")
     bases = [basis.but(order=order) for order in sorted(set(orders))]
     bases[-1].check_size(len(domain))
     if basis.nested:

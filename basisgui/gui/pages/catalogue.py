@@ -19,13 +19,20 @@ from basisgui.gui.plots.pictures import Cell, Notice, Sheet
 class PageKind(NamedTuple):
     title: str
     compose: Callable[[Workbench, Study], Iterator[Scene]]
+    hint: str = "Drag a plot to turn or move it, scroll to zoom, double-click to enlarge."
 
 
 PAGES: dict[Page, PageKind] = {
     "compare": PageKind("Compare", compare),
-    "convergence": PageKind("Convergence", convergence),
+    "convergence": PageKind(
+        "Convergence", convergence, "Click a point to give its card that order."
+    ),
     "density": PageKind("Sample density", density),
-    "values": PageKind("Value functions", values),
+    "values": PageKind(
+        "Value functions",
+        values,
+        "Click a cell of the true values to edit the grid; double-click to enlarge a plot.",
+    ),
 }
 
 
@@ -39,7 +46,7 @@ def scenes(bench: Workbench, study: Study) -> Iterator[Scene]:
             study,
             "",
             Caption("Target", warnings=(str(error),), score="", score_title=""),
-            tuple(Caption(card.basis.title) for card in study.cards),
+            tuple(Caption(card.basis.title, order=card.basis.order) for card in study.cards),
             Sheet((Cell(Notice(str(error)), 0, "all"),)),
-            FitReport(study.cards, [Failure(str(error))] * len(study.cards)),
+            FitReport(study.cards, [Failure(str(error))] * len(study.cards), None),
         )

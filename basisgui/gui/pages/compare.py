@@ -33,7 +33,10 @@ def _surfaces(comparison: Comparison) -> Scene:
     if comparison.study.view.errors:
         errors = {column: remember(fields.errors, o) for column, _, o in comparison.fitted}
         spread = stage.bar.scale.high - stage.bar.scale.low
-        bar = ColourBar(error_scale("error", (e.ends for e in errors.values()), spread), True)
+        # One poor card must not wash out the maps of the good ones.
+        ends = [each.ends for each in errors.values()]
+        typical = float(np.median([high for _, high in ends] or 0))
+        bar = ColourBar(error_scale("error", ends, min(spread, 2 * typical or spread)), True)
         maps = {
             column: replace(
                 remember(fields.sample_map, stage, e.samples, bar), title="target − fit"
@@ -81,10 +84,7 @@ def _curves(comparison: Comparison) -> Scene:
         return Plot(back.x, error, (_ZERO, *dots), targets=targets, inputs=1)
 
     if view.overlay:
-        keys = tuple(
-            Key(f"{card.basis.title} {o.fit.order if o.fit.order is not None else ''}", card.colour)
-            for _, card, o in comparison.fitted
-        )
+        keys = tuple(Key(o.fit.basis.heading, card.colour) for _, card, o in comparison.fitted)
         cells = [
             Cell(upper(list(lines), back.keys + keys), 0, "all"),
             Cell(lower(list(lines)), 1, "all"),

@@ -1,5 +1,6 @@
 """What the three pages about fits share: the fitted cards, their captions and the cursor."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -13,6 +14,7 @@ from basisgui.core.selection.outcome import Failure, Outcome, Result, best_of, m
 from basisgui.core.selection.reading import read_off
 from basisgui.core.selection.spans import earlier_twins
 from basisgui.core.solving import uncertainty
+from basisgui.core.solving.fit import Fit
 from basisgui.core.study import Study
 from basisgui.core.words import counted, score_text
 from basisgui.core.workbench import Workbench
@@ -68,44 +70,55 @@ class Comparison:
             _target_caption(self.dataset),
             captions,
             Sheet(tuple(cells), heights, partial(_probe, self)),
-            FitReport(self.study.cards, self.results),
+            FitReport(self.study.cards, self.results, winner),
             self.dataset,
         )
 
     def _caption(self, i: int, twin: int | None, best: bool, warnings: tuple[str, ...]) -> Caption:
         card, result = self.study.cards[i], self.results[i]
         if isinstance(result, Failure):
-            return Caption(card.basis.title, warnings=(result.message,))
-        fit, details = result.fit, []
-        if not self.dataset.exact:
-            details.append(f"leave-one-out {score_text(fit.loo_mse)}")
+            return Caption(card.basis.title, warnings=(result.message,), order=card.basis.order)
+        fit, details, remarks = result.fit, [], [result.reason]
         if self.dataset.held_out is not None:
             details.append(f"held-out {score_text(result.held_out_mse)}")
         if fit.reduced_chi2 is not None:
             details.append(f"reduced χ² {fit.reduced_chi2:.4g}")
-        if result.reason:
-            details.append(result.reason)
         if twin is not None:
-            details.append(f"Same functions as card {twin + 1}.")
-        warnings = (*fit.notes, *warnings)
-        if self.point:
-            reading = read_off(fit, self.point)
-            details.append(f"f({self._place(self.point)}) = {reading.text}")
-            warnings += (reading.note,) * bool(reading.note)
-        elif (
-            self.study.view.bands and len(fit.domain) == 1 and (cause := uncertainty.obstacle(fit))
-        ):
-            warnings += (f"No band: {cause}.",)
+            remarks.append(f"Same functions as card {twin + 1}.")
+        value, doubt = self._reading(fit)
         return Caption(
             card.basis.title,
             tuple(details),
-            warnings,
+            (*fit.notes, *warnings, *filter(None, [doubt])),
+            tuple(remarks),
+            value,
             fit.order,
             fit.ridge,
             terms=counted(fit.terms, "term"),
             score=score_text(fit.mse),
+            merit_title="true error" if self.dataset.exact else "leave-one-out",
+            merit=score_text(result.merit),
             best=f"Best: the least {merit_title(self.dataset)}." * best,
         )
+
+    def _reading(self, fit: Fit) -> tuple[str, str]:
+        """The value at the chosen point; and what stands against it, or against bands."""
+        if not self.point:
+            wants_bands = self.study.view.bands and len(fit.domain) == 1
+            cause = uncertainty.obstacle(fit) if wants_bands else ""
+            return "", cause and f"No band: {cause}."
+        reading = read_off(fit, self.point)
+        if reading.value is None or not (reading.confidence and reading.prediction):
+            return f"f({self._place(self.point)}) = {reading.text}", reading.note
+        # As many digits as the interval leaves any meaning to, and one more.
+        digits = max(0, math.ceil(math.log10(abs(reading.value) / reading.confidence or 1))) + 2
+        value = f"{reading.value:.{min(digits, 12)}g} ± {reading.confidence:.2g}".replace(
+            " ", "\xa0"
+        )
+        text = (
+            f"f({self._place(self.point)}) = {value}\nnew sample ± {reading.prediction:.2g} (95%)"
+        )
+        return text, reading.note
 
     def _place(self, point: tuple[float, ...]) -> str:
         seen = self.dataset.observations
@@ -119,13 +132,15 @@ def _target_caption(dataset: Dataset) -> Caption:
         details.append(f"on a {' × '.join(map(str, samples.values.shape))} grid")
     for mask, kind in ((dataset.held_out, "held out"), (dataset.excluded, "excluded")):
         if mask is not None:
-            details.append(f"{int(mask.sum()):,} more {kind}")
+            details.append(f"and {int(mask.sum()):,} {kind}")
     if samples.sigma is not None:
         details.append("weighted by 1/σ²")
     count = counted(dataset.fitted.count, "sample")
     # A table's notes are about how it was read, and stand in the Data tab.
     warnings = (
-        seen.notes if seen.truth else [f"{seen.skipped:,} skipped: see Data."] * bool(seen.skipped)
+        seen.notes
+        if seen.truth
+        else [f"{seen.skipped:,} unusable, and skipped."] * bool(seen.skipped)
     )
     return Caption("Target", tuple(details), tuple(warnings), terms=count, score="", score_title="")
 

@@ -74,6 +74,8 @@ def convergence(bench: Workbench, study: Study) -> Iterator[Scene]:
         yield comparison.scene(cells, (1,))
     else:
         hint = Notice("The cost that each automatic card minimised; its choice is ringed.")
+        by_hand = (c for c, card in enumerate(study.cards, start=1) if not card.automatic)
+        cells += [Cell(Notice("Order set by hand"), 1, column) for column in by_hand]
         yield comparison.scene([*cells, Cell(hint, 1, 0)], (2, 1))
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Generic, NamedTuple, TypeVar
 
 from basisgui.core.arrays import Array
+from basisgui.core.bases.basis import Basis
 from basisgui.core.bases.design import Design
 from basisgui.core.bases.poly import Poly
 from basisgui.core.card import Card
@@ -16,7 +17,7 @@ from basisgui.core.export.code import export_fit, export_learned
 from basisgui.core.learning.training import Training
 from basisgui.core.selection.outcome import Failure, Outcome
 from basisgui.core.selection.scores import scores_for
-from basisgui.core.solving import uncertainty
+from basisgui.core.solving.notes import weight_notes
 from basisgui.core.words import score_text
 
 Model = TypeVar("Model", Outcome, Training)
@@ -66,6 +67,8 @@ class Formula(NamedTuple):
 class _Report(ABC, Generic[Model]):
     cards: Sequence[Card]
     results: Sequence[Model | Failure]
+    # The position of the best.
+    winner: int | None
 
     def model(self, position: int) -> Model:
         result = self.results[position]
@@ -77,6 +80,10 @@ class _Report(ABC, Generic[Model]):
     def models(self) -> list[tuple[Card, Model]]:
         pairs = zip(self.cards, self.results, strict=True)
         return [(card, result) for card, result in pairs if not isinstance(result, Failure)]
+
+    def _name(self, model: Model, basis: Basis) -> str:
+        best = self.winner is not None and self.results[self.winner] is model
+        return basis.heading + " ★" * best
 
     @abstractmethod
     def scores(self) -> Listing: ...
@@ -99,13 +106,12 @@ class FitReport(_Report[Outcome]):
             Column("Basis", numeric=False),
             *(Column(s.title, s.meaning, s.text) for s in scores),
         ]
-        rows = [[str(o.fit.basis), *(s.of(o) for s in scores)] for _, o in self.models]
+        rows = [[self._name(o, o.fit.basis), *(s.of(o) for s in scores)] for _, o in self.models]
         return Listing(columns, rows, [card.colour for card, _ in self.models])
 
     def weights(self, position: int) -> Weights:
         fit = self.model(position).fit
-        basis, cause = fit.basis, uncertainty.obstacle(fit)
-        remark = _where(fit.scaling) + f"No standard errors: {cause}." * bool(cause)
+        basis, remark = fit.basis, _where(fit.scaling) + " ".join(weight_notes(fit))
         terms = basis.raw_powers(len(fit.domain)) if isinstance(basis, Poly) else fit.design
         colour = self.cards[position].colour
         return Weights(
@@ -116,7 +122,9 @@ class FitReport(_Report[Outcome]):
         outcome = self.model(position)
         seen = outcome.dataset.observations
         code = export_fit(outcome.fit, wording.language, seen, wording.digits, wording.plain)
-        return Formula(code.text, code.verdict, code.relative <= 1e-6)
+        cells = " Put x in A2" + ", y in B2" * (len(seen.domain) > 1) + "."
+        verdict = code.verdict + cells * wording.language.startswith("excel")
+        return Formula(code.text, verdict, code.relative <= 1e-6)
 
     def table(self, which: str) -> Iterable[tables.Row]:
         if not self.models:
@@ -142,7 +150,13 @@ class LearningReport(_Report[Training]):
         ]
         rows: list[tables.Row] = [
             [
-                *(str(t.basis), t.features.shape[1], t.step_size, t.best_rmse, t.fixed_point_rmse),
+                *(
+                    self._name(t, t.basis),
+                    t.features.shape[1],
+                    t.step_size,
+                    t.best_rmse,
+                    t.fixed_point_rmse,
+                ),
                 t.errors[self.frame] if self.frame < len(t.errors) else None,
             ]
             for _, t in self.models

@@ -15,6 +15,10 @@ class Caption:
     title: str
     details: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
+    # Details that belong in the window, and not in a figure.
+    remarks: tuple[str, ...] = ()
+    # The fit's value at the chosen point.
+    reading: str = ""
     # As fitted, which a rule or a default may have chosen.
     order: int | None = None
     ridge: float | None = None
@@ -22,6 +26,9 @@ class Caption:
     terms: str = ""
     score_title: str = "MSE"
     score: str = "–"
+    # The score that the best is chosen by, if that is another.
+    merit_title: str = ""
+    merit: str = ""
     # Why this card is the best; empty if it is not.
     best: str = ""
 

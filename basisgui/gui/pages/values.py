@@ -118,7 +118,7 @@ def _scene(
         Sheet(
             tuple(cells), heights, partial(worlds.probe, world, process, list(estimates.values()))
         ),
-        LearningReport(study.cards, trainings, frame),
+        LearningReport(study.cards, trainings, winner and winner - 1, frame),
         episode=episode,
         growing=growing,
     )
@@ -134,7 +134,8 @@ def _caption(
     if isinstance(training, Failure):
         return Caption(card.basis.title, warnings=(training.message,), score_title="RMSE")
     floors = (
-        f"fixed point {brief(training.fixed_point_rmse, 4)} · best {brief(training.best_rmse, 4)}"
+        f"fixed point {brief(training.fixed_point_rmse, 4)} · "
+        f"best\xa0{brief(training.best_rmse, 4)}"
     )
     return Caption(
         card.basis.title,

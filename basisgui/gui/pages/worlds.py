@@ -27,7 +27,7 @@ from basisgui.gui.plots.pictures import (
     Targets,
 )
 
-FORBIDDEN_COLOUR, TARGET_COLOUR = "#ff5d47", "#35d6ff"
+FORBIDDEN_COLOUR, TARGET_COLOUR = "#f03b20", "#1f6bff"
 
 
 class Estimate(NamedTuple):
@@ -54,6 +54,9 @@ def grid_cells(
     misses = (ends_of(each.values - truth) for each in estimates.values())
     error_bar = ColourBar(error_scale("error", misses, box[2].high - box[2].low), True, "ticks")
 
+    # Numbers need wide cells; where there are too many for that, arrows need square ones.
+    widest = (2.6 if world.columns <= 12 else 1.3) * max(world.columns / world.rows, 0.6)
+
     def pictures(values: Array, place: int) -> list[Cell]:
         errors = view.errors and place > 0
         shown, bar = (values - truth, error_bar) if errors else (values, value_bar)
@@ -69,7 +72,7 @@ def grid_cells(
         heading = title + " − true" * errors if place else "red: forbidden · blue: target"
         targets = None if place else Targets(column, row, np.arange(len(truth)), np.inf)
         mesh = lit_mesh(axes, values.reshape(world.rows, -1).T, box, value_bar)
-        plot = Plot(across, down, layers, heading, (), targets, 2, "ticks")
+        plot = Plot(across, down, layers, heading, (), targets, 2, "ticks", widest=widest)
         return [Cell(Surface(box, mesh), 0, place), Cell(plot, 1, place)]
 
     cells = [Cell(value_bar, 0 if view.errors else 1, "margin"), *pictures(truth, 0)]

@@ -1,10 +1,13 @@
-"""A line above the page for a message or a question; it never blocks the work."""
+"""A message or a question that floats over the plots; it blocks nothing and moves nothing."""
 
 from collections.abc import Callable, Mapping
 
-from PySide6.QtWidgets import QFrame, QToolButton
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtWidgets import QFrame, QToolButton, QWidget
 
 from basisgui.gui.panels.widgets import button, label, row, set_tone
+
+_INSET = 8
 
 
 class Banner(QFrame):
@@ -17,6 +20,21 @@ class Banner(QFrame):
         self._row.setStretch(0, 1)
         self.setLayout(self._row)
         self.hide()
+
+    def float_over(self, widget: QWidget) -> None:
+        self.setParent(widget)
+        widget.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
+            self._place()
+        return False
+
+    def _place(self) -> None:
+        if (over := self.parentWidget()) and not self.isHidden():
+            width = over.width() - 2 * _INSET
+            self.setGeometry(_INSET, _INSET // 2, width, self.heightForWidth(width))
+            self.raise_()
 
     def complain(self, text: str) -> None:
         self.ask(text, {})
@@ -34,3 +52,4 @@ class Banner(QFrame):
         self.message.setText(text[:600])
         set_tone(self.message, "")
         self.show()
+        self._place()

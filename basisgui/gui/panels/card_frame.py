@@ -1,13 +1,16 @@
-"""What every card shows of its caption: size, score, details and warnings."""
+"""What every card shows of its caption: size, scores, details and warnings."""
 
 from PySide6.QtWidgets import QFrame, QLayout, QWidget
 
 from basisgui.gui.pages.scene import Caption
-from basisgui.gui.panels.widgets import STRETCH, column, label, row, set_text, set_tip
+from basisgui.gui.panels.widgets import STRETCH, column, holding, label, row, set_text, set_tip
 
 _MEANINGS = {
     "MSE": "Mean squared error at the fitted samples.",
     "RMSE": "Root mean squared error of the learned values against the true ones.",
+    "true error": "Mean squared error against the formula, over the whole domain.",
+    "leave-one-out": "Mean squared error in predicting each sample from the others.",
+    "": "",
 }
 
 
@@ -17,15 +20,17 @@ class CardFrame(QFrame):
         self.setObjectName("card")
         self.terms = label(name="terms")
         self.details = label(tone="muted", name="details", small=True, wrap=True)
+        self.reading = label(name="value", wrap=True)
         self.warnings = label(tone="warning", name="warnings", small=True, wrap=True)
 
     def lay_out(self, *parts: QWidget | QLayout) -> None:
-        parts = (*parts, self.details, self.warnings)
-        self.setLayout(column(*parts, STRETCH, spacing=4, margins=(8, 6, 6, 5)))
+        parts = (*parts, self.details, self.reading, self.warnings)
+        self.setLayout(column(*parts, STRETCH, spacing=3, margins=(8, 6, 6, 5)))
 
     def show_caption(self, caption: Caption) -> None:
         self.terms.setText(caption.terms)
-        set_text(self.details, "\n".join(caption.details))
+        set_text(self.details, "\n".join(filter(None, [*caption.details, *caption.remarks])))
+        set_text(self.reading, caption.reading)
         set_text(self.warnings, "\n".join(caption.warnings))
 
 
@@ -44,25 +49,30 @@ class TargetCard(CardFrame):
 class ScoredCard(CardFrame):
     def __init__(self) -> None:
         super().__init__()
-        self.score_title = label(tone="muted")
-        self.score = label(name="score")
+        self.score_title, self.score = label(tone="muted"), label(name="score")
+        self.merit_title, self.merit = label(tone="muted"), label(name="merit")
         self.best = label(tone="accent", name="best")
-        self.score_row = row(
-            self.terms,
-            STRETCH,
-            self.best,
-            self.score_title,
-            self.score,
-            spacing=4,
-            margins=(0, 0, 2, 0),
-        )
+        self._score_row = row(self.terms, STRETCH, self.score_title, self.score, spacing=4)
+        self._merit_row = row(STRETCH, self.best, self.merit_title, self.merit, spacing=4)
+        self._merit_line = holding(self._merit_row)
+        self.scores = column(self._score_row, self._merit_line, spacing=1, margins=(0, 0, 2, 0))
 
     def show_caption(self, caption: Caption) -> None:
         super().show_caption(caption)
-        self.score_title.setText(caption.score_title)
-        self.score.setText(caption.score)
+        shown = (
+            (self.score_title, self.score, caption.score_title, caption.score),
+            (self.merit_title, self.merit, caption.merit_title, caption.merit),
+        )
+        for title_label, value_label, title, value in shown:
+            title_label.setText(title)
+            value_label.setText(value)
+            for part in (title_label, value_label):
+                set_tip(part, _MEANINGS[title])
+        # The star stands by the score that earned it.
+        line, place = (self._merit_row, 1) if caption.merit_title else (self._score_row, 2)
+        if line.indexOf(self.best) < 0:
+            line.insertWidget(place, self.best)
+        self._merit_line.setVisible(bool(caption.merit_title))
         self.best.setText("★" * bool(caption.best))
         self.best.setAccessibleDescription(caption.best)
         set_tip(self.best, caption.best)
-        for part in (self.score_title, self.score):
-            set_tip(part, _MEANINGS[caption.score_title])

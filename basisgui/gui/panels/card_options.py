@@ -9,12 +9,12 @@ from PySide6.QtWidgets import QSlider, QWidget
 
 from basisgui.core.bases.basis import Basis
 from basisgui.core.card import Card
+from basisgui.core.formula.reading import read_number
 from basisgui.core.frozen import Path
-from basisgui.core.sampling.formula_source import read_number
 from basisgui.core.study import Study
 from basisgui.gui.pages.scene import Caption
 from basisgui.gui.panels.controls import Control, IntBox, TextBox, control_for, number_box
-from basisgui.gui.panels.widgets import button, column, holding, label, row, set_tip
+from basisgui.gui.panels.widgets import button, column, holding, label, row, set_text, set_tip
 from basisgui.gui.store import Store
 
 # The name of the edit, the place in the card, its new value, and the gesture that it is part of.
@@ -39,7 +39,7 @@ def slider(name: str, store: Store, move: Callable[[int, object], None]) -> QSli
 class CardOptions(QWidget):
     def __init__(self, store: Store, setter: Setter) -> None:
         super().__init__()
-        self._store, self._set = store, setter
+        self._set = setter
         self._options: dict[tuple[type[Basis], str], tuple[Control, QWidget]] = {}
         self._option_row = row()
         tip = "λ: what one more order must gain in MSE. It chooses the order and changes no weight."
@@ -60,7 +60,10 @@ class CardOptions(QWidget):
         line.setStretch(1, 1)
         self._ridge_row = holding(line)
         self._strength = FIRST_RIDGE
-        self._rows = column(self._option_row, self._penalty_row, self._ridge_row, spacing=4)
+        self._problem = label(tone="error", name="problem", small=True, wrap=True)
+        self._rows = column(
+            self._option_row, self._penalty_row, self._ridge_row, self._problem, spacing=4
+        )
         self.setLayout(self._rows)
 
     def show_card(self, card: Card, study: Study) -> None:
@@ -86,6 +89,7 @@ class CardOptions(QWidget):
         for holder, visible in shown.items():
             holder.setVisible(visible)
         self.setVisible(any(shown.values()))
+        self.complain("")
         self.penalty.present(card.penalty)
         self.step.present(card.step_size)
         self.auto_ridge.setChecked(card.ridge == "auto")
@@ -96,6 +100,13 @@ class CardOptions(QWidget):
         if self.auto_ridge.isChecked():
             self._show_ridge(caption.ridge)
         self.step.setPlaceholderText(f"{caption.step_size:g}" if caption.step_size else "auto")
+
+    def complain(self, text: str) -> None:
+        set_text(self._problem, text)
+
+    @property
+    def complaining(self) -> bool:
+        return bool(self._problem.text())
 
     def _show_ridge(self, strength: float | None) -> None:
         if strength:
@@ -125,7 +136,7 @@ class CardOptions(QWidget):
         control.setAccessibleName(title)
         control.edited.connect(lambda value: self._set(title, path, value, None))
         if isinstance(control, TextBox):
-            control.refused.connect(self._store.refused)
+            control.refused.connect(self.complain)
         if isinstance(control, IntBox):
             control.setFixedWidth(46)
         line = row(label(title, "muted"), control, spacing=4)

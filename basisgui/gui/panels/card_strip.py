@@ -1,4 +1,4 @@
-"""The row of cards, one column each, which scrolls when they no longer fit."""
+"""The row of cards, one column each, which scroll beside the target when they no longer fit."""
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QResizeEvent
@@ -33,7 +33,7 @@ class CardStrip(QFrame):
         self._store, self._viewing = store, viewing
         self._window = QWidget(self)
         self.target = TargetCard(player)
-        self.target.setParent(self._window)
+        self.target.setParent(self)
         self.cards: list[ModelCard] = []
         self.add = button("+", "Add a card", self.add_card, framed=True)
         self.add.setParent(self)
@@ -42,7 +42,8 @@ class CardStrip(QFrame):
         self.scroll_bar.setAccessibleName("cards")
         self.scroll_bar.valueChanged.connect(self._arrange)
         self._column = 1
-        self._window.installEventFilter(self)
+        for holder in (self, self._window):
+            holder.installEventFilter(self)
         store.changed.connect(self._refresh)
         viewing.changed.connect(self._refresh)
         QApplication.instance().focusChanged.connect(self._reveal)  # type: ignore[union-attr]
@@ -61,7 +62,8 @@ class CardStrip(QFrame):
         """Takes down the numbers of a study that is no longer the present one."""
         self.target.show_caption(Caption(self.target.title.text()))
         for card in self.cards:
-            card.show_caption(Caption("", score="…", score_title=card.score_title.text() or "MSE"))
+            score, merit = card.score_title.text(), card.merit_title.text()
+            card.show_caption(Caption("", score_title=score, score="…", merit_title=merit))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
@@ -99,7 +101,7 @@ class CardStrip(QFrame):
         room = max(self.width() - MARGIN, 1)
         narrowest = _NARROWEST * max(self.fontMetrics().horizontalAdvance("0"), 7)
         # Only whole columns are in view, so that none is cut off until one scrolls.
-        self._column = room // max(1, min(len(frames), room // narrowest))
+        self._column = room // max(2, min(len(frames), room // narrowest))
         width = self._column - _GAP
         height = max(max(f.heightForWidth(width), f.minimumSizeHint().height()) for f in frames)
         if any(card.slider.isSliderDown() for card in self.cards):
@@ -107,20 +109,21 @@ class CardStrip(QFrame):
             height = max(height, self.target.height())
         hidden = max(self._column * len(frames) - room, 0)
         self.scroll_bar.setRange(0, hidden)
-        self.scroll_bar.setPageStep(room)
+        self.scroll_bar.setPageStep(room - self._column)
         if self.scroll_bar.parent():
             self.scroll_bar.setVisible(hidden > 0)
-        for index, frame in enumerate(frames):
-            frame.setGeometry(
+        self.target.setGeometry(_GAP, _GAP, width, height)
+        for index, card in enumerate(self.cards):
+            card.setGeometry(
                 index * self._column + _GAP - self.scroll_bar.value(), _GAP, width, height
             )
-        self._window.setGeometry(0, 0, room, height + _GAP)
+        self._window.setGeometry(self._column, 0, room - self._column, height + _GAP)
         self.add.setGeometry(room + _GAP, _GAP, MARGIN - 2 * _GAP, height)
         self.setFixedHeight(height + _GAP + 2)
         self.aligned.emit(self._column, self.scroll_bar.value())
 
     def _reveal(self, _: QWidget | None, focused: QWidget | None) -> None:
-        for index, card in enumerate(self.cards, start=1):
+        for index, card in enumerate(self.cards):
             if focused is not None and card.isAncestorOf(focused):
                 least = (index + 1) * self._column - self._window.width()
                 self.scroll_bar.setValue(

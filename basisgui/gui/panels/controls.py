@@ -4,16 +4,26 @@ from collections.abc import Callable, Mapping
 from typing import Any, get_args
 
 from pydantic.fields import FieldInfo
-from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QButtonGroup, QCheckBox, QComboBox, QLineEdit, QSpinBox, QWidget
 
 from basisgui.core.errors import InputError
-from basisgui.core.sampling.formula_source import Range, read_number
+from basisgui.core.formula.reading import read_number
+from basisgui.core.sampling.formula_source import Range
 from basisgui.core.words import shortest
 from basisgui.gui.panels.widgets import button, label, row, set_tone
 
 _LARGEST_INT = 2**31 - 1
 _NOTHING = object()
+
+
+def is_for_history(event: QEvent, box: QLineEdit) -> bool:
+    """Undo and Redo belong to the window, unless the box has typing of its own to take back."""
+    if not isinstance(event, QKeyEvent) or event.type() == QEvent.Type.KeyRelease:
+        return False
+    keys = QKeySequence.StandardKey
+    return (event.matches(keys.Undo) or event.matches(keys.Redo)) and not box.isModified()
 
 
 class IntBox(QSpinBox):
@@ -28,14 +38,21 @@ class IntBox(QSpinBox):
         self.setMinimumWidth(52)
         self.valueChanged.connect(lambda _: self.edited.emit(self.chosen))
 
+    def event(self, event: QEvent) -> bool:
+        if is_for_history(event, self.lineEdit()):
+            event.ignore()
+            return False
+        return super().event(event)
+
     @property
     def chosen(self) -> int | None:
         return None if self.specialValueText() and self.value() == self.minimum() else self.value()
 
     def present(self, value: int | None) -> None:
-        if value != self.chosen:
+        if value != self.chosen or not self.text():
             with QSignalBlocker(self):
                 self.setValue(self.minimum() if value is None else min(value, _LARGEST_INT))
+        self.lineEdit().setModified(False)
 
 
 class TextBox(QLineEdit):
@@ -53,11 +70,18 @@ class TextBox(QLineEdit):
         self.editingFinished.connect(self._commit)
 
     def present(self, value: Any) -> None:
-        if value != self._shown:
+        """Also replaces refused text once the user has moved on to something else."""
+        if value != self._shown or (self.property("tone") == "error" and not self.hasFocus()):
             self._shown = value
             self.setText("" if value is None else self._write(value))
             self.setCursorPosition(0)
             set_tone(self, "")
+
+    def event(self, event: QEvent) -> bool:
+        if is_for_history(event, self):
+            event.ignore()
+            return False
+        return super().event(event)
 
     def sizeHint(self) -> QSize:
         return QSize(60, super().sizeHint().height())

@@ -3,12 +3,14 @@
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QFrame
 
+from basisgui.core.study import Study
 from basisgui.gui.pages.scene import Scene
 from basisgui.gui.panels.card_strip import CardStrip
 from basisgui.gui.panels.page_bar import PageBar
 from basisgui.gui.panels.player import Player
 from basisgui.gui.panels.widgets import column
 from basisgui.gui.plots.board import Board
+from basisgui.gui.plots.pictures import Sheet
 from basisgui.gui.plots.viewing import Viewing
 from basisgui.gui.presenter import Presenter
 from basisgui.gui.store import Store
@@ -26,7 +28,7 @@ class Desk(QFrame):
         layout = column(self.pages, self.strip, self.board, self.strip.scroll_bar, spacing=0)
         layout.setStretch(2, 1)
         self.setLayout(layout)
-        self._page = store.study.view.page
+        self._store, self._subject = store, _subject(store.study)
         self.strip.aligned.connect(self.board.align)
         presenter.shown.connect(self._show)
 
@@ -34,15 +36,25 @@ class Desk(QFrame):
         """Marks the numbers and plots as those of an earlier study."""
         self.strip.blank()
         self.board.set_faded(True)
+        if self._subject != _subject(self._store.study):
+            self.board.present(Sheet(()))
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         bar, turn = self.strip.scroll_bar, event.angleDelta()
         bar.setValue(bar.value() - (turn.x() or turn.y()))
 
     def _show(self, scene: Scene) -> None:
-        if scene.study.view.page != self._page:
-            self._page = scene.study.view.page
-            self.board.toggle_enlarged(None)
+        if _subject(scene.study) != self._subject:
+            if scene.study.view.page != self._subject[0]:
+                self.board.toggle_enlarged(None)
+            self._subject = _subject(scene.study)
+            self.board.viewing.point_at(())
         self.board.set_faded(False)
         self.board.present(scene.sheet, [scene.target.title, *(c.heading for c in scene.captions)])
         self.strip.show_scene(scene)
+
+
+def _subject(study: Study) -> tuple[str, object]:
+    """What the plots are of; those of another subject are not worth leaving up."""
+    source = study.source
+    return study.view.page, source.table if source.kind == "table" else source.formula

@@ -1,6 +1,6 @@
 """The drawer under the plots: a row of tabs, which opens to show one of them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -35,8 +35,15 @@ class Drawer(QFrame):
         self._pages.hide()
         self.setLayout(column(self._bar, self._pages, spacing=0))
 
+    def offer(self, titles: Sequence[str], offered: bool) -> None:
+        for title in titles:
+            self.buttons[title].setVisible(offered)
+        if self.current in titles and not offered:
+            self.show_tab(None)
+
     def toggle(self, title: str) -> None:
-        self.show_tab(None if title == self.current else title)
+        if self.buttons[title].isVisible():
+            self.show_tab(None if title == self.current else title)
 
     def show_tab(self, title: str | None) -> Any:
         """Closes the drawer for None; returns the tab."""

@@ -56,7 +56,7 @@ class Ties(QObject):
             elif not store.edit(
                 f"change {name}", lambda s: change(s, value) if change else s.setting(path, value)
             ):
-                self.refresh()
+                control.present(store.study.value_at(path))
 
         control.edited.connect(edit)
         if isinstance(control, TextBox | RangeBox):

@@ -1,36 +1,43 @@
 """The formula box, with how its text was read or where it is wrong."""
 
 from PySide6.QtCore import QEvent, QPointF, QSignalBlocker, Qt
-from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import (
+    QColor,
+    QGuiApplication,
+    QKeyEvent,
+    QKeySequence,
+    QPainter,
+    QPaintEvent,
+    QPen,
+)
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 
 from basisgui.core.errors import InputError
 from basisgui.core.formula.grammar import FormulaError
 from basisgui.core.sampling.formula_source import FormulaSource
 from basisgui.core.study import Study
+from basisgui.gui.panels.controls import is_for_history
 from basisgui.gui.panels.widgets import Line, label, set_tone
 from basisgui.gui.store import Store
 
+# Shows on light and on dark.
+_FAULT_COLOUR = "#e5484d"
+
 
 class FormulaBox(QLineEdit):
-    def __init__(self, reading: Line) -> None:
+    def __init__(self) -> None:
         super().__init__()
         self.setObjectName("formula")
         self.setAccessibleName("formula")
         self.setAcceptDrops(False)
         self.fault: FormulaError | None = None
-        self._reading = reading
 
     def event(self, event: QEvent) -> bool:
         """Leaves Undo to the window, whose history holds the formula too, and hands it tables."""
-        if isinstance(event, QKeyEvent) and event.type() != QEvent.Type.KeyRelease:
-            keys = QKeySequence.StandardKey
-            is_history = event.matches(keys.Undo) or event.matches(keys.Redo)
-            if (is_history and self.fault is None) or (
-                event.matches(keys.Paste) and _holds_table()
-            ):
-                event.ignore()
-                return False
+        pasting = isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Paste)
+        if is_for_history(event, self) or (pasting and _holds_table()):
+            event.ignore()
+            return False
         return super().event(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -44,7 +51,7 @@ class FormulaBox(QLineEdit):
         wave = range(max(left, 0), min(right, self.width()) + 1, 2)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(QPen(self._reading.palette().windowText(), 1.3))
+            painter.setPen(QPen(QColor(_FAULT_COLOUR), 1.3))
             painter.drawPolyline(
                 [QPointF(x, self.height() - 6 + 2 * (i % 2)) for i, x in enumerate(wave)]
             )
@@ -55,10 +62,12 @@ class FormulaBar(QWidget):
         super().__init__()
         self._store = store
         self.reading = Line("muted", "reading")
-        self.box = FormulaBox(self.reading)
+        self.box = FormulaBox()
         # The target that the box was last set from; other edits leave a typo in progress alone.
         self._shown: object = None
         self._last_formula = FormulaSource(formula="x")
+        # Whether this typing took the place of a table, which deleting it then brings back.
+        self._displaced = False
         layout = QGridLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setVerticalSpacing(2)
@@ -71,6 +80,8 @@ class FormulaBar(QWidget):
         self._refresh()
 
     def _typed(self, text: str) -> None:
+        if not text.strip() and self._displaced and self._store.undo_gesture(self):
+            return
         try:
             source = self._last_formula.retyped(text)
         except InputError as error:
@@ -86,6 +97,8 @@ class FormulaBar(QWidget):
                 page=page
             )
 
+        if not self._store.continues(self):
+            self._displaced = not self._text()
         self._store.edit("type a formula", change, gesture=self)
         self._describe()
 
@@ -124,6 +137,7 @@ class FormulaBar(QWidget):
         self.reading.say(text)
         set_tone(self.reading, "error" if is_error else "muted")
         self.box.fault = fault
+        self.box.setModified(is_error)
         self.box.update()
 
 

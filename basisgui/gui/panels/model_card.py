@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMenu
 from basisgui.core.bases.basis import Basis
 from basisgui.core.bases.catalogue import named_bases
 from basisgui.core.card import MAX_CARDS, Card, Rule
+from basisgui.core.errors import InputError
 from basisgui.core.frozen import Path
 from basisgui.core.limits import MAX_TERMS
 from basisgui.core.selection.orders import largest_within
@@ -18,7 +19,7 @@ from basisgui.gui.panels.card_frame import ScoredCard
 from basisgui.gui.panels.card_options import FIRST_RIDGE, CardOptions, slider
 from basisgui.gui.panels.chooser import BasisChooser
 from basisgui.gui.panels.controls import IntBox
-from basisgui.gui.panels.widgets import button, holding, label, row, swatch
+from basisgui.gui.panels.widgets import button, holding, label, row, set_tip, swatch
 from basisgui.gui.store import Store
 from basisgui.gui.theme import Theme
 
@@ -59,7 +60,7 @@ class ModelCard(ScoredCard):
         self._order_row = holding(
             row(label("order", "muted"), self.order, self.slider, self.auto, spacing=4)
         )
-        self.lay_out(heading, self._order_row, self.score_row, self.options)
+        self.lay_out(heading, self._order_row, self.scores, self.options)
 
     @property
     def card(self) -> Card:
@@ -68,11 +69,12 @@ class ModelCard(ScoredCard):
     def refresh(self, theme: Theme) -> None:
         study, card = self._store.study, self.card
         state = (card, study.dimension, study.solver, study.view.page, theme)
-        if state == self._shown:
+        if state == self._shown and not self.options.complaining:
             return
         self._shown, basis, learning = state, card.basis, study.view.page == "values"
         self._swatch.setPixmap(swatch(theme.colour(card.colour)).pixmap(16, 16))
         self.basis.present(basis.name)
+        set_tip(self._order_row, basis.order_meaning)
         self._order_row.setVisible(basis.lowest_order is not None)
         self.auto.setVisible(not learning)
         self.auto.setChecked(card.automatic)
@@ -84,6 +86,8 @@ class ModelCard(ScoredCard):
         self.options.show_caption(caption)
         if self.card.automatic and caption.order is not None:
             self._show_order(caption.order)
+        elif self.auto.isChecked() and self.auto.isVisible() and not self.order.hasFocus():
+            self.order.clear()
 
     def _show_order(self, order: int) -> None:
         basis = self.card.basis
@@ -98,8 +102,12 @@ class ModelCard(ScoredCard):
         self.order.present(order)
 
     def _set(self, name: str, path: Path, value: Any, gesture: object = None) -> None:
-        place = ("cards", self._position, *path)
-        self._store.edit(f"change {name}", lambda study: study.setting(place, value), gesture)
+        try:
+            card = self.card.setting(path, value)
+        except InputError as error:
+            self.options.complain(str(error))
+        else:
+            self._store.edit(f"change {name}", lambda s: s.with_card(self._position, card), gesture)
 
     def _set_order(self, order: int, gesture: object = None) -> None:
         self._set(

@@ -3,7 +3,8 @@
 import re
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QFrame, QTabBar, QWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QFrame, QSizePolicy, QTabBar, QWidget
 
 from basisgui.core.errors import InputError
 from basisgui.core.study import Curve
@@ -32,8 +33,10 @@ class PageBar(QFrame):
         for page in PAGES.values():
             self.tabs.addTab(page.title)
         self.tabs.currentChanged.connect(lambda index: store.look(page=list(PAGES)[index]))
-        self._row = row(self.tabs, STRETCH, spacing=10, margins=(8, 2, 10, 0))
-        self.setLayout(self._row)
+        self._row = row(STRETCH, spacing=10)
+        self._halves = row(self.tabs, self._row, spacing=2, margins=(8, 2, 10, 0))
+        self.setLayout(self._halves)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._curves = {name: Toggle(kind.title) for name, kind in KINDS.items()}
         self._compare_switches()
         self._convergence_switches()
@@ -42,6 +45,15 @@ class PageBar(QFrame):
         store.changed.connect(self._refresh)
         self._ties.refresh()
         self._refresh()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._wrap()
+
+    def _wrap(self) -> None:
+        """In a narrow window the switches go under the tabs."""
+        fits = self.tabs.sizeHint().width() + self._row.minimumSize().width() + 20 <= self.width()
+        direction = QBoxLayout.Direction
+        self._halves.setDirection(direction.LeftToRight if fits else direction.TopToBottom)
 
     def _compare_switches(self) -> None:
         tip = "Heatmaps of the fits, or of the target less each fit."
@@ -52,7 +64,6 @@ class PageBar(QFrame):
 
     def _convergence_switches(self) -> None:
         shown = _on("convergence")
-        self._place(label("Click a point to set its order", "muted", small=True), shown)
         for name, toggle in self._curves.items():
             toggle.edited.connect(self._choose_curves)
             toggle.setAccessibleName(toggle.text())
@@ -105,6 +116,7 @@ class PageBar(QFrame):
             self.tabs.setCurrentIndex(list(PAGES).index(view.page))
         for name, toggle in self._curves.items():
             toggle.present(name in view.curves)
+        self._wrap()
 
 
 def _read_steps(text: str) -> tuple[int, ...]:

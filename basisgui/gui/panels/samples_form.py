@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from basisgui.core.limits import MAX_TERMS
+from basisgui.core.limits import MAX_SAMPLES, MAX_TERMS
 from basisgui.core.sampling.formula_source import FormulaSource
 from basisgui.core.selection.reading import read_point
 from basisgui.core.study import Study
@@ -36,7 +36,7 @@ class SamplesForm(Form):
     def __init__(self, store: Store, find_best: Callable[[], None]) -> None:
         super().__init__(store)
         self._formula_rows()
-        self._table_rows()
+        self._every_row()
         self.section("Comparison")
         solvers = Choice({"stable": "Stable", "normal": "Normal equation"})
         tip = (
@@ -60,6 +60,7 @@ class SamplesForm(Form):
         add_equal_terms(self)
         tip = "Search every family and order, and rank them."
         self.add("", wide(button("Find best", tip, find_best, framed=True)))
+        self._exclusion_rows()
         store.changed.connect(self._refresh)
         self._refresh()
 
@@ -69,7 +70,9 @@ class SamplesForm(Form):
         self.field("x", RangeBox("x"), ("source", "x"), "The range of x; 2pi will do.", _is_formula)
         self.field("y", RangeBox("y"), ("source", "y"), "The range of y.", _has_y)
         tip = "Points along each axis, both ends included."
-        self.field("Points", control_for(fields["points"]), ("source", "points"), tip, _is_formula)
+        points = IntBox(2, MAX_SAMPLES)
+        self.field("Points", points, ("source", "points"), tip, _is_formula)
+        self.ties.show_when(_has_y, lambda two: points.setSuffix(" per axis" * two))
         places = Choice({"even": "Evenly", "random": "At random", "chebyshev": "Chebyshev"})
         tip = "Chebyshev points crowd toward the ends, which tames high-order polynomials."
         self.field("Placed", places, ("source", "placement"), tip, _is_formula)
@@ -77,13 +80,16 @@ class SamplesForm(Form):
         self.field("Noise", control_for(fields["noise"]), ("source", "noise"), tip, _is_formula)
         add_seed(self, ("source", "seed"), _is_random)
 
-    def _table_rows(self) -> None:
+    def _every_row(self) -> None:
         self.field(
             "Keep every",
             control_for(Study.model_fields["every"]),
             ("every",),
             "Fit every k-th sample (on a grid, along each axis) and hold out the rest.",
         )
+
+    def _exclusion_rows(self) -> None:
+        """Last, so that the button coming and going moves no other control."""
         hint = "Click a sample to exclude or restore it; Shift-drag for several."
         self.add("", label(hint, "muted", small=True, wrap=True), _is_table)
         self._restore = button(
@@ -113,7 +119,9 @@ class SamplesForm(Form):
         return [False] * source.dimension
 
     def _read_point(self, text: str) -> tuple[float, ...]:
-        return read_point(text, self._dates())
+        # With one input, a comma can only be a decimal mark.
+        dates = self._dates()
+        return read_point(text.replace(",", ".") if dates == [False] else text, dates)
 
     def _write_point(self, point: tuple[float, ...]) -> str:
         pairs = zip(point, self._dates(), strict=False)
@@ -144,6 +152,7 @@ def add_equal_terms(form: Form) -> None:
         counts = [card.basis.term_count(store.study.dimension) for card in store.study.cards]
         budget.present(min(max(counts), MAX_TERMS))
 
+    budget.setPrefix("≤ ")
     budget.setAccessibleName("budget of terms")
     budget.edited.connect(apply)
     tip = "Set each card to its largest order with at most this many terms, for a fair comparison."

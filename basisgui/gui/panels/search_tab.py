@@ -45,8 +45,6 @@ class SearchTab(QWidget):
         self._forget_if_outdated()
 
     def start(self) -> None:
-        if self._store.study.view.page == "values":
-            self._store.look(page="compare")
         self._presenter.with_scene(self._search)
 
     def _search(self, scene: Scene) -> None:

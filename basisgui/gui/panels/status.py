@@ -13,7 +13,6 @@ from basisgui.gui.runner import Runner
 from basisgui.gui.theme import Theme
 
 _PATIENCE_SECONDS, _POLL_MS = 0.25, 50
-_HINT = "Drag a plot to turn or move it, scroll to zoom, double-click to enlarge. F1 for help."
 
 
 class Status(QStatusBar):
@@ -47,7 +46,7 @@ class Status(QStatusBar):
     def say(self, text: str) -> None:
         self.showMessage(text, 8000)
 
-    def show_readout(self, probed: Sequence[Probed], theme: Theme) -> None:
+    def show_readout(self, probed: Sequence[Probed], hint: str, theme: Theme) -> None:
         if probed:
             self.clearMessage()
         parts = (
@@ -55,8 +54,8 @@ class Status(QStatusBar):
             f"{html.escape(name[:24])}</span> {html.escape(text)}"
             for name, text, ink in probed
         )
-        hint = f'<span style="color:{theme.muted}">{_HINT}</span>'
-        self.readout.setText("&emsp;".join(parts) or hint)
+        hint = f'<span style="color:{theme.muted}">{hint} F1 for help.</span>'
+        self.readout.setText(" &nbsp;·&nbsp; ".join(parts) or hint)
 
     def _poll(self) -> None:
         now, self._shown = time.monotonic(), None

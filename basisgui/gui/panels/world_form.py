@@ -88,7 +88,7 @@ class WorldForm(Form):
             def change(study: Study, count: int) -> Study:
                 grid = study.learning.grid
                 sizes = {"rows": grid.rows, "columns": grid.columns, side: count}
-                return study.setting(_GRID, grid.resized(**sizes))
+                return study.but(learning=study.learning.but(grid=grid.resized(**sizes), note=""))
 
             return change
 

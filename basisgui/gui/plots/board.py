@@ -13,7 +13,7 @@ from basisgui.gui.plots.tile import Tile
 from basisgui.gui.plots.viewing import Viewing
 
 Place = tuple[int, int | str]
-_BANNER = 24
+_BANNER, _LOWEST_ROW = 24, 105
 
 
 class Board(QFrame):
@@ -86,10 +86,16 @@ class Board(QFrame):
             width, scroll = room // max(len(columns), 1), 0
         else:
             width, scroll = self._column_width, self._scroll
+        heights = sheet.heights
+        if rect.height() < _LOWEST_ROW * len(heights) and len(heights) > 1:
+            # Short of room, surfaces give way to heatmaps, which can still be read.
+            surfaces = {cell.row for cell in sheet.cells if isinstance(cell.picture, Surface)}
+            heights = tuple(0 if row in surfaces else h for row, h in enumerate(heights))
         for cell in sheet.cells:
             is_margin = cell.column == "margin"
             place = self.enlarged if self.enlarged and not is_margin else (cell.row, cell.column)
-            rects[place] = cell, cell_rect(cell, sheet.heights, rect, width, scroll).toRect()
+            rects[place] = cell, cell_rect(cell, heights, rect, width, scroll).toRect()
+        rects = {place: entry for place, entry in rects.items() if entry[1].height()}
         for place, tile in self.tiles.items():
             if place not in rects:
                 tile.hide()
@@ -105,8 +111,8 @@ class Board(QFrame):
 
     def _new_tile(self, place: Place) -> Tile:
         tile = self.tiles[place] = Tile(self.viewing, self)
-        if isinstance(place[1], int):
-            tile.stackUnder(self._margin)
+        if isinstance(place[1], int) and place[1] > 0:
+            tile.lower()
         tile.picked.connect(self.picked)
         tile.enlarge.connect(partial(self.toggle_enlarged, place))
         tile.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)

@@ -11,7 +11,7 @@ from basisgui.gui.plots.pictures import Cell, ColourBar, Notice, Picture, Plot, 
 from basisgui.gui.plots.surface import MeshPainter, draw_surface
 from basisgui.gui.plots.viewing import Look
 
-MARGIN, _FRAME = 58, 70
+MARGIN, _FRAME = 64, 70
 
 
 def draw(
@@ -31,11 +31,12 @@ def draw(
 def cell_rect(
     cell: Cell, heights: Sequence[float], rect: QRectF, column_width: float, scroll: float = 0
 ) -> QRectF:
-    """`rect` includes the margin on the right. Only the columns scroll."""
+    """`rect` includes the margin on the right. All columns but the first scroll."""
     # Each row first gets room for its axes, so that a minor row is never all frame.
-    frame = min(_FRAME, rect.height() / len(heights))
-    rest = (rect.height() - frame * len(heights)) / sum(heights)
-    tops = [round(top) for top in accumulate((frame + rest * h for h in heights), initial=0)]
+    rows = sum(map(bool, heights))
+    frame = min(_FRAME, rect.height() / rows)
+    rest = (rect.height() - frame * rows) / sum(heights)
+    tops = [round(top) for top in accumulate((h and frame + rest * h for h in heights), initial=0)]
     top, height = tops[cell.row], tops[cell.row + cell.rows] - tops[cell.row]
     match cell.column:
         case "all":
@@ -43,5 +44,5 @@ def cell_rect(
         case "margin":
             left, width = rect.width() - MARGIN, MARGIN
         case column:
-            left, width = column * column_width - scroll, column_width
+            left, width = column * column_width - scroll * bool(column), column_width
     return QRectF(rect.left() + left, rect.top() + top, width, height)

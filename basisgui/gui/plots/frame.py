@@ -39,7 +39,9 @@ def data_area(rect: QRectF, footing: Footing) -> QRectF:
 
 
 def frame_of(plot: Plot, rect: QRectF) -> Frame:
-    return Frame(data_area(rect, plot.footing), plot.x, plot.y)
+    area = data_area(rect, plot.footing)
+    spare = round(max(area.width() - plot.widest * area.height(), 0) / 2)
+    return Frame(area.adjusted(spare, 0, -spare, 0), plot.x, plot.y)
 
 
 def _share(scale: Scale, values: Array | float) -> Array:

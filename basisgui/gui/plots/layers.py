@@ -147,10 +147,17 @@ def _cells(canvas: Canvas, frame: Frame, cells: Cells) -> None:
     height = frame.area.height() / (frame.y.high - frame.y.low)
     edge = float(np.clip(min(width, height) / 10, 1, 3))
     for index, colour in cells.frames.items():
-        canvas.use_pen(colour, edge)
         box = QRectF(xs[index] - width / 2, ys[index] - height / 2, width, height)
-        canvas.painter.drawRect(box.adjusted(edge / 2, edge / 2, -edge / 2, -edge / 2))
-    arrows = cells.arrows if min(width, height) >= 7 else None
+        # A white lining shows the frame on any colour.
+        for pen, inset, thickness in (("#ffffff", edge, 1.2), (colour, edge / 2, edge)):
+            canvas.use_pen(pen, thickness)
+            canvas.painter.drawRect(box.adjusted(inset, inset, -inset, -inset))
+    arrows = cells.arrows if min(width, height) >= 6 else None
+    if arrows is None and cells.arrows is not None:
+        middle = frame.area.center()
+        canvas.text(
+            middle.x(), middle.y(), "Zoom for arrows", ink=QColor("white"), room=frame.area.width()
+        )
     texts = _cell_texts(canvas, cells.values, width - 2 * edge - 1)
     if height < LINE_HEIGHT * (1 if arrows is None else 2):
         texts = []

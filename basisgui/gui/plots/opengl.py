@@ -11,7 +11,7 @@ from importlib import import_module
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QObject, QSize, QSizeF
+from PySide6.QtCore import QObject, QSize, QSizeF, qInstallMessageHandler
 from PySide6.QtGui import QGuiApplication, QImage, QMatrix4x4, QOffscreenSurface, QOpenGLContext
 
 from basisgui.gui.plots.camera import Projection
@@ -114,7 +114,11 @@ def _probed() -> Renderer | None:
     if QGuiApplication.platformName() in ("offscreen", "minimal"):
         return None
     context, surface = QOpenGLContext(), QOffscreenSurface()
-    if not context.create() or context.isOpenGLES() or context.format().version() < (2, 1):
+    # Qt warns where there is no OpenGL, which is no fault here.
+    handler = qInstallMessageHandler(lambda *_: None)
+    created = context.create()
+    qInstallMessageHandler(handler)
+    if not created or context.isOpenGLES() or context.format().version() < (2, 1):
         return None
     surface.setFormat(context.format())
     surface.create()

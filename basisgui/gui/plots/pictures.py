@@ -3,6 +3,7 @@
 Layers compare by identity and pictures by their layers, so an unchanged picture is not redrawn.
 """
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
@@ -135,6 +136,8 @@ class Plot:
     footing: Footing = "title"
     # A few words inside its top left corner.
     remark: str = ""
+    # The most that its width may be of its height.
+    widest: float = math.inf
 
 
 @dataclass(frozen=True, eq=False)

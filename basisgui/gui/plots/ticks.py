@@ -38,10 +38,19 @@ def ticks(scale: Scale, pixels: float, room: Callable[[str], float]) -> Ticks:
     for step, option in _dates(scale, finest) if is_date else _numbers(scale, finest):
         if not option.positions:
             continue
-        found = option
-        if step * per_unit >= max(map(room, option.labels)):
+        needed = max(map(room, option.labels))
+        if step * per_unit >= needed and len(option.positions) > 1:
             return option
-    return Ticks(found.positions[:1], found.labels[:1], found.shared)
+        # One tick gives no scale, so the ends of a finer set are kept in hand.
+        if (option.positions[-1] - option.positions[0]) * per_unit >= 0.8 * needed:
+            found = Ticks(
+                option.positions[:: len(option.positions) - 1],
+                option.labels[:: len(option.labels) - 1],
+                option.shared,
+            )
+        elif len(found.positions) < 2:
+            found = Ticks(option.positions[:1], option.labels[:1], option.shared)
+    return found
 
 
 def _multiples(scale: Scale, step: float) -> list[float]:

@@ -55,7 +55,7 @@ def test_a_wave_sampled_only_at_its_zeros_gets_no_weight():
         ("spline:0", "order should be greater than or equal to 1"),
         ("spline:3,knots=2", "its options are: degree"),
         ("rbf:3,width=0", "width should be greater"),
-        ("trig:1,period=nan", "period"),
+        ("trig:1,period=0", "period should be greater than or equal to 1e-100"),
         ("poly:2500", "limit of 2,500 terms"),
         ("poly-q:99999999999", "limit of 2,500 terms"),
         ("terms:1; sinn(x)", "Term 2: Unknown name"),

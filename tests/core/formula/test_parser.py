@@ -25,6 +25,9 @@ def value(text, x=3.0, y=0.5):
         "2^x^2": 512,
         "2^-x": 0.125,
         "x⁻¹": 1 / 3,
+        "eˣ": math.exp(3),
+        "2⁽ˣ⁺¹⁾y": 8,
+        "x.^2.*y": 4.5,
         "x(x+1)": 12,
         "xy": 1.5,
         "f(x) = x − 1": 2,
@@ -95,6 +98,11 @@ def test_what_is_undefined_stays_undefined_through_a_comparison():
         ("1 + sinn(x)", "Unknown name 'sinn': try sin", 4),
         ("sine(x)", "Unknown name 'sine'", 0),
         ("log3(x)", "Unknown name 'log3'", 0),
+        ("log5x", "log(x, 3)", 0),
+        ("2 sin 2*pi*x", "Put brackets around what sin applies to", 2),
+        ("cos π/2", "Put brackets", 0),
+        ("eᵃ", "Unknown name", 0),
+        ("x = 3", "Unexpected", 2),
         ("x2", "write x^2 or 2x", 0),
         ("sin(x, y)", "takes 1 argument, not 2", 0),
         ("1.2.3", "decimal point", 3),
@@ -165,7 +173,7 @@ def test_a_formula_and_its_reading_have_the_value_of_its_tree(case):
     np.testing.assert_allclose(value(READING.text(parse(text))), expected, rtol=1e-12)
 
 
-_PIECES = [*"xye12.,+-*/^()|<=²√π ", "sin", "log", "max", "where", "or", "ı", "1e9"]
+_PIECES = [*"xye12.,+-*/^()|<=²⁻ˣ⁽√π ", "sin", "log", "max", "where", "or", "ı", "1e9"]
 
 
 @given(st.text() | st.lists(st.sampled_from(_PIECES)).map("".join))

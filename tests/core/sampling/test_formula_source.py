@@ -24,6 +24,8 @@ def test_noise_is_numpys_fixed_stream_however_many_blocks_it_takes():
     ("formula", "settings"),
     [
         ("log(x)", {}),
+        ("log|x - 0.1|", {"x": BOTH_SIGNS, "points": 21}),
+        ("tan(πx)", {"points": 101}),
         ("1/x", {"x": BOTH_SIGNS, "points": 101}),
         ("1/x", {"x": Range(low=-0.3, high=0.7), "points": 11}),
     ],

@@ -84,7 +84,10 @@ def test_ties_within_rounding_go_to_the_lowest_order(rule):
 
 def test_a_rule_that_nothing_satisfies_says_so():
     (outcome,) = results(study_of("x", "poly:3", rule="aicc", points=2))
-    assert (outcome.fit.order, outcome.reason.split(":")[0]) == (0, "Too few samples for AICc")
+    assert (outcome.fit.order, outcome.reason) == (
+        0,
+        "No order has a score by AICc: too few samples.",
+    )
 
 
 def test_the_best_is_not_the_one_with_the_least_training_error():
