@@ -72,7 +72,7 @@ class FormulaSource(Frozen):
 
     def retyped(self, formula: str) -> Self:
         """With another formula, and the usual points if gaining an input would make them many."""
-        gains_input = self.dimension == 1 and "y" in inputs_used(read_formula(formula))
+        gains_input = "y" in inputs_used(read_formula(formula)) and self.dimension == 1
         return self.but(
             formula=formula, points=100 if gains_input and self.points > 300 else self.points
         )

@@ -81,8 +81,8 @@ def _by_cholesky(design: Design, samples: Samples) -> Reduced | None:
         # Far below the rank's tolerance, yet it gives a column of pure round-off a direction.
         matrix = matrix + np.diag(np.full(count, 4 * EPSILON**2 * matrix.trace()))
         if _is_safe(matrix):
-            triangle: Array = np.linalg.cholesky(matrix, upper=True)
-            projected = moments @ invert_triangle(triangle)
+            triangle = np.linalg.cholesky(matrix, upper=True)
+            projected: Array = moments @ invert_triangle(triangle)
             if rotation is not None:
                 triangle, projected = triangulate(np.vstack([(triangle @ rotation).T, projected]))
             return Reduced(design, samples, triangle * np.sqrt(squares), projected)

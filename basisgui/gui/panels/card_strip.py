@@ -98,7 +98,7 @@ class CardStrip(QFrame):
 
     def _arrange(self) -> None:
         frames: list[CardFrame] = [self.target, *self.cards]
-        room = max(self.width() - MARGIN, 1)
+        room = max(self.width() - MARGIN, 2)
         narrowest = _NARROWEST * max(self.fontMetrics().horizontalAdvance("0"), 7)
         # Only whole columns are in view, so that none is cut off until one scrolls.
         self._column = room // max(2, min(len(frames), room // narrowest))
@@ -107,7 +107,7 @@ class CardStrip(QFrame):
         if any(card.slider.isSliderDown() for card in self.cards):
             # Notes come and go during a drag, and the plots should not bounce with them.
             height = max(height, self.target.height())
-        hidden = max(self._column * len(frames) - room, 0)
+        hidden = self._column * max(len(frames) - room // self._column, 0)
         self.scroll_bar.setRange(0, hidden)
         self.scroll_bar.setPageStep(room - self._column)
         if self.scroll_bar.parent():

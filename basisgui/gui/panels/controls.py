@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping
 from typing import Any, get_args
 
 from pydantic.fields import FieldInfo
-from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QButtonGroup, QCheckBox, QComboBox, QLineEdit, QSpinBox, QWidget
 
 from basisgui.core.errors import InputError
@@ -43,6 +43,12 @@ class IntBox(QSpinBox):
             event.ignore()
             return False
         return super().event(event)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        if self.chosen is None:
+            # Digits cannot be typed into the blank's word; later, since a click would deselect it.
+            QTimer.singleShot(0, self, self.selectAll)
 
     @property
     def chosen(self) -> int | None:
