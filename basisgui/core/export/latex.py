@@ -24,6 +24,7 @@ _NOTATION = Notation(
         **arithmetic(r"\,"),
         **{sign: infix(command) for sign, command in _SIGNS.items()},
         **{name: Template(rf"\{name}({{0}})") for name in _BUILT_IN},
+        "*": Template(r"{0}\,{1}", Binding.PRODUCT, (Binding.SIGN, Binding.PRODUCT)),
         "/": Template(r"\frac{{{0}}}{{{1}}}", Binding.POWER),
         "^": Template("{0}^{{{1}}}", Binding.POWER, (Binding.ATOM, Binding.ANY)),
         "min": Template(r"\min({0}, {1})"),
@@ -83,7 +84,7 @@ def _text(root: Expression, names: dict[Expression, str]) -> str:
             cases[node] = _cases(node, [argument.text for argument in arguments], cases)
             rows = (f"{value} & {test or _OTHERWISE}" for value, test in cases[node])
             body = " \\\\\n  ".join(rows)
-            printed = Printed(f"\\begin{{cases}}\n  {body}\n\\end{{cases}}", Binding.SUM)
+            printed = Printed(f"\\begin{{cases}}\n  {body}\n\\end{{cases}}", Binding.PRODUCT)
         elif isinstance(node, Apply) and node.head == "*" and _starts_with_digit(arguments[1]):
             printed = _DOTTED.visit(node, arguments)
         else:
@@ -114,7 +115,7 @@ def _cases(
 
 
 def _starts_with_digit(factor: Printed) -> bool:
-    return factor.binding >= Binding.POWER and factor.text[0].isdigit()
+    return factor.binding >= Binding.PRODUCT and factor.text[0].isdigit()
 
 
 def _implies(inner: Expression, outer: Expression) -> bool:

@@ -12,9 +12,10 @@ Result = TypeVar("Result")
 class Expression:
     def __add__(self, other: "Operand") -> "Expression":
         other = lift(other)
-        if (positive := _without_minus(other)) is not None:
-            return apply("-", self, positive)
-        return self if _is(other, 0) else other if _is(self, 0) else apply("+", self, other)
+        if _is(self, 0) or _is(other, 0):
+            return other if _is(self, 0) else self
+        positive = _without_minus(other)
+        return apply("+", self, other) if positive is None else apply("-", self, positive)
 
     def __sub__(self, other: "Operand") -> "Expression":
         return (
