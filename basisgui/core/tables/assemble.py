@@ -1,5 +1,6 @@
 """Makes a Table from a source of rows, and says what was detected and skipped."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -9,6 +10,7 @@ from basisgui.core.errors import InputError
 from basisgui.core.tables.block import Block, find_block
 from basisgui.core.tables.body import Body
 from basisgui.core.tables.cells import VALUES, Kind, Row, kind_of
+from basisgui.core.tables.dates import date_text, in_one_run, past_midnight
 from basisgui.core.tables.notation import settle_date_order, settle_decimal
 from basisgui.core.tables.phrases import line_list, listed, quoted
 from basisgui.core.tables.source import Source, head, transposed
@@ -41,17 +43,31 @@ def assemble(source: Source, options: ReadOptions) -> Table:
     if not kept:
         raise InputError("No cell is a number with this separator and decimal mark.")
     notes = _left_out(block, names, kept)
+    for column in sorted(body.mixed):
+        notes.append(f"{quoted(names[column])} mixes % and plain numbers; the fewer were not read.")
+    for column in set(block.columns(Kind.DATE)) & set(kept):
+        cells = (str(row.cell(column)) for row in block.rows)
+        if not re.search(r"\d{4}", next(c for c in cells if kind_of(c) in VALUES).split(":")[0]):
+            days = values[column] = in_one_run(values[column])
+            ends = {date_text(float(end))[:4] for end in (np.nanmin(days), np.nanmax(days))}
+            years = " to ".join(sorted(ends))
+            notes.append(f"The years in {quoted(names[column])} were read as {years}.")
     for column in block.columns(Kind.TIME):
         if column and block.kinds[column - 1] is Kind.DATE and len(kept) > 2:
             values[column - 1] += values[column] / 24
             kept = [other for other in kept if other != column]
             notes.append(f"The times in {quoted(names[column])} were added to the dates.")
         else:
+            if (hours := past_midnight(values[column])) is not None:
+                values[column] = hours
+                notes.append(f"The times in {quoted(names[column])} count on past midnight.")
             names[column] += " (h)"
     columns = tuple(values[column] for column in kept)
 
     if skipped := sorted(block.preamble + body.skipped):
         notes.append(f"Skipped as not data: {line_list(skipped)}.")
+    if body.totals:
+        notes.append(f"Skipped as sums of the rows above: {line_list(body.totals)}.")
     if body.next_table:
         notes.append(f"Another table begins at line {body.next_table} and was not read.")
     detected = options.but(separator=source.separator, decimal=decimal, date_order=order)
@@ -87,7 +103,7 @@ def _runs_across(rows: list[Row]) -> bool:
         return False
     if any(row.comment or kind_of(row.cells[-1]) not in VALUES for row in rows):
         return False
-    return len(rows[0].cells) > 10 or all(kind_of(row.cells[0]) is Kind.TEXT for row in rows)
+    return len(rows[0].cells) > 4 or all(kind_of(row.cells[0]) is Kind.TEXT for row in rows)
 
 
 def _useful_columns(block: Block, values: Array, names: list[str]) -> list[int]:

@@ -2,13 +2,17 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from basisgui.core.errors import InputError
 from basisgui.core.tables.cells import VALUES, Cell, Kind, Row, kind_of
+from basisgui.core.tables.dates import read_digits
 from basisgui.core.tables.headings import Headings, find_headings, is_heading
 from basisgui.core.tables.table import Separator
+from basisgui.core.words import counted
+
+_DATE_NAME = re.compile(r"\b(?:date|datum|fecha|day|month|monat|period)\b|yymm|日期|月份")
 
 
 class NoNumbers(InputError):
@@ -40,6 +44,8 @@ def find_block(rows: list[Row], separator: Separator | None) -> Block:
     typical = _longest_section(rows, [pattern == usual for pattern in filled], usual)
     width = Counter(len(rows[i].cells) for i in typical).most_common(1)[0][0]
 
+    if separator == ",":
+        _check_for_split_numbers(rows[: typical[-1] + 1], typical[0], usual)
     start = _first_row(rows, filled, typical[0], width)
     headings = find_headings(rows[:start], usual, width, separator)
     body = rows[start:]
@@ -56,11 +62,10 @@ def find_block(rows: list[Row], separator: Separator | None) -> Block:
             body = body if numeric_header else body[1:]
     width = max(width, len(headings.names))
     sample = [row for row in body if not row.comment and row.line <= rows[typical[-1]].line]
-    kinds = [_column_kind([row.cell(column) for row in sample]) for column in range(width)]
+    names = [*headings.names, *[""] * width]
+    kinds = [_column_kind([row.cell(c) for row in sample], names[c]) for c in range(width)]
     if not set(kinds) & set(VALUES):
         raise NoNumbers("Every column has more text than numbers.")
-    if separator == ",":
-        _check_for_split_numbers(rows[:start], sample, headings, width)
     other = [row.line for row in rows[:start] if row not in headings.rows]
     headed = {row.line for row in headings.rows}
     preamble = [n for n in range(other[0], other[-1] + 1) if n not in headed] if other else []
@@ -137,26 +142,54 @@ def _is_numeric_header(row: Row, usual: Sequence[int]) -> bool:
     return is_label and numbers > 1 and 2 * numbers > len(rest)
 
 
-def _column_kind(cells: list[Cell]) -> Kind:
+def _column_kind(cells: list[Cell], name: str) -> Kind:
     tally = Counter(map(kind_of, cells))
     kind = max(VALUES, key=tally.__getitem__)
     if not tally[kind]:
         return Kind.TEXT if tally[Kind.TEXT] else Kind.MISSING
+    if kind is Kind.NUMBER and _are_dates((c for c in cells if kind_of(c) is kind), name):
+        return Kind.DATE
     # Distinct texts are counted, since an instrument may write one word for many readings.
     texts = {cell for cell in cells if kind_of(cell) is Kind.TEXT} if tally[Kind.TEXT] else ()
     return kind if tally[kind] >= len(texts) else Kind.TEXT
 
 
-def _check_for_split_numbers(
-    above: list[Row], sample: list[Row], headings: Headings, width: int
-) -> None:
+def _are_dates(numbers: Iterable[Cell], name: str) -> bool:
+    """Whether all read as dates, and the name, a leading zero or a change of month confirms it."""
+    texts = []
+    for cell in numbers:
+        if read_digits(cell) is None:
+            return False
+        texts.append(str(cell).removesuffix(".0"))
+    months = {text[:6] for text in texts if len(text) == 8}
+    if len(months) > 1 and len(texts) > 2:
+        return True
+    padded = any(text.startswith("0") for text in texts)
+    return padded or bool(_DATE_NAME.search(name.casefold().replace("_", " ")))
+
+
+def _check_for_split_numbers(rows: list[Row], start: int, usual: Sequence[int]) -> None:
     """Under the header x,y the line 1,2,5 more likely means 1 and 2.5 than three columns."""
-    if not above or above[-1].comment or len(headings.names) == width:
+    while start and not _is_labelled(rows[start - 1], usual):
+        start -= 1
+    header, below = rows[start - 1], [row for row in rows[start:] if not row.comment]
+    count = len(header.cells)
+    if not start or header.comment or _filled(header) or count > usual[-1]:
         return
-    header = above[-1]
-    whole = all(re.fullmatch(r"[-+]?\d+", str(cell)) for row in sample for cell in row.cells)
-    if whole and 1 < len(header.cells) < width and header.line + 1 == sample[0].line:
-        raise InputError(
-            f"Line {sample[0].line} has {width} cells under {len(header.cells)} headings. "
-            "Numbers that contain commas need quotes, or semicolons between them."
-        )
+    # A lone cell is a title, unless it is one word over what may be one column of decimals.
+    is_name = re.fullmatch(r"\w+(?: ?[(\[].*)?", str(header.cells[0]))
+    if header.line + 1 < below[0].line or (count == 1 and not (is_name and usual == (0, 1))):
+        return
+    whole = all(re.fullmatch(r"[-+]?\d+", str(cell)) for row in below for cell in row.cells)
+    if whole or (count > 1 and any(len(row.cells) == count for row in below)):
+        row = next(row for row in below if len(row.cells) > count)
+        raise too_many_cells(row.line, len(row.cells), count)
+
+
+def too_many_cells(line: int, cells: int, headings: int) -> InputError:
+    return InputError(
+        f"Line {line:,} has {cells} cells under {counted(headings, 'heading')}. Numbers that "
+        "contain commas need quotes, or semicolons between them."
+        + " A title needs a blank line under it."
+        * (headings == 1)
+    )

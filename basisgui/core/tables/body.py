@@ -11,14 +11,16 @@ import numpy as np
 from basisgui.core.arrays import Array, Indices
 from basisgui.core.limits import check_sample_count
 from basisgui.core.progress import steps
-from basisgui.core.tables.block import Block
+from basisgui.core.tables.block import Block, too_many_cells
 from basisgui.core.tables.cells import VALUES, Cell, Kind, Row, kind_of, read_number
-from basisgui.core.tables.dates import read_date, read_hours
+from basisgui.core.tables.dates import read_date, read_digits, read_hours
 from basisgui.core.tables.headings import is_heading
 from basisgui.core.tables.source import Batch, Converter, Plan, Run, Source
 from basisgui.core.tables.table import DateOrder, DecimalMark
+from basisgui.core.tables.totals import total_rows
 
 _LONGEST_FOOTER = 30
+_MOST_RESULTS = 3
 _TOTAL = re.compile(
     r"(?:(?:grand |sub-?)?totals?|totale|sum|summe|gesamt|somme|suma|mean|average|avg|mittelwert"
     r"|moyenne|median|min|max|std|stdev|count|合计|总计|小计|平均值?|合計|итого)\b.{0,20}",
@@ -43,17 +45,32 @@ class Body:
             Kind.TEXT: lambda _: math.nan,
         }
         self._converters = [by_kind[kind] for kind in block.kinds]
-        special = {
-            i: self._converters[i] for i in block.columns(Kind.MISSING, Kind.DATE, Kind.TIME)
-        }
-        self._plan = Plan(self._width, decimal, special | dict.fromkeys(block.columns(Kind.TEXT)))
+        special = block.columns(Kind.MISSING, Kind.DATE, Kind.TIME)
+        for column in block.columns(Kind.NUMBER):
+            cells = [row.cell(column) for row in block.rows]
+            signs = [_is_percentage(cell) for cell in cells if cell]
+            percent = any(signs) and 2 * sum(signs) >= len(signs)
+            self._converters[column] = partial(self._on_scale, column, percent)
+            special += [column] * percent
+        converters = {column: self._converters[column] for column in special}
+        self._plan = Plan(
+            self._width, decimal, converters | dict.fromkeys(block.columns(Kind.TEXT))
+        )
         # The lines inside and below the block that hold no sample.
         self.skipped: list[int] = []
         # Where a second table begins.
         self.next_table: int | None = None
+        # The lines that add up those above them.
+        self.totals: list[int] = []
+        # The columns that have numbers both with and without a percent sign.
+        self.mixed: set[int] = set()
+        # The last remark that follows a blank line.
+        self._remark = 0
+        # The rows with more numbers than there are headings, by line, and their widths.
+        self._overlong: dict[int, int] = {}
 
     def read(self) -> tuple[Indices, Array]:
-        """The line of each row, and the values (columns, rows), meaningless for text columns."""
+        """The line of each row, and the values (columns, rows), NaN in text columns."""
         runs: list[Run] = []
         recent = deque[Batch](maxlen=2)
         count = 0
@@ -68,9 +85,20 @@ class Body:
             if self.next_table:
                 break
         lines, values = _joined(runs, count, self._width)
-        footer = self._footer(recent, lines[-_LONGEST_FOOTER:].tolist())
-        self.skipped += footer
-        return lines[: count - len(footer)], values[:, : count - len(footer)]
+        # A logger garbles a line now and then; more than that is numbers split at their commas.
+        if len(self._overlong) > count / 100:
+            raise too_many_cells(*min(self._overlong.items()), self._width)
+        values[self._block.columns(Kind.TEXT)] = np.nan
+        end = self._footer(recent, lines, values)
+        top = int(self._block.numeric_header)
+        # The totals may or may not be among the labelled rows.
+        found = (total_rows(values[:, top:stop]) for stop in range(count, end - 1, -1))
+        totals = [top + row for row in next(filter(None, found), []) if top + row < end]
+        self.skipped += lines[end:].tolist()
+        self.totals = lines[totals].tolist()
+        if totals:
+            return np.delete(lines[:end], totals), np.delete(values[:, :end], totals, axis=1)
+        return lines[:end], values[:, :end]
 
     def _runs(self, batch: Batch, last: int) -> Iterator[Run]:
         """`last` is the line of the latest sample."""
@@ -90,11 +118,14 @@ class Body:
                 if numbers is not None:
                     lines.append(last := piece.line)
                     values.append(numbers)
-                elif last + 1 < piece.line and self._begins_table(piece):
-                    self.next_table = piece.line
-                    break
-                else:
-                    self.skipped.append(piece.line)
+                    continue
+                if last + 1 < piece.line and not self._repeats_header(piece):
+                    if is_heading(piece, self._filled, self._width):
+                        self.next_table = piece.line
+                        break
+                    if piece.line - 1 not in self.skipped[-1:]:
+                        self._remark = piece.line
+                self.skipped.append(piece.line)
         if lines:
             yield Run(np.array(lines), np.array(values))
 
@@ -114,7 +145,17 @@ class Body:
             return None
         if self._is_shifted(cells):
             numbers = []
+            if self._source.separator == "," and self._block.headings.rows and cells[self._width]:
+                self._overlong[row.line] = len(cells)
         return numbers + [math.nan] * (self._width - len(numbers))
+
+    def _on_scale(self, column: int, percent: bool, cell: Cell) -> float:
+        """Among percentages 0.3 may be 30% or 0.3%, so the rarer form is not read."""
+        number = read_number(cell, self._decimal)
+        if _is_percentage(cell) != percent and abs(number) > 0:
+            self.mixed.add(column)
+            return math.nan
+        return number
 
     def _is_shifted(self, cells: list[Cell]) -> bool:
         """Commas and spaces also occur inside numbers, and spaces cannot mark an empty cell."""
@@ -129,32 +170,42 @@ class Body:
         )
         return not in_text and kind_of(extra[0]) is not Kind.TEXT
 
-    def _begins_table(self, row: Row) -> bool:
-        repeated = any(row.cells == heading.cells for heading in self._block.headings.rows)
-        return not repeated and is_heading(row, self._filled, self._width)
+    def _repeats_header(self, row: Row) -> bool:
+        return any(row.cells == heading.cells for heading in self._block.headings.rows)
 
-    def _footer(self, batches: Iterable[Batch], lines: list[int]) -> list[int]:
-        """The last lines read, for as long as they are labelled as totals or remarks."""
-        rows = [row for batch in batches for row in batch.rows(lines[0]) if row.line in lines]
-        footer: list[int] = []
-        while len(rows) > 1 and self._is_summary(rows[-1]):
-            footer.append(rows.pop().line)
-        return footer
+    def _footer(self, batches: Iterable[Batch], lines: Indices, values: Array) -> int:
+        """How many rows lie above the closing results, and those labelled as totals or remarks."""
+        end = int(np.searchsorted(lines, self._remark))
+        if len(lines) - end > min(_MOST_RESULTS, end / 2):
+            end = len(lines)
+        last = lines[:end][-_LONGEST_FOOTER:].tolist()
+        rows = [row for batch in batches for row in batch.rows(last[0]) if row.line in last]
+        while len(rows) > 1 and self._is_summary(rows.pop(), values[:, :end]):
+            end -= 1
+        return end
 
-    def _is_summary(self, row: Row) -> bool:
+    def _is_summary(self, row: Row, values: Array) -> bool:
+        """`values` ends with this row."""
         first = row.cell(self._filled[0])
         if kind_of(first) is Kind.TEXT and not re.search(r"\d", str(first)):
             return True
-        # A word that other rows have too is a category, such as the grade "average".
-        return any(
-            _TOTAL.fullmatch(str(label := row.cell(column)))
-            and not any(r.cell(column) == label for r in self._block.rows if r.line != row.line)
-            for column in self._block.columns(Kind.TEXT, Kind.MISSING)
-        )
+        for column in self._block.columns(Kind.TEXT, Kind.MISSING):
+            label = str(row.cell(column))
+            # A word that other rows have too is a category, such as the grade "average".
+            others = (r.cell(column) for r in self._block.rows if r.line != row.line)
+            if _TOTAL.fullmatch(label) and label not in others:
+                # Max and Min are also names; a true extreme repeats a value from above.
+                repeats = all(np.isnan(v[-1]) or v[-1] in v[:-1] for v in values)
+                return repeats or label[:3].lower() not in ("min", "max")
+        return False
+
+
+def _is_percentage(cell: Cell) -> bool:
+    return isinstance(cell, str) and ("%" in cell or "％" in cell)
 
 
 def _days(cell: Cell, order: DateOrder) -> float:
-    days = read_date(cell, order) if isinstance(cell, str) else None
+    days = (read_date(cell, order) if isinstance(cell, str) else None) or read_digits(cell)
     return math.nan if days is None else days
 
 

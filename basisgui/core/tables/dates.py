@@ -4,6 +4,9 @@ import re
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
+import numpy as np
+
+from basisgui.core.arrays import Array
 from basisgui.core.tables.table import DateOrder
 from basisgui.core.words import shortest
 
@@ -26,7 +29,12 @@ _YEAR_FIRST = re.compile(r"(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)日?")
 _YEAR_MONTH = re.compile(r"(\d{4})(?:[-/](\d\d)|年(\d\d?)月)")
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d)")
 _DAY_NAME = re.compile(r"(?P<d>\d\d?)\.?[- /]?(?P<m>[a-z]+)\.?[- /]?(?P<y>\d{4}|\d\d)")
-_NAME_DAY = re.compile(r"(?P<m>[a-z]+)\.?[- ](?:(?P<d>\d\d?),?[- ])?(?P<y>\d{4})")
+_NAME_DAY = re.compile(r"(?P<m>[a-z]+)\.?[- ](?:(?P<d>\d\d?),?[- ])?(?P<y>\d{4}|(?<=[a-z]-)\d\d)")
+_DIGITS = (
+    re.compile(r"(?P<y>(?:19|20)\d\d)(?P<m>\d\d)(?P<d>\d\d)?"),
+    re.compile(r"(?P<m>\d\d?)\.(?P<y>(?:19|20)\d\d)"),
+)
+_CENTURY = 36_525
 
 
 def date_text(days: float) -> str:
@@ -72,6 +80,36 @@ def read_date(text: str, order: DateOrder) -> float | None:
         return serial(datetime(*day) + timedelta(seconds=_seconds(*stamp.groups("")[1:])))
     except (ValueError, OverflowError):
         return None
+
+
+def read_digits(cell: str | float) -> float | None:
+    """20240301, 202403 or 03.2024, which are dates only where their column shows it."""
+    text = cell.strip() if isinstance(cell, str) else f"{cell:.10g}"
+    with suppress(ValueError):
+        if found := _DIGITS[0].fullmatch(text) or _DIGITS[1].fullmatch(text):
+            day = found.groupdict().get("d") or 1
+            return serial(datetime(int(found["y"]), int(found["m"]), int(day)))
+    return None
+
+
+def in_one_run(days: Array) -> Array:
+    """Dates with two-digit years, those to come put back a century if that joins the others."""
+    known = np.unique(days[~np.isnan(days)])
+    after = known[np.diff(known, prepend=known[-1] - _CENTURY).argmax()]
+    if after == known[0] or after < serial(datetime.now(UTC)):
+        return days
+    return np.where(days >= after, days - _CENTURY, days)
+
+
+def past_midnight(hours: Array) -> Array | None:
+    """Times of day counted on from the first day; None unless they run on through midnight."""
+    known = ~np.isnan(hours)
+    steps = np.diff(hours[known])
+    if (hours >= 24).any() or (steps >= 0).all() or (steps % 24 >= 12).any():
+        return None
+    later = hours.copy()
+    later[known] += 24 * np.cumsum([0, *(steps < 0)])
+    return later
 
 
 def read_hours(text: str) -> float | None:

@@ -23,7 +23,7 @@ def settle_decimal(block: Block, source: Source) -> DecimalMark:
     telling = {",": [r'"[^",]*,\d'], ";": [",", r"\."]}.get(source.separator or "", [r",\d"])
     votes = Counter[DecimalMark]()
     doubts: dict[DecimalMark, _Place] = {}
-    for rows in _stretches(block, source, *telling):
+    for rows in _stretches(block, source, telling):
         for line, cell in _cells(rows, columns):
             point, comma = read_number(cell, "."), read_number(cell, ",")
             if math.isnan(point) != math.isnan(comma):
@@ -32,8 +32,13 @@ def settle_decimal(block: Block, source: Source) -> DecimalMark:
                 doubts.setdefault("," if abs(comma) < abs(point) else ".", (line, cell))
         if votes:
             break
+        if source.separator == ";" and "," in doubts:
+            # From here on only a cell that speaks against the decimal comma matters.
+            telling[0] = r",\d{3},"
     if len(votes) == 1 or (votes and not doubts):
         return votes.most_common(1)[0][0]
+    if source.separator == ";" and not votes and set(doubts) == {","}:
+        return ","
     doubt = doubts.get(",") or doubts.get(".")
     if doubt is None:
         return "."
@@ -54,7 +59,7 @@ def settle_date_order(block: Block, source: Source) -> DateOrder | None:
     """None where no date depends on it."""
     columns = block.columns(Kind.DATE)
     doubt = None
-    for rows in _stretches(block, source, r"[-/.]\d\d?[-/.]"):
+    for rows in _stretches(block, source, [r"[-/.]\d\d?[-/.]"]):
         votes = Counter[DateOrder]()
         depends = False
         for line, cell in _cells(rows, columns):
@@ -81,7 +86,7 @@ def settle_date_order(block: Block, source: Source) -> DateOrder | None:
     )
 
 
-def _stretches(block: Block, source: Source, *telling: str) -> Iterator[Iterable[Row]]:
+def _stretches(block: Block, source: Source, telling: list[str]) -> Iterator[Iterable[Row]]:
     """The top of the block, then each batch that may hold a telling cell."""
     yield block.rows[:_FIRST_LOOK]
     for batch in source.batches():

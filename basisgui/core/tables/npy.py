@@ -26,7 +26,7 @@ def read_npy(path: Path) -> Table:
     if array.ndim not in ((1,) if fields else (1, 2)):
         raise InputError(f"The array has the shape {array.shape}; a table has rows and columns.")
     notes = []
-    if array.ndim == 2 and len(array) in (2, 3) and array.shape[1] > 10:
+    if array.ndim == 2 and len(array) in (2, 3) and array.shape[1] > (4 if len(array) == 2 else 10):
         # np.save(path, [x, y]) puts each variable in a row.
         array = array.T
         notes.append(TRANSPOSED)

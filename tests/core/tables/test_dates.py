@@ -75,3 +75,37 @@ def test_a_time_joins_the_date_before_it_and_otherwise_counts_hours():
     assert read_pasted("2024-03-01 18:00 1.5").columns[0].tolist() == [MARCH_1 + 0.75]
     table = read_pasted("t,y\n12:30:00,1")
     assert (table.names[0], table.columns[0][0]) == ("t (h)", 12.5)
+
+
+def column_of(name, cells):
+    return read_pasted(f"{name};y\n" + "".join(f"{cell};1,5\n" for cell in cells.split()))
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "dates"),
+    [
+        ("d", "15/06/62 15/06/68 15/06/70", "1962-06-15 1968-06-15 1970-06-15"),
+        ("d", "15/06/70 15/06/22 15/06/24", "1970-06-15 2022-06-15 2024-06-15"),
+        ("d", "20240130 20240131 20240201", "2024-01-30 2024-01-31 2024-02-01"),
+        ("Date", "20240101 20240102", "2024-01-01 2024-01-02"),
+        ("month", "202312 202401", "2023-12-01 2024-01-01"),
+        ("d", "11.2023 01.2024", "2023-11-01 2024-01-01"),
+        ("d", "Dec-23 Jan-24", "2023-12-01 2024-01-01"),
+    ],
+)
+def test_the_column_settles_what_one_date_leaves_open(name, cells, dates):
+    table = column_of(name, cells)
+    assert table.dates[0]
+    assert table.columns[0].tolist() == [to_excel(datetime.fromisoformat(d)) for d in dates.split()]
+
+
+@pytest.mark.parametrize("cells", ["1.2003 2.2011 3.1998", "20000101 20000102 20000103"])
+def test_numbers_that_only_resemble_dates_stay_numbers(cells):
+    assert not column_of("f", cells).dates[0]
+
+
+@pytest.mark.parametrize(
+    ("cells", "hours"), [("22:00 23:30 01:00", [22, 23.5, 25]), ("14:00 09:00 11:00", [14, 9, 11])]
+)
+def test_only_times_that_run_through_midnight_count_on(cells, hours):
+    assert column_of("t", cells).columns[0].tolist() == hours

@@ -59,6 +59,11 @@ def test_what_csv_writes_is_read_back_exactly(rows, separator, decimal, quoting,
         "x,y,grade\n0.5,1.25,average\n1.5,3.25,good\n2.5,5.25,average",
         'x,y,note\n0.5,1.25,"a, b"\n1.5,3.25,"two\n7,8"\n2.5,5.25,5" pipe',
         "x\ty\t\t\n0.5\t1.25\tslope\t2\n1.5\t3.25\t\t\n2.5\t5.25\t\t",
+        "x,y\n" + BODY + "\nFit results:\n2,0.25\n",
+        "x,y\n" + BODY + "4.5,9.75",
+        "x,y\n" + BODY + "\n4.5,9.75,<- all",
+        "n;x;y\na;0,5;1,25\nb;1,5;3,25\nc;2,5;5,25\nYhteensä;4,5;9,75\nMax;2,5;5,25",
+        "name,x,y\nAl,0.5,1.25\nBo,1.5,3.25\nMax,2.5,5.25",
         "x,0.5,1.5,2.5\ny,1.25,3.25,5.25",
     ],
 )
@@ -129,13 +134,13 @@ def test_a_short_first_row_under_a_header_is_data():
     ],
 )
 def test_numbers_are_read_however_they_are_dressed(cell, value):
-    assert read_pasted(f"1\t{cell}\n2\t7").columns[1].tolist() == [value, 7]
+    assert read_pasted(f"1\t{cell}\n2\t0").columns[1].tolist() == [value, 0]
 
 
 @pytest.mark.parametrize(
     ("text", "point", "comma"),
     [
-        ("x;y\n1;1,234\n2;2,345", 1234, 1.234),
+        ("x\ty\n1\t1,234\n2\t2,345", 1234, 1.234),
         ('x,y\n1,"1,234"\n2,"2,345"', 1234, 1.234),
         ("x;y\n1;1.234\n2;2.345", 1.234, 1234),
         ("x\ty\n1\t1.234\n2\t950", 1.234, 1234),
@@ -221,3 +226,58 @@ def test_a_long_row_and_a_short_one_do_not_cancel_out():
 def test_a_column_that_begins_late_is_kept():
     table = read_pasted("x,y,z\n" + "1,2,\n" * 5000 + "1,2,3.5\n")
     assert table.columns[2][-1] == 3.5
+
+
+def test_subtotals_and_their_total_are_skipped_and_named():
+    table = read_pasted(
+        "g,x,y\nA,1,5\nA,2,3\nA,4,9\nA Total,7,17\nB,6,2\nB Total,6,2\nGrand Total,13,19"
+    )
+    assert_array_equal(table.columns, [[1, 2, 4, 6], [5, 3, 9, 2]])
+    assert "line 8. Skipped as sums of the rows above: lines 5, 7." in table.summary
+
+
+@pytest.mark.parametrize("rows", [9, 30_000])
+def test_a_total_of_rounded_values_is_skipped(rows):
+    exact = [(i / 3, i / 7 + 1) for i in range(rows)]
+    exact.append(tuple(map(sum, zip(*exact, strict=True))))
+    assert len(read_pasted("".join(f"{x:.3f},{y:.3f}\n" for x, y in exact)).lines) == rows
+
+
+@pytest.mark.parametrize(
+    "xs",
+    [[1, 2, 3], [0, 1, 2, 3], [1, 2, 3, 6, 9], [-2, -1, 1, 2, 0], [1, 1, 2, 2, 5, 5]]
+    + [[2**i for i in range(n)] for n in (12, 24)],
+)
+def test_rows_that_add_up_by_chance_are_kept(xs):
+    assert read_pasted("".join(f"{x},{2 * x}\n" for x in xs)).columns[0].tolist() == xs
+
+
+def test_semicolons_settle_a_doubtful_comma_as_the_decimal_mark():
+    table = read_pasted("x;y\n1;99,883\n2;99,902")
+    assert table.columns[1].tolist() == [99.883, 99.902]
+    assert "semicolon-separated; decimal comma" in table.summary
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("x,y\n1,900\n2,1,200\n3,1,500\n4,1,800", "Line 3 has 3 cells under 2 headings"),
+        ("x,y\n0.5,700\n1.5,900\n2.5,1,100", "Line 4 has 3 cells under 2 headings"),
+        ("x,y\n" + "1,900\n" * 2000 + "2,1,100\n" * 50, "Line 2,002 has 3 cells"),
+        ("mass\n1,5\n2,25", "Line 2 has 2 cells under 1 heading"),
+    ],
+    ids=["most", "few", "late", "one column"],
+)
+def test_numbers_split_at_their_commas_are_refused(text, cause):
+    with pytest.raises(InputError, match=cause):
+        read_pasted(text)
+
+
+def test_one_garbled_line_in_a_long_log_costs_only_itself():
+    assert "cells: line 202." in read_pasted("x,y\n" + "1,2\n" * 200 + "1,21,2\n").summary
+
+
+def test_percentages_and_plain_numbers_are_not_read_on_one_scale():
+    table = read_pasted("x,y\n0,0\n1,10%\n2,0.2\n3,30%")
+    assert_array_equal(table.columns[1], [0, 10, nan, 30])
+    assert "“y” mixes % and plain numbers" in table.notes[0]
