@@ -13,8 +13,15 @@ from basisgui.core.tables.matrix import matrix_axes
 from basisgui.core.tables.phrases import listed, quoted
 from basisgui.core.tables.table import Table, is_unnamed
 
-_COUNTER = re.compile(r"#|n[or]?\.?|id|idx|index|row|unnamed: 0|序号", re.IGNORECASE)
-_SIGMA = re.compile(r"(?:.*[ _]|y)?(?:σ|sigma|sd|std|stdev|err|error|unc|uncertainty)|dy")
+_LABEL = re.compile(r"(?:\w+[ _])?id|idx|index|unnamed: 0(?:\.\d)?")
+_COUNTER = re.compile(
+    r"(?:row|sample|record|point|obs|line)?[ _]?(?:#|n[or]?\.?|num|number)?|序号|" + _LABEL.pattern
+)
+_SIGMA = re.compile(
+    r"(?:.*[ _]|[xyz])?(?:σ|sigma|sd|std ?(?:dev)?|stderr|err|error|unc|uncertainty)"
+    r"(?:[ _]?[xyz])?|dy"
+)
+_AXES = {"x": 0, "y": 1, "z": 2}
 
 
 class Columns(Frozen):
@@ -69,14 +76,21 @@ def choose_layout(
         return Columns.checked(inputs=xs, output=y, sigma=deviation)
 
     free = [i for i in range(len(table.columns)) if i not in (*xs, y, deviation)]
-    counter = _row_numbers(table)
-    if counter in free and len(table.columns) - (deviation is not None) > 2:
-        free.remove(counter)
-    if {_bare(table.names[i]) for i in free} <= {"x", "y", "z"}:
-        free.sort(key=lambda i: _bare(table.names[i]))
-    free.sort(key=lambda i: not table.dates[i])
     wanted = (1,) if xs else (2, 3) if y is None else (1, 2)
-    if len(free) not in wanted or (len(free) > wanted[0] and _any_sparse(table, free)):
+    for i in _deviations(table):
+        if i in free and len(free) > wanted[0]:
+            free.remove(i)
+    for i in _row_numbers(table):
+        if i in free and len(free) + len(xs) + (y is not None) > 2:
+            free.remove(i)
+    names = {_bare(table.names[i]) for i in free}
+    # In t, x, y the time is no output, and y may or may not depend on x.
+    is_track = len(free) == 3 and names in ({"t", "x", "y"}, {"time", "x", "y"})
+    if names <= set(_AXES) or names >= {"x", "y"}:
+        free.sort(key=lambda i: _AXES.get(_bare(table.names[i]), 3))
+    free.sort(key=lambda i: not table.dates[i])
+    doubtful = len(free) > wanted[0] and (is_track or _any_sparse(table, free))
+    if len(free) not in wanted or doubtful:
         which = "the output" if xs else "the inputs and the output" if y is None else "the inputs"
         raise UnclearColumns(f"Choose {which}. {_listing(table)}")
     if y is None:
@@ -86,13 +100,11 @@ def choose_layout(
 
 def layout_notes(table: Table, layout: Columns) -> tuple[str, ...]:
     """What the unused columns and the names suggest that the user should know."""
-    notes = []
-    counter = _row_numbers(table)
-    if counter is not None and counter not in layout.used:
-        notes.append(f"Left out as row numbers: {quoted(table.names[counter])}.")
-    output = table.names[layout.output]
-    if layout.sigma is None and _SIGMA.fullmatch(_bare(output)):
-        notes.append(f"The output is {quoted(output)}; to weight by it, choose it as σ instead.")
+    counters = [quoted(table.names[i]) for i in _row_numbers(table) if i not in layout.used]
+    notes = [f"Left out as row numbers: {listed(counters)}."] if counters else []
+    spare = [quoted(table.names[i]) for i in _deviations(table) if i not in layout.used]
+    if spare and layout.sigma is None:
+        notes.append(f"The fit is not weighted; {listed(spare)} can be chosen as σ.")
     return tuple(note for note in notes if note not in table.notes)
 
 
@@ -125,16 +137,32 @@ def _listing(table: Table) -> str:
     return f"The numeric columns are {listed(items, 12)}."
 
 
-def _row_numbers(table: Table) -> int | None:
-    """The column that counts up from 0 or 1, if it comes first or is named as a counter."""
-    for i, (name, column) in enumerate(zip(table.names, table.columns, strict=True)):
-        if (i == 0 and _bare(name) != "x") or _COUNTER.fullmatch(name):
-            values = column[int(table.numeric_header) :]
-            steps = values - np.arange(len(values))
-            steps = steps[~np.isnan(steps)]
-            if len(steps) > 1 and steps[0] in (0, 1) and (steps == steps[0]).all():
-                return i
-    return None
+def _deviations(table: Table) -> list[int]:
+    return [i for i, name in enumerate(table.names) if _SIGMA.fullmatch(_bare(name))]
+
+
+def _row_numbers(table: Table) -> list[int]:
+    """The columns that only number the rows, those named so first."""
+    named, placed = [], []
+    headed = not all(map(is_unnamed, table.names))
+    for i, (title, column) in enumerate(zip(table.names, table.columns, strict=True)):
+        name, values = _bare(title), column[int(table.numeric_header) :]
+        is_named = bool(_COUNTER.fullmatch(title.casefold()))
+        at_end = i == 0 or (i == len(table.columns) - 1 and len(values) > 3)
+        if table.dates[i] or name in _AXES or not (is_named or at_end):
+            continue
+        # Labels keep their numbers when the rows are filtered or sorted.
+        is_blank = headed and is_unnamed(title)
+        if i == 0 and (is_blank or _LABEL.fullmatch(name)) and not (values % 1 > 0).any():
+            named.append(i)
+            continue
+        starts = (values - np.arange(len(values)))[~np.isnan(values)]
+        if len(starts) > 1 and (starts == starts[0]).all():
+            if is_named:
+                named.append(i)
+            elif starts[0] in (0, 1):
+                placed.append(i)
+    return named + placed
 
 
 def _any_sparse(table: Table, columns: list[int]) -> bool:

@@ -15,23 +15,33 @@ def matrix_axes(table: Table) -> tuple[bool, bool] | None:
     """Whether the first row and the first column are axes; None unless clearly a matrix."""
     cells = np.array([column[:_ROWS] for column in table.columns]).T
     height, width = cells.shape
-    if height < 2 or any(table.dates[1:]):
+    if height < 3 or any(table.dates[1:]):
         return None
     if table.numeric_header:
-        # Two columns headed 0 and 1 are how pandas writes x and y.
-        is_pair = cells[0, 1:].tolist() == [0, 1] and height > 4
-        ordered = _is_ordered(cells[0, 1:]) and _is_ordered(cells[1:, 0])
-        return (True, True) if ordered and height > 2 and not is_pair else None
+        return (True, True) if _has_axes(cells) and not _is_data_frame(cells) else None
     # Four columns of many rows are as likely three inputs and an output.
     if width < 4 or (width == 4 and height > 8) or table.dates[0]:
         return None
     with np.errstate(over="ignore", invalid="ignore"):
         if _name_places(table.names) and (axes := _axes_of_numbers(cells)):
-            return axes
+            return axes if any(axes) or width > 4 or height <= 4 else None
         counts_rows = cells[0, 0] in (0, 1) and bool((np.diff(cells[:, 0]) == 1).all())
         if counts_rows and width > 5 and _name_places(table.names[1:]) and _is_alike(cells[:, 1:]):
             return False, True
     return None
+
+
+def _has_axes(cells: Array) -> bool:
+    return _is_ordered(cells[0, 1:]) and _is_ordered(cells[1:, 0])
+
+
+def _is_data_frame(cells: Array) -> bool:
+    """pandas numbers rows and columns from 0, also where the columns are variables."""
+    x, y = cells[0, 1:], cells[1:, 0]
+    if len(y) < 4 or (x != np.arange(len(x))).any():
+        return False
+    is_matrix = len(x) > (3 if len(y) <= 4 else 4) and _is_alike(cells[1:, 1:])
+    return len(x) == 2 or (not is_matrix and bool((y == np.arange(len(y))).all()))
 
 
 def _name_places(names: tuple[str, ...]) -> bool:
@@ -42,9 +52,14 @@ def _name_places(names: tuple[str, ...]) -> bool:
 def _axes_of_numbers(cells: Array) -> tuple[bool, bool] | None:
     """With a number in the corner, an axis shows only by not looking like the values."""
     x, y = cells[0, 1:], cells[1:, 0]
+    if np.isnan(cells[0, 0]) and _has_axes(cells):
+        return True, True
     x_apart = _is_ordered(x) and _stands_out(cells[:, 1:])
     y_apart = _is_ordered(y) and _stands_out(cells[1:].T)
     if (x_apart or _is_even(x)) and (y_apart or _is_even(y)):
+        if cells[0, 0] != 0 and x_apart and _is_even(cells[0]):
+            # The corner belongs to the first row, so the first column may be values or an axis.
+            return None
         odd_corner = not (_is_ordered(cells[0]) or _is_ordered(cells[:, 0]))
         if x_apart or odd_corner or (y_apart and cells[0, 0] == 0):
             return True, True

@@ -1,5 +1,6 @@
 """Turns the chosen columns of a table into observations."""
 
+import re
 from collections.abc import Iterable
 
 import numpy as np
@@ -51,6 +52,7 @@ def _of_columns(table: Table, layout: Columns) -> Observations:
     chosen = zip((table.names[i] for i in layout.used), defaults, strict=False)
     *names, output = (default if is_unnamed(name) else name for name, default in chosen)
     dates = tuple(table.dates[i] for i in layout.inputs)
+    notes += _cautions(any(dates), (table.columns[i][top:] for i in layout.used))
     return Observations(samples, samples.span, tuple(names), output, dates, len(bad), notes, rows)
 
 
@@ -83,7 +85,19 @@ def _of_matrix(table: Table, layout: Matrix) -> Observations:
         notes += (f"Skipped {counted(holes, 'cell')} without a number: {where}.",)
     rows = np.broadcast_to(down + top, grid.values.shape)
     dates = (False, bool(left) and table.dates[0])
+    notes += _cautions(any(dates), [grid.values])
     return Observations(grid, grid.span, ("x", "y"), "z", dates, holes, notes, rows)
+
+
+def _cautions(dated: bool, columns: Iterable[Array]) -> tuple[str, ...]:
+    notes = ["Dates count days since 1899-12-30."] if dated else []
+    for values in columns:
+        for extreme in (np.nanmin(values), np.nanmax(values)):
+            if re.fullmatch(r"-?99+(?:\.9+)?", text := shortest(float(extreme))):
+                rest = values[np.abs(values - extreme) > 0]
+                if len(rest) > 2 and np.abs(rest - extreme).min() > 3 * np.ptp(rest):
+                    notes.append(f"{text} is fitted as a value, but may mark a missing one.")
+    return tuple(dict.fromkeys(notes))
 
 
 def _check_magnitudes(table: Table, columns: Iterable[int]) -> None:

@@ -9,6 +9,7 @@ from basisgui.core.tables.reader import read_pasted
 PAIR = Columns(inputs=(0,), output=1)
 AXES = Matrix(x_in_first_row=True, y_in_first_column=True)
 ROUGH = ["5,7,6,8,5", "6,5,8,7,7", "8,6,5,5,6", "7,8,7,6,8"]
+FRAME = ",0,1,2\n0,5,1,20\n1,3,2,70\n2,4,1,10\n3,9,7,40"
 WIDE = "site,Time (s),T,t,err\nA,5,2,3,1\nB,7,4,1,2\nC,8,1,1,1"
 
 
@@ -27,6 +28,21 @@ def beside(labels):
         ("1,5,1,2\n2,3,2,2\n3,4,1,1", Columns(inputs=(1, 2), output=3)),
         ("y,x\n1,5\n2,7", Columns(inputs=(1,), output=0)),
         ("level,day\n1,2024-03-01\n2,2024-03-02", Columns(inputs=(1,), output=0)),
+        ("height,x,y\n5,1,2\n3,2,2\n4,1,1", Columns(inputs=(1, 2), output=0)),
+        ("t,x\n5,1\n3,2", PAIR),
+        ("t,v,sigma\n1,5,1\n2,7,2\n3,4,1", PAIR),
+        ("x,y,xerr,y_err\n1,5,1,1\n2,7,2,1\n3,4,1,1", PAIR),
+        ("load,error\n1,5\n2,7", PAIR),
+        ("ID,a,b\n101,1,2\n102,2,2\n105,1,1", Columns(inputs=(1,), output=2)),
+        (",a,b\n7,1,2\n0,2,2\n3,1,1", Columns(inputs=(1,), output=2)),
+        (",Unnamed: 0,a,b\n0,0,1,2\n1,1,2,2\n2,2,1,1", Columns(inputs=(2,), output=3)),
+        ("t,v,Row Number\n0,5,1\n1,7,2\n2,4,3", PAIR),
+        ("a,b,Messung\n4,5,1\n1,7,2\n2,4,3\n2,6,4", PAIR),
+        ("year,a,b\n2001,1,2\n2002,2,2\n2003,1,1", Columns(inputs=(0, 1), output=2)),
+        ("row,col,v\n0,0,2\n0,1,2\n1,0,1", Columns(inputs=(0, 1), output=2)),
+        (FRAME, Columns(inputs=(1, 2), output=3)),
+        ("1,2,4,7,9\n5,3,8,6,2", PAIR),
+        ("NaN,1,2,3,4,5\n" + beside([1, 2, 4, 8]), AXES),
         ("\n".join(ROUGH), Matrix()),
         ("V1,V2,V3,V4,V5\n" + "\n".join(ROUGH), Matrix()),
         ("0,1,2,3,4\n10,11,12,13,14\n20,21,22,23,24\n30,31,32,33,34", Matrix()),
@@ -46,7 +62,10 @@ def test_a_clear_table_needs_no_question(text, layout):
 @pytest.mark.parametrize(
     "text",
     [
-        WIDE,
+        WIDE.replace("err", "p"),
+        "t,x,y\n0.5,1,2\n0.7,2,2\n0.8,4,1",
+        "1,9,2,5\n4,2,7,3\n2,8,3,9\n7,1,5,4\n3,6,8,2",
+        "10,20,30,40,50\n1,2,3,4,5\n2,4,6,8,10\n3,6,9,12,15",
         "p,q,r,s,u\n" + "\n".join(ROUGH),
         "t,ch1,ch2,ch3,ch4,ch5\n" + beside([5, 6, 7, 9]),
         beside([400, 410, 420, 430]),

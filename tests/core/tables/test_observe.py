@@ -41,7 +41,19 @@ def test_unusable_rows_are_dropped_counted_and_named():
 def test_leaving_out_row_numbers_is_said():
     seen = observed("no,day,level\n1,2024-03-01,5\n2,2024-03-02,3")
     assert (seen.input_names, seen.output_name, seen.dates) == (("day",), "level", (True,))
-    assert seen.notes == ("Left out as row numbers: “no”.",)
+    assert seen.notes == ("Left out as row numbers: “no”.", "Dates count days since 1899-12-30.")
+
+
+def test_a_column_named_like_sigma_is_offered_and_not_used():
+    seen = observed("x,y,err\n0,1,0.1\n1,3,0.2")
+    assert (seen.output_name, seen.samples.sigma) == ("y", None)
+    assert seen.notes == ("The fit is not weighted; “err” can be chosen as σ.",)
+
+
+@pytest.mark.parametrize(("last", "noted"), [(-9999, True), (999, False), (-5000, False)])
+def test_a_row_of_nines_far_from_the_other_values_is_pointed_out(last, noted):
+    notes = observed(f"0,700\n1,800\n2,900\n4,{last}").notes
+    assert notes == (f"{last} is fitted as a value, but may mark a missing one.",) * noted
 
 
 @pytest.mark.parametrize("sigma", ["0", "-1", ""])
