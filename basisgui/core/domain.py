@@ -28,7 +28,7 @@ def span(coordinates: Coordinates) -> Domain:
     """An input that varies only in its last digit or two does not vary."""
     ends = ((float(x.min()), float(x.max())) for x in coordinates)
     return tuple(
-        Interval(low, high if high - low > 1e-15 * abs(low) else low) for low, high in ends
+        Interval(low, high if high - low > 4e-16 * abs(low) else low) for low, high in ends
     )
 
 

@@ -1,4 +1,8 @@
-"""Keeps small linear algebra on one thread, where waking more costs more than they save."""
+"""Keeps linear algebra on one thread where more would only slow it down.
+
+On blocks that fit in a cache, BLAS's threads mostly wait for one another: they cost up to half the
+speed on an idle machine, and ten times on a busy one.
+"""
 
 import threading
 from collections.abc import Iterator
@@ -6,8 +10,8 @@ from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
-# Between these numbers of terms BLAS would use several threads, and be up to twice as slow.
-_FEWEST, _MOST = 40, 400
+# Beyond this many terms threads pay; below this many entries BLAS does not start them.
+_MOST_TERMS, _FEWEST_ENTRIES = 400, 4_000
 
 _lock = threading.Lock()
 _holders = 0
@@ -15,10 +19,10 @@ _limit: Any = None
 
 
 @contextmanager
-def threads_for(terms: int) -> Iterator[None]:
+def threads_for(terms: int, rows: int) -> Iterator[None]:
     """The limit is the whole process's, so it lasts until the last worker has left."""
     global _holders, _limit
-    if not _FEWEST <= terms <= _MOST:
+    if terms > _MOST_TERMS or terms * rows < _FEWEST_ENTRIES:
         yield
         return
     with _lock:

@@ -10,7 +10,7 @@ from basisgui.core.sampling.dataset import Dataset, split
 from basisgui.core.sampling.table_source import TableSource
 from basisgui.core.selection.outcome import Result
 from basisgui.core.selection.sweeps import Sweep, fit_one, select, sweep, useful_orders
-from basisgui.core.study import Study
+from basisgui.core.study import Source, Study
 
 Value = TypeVar("Value")
 
@@ -38,10 +38,12 @@ class Workbench:
         self._memory[key] = (self._round, value)
         return value
 
+    def has_sampled(self, source: Source) -> bool:
+        return _unexcluded(source) == self._source
+
     def dataset(self, study: Study, every: int | None = None) -> Dataset:
-        source = study.source
-        excluded = source.excluded if isinstance(source, TableSource) else ()
-        source = source.but(excluded=()) if excluded else source
+        source = _unexcluded(study.source)
+        excluded = study.source.excluded if isinstance(study.source, TableSource) else ()
         if source != self._source:
             # Samples can be large, and nothing computed from the old ones is of use.
             self._source = source
@@ -68,6 +70,10 @@ class Workbench:
 
     def results(self, study: Study, every: int | None = None) -> list[Result]:
         return [self.result(study, card, every) for card in steps(study.cards)]
+
+
+def _unexcluded(source: Source) -> Source:
+    return source.but(excluded=()) if isinstance(source, TableSource) else source
 
 
 def _terms_in_view(study: Study) -> int:

@@ -27,6 +27,11 @@ class Presenter(QObject):
     def up_to_date(self) -> bool:
         return self.scene is not None and self.scene.study == self._store.study
 
+    @property
+    def _complete(self) -> Scene | None:
+        scene = self.scene
+        return scene if scene and self.up_to_date and not scene.growing else None
+
     def refresh(self) -> None:
         work = partial(scenes, self._bench, self._store.study)
         title = "Learning" if self._store.study.view.page == "values" else "Fitting"
@@ -34,8 +39,8 @@ class Presenter(QObject):
 
     def with_scene(self, use: Callable[[Scene], None]) -> None:
         """Calls `use` with the scene of the present study, as soon as there is one."""
-        if self.scene is not None and self.up_to_date:
-            use(self.scene)
+        if scene := self._complete:
+            use(scene)
         else:
             self._waiting.append(use)
             if not self.runner.busy:
@@ -48,5 +53,5 @@ class Presenter(QObject):
             return
         self.scene = scene
         self.shown.emit(scene)
-        while self._waiting and self.up_to_date:
+        while self._waiting and self._complete:
             self._waiting.pop(0)(scene)

@@ -12,6 +12,7 @@ from basisgui.core.bases.factors import Factors
 from basisgui.core.bases.terms import Terms
 from basisgui.core.domain import Domain
 from basisgui.core.progress import steps
+from basisgui.core.threads import threads_for
 
 # Entries in one block of features: small enough to stay in the processor's cache.
 _BLOCK_ENTRIES = 1 << 17
@@ -58,9 +59,10 @@ class Design(ABC):
     def at_points(self, weights: Array, points: Coordinates) -> Array:
         size = self.block_size
         values = np.empty(len(points[0]))
-        for start in steps(range(0, len(values), size)):
-            block = [x[start : start + size] for x in points]
-            values[start : start + size] = self._at_block(weights, block)
+        with threads_for(self.count, len(values)):
+            for start in steps(range(0, len(values), size)):
+                block = [x[start : start + size] for x in points]
+                values[start : start + size] = self._at_block(weights, block)
         return values
 
     def on_grid(self, weights: Array, axes: Coordinates) -> Array:

@@ -64,11 +64,8 @@ def _broken(model: Model) -> str:
     for mark in re.finditer(r"\\begin\{cases\}|\\end\{cases\}|[{}()]| [+-] ", text):
         groups += mark[0].startswith(("{", r"\begin")) - mark[0].startswith(("}", r"\end"))
         brackets += (mark[0] == "(") - (mark[0] == ")")
-        if (
-            mark[0][0] == " "
-            and not groups
-            and mark.start() - start > _LINE * (2 if brackets else 1)
-        ):
+        between_terms = not brackets or re.match(r"\d+\.\d{4}", text[mark.end() : mark.end() + 30])
+        if mark[0][0] == " " and not groups and between_terms and mark.start() - start > _LINE:
             lines.append(text[start : mark.start()])
             start = mark.start()
     return " \\\\\n&".join([*lines, text[start:]])

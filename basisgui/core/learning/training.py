@@ -13,8 +13,10 @@ from basisgui.core.learning.reach import Reach, reach
 from basisgui.core.learning.settings import Learning
 from basisgui.core.learning.updates import Steps, Updater, as_steps
 from basisgui.core.progress import steps
+from basisgui.core.threads import threads_for
 
 _MAX_FRAMES = 500
+_ROWS_AT_ONCE = 200
 # Estimates this many times further off than they started have diverged.
 _DIVERGED = 1e6
 
@@ -81,7 +83,7 @@ class Training:
 
     def advance(self) -> None:
         """Learn up to the next frame."""
-        with np.errstate(all="ignore"):
+        with np.errstate(all="ignore"), threads_for(self.features.shape[1], _ROWS_AT_ONCE):
             for weights, stream in zip(self._weights, self._experience, strict=True):
                 self._updater.update(weights, next(stream))
             self._record()

@@ -37,7 +37,7 @@ class Solutions:
     def left_out(self) -> list[LeaveOneOut | None]:
         if min(self.freedoms) >= self.reduced.samples.count:
             return [None] * len(self.weights)
-        with threads_for(self.reduced.design.count):
+        with threads_for(self.reduced.design.count, self.reduced.samples.count):
             return leave_one_out(self)
 
     def only(self, answer: int, weights: Array) -> "Solutions":

@@ -33,7 +33,7 @@ def fit_basis(
     basis: Basis, domain: Domain, samples: Samples, ridge: Ridge = 0.0, solver: Solver = "stable"
 ) -> Fit:
     design = basis.design(domain)
-    with threads_for(design.count):
+    with threads_for(design.count, len(samples.values)):
         fit = _solved(basis, domain, _reduce(design, samples), ridge)
     return _by_normal_equation(fit) if solver == "normal" else fit
 
@@ -53,7 +53,7 @@ def fit_orders(
     bases = [basis.but(order=order) for order in sorted(set(orders))]
     bases[-1].check_size(len(domain))
     if basis.nested:
-        with threads_for(bases[-1].term_count(len(domain))):
+        with threads_for(bases[-1].term_count(len(domain)), len(samples.values)):
             fits = _nested(bases, domain, samples, ridge)
     else:
         fits = [fit_basis(each, domain, samples, ridge) for each in steps(bases)]

@@ -12,15 +12,25 @@ from basisgui.core.workbench import Workbench
 from basisgui.gui.pages import curves, fields
 from basisgui.gui.pages.comparison import Comparison
 from basisgui.gui.pages.scales import ends_of, error_scale, range_warning
-from basisgui.gui.pages.scene import Scene
+from basisgui.gui.pages.scene import Caption, Scene
 from basisgui.gui.plots.pictures import Cell, ColourBar, Dots, Key, Layer, Level, Notice, Plot
 
 _ZERO = Level(0)
+_SLOW_SAMPLES = 100_000
 
 
 def compare(bench: Workbench, study: Study) -> Iterator[Scene]:
-    comparison = Comparison.of(bench, study)
-    yield _surfaces(comparison) if comparison.dataset.dimension == 2 else _curves(comparison)
+    is_new, dataset = not bench.has_sampled(study.source), bench.dataset(study)
+    show = _surfaces if dataset.dimension == 2 else _curves
+    if is_new and study.source.kind == "table" and dataset.fitted.count > _SLOW_SAMPLES:
+        # The samples by themselves, while the orders are being chosen.
+        early = show(Comparison(bench, study, dataset, [Failure("")] * len(study.cards)))
+        waiting = tuple(Caption(card.basis.title, score="…") for card in study.cards)
+        cells = tuple(cell for cell in early.sheet.cells if cell.column in (0, "margin"))
+        yield replace(
+            early, captions=waiting, sheet=replace(early.sheet, cells=cells), growing=True
+        )
+    yield show(Comparison.of(bench, study))
 
 
 def _surfaces(comparison: Comparison) -> Scene:

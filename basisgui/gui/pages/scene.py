@@ -47,6 +47,7 @@ class Scene:
     sheet: Sheet
     report: Report
     dataset: Dataset | None = None
-    # While learning: the episode shown, and whether more is still being computed.
+    # Of learning.
     episode: int = 0
+    # Whether a fuller scene of the same study is still to come.
     growing: bool = False

@@ -69,10 +69,10 @@ class ScoredCard(CardFrame):
             for part in (title_label, value_label):
                 set_tip(part, _MEANINGS[title])
         # The star stands by the score that earned it.
-        line, place = (self._merit_row, 1) if caption.merit_title else (self._score_row, 2)
+        line, place = (self._merit_row, 1) if caption.merit else (self._score_row, 2)
         if line.indexOf(self.best) < 0:
             line.insertWidget(place, self.best)
-        self._merit_line.setVisible(bool(caption.merit_title))
+        self._merit_line.setVisible(bool(caption.merit))
         self.best.setText("★" * bool(caption.best))
         self.best.setAccessibleDescription(caption.best)
         set_tip(self.best, caption.best)

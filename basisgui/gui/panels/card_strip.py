@@ -62,8 +62,8 @@ class CardStrip(QFrame):
         """Takes down the numbers of a study that is no longer the present one."""
         self.target.show_caption(Caption(self.target.title.text()))
         for card in self.cards:
-            score, merit = card.score_title.text(), card.merit_title.text()
-            card.show_caption(Caption("", score_title=score, score="…", merit_title=merit))
+            title, merit = card.score_title.text(), "…" * bool(card.merit.text())
+            card.show_caption(Caption("", score_title=title, score="…", merit=merit))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()

@@ -48,7 +48,7 @@ class Canvas:
     ) -> None:
         """Plain text, centred on the height y, and shortened if it is wider than `room`."""
         if room is not None:
-            text = self._metrics.elidedText(printable(text), Qt.TextElideMode.ElideRight, room)
+            text = self._metrics.elidedText(printable(text), Qt.TextElideMode.ElideMiddle, room)
         shift = {"left": 0, "centre": 0.5, "right": 1}[anchor] * self.width(text)
         self.painter.setPen(ink if isinstance(ink, QColor) else self.theme.colour(ink))
         self.painter.drawText(QPointF(x - shift, y + self._metrics.capHeight() / 2), text)

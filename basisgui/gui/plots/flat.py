@@ -62,11 +62,11 @@ def draw_colour_bar(canvas: Canvas, rect: QRectF, bar: ColourBar) -> None:
     area = data_area(rect, bar.footing)
     area = QRectF(rect.left() + 4, area.top(), 11, area.height())
     draw_colours(canvas, area, lookup_table(bar.diverging)[255::-1, None].repeat(2, 1), smooth=True)
-    marks = ticks(bar.scale, area.height(), lambda _: _room(area.height(), bar.scale))
+    marks = ticks(bar.scale, area.height(), lambda _: _room(area.height(), bar.scale), longest=5)
     places = _places(marks, bar.scale, Frame(area, bar.scale, bar.scale), vertical=True)
     for y, label in zip(places, marks.labels, strict=True):
         canvas.text(area.right() + 4, y, label, "left")
-    canvas.text(area.left(), area.top() - 13, bar.scale.label, "left", room=rect.width() - 5)
+    canvas.text(area.left(), area.top() - 13, bar.scale.label, "left", room=rect.width() - 8)
     for line, part in enumerate(marks.shared.split()):
         y = area.bottom() + 14 + 13 * line
         canvas.text(area.left(), y, part, "left", room=rect.width() - 5)

@@ -9,7 +9,7 @@ from basisgui.core.arrays import Array
 from basisgui.gui.plots.pictures import Footing, Plot, Scale
 
 # Fixed, so that plots above one another line up.
-_LEFT, _TOP, _RIGHT = 52, 20, 12
+_LEFT, _TOP, _RIGHT = 58, 20, 10
 _BOTTOM: dict[Footing, int] = {"title": 34, "ticks": 19, "nothing": 6}
 # How far past the edge a wild value is drawn: far enough to keep slopes, near enough to be quick.
 _OVERSHOOT = 4

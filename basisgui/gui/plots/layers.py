@@ -103,7 +103,7 @@ def _dots(canvas: Canvas, frame: Frame, dots: Dots) -> None:
     # Crowded dots shrink, down to a size that can still be seen.
     crowding = 0.25 * np.sqrt(area.width() * area.height() / max(len(x), 1))
     if dots.colours is not None:
-        canvas.coloured_dots(x, y, dots.colours[seen], float(np.clip(3 * crowding, 4, 11)))
+        canvas.coloured_dots(x, y, dots.colours[seen], float(np.clip(3 * crowding, 4, 9)))
     elif len(x) <= MAX_DOTS:
         size = dots.size if dots.shape == "halo" else float(np.clip(crowding, 2.4, dots.size))
         draw_marks(canvas, x, y, dots.ink, dots.shape, size)

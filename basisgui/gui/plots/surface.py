@@ -67,7 +67,7 @@ def _ticks(canvas: Canvas, surface: Surface, project: Projection, edge: _Edge) -
         clear = min((canvas.width(label) + 8) * length / run, 13 * length / rise)
         return max(clear, 14 + length / 9)
 
-    return ticks(surface.scales[edge[1]], length, room)
+    return ticks(surface.scales[edge[1]], length, room, longest=5)
 
 
 def _walls(
@@ -110,6 +110,8 @@ def _labels(
         box = QRectF(0, 0, canvas.width(text) + 5, 11)
         centre = anchor + away * (distance + np.array([box.width(), box.height()]) / 2)
         box.moveCenter(QPointF(*centre.tolist()))
+        if rect.contains(*anchor.tolist()):
+            box.moveLeft(min(max(box.left(), rect.left()), rect.right() - box.width()))
         return box
 
     def write(text: str, box: QRectF) -> None:
@@ -135,9 +137,8 @@ def _labels(
             x = max(top[0] - canvas.width(title), rect.left() + 2)
             canvas.text(x, max(top[1] - 14, rect.top() + 6), title, "left", room=rect.width() / 2)
             continue
-        title = title if len(title) <= 18 else title[:17] + "…"
+        title = title if len(title) <= 18 else f"{title[:9]}…{title[-8:]}"
         box = place(title, project(middle)[:2], away, 8 + abs(away[0]) * widest + abs(away[1]) * 10)
-        box.moveLeft(min(max(box.left(), rect.left()), rect.right() - box.width()))
         while any(box.intersects(other) for other in taken):
             box.translate(0, 3)
         box.moveBottom(min(box.bottom(), rect.bottom()))

@@ -9,7 +9,6 @@ from basisgui.core.tables.dates import date_text, serial
 from basisgui.core.words import superscript
 from basisgui.gui.plots.pictures import Scale
 
-_LONGEST_LABEL = 6
 _SECONDS = (1, 2, 5, 15, 30, 60, 120, 300, 900, 1800, 3600, 10800, 21600, 43200)
 _DAYS = (*(seconds / 86400 for seconds in _SECONDS), 1, 2, 7, 14)
 _MONTHS = (1, 2, 3, 6, 12, 24, 60, 120, 240, 600, 1200, 2400, 6000, 12000)
@@ -29,13 +28,13 @@ class Ticks(NamedTuple):
         )
 
 
-def ticks(scale: Scale, pixels: float, room: Callable[[str], float]) -> Ticks:
+def ticks(scale: Scale, pixels: float, room: Callable[[str], float], longest: int = 6) -> Ticks:
     """The finest ticks that leave each label the `room` that it needs along the axis."""
     per_unit = max(pixels, 1) / (scale.high - scale.low)
-    finest = room("0") / per_unit
+    finest = min(room("0") / per_unit, (scale.high - scale.low) / 6)
     is_date = scale.kind == "date" and -600_000 < scale.low < scale.high < 2_900_000
     found = Ticks([], [])
-    for step, option in _dates(scale, finest) if is_date else _numbers(scale, finest):
+    for step, option in _dates(scale, finest) if is_date else _numbers(scale, finest, longest):
         if not option.positions:
             continue
         needed = max(map(room, option.labels))
@@ -54,11 +53,13 @@ def ticks(scale: Scale, pixels: float, room: Callable[[str], float]) -> Ticks:
 
 
 def _multiples(scale: Scale, step: float) -> list[float]:
-    first, last = math.ceil(scale.low / step - 1e-3), math.floor(scale.high / step + 1e-3)
+    """With those a hair outside: data that ends at 0.9999 should have its tick at 1."""
+    hair = 2e-4 * (scale.high - scale.low)
+    first, last = math.ceil((scale.low - hair) / step), math.floor((scale.high + hair) / step)
     return [k * step for k in range(first, last + 1)]
 
 
-def _numbers(scale: Scale, finest: float) -> Iterator[tuple[float, Ticks]]:
+def _numbers(scale: Scale, finest: float, longest: int) -> Iterator[tuple[float, Ticks]]:
     if scale.kind == "log" and finest <= 0.3 and -4 <= scale.low < scale.high <= 5:
         values = (d * 10.0**p for p in range(-4, 6) for d in (1, 2, 5))
         inside = [v for v in values if scale.low <= math.log10(v) <= scale.high]
@@ -73,14 +74,14 @@ def _numbers(scale: Scale, finest: float) -> Iterator[tuple[float, Ticks]]:
                 if scale.kind == "log":
                     yield step, Ticks(positions, [_power_of_ten(round(p)) for p in positions])
                 else:
-                    yield step, _labelled(positions, power)
+                    yield step, _labelled(positions, power, longest)
 
 
 def _power_of_ten(exponent: int) -> str:
     return f"{10.0**exponent:g}" if -2 <= exponent <= 3 else f"10{superscript(exponent)}"
 
 
-def _labelled(positions: list[float], power: int) -> Ticks:
+def _labelled(positions: list[float], power: int, longest: int) -> Ticks:
     """Labels to the digit 10^power, less an offset and over a factor if they would be long."""
 
     def texts(offset: float, exponent: int) -> list[str]:
@@ -89,7 +90,7 @@ def _labelled(positions: list[float], power: int) -> Ticks:
         return [f"{value:.{decimals}f}".replace("-", "−") for value in scaled]
 
     def short(labels: list[str]) -> bool:
-        return all(len(label) <= _LONGEST_LABEL for label in labels)
+        return all(len(label) <= longest for label in labels)
 
     if short(labels := texts(0, 0)):
         return Ticks(positions, labels)
