@@ -12,8 +12,9 @@ from basisgui.core.limits import MAX_TERMS
 from basisgui.core.progress import steps
 from basisgui.core.sampling.dataset import Dataset
 from basisgui.core.selection import rules, sweeps
-from basisgui.core.selection.outcome import Failure, Outcome, Result, best_of, merit_title
+from basisgui.core.selection.outcome import Failure, Outcome, Result, best_of
 from basisgui.core.selection.reading import read_point
+from basisgui.core.selection.scores import merit_of
 from basisgui.core.selection.spans import earlier_twins
 from basisgui.core.words import printable
 
@@ -33,7 +34,7 @@ def fit(arguments: Namespace) -> str:
         records = [report.fit_record(*pair, dataset.dimension, points) for pair in steps(pairs)]
         return report.as_json(report.dataset_record(dataset) | {"fits": records})
     best = best_of(results) if len(results) > 1 else None
-    table = report.scores_text(pairs, best) + f"\n* Least {merit_title(dataset)}." * bool(best)
+    table = report.scores_text(pairs, best) + f"\n* Least {merit_of(dataset).words}." * bool(best)
     details = (report.details_text(*pair, points) for pair in pairs)
     return "\n\n".join([report.dataset_text(dataset), table, *details])
 
@@ -54,7 +55,8 @@ def sweep(arguments: Namespace) -> str:
     orders = _orders(arguments.orders) if arguments.orders else sweeps.useful_orders(dataset, basis)
     orders = [order for order in orders if order >= basis.lowest_order] or orders
     results = sweeps.sweep(dataset, basis, orders, card.ridge, arguments.solver)
-    _raise_if_all_failed(list(results.by_order.values()))
+    if isinstance(first := results.by_order[orders[0]], Failure) and not results.outcomes:
+        raise InputError(first.message)
     chosen = rules.choose([outcome.fit for outcome in results.outcomes], rule, card.penalty)
     pairs = [(basis.but(order=order), result) for order, result in results.by_order.items()]
     verdict = rules.reason(None, orders, rule, card.penalty)
@@ -99,14 +101,10 @@ def _fitted(dataset: Dataset, cards: Sequence[Card], arguments: Namespace) -> li
     for card in cards:
         card.basis.check_size(dataset.dimension)
     results = [sweeps.fit_one(dataset, c.basis, c.ridge, arguments.solver) for c in steps(cards)]
-    for group in [results] if arguments.solver == "normal" else [[each] for each in results]:
-        _raise_if_all_failed(group)
+    failures = [result for result in results if isinstance(result, Failure)]
+    if failures and (arguments.solver != "normal" or len(failures) == len(results)):
+        raise InputError(failures[0].message)
     return results
-
-
-def _raise_if_all_failed(results: Sequence[Result]) -> None:
-    if isinstance(results[0], Failure) and not any(isinstance(r, Outcome) for r in results):
-        raise InputError(results[0].message)
 
 
 def _orders(text: str) -> list[int]:

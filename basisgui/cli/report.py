@@ -53,13 +53,12 @@ def fit_record(
     record = basis_record(basis, dimension)
     record |= {score.key: None for score in SCORES if score.key not in record}
     if isinstance(result, Failure):
-        empty = ("ridge", "labels", "scaling", "weights", "standard_errors", "at", "intervals")
+        empty = ("labels", "scaling", "weights", "standard_errors", "at", "intervals")
         return record | dict.fromkeys(empty) | {"notes": [result.message]}
     fit, readings = result.fit, [read_off(result.fit, point) for point in points]
     errors = fit.standard_errors
     return record | {
         **{score.key: score.of(result) for score in SCORES},
-        "ridge": fit.ridge,
         "labels": fit.labels,
         "scaling": fit.scaling or None,
         "weights": fit.weights.tolist(),

@@ -22,10 +22,10 @@ def dataset(arguments: Namespace) -> Dataset:
     if arguments.every < 1:
         raise InputError("--every should be 1 or more.")
     is_formula = arguments.formula is not None
-    for name in given(arguments, *(_FOR_TABLES if is_formula else _FOR_FORMULAS)):
-        raise InputError(f"{_flag(name)} goes with {'--data' if is_formula else '--formula'}.")
+    if strays := list(given(arguments, *(_FOR_TABLES if is_formula else _FOR_FORMULAS))):
+        raise InputError(f"{_flag(strays[0])} goes with {'--data' if is_formula else '--formula'}.")
     observations = _sampled(arguments) if is_formula else _read(arguments)
-    return split(observations, arguments.every, exact=is_formula and not arguments.noise)
+    return split(observations, arguments.every)
 
 
 def cards(arguments: Namespace, **settings: Any) -> list[Card]:

@@ -1,11 +1,13 @@
 """The base of every setting: an immutable value that is checked whenever it is made."""
 
-from typing import Any, Self
+from collections.abc import Iterable
+from typing import Any, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from basisgui.core.errors import InputError
 
+Item = TypeVar("Item", int, tuple[int, int])
 # Names of fields, and positions in tuples, that lead to a value.
 Path = tuple[str | int, ...]
 
@@ -60,3 +62,9 @@ def explain(error: ValidationError) -> str:
     if message.startswith("Input "):
         return f"The {field} {message.removeprefix('Input ')}."
     return f"{field}: {message[0].lower()}{message[1:]}."
+
+
+def toggled(members: Iterable[Item], chosen: Iterable[Item]) -> list[Item]:
+    """With the chosen added; or, if all of them are members, without them."""
+    present, picked = set(members), set(chosen)
+    return sorted(present - picked if picked <= present else present | picked)

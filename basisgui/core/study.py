@@ -1,6 +1,6 @@
 """Everything that the user has set, as one frozen value."""
 
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 from pydantic import Field, PositiveInt
@@ -9,7 +9,7 @@ from basisgui.core.bases.catalogue import parse_basis
 from basisgui.core.card import MAX_CARDS, Card
 from basisgui.core.frozen import Frozen
 from basisgui.core.learning.settings import Learning
-from basisgui.core.limits import MAX_SAMPLES, MAX_TERMS
+from basisgui.core.limits import MAX_MAGNITUDE, MAX_SAMPLES, MAX_TERMS
 from basisgui.core.sampling.formula_source import FormulaSource
 from basisgui.core.sampling.table_source import TableSource
 from basisgui.core.selection.orders import largest_within
@@ -42,10 +42,12 @@ class View(Frozen):
     against: Literal["terms", "order"] = "terms"
     estimate: Estimate = "learned"
     arrows: bool = False
+    # What a click on the grid places.
+    placing: Literal["forbidden", "target"] = "forbidden"
     # How far learning is shown; None for to the end.
     episode: int | None = Field(default=None, ge=0)
     # Where the fits are read off: a coordinate per input.
-    at: tuple[float, ...] = ()
+    at: tuple[Annotated[float, Field(ge=-MAX_MAGNITUDE, le=MAX_MAGNITUDE)], ...] = ()
 
 
 class Study(Frozen):

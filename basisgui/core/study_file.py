@@ -24,7 +24,7 @@ SUFFIX = ".basis.json"
 
 
 def is_study(path: Path) -> bool:
-    """Told from a table by its name, or by opening with a brace."""
+    """Told from a table by its name, or by the key that every study starts with."""
     with suppress(OSError):
         if path.suffix.lower() != ".json" and path.is_file():
             with path.open("rb") as file:
@@ -38,7 +38,8 @@ def save_study(study: Study, path: Path) -> None:
     if isinstance(source, TableSource):
         if source.path is not None:
             record["source"]["path"] = _relative(source.path, path.parent)
-        if source.sha256 is None:
+        if not _is_intact(source.path, source.sha256):
+            record["source"]["sha256"] = None
             table, layout = _table_json(source.table, source.layout)
             record["source"]["layout"] = layout.model_dump(mode="json")
             table = b',\n  "table": ' + table
@@ -67,6 +68,23 @@ def _table_json(table: Table, layout: Layout) -> tuple[bytes, Layout]:
     """Remembered, because the same table is autosaved after every edit."""
     table, layout = trimmed(table, layout)
     return to_json(to_record(table)), layout
+
+
+def _is_intact(path: str | None, sha256: object) -> bool:
+    """Whether a long table's file is still as it was read."""
+    if path is None or sha256 is None or not Path(path).is_file():
+        return False
+    status = Path(path).stat()
+    return (
+        status.st_size <= MAX_FILE_BYTES
+        and _hash(path, (status.st_size, status.st_mtime_ns)) == sha256
+    )
+
+
+@lru_cache(maxsize=4)
+def _hash(path: str, stamp: tuple[int, int]) -> str:
+    """The stamp is the file's size and time, so that a changed file is hashed again."""
+    return file_hash(Path(path))
 
 
 def _relative(path: str, folder: Path) -> str:
@@ -106,6 +124,6 @@ def _linked_table(source: dict[str, Any]) -> Table:
         raise InputError("It is damaged: it has no table.")
     if not Path(path).is_file():
         raise InputError(f"Its data file has moved: there is no “{path}”.")
-    if Path(path).stat().st_size > MAX_FILE_BYTES or file_hash(Path(path)) != source.get("sha256"):
+    if not _is_intact(path, source.get("sha256")):
         raise InputError(f"Its data file “{path}” has changed since the study was saved.")
     return read_table(Path(path), ReadOptions.checked(**options))

@@ -49,8 +49,7 @@ class Workbench:
             self._source = source
             self._memory.clear()
         observations = self.remember(type(source).observe, source)
-        exact = not isinstance(source, TableSource) and source.noise == 0
-        return self.remember(split, observations, every or study.every, excluded, exact)
+        return self.remember(split, observations, every or study.every, excluded)
 
     def sweep(self, study: Study, card: Card, every: int | None = None) -> Sweep:
         dataset = self.dataset(study, every)

@@ -42,7 +42,7 @@ def open_window(file: Path | None, example: str | None, memory_folder: Path) -> 
 
     def restore(work: tuple[Study, Document] | None) -> None:
         if work and window.store.history.count() == 0:
-            window.store.adopt(*work)
+            window.memory.restore(*work)
             if example:
                 window.opener.open_example(example)
 

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime
+from functools import partial
 from os.path import getmtime
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QSettings, QTimer
+from PySide6.QtCore import QLockFile, QObject, QSettings, QTimer
 
 from basisgui.core.errors import InputError
 from basisgui.core.study import Study
@@ -15,22 +16,29 @@ from basisgui.core.study_file import SUFFIX, load_study, save_study
 from basisgui.gui.runner import Runner
 from basisgui.gui.store import Document, Store
 
-_AUTOSAVE_MS, _RECENT_FILES, _UNSAVED_KEPT = 400, 12, 20
+_AUTOSAVE_MS, _RECENT_FILES, _COPIES_KEPT = 400, 12, 20
 
 
 class Memory(QObject):
+    """Undo does not outlive a run, so unsaved work that is replaced is kept under Open recent."""
+
     def __init__(self, folder: Path, store: Store, parent: QObject) -> None:
         super().__init__(parent)
-        self._folder, self._store = folder, store
+        self.folder, self._store = folder, store
+        with suppress(OSError):
+            folder.mkdir(parents=True, exist_ok=True)
         self.autosave_path = folder / f"autosave{SUFFIX}"
-        self.unsaved_folder = folder / "unsaved"
         self.error_log = folder / "last-error.txt"
         self.settings = self._open_settings()
         self.runner = Runner(self)
+        self._lock = QLockFile(str(folder / "autosave.lock"))
+        self._lock.setStaleLockTime(0)
+        # The autosave is the first window's; any other keeps its work as a copy.
+        self._own_copy = None if self._lock.tryLock(0) else self._copy_path("Second window")
+        self._last_work_is_safe = False
         # Not restarted by further edits, so that work that never pauses is saved too.
         self._timer = QTimer(self, singleShot=True, interval=_AUTOSAVE_MS)
         self._timer.timeout.connect(self._autosave)
-        self._changed = False
         store.changed.connect(self._note_change)
         store.abandoned.connect(self._keep)
 
@@ -43,65 +51,63 @@ class Memory(QObject):
         self.settings.setValue("recent", "\n".join(map(str, paths[:_RECENT_FILES])))
 
     def last_work(self) -> tuple[Study, Document] | None:
-        """Safe to call on a worker. What cannot be read is set aside, not overwritten."""
+        """Safe to call on a worker."""
         if not self.autosave_path.exists():
             return None
         try:
             study = load_study(self.autosave_path)
         except InputError as error:
-            aside = self.autosave_path.with_name(f"unreadable{SUFFIX}")
-            with suppress(OSError):
-                self.autosave_path.replace(aside)
-            raise InputError(
-                f"The last work could not be restored, and is kept as {aside}. {error}"
-            ) from None
+            raise InputError(f"The last work could not be restored. {error}") from None
         settings = self._open_settings()
         path, name = (str(settings.value(f"work/{key}", "")) for key in ("path", "name"))
         saved = study if str(settings.value("work/modified")) == "no" else None
         return study, Document(name or "Untitled", Path(path) if path else None, saved)
 
+    def restore(self, study: Study, document: Document) -> None:
+        self._last_work_is_safe = True
+        self._store.adopt(study, document)
+
     def close(self) -> None:
-        self._timer.stop()
+        if self._timer.isActive():
+            self._timer.stop()
+            self._autosave()
         self.runner.finish()
-        if self._changed:
-            with suppress(InputError):
-                self._write(*self._snapshot())
         self.settings.sync()
-
-    def _keep(self, study: Study, name: str) -> None:
-        """Undo does not outlive the run, so unsaved work that was replaced goes to Open recent."""
-        stem = re.sub(r"[^\w .-]", "", name.removesuffix(SUFFIX))[:40]
-        path = self.unsaved_folder / f"{stem} (unsaved {datetime.now():%m-%d %H.%M.%S}){SUFFIX}"
-
-        def write() -> Iterator[Path]:
-            with suppress(OSError):
-                self.unsaved_folder.mkdir(parents=True, exist_ok=True)
-                for old in sorted(self.unsaved_folder.iterdir(), key=getmtime)[:-_UNSAVED_KEPT]:
-                    old.unlink()
-            save_study(study, path)
-            yield path
-
-        self.note_recent(path)
-        self.runner.submit(str(path), write, lambda _: None)
+        self._lock.unlock()
 
     def _note_change(self) -> None:
-        self._changed = True
         if not self._timer.isActive():
             self._timer.start()
 
-    def _snapshot(self) -> tuple[Study, dict[str, str]]:
-        store, path = self._store, self._store.document.path
-        facts = {"name": store.document.name, "path": str(path or "")}
-        return store.study, facts | {"modified": "yes" if store.modified else "no"}
+    def _keep(self, study: Study, name: str, path: Path | None = None) -> None:
+        def write(path: Path) -> Iterator[None]:
+            with suppress(OSError):
+                for old in sorted(self.folder.glob("* (unsaved *"), key=getmtime)[:-_COPIES_KEPT]:
+                    old.unlink()
+            save_study(study, path)
+            yield
+
+        path = path or self._copy_path(name)
+        self.note_recent(path)
+        self.runner.submit(str(path), partial(write, path), lambda _: None)
 
     def _autosave(self) -> None:
-        study, facts = self._snapshot()
-        self.runner.submit("Autosaving", lambda: [self._write(study, facts)], lambda _: None)
+        store, document = self._store, self._store.document
+        if self._own_copy:
+            if store.modified:
+                self._keep(store.study, document.name, self._own_copy)
+            return
+        if not self._last_work_is_safe:
+            # It was unreadable, or the user went ahead before it had loaded.
+            self._last_work_is_safe = True
+            with suppress(OSError):
+                self.note_recent(self.autosave_path.replace(self._copy_path("Last work")))
+        modified = "yes" if store.modified else "no"
+        facts = {"name": document.name, "path": str(document.path or ""), "modified": modified}
+        self.runner.submit("Autosaving", partial(self._write, store.study, facts), lambda _: None)
 
-    def _write(self, study: Study, facts: dict[str, str]) -> bool:
+    def _write(self, study: Study, facts: dict[str, str]) -> Iterator[None]:
         """The path is cleared first: being killed midway must not pair it with other work."""
-        with suppress(OSError):
-            self._folder.mkdir(parents=True, exist_ok=True)
         settings = self._open_settings()
         settings.remove("work")
         settings.sync()
@@ -109,8 +115,13 @@ class Memory(QObject):
         for key, value in facts.items():
             settings.setValue(f"work/{key}", value)
         settings.sync()
-        return True
+        yield
+
+    def _copy_path(self, name: str) -> Path:
+        stem = re.sub(r"[^\w .-]", "", name.removesuffix(SUFFIX).partition(" (unsaved")[0])[:40]
+        moment = f"{datetime.now():%m-%d %H.%M.%S.%f}"[:-4]
+        return self.folder / f"{stem} (unsaved {moment}){SUFFIX}"
 
     def _open_settings(self) -> QSettings:
         """Each thread needs its own."""
-        return QSettings(str(self._folder / "settings.ini"), QSettings.Format.IniFormat)
+        return QSettings(str(self.folder / "settings.ini"), QSettings.Format.IniFormat)

@@ -36,11 +36,11 @@ class Opener(QObject):
     asked = Signal()
 
     def __init__(
-        self, store: Store, runner: Runner, banner: Banner, unsaved_folder: Path, parent: QObject
+        self, store: Store, runner: Runner, banner: Banner, memory_folder: Path, parent: QObject
     ) -> None:
         super().__init__(parent)
         self._store, self._runner, self._banner = store, runner, banner
-        self._unsaved_folder = unsaved_folder
+        self._memory_folder = memory_folder
         # A table that has been read, but whose columns the user has yet to choose.
         self.waiting: TableSource | None = None
         store.changed.connect(self._stop_waiting)
@@ -76,7 +76,7 @@ class Opener(QObject):
 
     def _use_study(self, path: Path, study: Study) -> None:
         # Kept copies of unsaved work are cleared out in time, so nothing is saved into them.
-        is_copy = path.parent == self._unsaved_folder
+        is_copy = path.parent == self._memory_folder
         self._store.open(
             study, Document(path.name) if is_copy else Document(path.name, path, study)
         )

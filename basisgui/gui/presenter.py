@@ -22,6 +22,8 @@ class Presenter(QObject):
         self._store, self._bench = store, Workbench()
         self._waiting: list[Callable[[Scene], None]] = []
         store.changed.connect(self.refresh)
+        # What waited for a study must not be handed a later one.
+        store.changed.connect(self.drop_waiting)
 
     @property
     def up_to_date(self) -> bool:
@@ -46,10 +48,12 @@ class Presenter(QObject):
             if not self.runner.busy:
                 self.refresh()
 
+    def drop_waiting(self) -> None:
+        self._waiting.clear()
+
     def _show(self, scene: Scene) -> None:
-        study = self._store.study
         # An outdated scene still gives a drag its motion, if it is of the same cards and page.
-        if (len(scene.study.cards), scene.study.view.page) != (len(study.cards), study.view.page):
+        if not scene.is_laid_out_for(self._store.study):
             return
         self.scene = scene
         self.shown.emit(scene)

@@ -118,7 +118,7 @@ class Saver(QObject):
             write()
             yield f"Saved {path.name}."
 
-        self._runner.submit(f"Writing {path.name}", work, self.done.emit)
+        self._runner.submit(f"Writing {path}", work, self.done.emit)
 
     def _ask_path(self, title: str, suffix: str, ending: str = "") -> Path | None:
         stem = Path(self._store.document.name.removesuffix(SUFFIX)).stem

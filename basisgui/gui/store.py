@@ -29,7 +29,7 @@ class Document:
 class Store(QObject):
     changed = Signal()
     refused = Signal(str)
-    # A study with unsaved changes, and its name, as another is opened over it.
+    # A study with unsaved changes, and its name, as it or its table is replaced.
     abandoned = Signal(object, str)
 
     def __init__(self, study: Study, document: Document, parent: QObject | None = None) -> None:
@@ -51,6 +51,8 @@ class Store(QObject):
         except InputError as error:
             self.refused.emit(str(error))
             return False
+        if _table(self.study) not in (None, _table(study)) and self.modified:
+            self.abandoned.emit(self.study, self.document.name)
         if study != self.study:
             self.history.push(_Swap(self, label, study, self.document, self.continues(gesture)))
             self._gesture = gesture
@@ -74,12 +76,21 @@ class Store(QObject):
 
     def look(self, **changes: Any) -> None:
         """Changes what is looked at, which is saved but is not an undo step."""
-        if (study := self.study.looking(**changes)) != self.study:
+        try:
+            study = self.study.looking(**changes)
+        except InputError as error:
+            self.refused.emit(str(error))
+            return
+        if study != self.study:
             self.adopt(study, self.document)
 
     def adopt(self, study: Study, document: Document) -> None:
         self.study, self.document, self._gesture = study, document, None
         self.changed.emit()
+
+
+def _table(study: Study) -> object:
+    return study.source.table if study.source.kind == "table" else None
 
 
 class _Swap(QUndoCommand):
@@ -88,20 +99,21 @@ class _Swap(QUndoCommand):
     ) -> None:
         # A menu would take a lone ampersand for a shortcut's mark.
         super().__init__(label.replace("&", "&&"))
-        self._adopt, self._continues = store.adopt, continues
-        self._before, self._after = (store.study, store.document), (study, document)
+        self._store, self._continues = store, continues
+        self._other = study, document
 
     def redo(self) -> None:
-        self._adopt(*self._after)
+        """What is swapped out is taken as it now stands, with whatever is being looked at."""
+        store, other = self._store, self._other
+        self._other = store.study, store.document
+        store.adopt(*other)
 
     def undo(self) -> None:
-        self._adopt(*self._before)
+        self.redo()
 
     def id(self) -> int:
         return 1
 
     def mergeWith(self, other: QUndoCommand) -> bool:
-        if not (isinstance(other, _Swap) and other._continues):
-            return False
-        self._after = other._after
-        return True
+        """The earlier command already holds the study to go back to."""
+        return isinstance(other, _Swap) and other._continues

@@ -14,7 +14,7 @@ from basisgui.gui.memory import Memory
 from basisgui.gui.menus import Menus
 from basisgui.gui.opening import Opener
 from basisgui.gui.pages.catalogue import PAGES
-from basisgui.gui.pages.convergence import with_picked_order
+from basisgui.gui.pages.scene import subject_of
 from basisgui.gui.panels.banner import Banner
 from basisgui.gui.panels.data_tab import DataTab
 from basisgui.gui.panels.desk import Desk
@@ -50,7 +50,7 @@ class MainWindow(QMainWindow):
         self.reading, self.writing, self.searching = Runner(self), Runner(self), Runner(self)
         self.runners = [self.searching, self.writing, presenter.runner, self.reading]
         self.banner = Banner()
-        self.opener = Opener(store, self.reading, self.banner, self.memory.unsaved_folder, self)
+        self.opener = Opener(store, self.reading, self.banner, self.memory.folder, self)
         self.formula_bar = FormulaBar(store)
         self.side = SidePanel(store, self.find_best, self.send_to_compare)
         self.desk = Desk(store, presenter, viewing)
@@ -122,9 +122,11 @@ class MainWindow(QMainWindow):
         settings.setValue("geometry", self.saveGeometry())
         settings.setValue("drawer", self.drawer.current or "")
         settings.setValue("splitter", self._splitter.saveState())
-        for runner in self.runners:
+        self.hide()
+        for runner in (self.searching, self.presenter.runner, self.reading):
             runner.cancel()
         self.memory.close()
+        self.writing.finish()
         for runner in self.runners:
             runner.close()
 
@@ -212,23 +214,14 @@ class MainWindow(QMainWindow):
         self._use_folder_of(path)
 
     def _use_folder_of(self, path: Path) -> None:
-        if path.parent != self.memory.unsaved_folder:
+        if path.parent != self.memory.folder:
             self.saver.folder = path.parent
 
     def _pick(self, ids: Indices) -> None:
-        study, first = self.store.study, int(ids[0])
-        shown = self.presenter.scene and self.presenter.scene.study
-        if not shown or (shown.view.page, len(shown.cards)) != (study.view.page, len(study.cards)):
-            return
-        if study.view.page == "values":
-            self.side.world.clicking(
-                [divmod(state, study.learning.grid.columns) for state in ids.tolist()]
-            )
-        elif study.view.page == "convergence":
-            self.store.edit("change order", lambda study: with_picked_order(study, first))
-        elif study.source.kind == "table":
-            source = study.source.toggling(ids.tolist())
-            self.store.edit("exclude or restore samples", lambda study: study.but(source=source))
+        scene, study = self.presenter.scene, self.store.study
+        if scene and scene.is_laid_out_for(study) and scene.subject == subject_of(study):
+            page = PAGES[study.view.page]
+            self.store.edit(page.picking, lambda study: page.pick(study, ids.tolist()))
 
     def _read_out(self) -> None:
         probe, cursor = self.board.sheet.probe, self.viewing.cursor
@@ -250,6 +243,7 @@ class MainWindow(QMainWindow):
 
     def _offer_to_resume(self, runner: Runner) -> None:
         if runner is self.presenter.runner:
+            self.presenter.drop_waiting()
             self.banner.ask("Cancelled.", {"Resume": self._resume, "Undo": self.store.history.undo})
 
     def _resume(self) -> None:

@@ -32,13 +32,19 @@ def test_labels_read_as_their_places_and_never_collide(start, width, power, pixe
     positions, labels, shared = ticks(scale, pixels, room, longest)
     span = scale.high - scale.low
     assert len(positions) >= 2 and max(map(len, labels)) <= longest + 1
-    assert [value_read(label, shared) for label in labels] == pytest.approx(positions, abs=span / 1e3, rel=0)
+    assert [value_read(label, shared) for label in labels] == pytest.approx(
+        positions, abs=span / 1e3, rel=0
+    )
     assert (positions[1] - positions[0]) / span * pixels >= 7 * max(map(len, labels))
 
 
 @pytest.mark.parametrize(
     ("days", "labels"),
-    [(0.3, ["03-01", "03:00", "06:00"]), (70, ["2024-03", "2024-04", "2024-05"]), (1500, ["2025", "2026", "2027", "2028"])],
+    [
+        (0.3, ["03-01", "03:00", "06:00"]),
+        (70, ["2024-03", "2024-04", "2024-05"]),
+        (1500, ["2025", "2026", "2027", "2028"]),
+    ],
 )
 def test_dates_are_ticked_at_round_moments(days, labels):
     assert ticks(Scale("", 45352, 45352 + days, "date"), 200, room).labels == labels

@@ -35,7 +35,7 @@ def test_clicks_edit_the_grid(start):
     before = true_value(user, 1, 5)
     user.click_at(user.tile(1, 0), 5, 1)
     assert true_value(user, 1, 5) < before - 0.5
-    user.choose("what a click places", "Target")
+    user.choose("click sets", "Target")
     user.click_at(user.tile(1, 0), 5, 1)
     assert true_value(user, 1, 5) > before + 0.5
     user.type("rows", "50")

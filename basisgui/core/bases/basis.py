@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from typing import ClassVar, Self
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from basisgui.core.bases.design import Design, ProductDesign
 from basisgui.core.bases.factors import Factors
@@ -34,6 +34,13 @@ class Basis(Frozen):
     feature_options: ClassVar[tuple[str, ...]] = ()
 
     order: int = Field(ge=0)
+
+    @field_validator("order")
+    @classmethod
+    def _bounded(cls, order: int) -> int:
+        if order > MAX_TERMS:
+            raise ValueError(f"Order {order} has more than the limit of {MAX_TERMS:,} terms.")
+        return order
 
     @classmethod
     def variants(cls) -> list[Self]:
@@ -101,7 +108,7 @@ class Basis(Frozen):
         """The features as formulas."""
 
     def check_size(self, dimension: int) -> None:
-        if self.order > MAX_TERMS or self.term_count(dimension) > MAX_TERMS:
+        if self.term_count(dimension) > MAX_TERMS:
             raise InputError(f"{str(self)[:40]} has more than the limit of {MAX_TERMS:,} terms.")
 
 

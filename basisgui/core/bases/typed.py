@@ -43,7 +43,8 @@ class TypedDesign(Design):
 
     def checked_columns(self, points: Coordinates) -> Array:
         columns = self.columns(points)
-        for term, point in np.argwhere(~(np.abs(columns) <= MAX_MAGNITUDE))[:1]:
+        if not (usable := np.abs(columns) <= MAX_MAGNITUDE).all():
+            term, point = np.argwhere(~usable)[0]
             inputs = zip(input_names(len(points)), points, strict=True)
             place = ", ".join(f"{name} = {x[point]:.10g}" for name, x in inputs)
             fault = "too large" if np.isfinite(columns[term, point]) else "undefined or infinite"
@@ -76,8 +77,10 @@ class Typed(Basis):
 
     def design(self, domain: Domain) -> TypedDesign:
         trees, known = _read(self.text), input_names(len(domain))
-        for name in sorted(set().union(*map(inputs_used, trees)) - set(known)):
-            raise InputError(f"The terms use {name}, but the inputs are: {', '.join(known)}.")
+        if unknown := set().union(*map(inputs_used, trees)) - set(known):
+            raise InputError(
+                f"The terms use {min(unknown)}, but the inputs are: {', '.join(known)}."
+            )
         return TypedDesign(trees)
 
     def labels(self, domain: Domain) -> list[str]:

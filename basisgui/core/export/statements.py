@@ -51,10 +51,10 @@ def assignments(
     for node in order:
         while True:
             printed[node] = notation.visit(node, [printed[child] for child in children(node)])
-            longest = next(filter(movable, children(node)), None)
-            if len(printed[node].text) <= _LINE or longest is None:
+            part = next(filter(movable, children(node)), None)
+            if len(printed[node].text) <= _LINE or part is None:
                 break
-            assign(longest)
+            assign(part)
         holds[node] = [name for child in children(node) for name in holds[child]]
         if node in names or (uses[node] > 1 and children(node)):
             assign(node)

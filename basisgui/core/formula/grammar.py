@@ -67,7 +67,7 @@ class FormulaError(InputError):
     """A fault in a formula; `position` counts characters from 0."""
 
     def __init__(self, cause: str, position: int | None, length: int = 1) -> None:
-        self.cause, self.position, self.length = cause, position or 0, length
+        self.position, self.length = position or 0, length
         super().__init__(f"{cause} (at position {self.position + 1}).")
 
     @classmethod

@@ -10,6 +10,7 @@ from pydantic import Field, NonNegativeInt, model_validator
 from basisgui.core.arrays import Array, Indices, Mask
 from basisgui.core.bases.basis import Basis
 from basisgui.core.domain import UNIT
+from basisgui.core.frozen import toggled
 from basisgui.core.learning.process import Episode, Process, World, solve_bellman
 
 if TYPE_CHECKING:
@@ -53,12 +54,8 @@ class GridWorld(World):
         kept = [(r, c) for r, c in self.forbidden if r < rows and c < columns and (r, c) != target]
         return self.but(rows=rows, columns=columns, forbidden=kept, target=target)
 
-    def toggled(self, cells: Iterable[tuple[int, int]]) -> Self:
-        """Forbids those cells; or, if all of them are forbidden, frees them."""
-        chosen, forbidden = set(cells) - {self.target}, set(self.forbidden)
-        return self.but(
-            forbidden=sorted(forbidden - chosen if chosen <= forbidden else forbidden | chosen)
-        )
+    def toggling(self, cells: Iterable[tuple[int, int]]) -> Self:
+        return self.but(forbidden=toggled(self.forbidden, set(cells) - {self.target}))
 
     def targeting(self, cell: tuple[int, int]) -> Self:
         return self.but(target=cell, forbidden=sorted({*self.forbidden} - {cell}))

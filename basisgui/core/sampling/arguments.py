@@ -93,7 +93,8 @@ def _with_sigma(samples: Samples, sigma: Array) -> Scatter:
         raise InputError(f"sigma has shape {sigma.shape}, the values {samples.values.shape}.")
     sigma = np.broadcast_to(sigma, samples.values.shape).flatten()
     points = samples.rows(slice(None))
-    for row in np.flatnonzero(~((sigma > 0) & (sigma < np.inf)) & np.isfinite(points.values))[:1]:
+    if (bad := ~((sigma > 0) & (sigma < np.inf)) & np.isfinite(points.values)).any():
+        row = int(bad.argmax())
         raise InputError(f"σ must be positive, but is {sigma[row]:g} in row {row + 1}.")
     return Scatter(points.coordinates, points.values, sigma)
 

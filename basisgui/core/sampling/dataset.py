@@ -24,8 +24,6 @@ class Dataset:
     # Masks shaped like the observed values; None where no sample is of that kind.
     held_out: Mask | None
     excluded: Mask | None
-    # Whether the values are exact: a formula without noise.
-    exact: bool
 
     @property
     def domain(self) -> Domain:
@@ -57,13 +55,11 @@ class Dataset:
         return kind(axes, self.observations.truth(np.ix_(*axes)))
 
 
-def split(
-    observations: Observations, every: int = 1, excluded: Sequence[int] = (), exact: bool = False
-) -> Dataset:
+def split(observations: Observations, every: int = 1, excluded: Sequence[int] = ()) -> Dataset:
     """Fit samples 0, `every`, 2·`every`… (on a grid, along each axis) and hold out the rest."""
     samples = observations.samples
     if every == 1 and not excluded:
-        return Dataset(observations, finite_samples(samples), None, None, exact)
+        return Dataset(observations, finite_samples(samples), None, None)
     dropped = np.zeros(samples.values.shape, dtype=bool)
     dropped.flat[[position for position in excluded if position < samples.count]] = True
     usable = np.isfinite(samples.values) & ~dropped
@@ -77,5 +73,4 @@ def split(
         finite_samples(samples.select(kept & usable)),
         held_out if held_out.any() else None,
         dropped if dropped.any() else None,
-        exact,
     )

@@ -106,6 +106,7 @@ class FormulaSource(Frozen):
             notes=(note + self._hint(),) if undefined else (),
             truth=truth,
             formula=self.reading,
+            exact=not self.noise,
         )
 
     def _placed(self) -> Samples:

@@ -27,3 +27,5 @@ class Observations:
     truth: Callable[[Coordinates], Array] | None = None
     # How that formula was read.
     formula: str = ""
+    # Whether the values are the formula's own, without noise.
+    exact: bool = False

@@ -9,7 +9,7 @@ import numpy as np
 from pydantic import Field, InstanceOf, NonNegativeInt, model_validator
 
 from basisgui.core.errors import InputError
-from basisgui.core.frozen import Frozen
+from basisgui.core.frozen import Frozen, toggled
 from basisgui.core.sampling.observations import Observations
 from basisgui.core.tables.columns import Columns, Layout, choose_layout
 from basisgui.core.tables.observe import observe
@@ -48,11 +48,7 @@ class TableSource(Frozen):
         return observe(self.table, self.layout)
 
     def toggling(self, positions: Iterable[int]) -> Self:
-        """Excludes those samples; or, if all of them are excluded, restores them."""
-        chosen, excluded = set(positions), set(self.excluded)
-        return self.but(
-            excluded=sorted(excluded - chosen if chosen <= excluded else excluded | chosen)
-        )
+        return self.but(excluded=toggled(self.excluded, positions))
 
     def layout_for(self, table: Table) -> Layout:
         """The same columns, by name, in a table that was read again; else a fresh choice."""

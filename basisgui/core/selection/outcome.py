@@ -40,7 +40,7 @@ class Outcome:
     @property
     def merit(self) -> float | None:
         """What "best" goes by. Training error would always favour the most terms."""
-        return self.true_mse if self.dataset.exact else self.fit.loo_cost
+        return self.true_mse if self.dataset.observations.exact else self.fit.loo_cost
 
     def residuals(self) -> Array:
         """At every observed sample, fitted or not."""
@@ -55,10 +55,6 @@ def best_of(results: list[Result]) -> Outcome | None:
     outcomes = {result.fit: result for result in results if isinstance(result, Outcome)}
     best = least(list(outcomes), lambda fit: outcomes[fit].merit)
     return outcomes[best] if best else None
-
-
-def merit_title(dataset: Dataset) -> str:
-    return "true error" if dataset.exact else "leave-one-out error"
 
 
 def _mean_square(errors: Array) -> float | None:

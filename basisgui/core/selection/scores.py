@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from basisgui.core.sampling.dataset import Dataset
 from basisgui.core.selection.outcome import Outcome
 from basisgui.core.words import score_text
 
@@ -14,6 +15,11 @@ class Score(NamedTuple):
     of: Callable[[Outcome], float | None]
     applies: Callable[[Outcome], bool] = lambda _: True
     text: Callable[[float | None], str] = score_text
+
+    @property
+    def words(self) -> str:
+        """The title, within a sentence."""
+        return self.title[0].lower() + self.title[1:]
 
 
 def _formatted(style: str) -> Callable[[float | None], str]:
@@ -28,6 +34,14 @@ SCORES = [
         "How many of the weights the samples determine.",
         lambda o: o.fit.rank,
         text=str,
+    ),
+    Score(
+        "ridge",
+        "Ridge",
+        "The strength of the ridge.",
+        lambda o: o.fit.ridge,
+        lambda o: o.fit.ridge > 0,
+        _formatted(".3g"),
     ),
     Score("mse", "MSE", "Mean squared error at the fitted samples.", lambda o: o.fit.mse),
     Score("rmse", "RMSE", "The root of the MSE, in the values' units.", lambda o: o.fit.rmse),
@@ -47,6 +61,13 @@ SCORES = [
         lambda o: o.fit.loo_mse,
     ),
     Score(
+        "weighted_loo_mse",
+        "Weighted LOO",
+        "The leave-one-out error, weighted by 1/σ²: what choices go by.",
+        lambda o: None if o.fit.samples.sigma is None else o.fit.loo_cost,
+        lambda o: o.fit.samples.sigma is not None,
+    ),
+    Score(
         "held_out_mse",
         "Held-out",
         "Mean squared error at the samples that were not fitted.",
@@ -55,7 +76,7 @@ SCORES = [
     ),
     Score(
         "true_mse",
-        "True",
+        "True error",
         "Mean squared error against the noise-free formula, over the whole domain.",
         lambda o: o.true_mse,
         lambda o: o.dataset.observations.truth is not None,
@@ -86,3 +107,10 @@ SCORES = [
 
 def scores_for(outcomes: list[Outcome]) -> list[Score]:
     return [score for score in SCORES if any(map(score.applies, outcomes))]
+
+
+def merit_of(dataset: Dataset) -> Score:
+    """The score by which the best is chosen."""
+    key = "loo_mse" if dataset.fitted.sigma is None else "weighted_loo_mse"
+    key = "true_mse" if dataset.observations.exact else key
+    return next(score for score in SCORES if score.key == key)

@@ -8,11 +8,12 @@ from basisgui.core.selection.outcome import Failure
 from basisgui.core.study import Page, Study
 from basisgui.core.workbench import Workbench
 from basisgui.gui.pages.compare import compare
-from basisgui.gui.pages.convergence import convergence
+from basisgui.gui.pages.comparison import with_picked_samples
+from basisgui.gui.pages.convergence import convergence, with_picked_order
 from basisgui.gui.pages.density import density
 from basisgui.gui.pages.reports import FitReport
 from basisgui.gui.pages.scene import Caption, Scene
-from basisgui.gui.pages.values import values
+from basisgui.gui.pages.values import values, with_picked_cells
 from basisgui.gui.plots.pictures import Cell, Notice, Sheet
 
 
@@ -20,18 +21,27 @@ class PageKind(NamedTuple):
     title: str
     compose: Callable[[Workbench, Study], Iterator[Scene]]
     hint: str = "Drag a plot to turn or move it, scroll to zoom, double-click to enlarge."
+    # The name of the edit that picking points of its plots makes, and that edit.
+    picking: str = "exclude or restore samples"
+    pick: Callable[[Study, list[int]], Study] = with_picked_samples
 
 
 PAGES: dict[Page, PageKind] = {
     "compare": PageKind("Compare", compare),
     "convergence": PageKind(
-        "Convergence", convergence, "Click a point to give its card that order."
+        "Convergence",
+        convergence,
+        "Click a point to give its card that order.",
+        "change order",
+        with_picked_order,
     ),
     "density": PageKind("Sample density", density),
     "values": PageKind(
         "Value functions",
         values,
         "Click a cell of the true values to edit the grid; double-click to enlarge a plot.",
+        "edit the grid",
+        with_picked_cells,
     ),
 }
 

@@ -10,8 +10,9 @@ import numpy as np
 from basisgui.core.card import Card
 from basisgui.core.sampling.dataset import Dataset
 from basisgui.core.sampling.samples import Grid, Samples
-from basisgui.core.selection.outcome import Failure, Outcome, Result, best_of, merit_title
+from basisgui.core.selection.outcome import Failure, Outcome, Result, best_of
 from basisgui.core.selection.reading import read_off
+from basisgui.core.selection.scores import merit_of
 from basisgui.core.selection.spans import earlier_twins
 from basisgui.core.solving import uncertainty
 from basisgui.core.solving.fit import Fit
@@ -96,9 +97,9 @@ class Comparison:
             fit.ridge,
             terms=counted(fit.terms, "term"),
             score=score_text(fit.mse),
-            merit_title="true error" if self.dataset.exact else "leave-one-out",
+            merit_title=merit_of(self.dataset).words,
             merit=score_text(result.merit),
-            best=f"Best: the least {merit_title(self.dataset)}." * best,
+            best=f"Best: the least {merit_of(self.dataset).words}." * best,
         )
 
     def _reading(self, fit: Fit) -> tuple[str, str]:
@@ -186,3 +187,8 @@ def _nearest_sample(
 
 def _value_text(value: float) -> str:
     return f"{value:.6g}" if np.isfinite(value) else "undefined"
+
+
+def with_picked_samples(study: Study, ids: list[int]) -> Study:
+    source = study.source
+    return study.but(source=source.toggling(ids)) if source.kind == "table" else study

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from basisgui.core.arrays import Array
+from basisgui.core.arrays import Array, Indices
 from basisgui.core.card import MAX_CARDS, Card, Rule
 from basisgui.core.progress import steps
 from basisgui.core.selection import rules
@@ -45,8 +45,13 @@ KINDS: dict[Curve, _Kind] = {
 }
 
 
-def with_picked_order(study: Study, point: int) -> Study:
-    order, position = divmod(point, MAX_CARDS)
+def _point_ids(orders: Array, position: int) -> Indices:
+    """One number for an order and a card, which `with_picked_order` takes apart."""
+    return orders.astype(np.intp) * MAX_CARDS + position
+
+
+def with_picked_order(study: Study, ids: list[int]) -> Study:
+    order, position = divmod(ids[0], MAX_CARDS)
     card = study.cards[position]
     return study.with_card(position, card.but(basis=card.basis.but(order=order), rule=None))
 
@@ -121,7 +126,7 @@ def _error_plot(comparison: Comparison, sweeps: list[Sweep], kinds: list[_Kind])
             if kind is kinds[0]:
                 layers.append(Dots(x, y, card.colour, size=4.5))
                 rings.append(_ring(x, y, sweep, comparison.results[position], card))
-            points.append([x, y, orders * MAX_CARDS + position])
+            points.append([x, y, _point_ids(orders, position)])
     x, y, ids = np.hstack(points)
     low, high = ends_of(x)
     margin = max(0.02 * (high - low), 0.3)
@@ -159,4 +164,4 @@ def _cost_plot(sweep: Sweep, card: Card, rule: Rule, chosen: Outcome, column: in
     )
     title = rules.RULE_TITLES[rule].replace("λ", shortest(card.penalty))
     across = Scale("order", x[0] - 0.5, x[-1] + 0.5, "whole")
-    return Plot(across, up, layers, title, targets=Targets(x, y, orders * MAX_CARDS + column - 1))
+    return Plot(across, up, layers, title, targets=Targets(x, y, _point_ids(x, column - 1)))

@@ -51,3 +51,17 @@ class Scene:
     episode: int = 0
     # Whether a fuller scene of the same study is still to come.
     growing: bool = False
+
+    @property
+    def subject(self) -> tuple[str, object]:
+        return subject_of(self.study)
+
+    def is_laid_out_for(self, study: Study) -> bool:
+        own = self.study
+        return (own.view.page, len(own.cards)) == (study.view.page, len(study.cards))
+
+
+def subject_of(study: Study) -> tuple[str, object]:
+    """What the plots are of; those of another subject are of no use even for a moment."""
+    source = study.source
+    return study.view.page, source.table if source.kind == "table" else source.formula

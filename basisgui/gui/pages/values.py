@@ -33,6 +33,13 @@ ESTIMATES: dict[Estimate, str] = {
 _SECONDS_PER_SCENE = 0.08
 
 
+def with_picked_cells(study: Study, ids: list[int]) -> Study:
+    grid = study.learning.grid
+    cells = [divmod(state, grid.columns) for state in ids]
+    grid = grid.targeting(cells[0]) if study.view.placing == "target" else grid.toggling(cells)
+    return study.setting(("learning", "grid"), grid)
+
+
 def values(bench: Workbench, study: Study) -> Iterator[Scene]:
     """Learns up to the episode in view, showing how far it has come on the way."""
     learning = study.learning

@@ -2,14 +2,13 @@
 
 from PySide6.QtWidgets import QFrame, QLayout, QWidget
 
+from basisgui.core.selection.scores import SCORES
 from basisgui.gui.pages.scene import Caption
 from basisgui.gui.panels.widgets import STRETCH, column, holding, label, row, set_text, set_tip
 
 _MEANINGS = {
-    "MSE": "Mean squared error at the fitted samples.",
+    **{name: score.meaning for score in SCORES for name in (score.title, score.words)},
     "RMSE": "Root mean squared error of the learned values against the true ones.",
-    "true error": "Mean squared error against the formula, over the whole domain.",
-    "leave-one-out": "Mean squared error in predicting each sample from the others.",
     "": "",
 }
 

@@ -3,8 +3,7 @@
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QFrame
 
-from basisgui.core.study import Study
-from basisgui.gui.pages.scene import Scene
+from basisgui.gui.pages.scene import Scene, subject_of
 from basisgui.gui.panels.card_strip import CardStrip
 from basisgui.gui.panels.page_bar import PageBar
 from basisgui.gui.panels.player import Player
@@ -28,7 +27,7 @@ class Desk(QFrame):
         layout = column(self.pages, self.strip, self.board, self.strip.scroll_bar, spacing=0)
         layout.setStretch(2, 1)
         self.setLayout(layout)
-        self._store, self._subject = store, _subject(store.study)
+        self._store, self._subject = store, subject_of(store.study)
         self.strip.aligned.connect(self.board.align)
         presenter.shown.connect(self._show)
 
@@ -36,7 +35,7 @@ class Desk(QFrame):
         """Marks the numbers and plots as those of an earlier study."""
         self.strip.blank()
         self.board.set_faded(True)
-        if self._subject != _subject(self._store.study):
+        if self._subject != subject_of(self._store.study):
             self.board.present(Sheet(()))
 
     def wheelEvent(self, event: QWheelEvent) -> None:
@@ -44,17 +43,11 @@ class Desk(QFrame):
         bar.setValue(bar.value() - (turn.x() or turn.y()))
 
     def _show(self, scene: Scene) -> None:
-        if _subject(scene.study) != self._subject:
+        if scene.subject != self._subject:
             if scene.study.view.page != self._subject[0]:
                 self.board.toggle_enlarged(None)
-            self._subject = _subject(scene.study)
+            self._subject = scene.subject
             self.board.viewing.point_at(())
         self.board.set_faded(False)
         self.board.present(scene.sheet, [scene.target.title, *(c.heading for c in scene.captions)])
         self.strip.show_scene(scene)
-
-
-def _subject(study: Study) -> tuple[str, object]:
-    """What the plots are of; those of another subject are not worth leaving up."""
-    source = study.source
-    return study.view.page, source.table if source.kind == "table" else source.formula

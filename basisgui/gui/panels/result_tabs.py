@@ -48,6 +48,9 @@ class ResultTab(QWidget):
         if scene is None or not self.isVisible():
             return
         self.card.offer({i: f"{i + 1}. {each.title}" for i, each in enumerate(scene.captions)})
+        if scene.growing:
+            self.blank()
+            return
         work = self.work(scene)
         self._presenter.runner.submit(
             type(self).__name__.removesuffix("Tab"), lambda: [work()], self.present, self._fail

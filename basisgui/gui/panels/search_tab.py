@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from basisgui.core.card import MAX_CARDS, Card
 from basisgui.core.limits import MAX_TERMS
 from basisgui.core.sampling.dataset import Dataset
-from basisgui.core.selection.outcome import merit_title
+from basisgui.core.selection.scores import merit_of
 from basisgui.core.selection.search import NEARLY, Finding, search
 from basisgui.gui.pages.reports import Column, Listing
 from basisgui.gui.pages.scene import Scene
@@ -61,7 +61,7 @@ class SearchTab(QWidget):
             Column("Basis", numeric=False),
             Column("Order", text=lambda order: "" if order is None else str(order)),
             Column("Terms", text=str),
-            Column(merit_title(dataset).capitalize(), "What the ranking goes by."),
+            Column(merit_of(dataset).title, "What the ranking goes by."),
             Column("MSE", "Mean squared error at the fitted samples."),
             Column("", numeric=False),
         ]

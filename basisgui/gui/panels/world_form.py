@@ -76,13 +76,6 @@ class WorldForm(Form):
         self.add("", wide(button("Send values to Compare", tip, send_to_compare, framed=True)))
         self.ties.refresh()
 
-    def clicking(self, cells: list[tuple[int, int]]) -> None:
-        def change(study: Study) -> Study:
-            grid, moves = study.learning.grid, self._tool.chosen == "target"
-            return study.setting(_GRID, grid.targeting(cells[0]) if moves else grid.toggled(cells))
-
-        self.store.edit("edit the grid", change)
-
     def _grid_rows(self) -> None:
         def resize(side: str) -> Callable[[Study, Any], Study]:
             def change(study: Study, count: int) -> Study:
@@ -107,10 +100,9 @@ class WorldForm(Form):
         size.setStretch(0, 1)
         size.setStretch(2, 1)
         self.add("Size", holding(size), _in_grid)
-        self._tool = Choice({"forbidden": "Forbidden cell", "target": "Target"})
-        self._tool.setAccessibleName("what a click places")
-        self._tool.setToolTip("What a click on the true values places: red, or blue.")
-        self.add("Click sets", self._tool, _in_grid)
+        tools = Choice({"forbidden": "Forbidden cell", "target": "Target"})
+        tip = "What a click on the true values places."
+        self.field("Click sets", tools, ("view", "placing"), tip, _in_grid)
         self._grid_field("γ", "discount", "The discount.")
         policies = Choice({"uniform": "Uniform", "greedy": "ε-greedy"})
         tip = "Five equally likely actions, or ε-greedy on the optimal policy."
