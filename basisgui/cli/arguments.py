@@ -4,9 +4,12 @@ import argparse
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NoReturn
+from typing import NoReturn, get_args
 
+from basisgui.core.card import Rule
 from basisgui.core.errors import InputError
+from basisgui.core.sampling.formula_source import Placement
+from basisgui.core.solving.solver import Solver
 
 COMMANDS = {
     "fit": "fit one or more bases, and print their scores and weights",
@@ -72,7 +75,7 @@ def _source(parser: _Parser) -> None:
     formula.add_argument("--x", metavar="LO:HI", help="the range of x (0:1)")
     formula.add_argument("--y", metavar="LO:HI", help="the range of y (0:1)")
     formula.add_argument("--points", metavar="N", type=int, help="per axis (100)")
-    formula.add_argument("--placement", choices=["even", "random", "chebyshev"])
+    formula.add_argument("--placement", choices=get_args(Placement))
     formula.add_argument("--noise", metavar="σ", type=float, help="its standard deviation (0)")
     formula.add_argument("--seed", metavar="K", type=int, help="of the noise (0)")
     data = parser.add_argument_group("with --data; columns go by name, or by number from 1")
@@ -85,7 +88,7 @@ def _source(parser: _Parser) -> None:
     data.add_argument("--encoding", metavar="NAME")
     data.add_argument("--date-order", choices=["dmy", "mdy"])
     parser.add_argument("--ridge", metavar="A", default="0", help="a strength, or auto")
-    parser.add_argument("--solver", choices=["stable", "normal"], default="stable")
+    parser.add_argument("--solver", choices=get_args(Solver), default="stable")
 
 
 def _bases(parser: _Parser) -> None:
@@ -110,26 +113,29 @@ def _sweep(parser: _Parser) -> None:
         "--basis", metavar="NAME", required=True, action="append", help="such as spline,degree=2"
     )
     parser.add_argument("--orders", metavar="LO:HI", help="both included (all that are useful)")
-    parser.add_argument("--select", choices=["loo", "aicc", "bic", "penalty"])
+    parser.add_argument("--select", choices=get_args(Rule))
     parser.add_argument("--penalty", metavar="λ", type=float, help="minimise MSE + λ·order")
     _json(parser)
 
 
 def _export(parser: _Parser) -> None:
+    from basisgui.core.export.code import LANGUAGES
+
     _source(parser)
     _bases(parser)
-    languages = ["python", "c", "c-float", "excel", "excel-semicolon", "latex"]
-    parser.add_argument("--to", choices=languages, required=True)
+    parser.add_argument("--to", choices=LANGUAGES, required=True)
     parser.add_argument("--digits", type=int, choices=range(1, 18), metavar="N", help="significant")
     parser.add_argument("--plain", action="store_true", help="powers of the unscaled inputs")
 
 
 def _figure(parser: _Parser) -> None:
+    from basisgui.core.study import Page
+
     study = parser.add_mutually_exclusive_group(required=True)
     study.add_argument("study", nargs="?", type=Path, help="a saved study")
     study.add_argument("--example", metavar="NAME")
     parser.add_argument("-o", "--output", metavar="FILE", type=Path, required=True)
-    parser.add_argument("--page", choices=["compare", "convergence", "density", "values"])
+    parser.add_argument("--page", choices=get_args(Page))
     parser.add_argument("--size", metavar="WxH", help="of a PNG, in pixels")
 
 

@@ -3,7 +3,7 @@
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
-from pydantic import Field, PositiveInt
+from pydantic import Field
 
 from basisgui.core.bases.catalogue import parse_basis
 from basisgui.core.card import MAX_CARDS, Card
@@ -17,6 +17,7 @@ from basisgui.core.solving.solver import Solver
 from basisgui.core.tables.columns import Columns
 from basisgui.core.tables.table import Table
 
+MAX_DRAWS = 500
 Source = FormulaSource | TableSource
 Page = Literal["compare", "convergence", "density", "values"]
 Curve = Literal["training", "loo", "true"]
@@ -26,9 +27,11 @@ Estimate = Literal["learned", "fixed_point", "best"]
 class Density(Frozen):
     """The sample-density experiment."""
 
-    steps: tuple[PositiveInt, ...] = Field(default=(1, 3, 5, 10), min_length=1, max_length=6)
+    steps: tuple[Annotated[int, Field(ge=1, le=MAX_SAMPLES)], ...] = Field(
+        default=(1, 3, 5, 10), min_length=1, max_length=6
+    )
     # How many draws of the noise to overlay, if any.
-    draws: int | None = Field(default=None, ge=1, le=500)
+    draws: int | None = Field(default=None, ge=1, le=MAX_DRAWS)
 
 
 class View(Frozen):

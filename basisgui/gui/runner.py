@@ -36,6 +36,7 @@ class Runner(QObject):
     failed = Signal(str)
     # A job was submitted, or has ended. Never emitted in the middle of an edit.
     stirred = Signal()
+    _nudged = Signal()
     _posted = Signal(object)
 
     def __init__(self, parent: QObject | None = None) -> None:
@@ -47,6 +48,7 @@ class Runner(QObject):
         self._wakeup = threading.Condition()
         self._closed = False
         self._thread = threading.Thread(target=self._serve, name="basisgui worker", daemon=True)
+        self._nudged.connect(self.stirred, Qt.ConnectionType.QueuedConnection)
         self._posted.connect(self._call, Qt.ConnectionType.QueuedConnection)
 
     @property
@@ -74,7 +76,7 @@ class Runner(QObject):
             self._wakeup.notify()
         if self._thread.ident is None:
             self._thread.start()
-        self._posted.emit((None, None))
+        self._nudged.emit()
 
     def cancel(self) -> None:
         with self._wakeup:
@@ -82,7 +84,7 @@ class Runner(QObject):
                 job.cancelled = True
             self._open -= set(self._waiting.values())
             self._waiting.clear()
-        self._posted.emit((None, None))
+        self._nudged.emit()
 
     def close(self) -> None:
         """A call into LAPACK cannot be interrupted, so the wait for the worker is bounded."""
@@ -130,13 +132,14 @@ class Runner(QObject):
         self._post(job, None)
 
     def _post(self, job: Job, action: Callable[[], None] | None) -> None:
+        """No action marks the job's end."""
         if not self._closed:
             self._posted.emit((job, action))
 
-    def _call(self, post: tuple[Job | None, Callable[[], None] | None]) -> None:
+    def _call(self, post: tuple[Job, Callable[[], None] | None]) -> None:
         job, action = post
-        if job is None or action is None:
-            self._open -= {job}
+        if action is None:
+            self._open.discard(job)
             self.stirred.emit()
         elif not (job.cancelled or self._closed):
             action()

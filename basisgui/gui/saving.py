@@ -45,12 +45,10 @@ class Saver(QObject):
         self.folder = Path()
 
     def save_study(self, ask: bool = False) -> None:
-        document, study = self._store.document, self._store.study
-        path = (
-            self._ask_path("Save study", SUFFIX) if ask or document.path is None else document.path
-        )
-        if path is None:
+        known = None if ask else self._store.document.path
+        if (path := known or self._ask_path("Save study", SUFFIX)) is None:
             return
+        document, study = self._store.document, self._store.study
         try:
             save_study(study, path)
         except InputError as error:

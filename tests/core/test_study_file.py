@@ -93,7 +93,10 @@ def test_a_long_table_is_found_by_relative_path_and_checked_by_hash(tmp_path):
     folder = data.parent.rename(tmp_path / "new")
     assert (folder / "a.json").stat().st_size < 5000
     assert load_study(folder / "a.json").source.observe().samples.count == 100_001
-    np.save(folder / "data.npy", np.ones((100_001, 3)))
+    study = load_study(folder / "a.json")
+    np.save(folder / "data.npy", np.ones((100_002, 3)))
+    save_study(study, folder / "after.json")
+    assert load_study(folder / "after.json").source.observe().samples.count == 100_001
     with pytest.raises(InputError, match="has changed"):
         load_study(folder / "a.json")
     (folder / "data.npy").unlink()

@@ -42,11 +42,11 @@ def test_ambiguous_dates_are_asked_about_and_get_a_date_axis(user, table):
 
 
 def test_unclear_columns_are_chosen_in_the_data_tab_and_sigma_weights(user, table):
-    user.open(table("a,b,c,sd\n5,0,0,1\n2,1,0,1\n9,2,3,2\n"))
+    user.open(table("a,b,c,d\n5,0,0,1\n2,1,0,1\n9,2,3,2\n"))
     assert "choose the input and the output" in user.message
     user.choose("Input", "b")
     user.choose("Output", "c")
-    user.choose("σ", "sd")
+    user.choose("σ", "d")
     user.type(user.cards[0].order, "0")
     assert weights(user) == [0.333333333333333]
 

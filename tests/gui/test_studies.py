@@ -93,7 +93,9 @@ def test_an_unreadable_autosave_is_set_aside(start, tmp_path):
     user = start()
     assert user.scores[0] == "0.114360"
     assert "could not be restored" in user.message
-    assert (tmp_path / "memory/unreadable.basis.json").read_bytes() == b"\xff{"
+    user.type("noise", "1")
+    user.window.close()
+    assert user.window.memory.recent_files[0].read_bytes() == b"\xff{"
 
 
 @pytest.fixture
@@ -176,3 +178,48 @@ def test_deleting_a_stray_key_brings_the_table_back(start):
     assert user.scores != scores
     user.press("Backspace")
     assert user.scores == scores
+
+
+def test_a_second_window_does_not_overwrite_the_first_ones_work(start):
+    first, second = start(), start()
+    for user, formula in ((first, "x^7"), (second, "x^8")):
+        user.activate()
+        user.type("formula", formula)
+        user.window.close()
+    again = start()
+    assert again.find("formula").text() == "x^7"
+    assert load_study(again.window.memory.recent_files[0]).source.formula == "x^8"
+
+
+def test_a_pasted_table_that_is_typed_over_is_kept(user):
+    QApplication.clipboard().setText("1 2\n2 4\n3 7\n")
+    user.menu("Edit", "Paste a table")
+    user.type("formula", "x")
+    user.window.close()
+    assert load_study(user.window.memory.recent_files[0]).source.name == "Pasted table"
+
+
+def test_redo_comes_back_to_what_was_being_looked_at(user):
+    user.type("noise", "1")
+    user.press("Ctrl+2")
+    user.press("Ctrl+Z")
+    user.press("Ctrl+Y")
+    assert user.window.desk.pages.tabs.currentIndex() == 1
+
+
+def test_an_export_is_finished_before_closing_but_dropped_by_cancel(
+    start, endless, save_to, monkeypatch
+):
+    user, dropped = start(), save_to("dropped.csv")
+    endless()
+    user.cards[0].order.stepUp()
+    user.window.saver.save_table("scores")
+    user.wait_until(user.window.status.bar.isVisible)
+    user.click("Cancel")
+    monkeypatch.undo()
+    user.click("Resume")
+    finished = save_to("finished.csv")
+    user.window.saver.save_table("values")
+    user.window.close()
+    assert not dropped.exists()
+    assert len(finished.read_text("utf-8-sig").splitlines()) == 10_001

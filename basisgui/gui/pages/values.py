@@ -125,7 +125,7 @@ def _scene(
         Sheet(
             tuple(cells), heights, partial(worlds.probe, world, process, list(estimates.values()))
         ),
-        LearningReport(study.cards, trainings, winner and winner - 1, frame),
+        LearningReport(study.cards, trainings, None if winner is None else winner - 1, frame),
         episode=episode,
         growing=growing,
     )

@@ -33,6 +33,8 @@ class ModelCard(ScoredCard):
         super().__init__()
         self._store, self._position = store, position
         self._shown: object = None
+        # The order on show: the card's own, or the last that its rule chose.
+        self._order = 0
         self.setAccessibleName(f"card {position + 1}")
         self._swatch = label()
         self.basis = BasisChooser()
@@ -78,7 +80,7 @@ class ModelCard(ScoredCard):
         self._order_row.setVisible(basis.lowest_order is not None)
         self.auto.setVisible(not learning)
         self.auto.setChecked(card.automatic)
-        self._show_order(basis.order if learning or not card.automatic else self.order.value())
+        self._show_order(self._order if card.automatic and not learning else basis.order)
         self.options.show_card(card, study)
 
     def show_caption(self, caption: Caption) -> None:
@@ -92,6 +94,7 @@ class ModelCard(ScoredCard):
     def _show_order(self, order: int) -> None:
         basis = self.card.basis
         lowest = basis.lowest_order or 0
+        self._order = order = max(order, lowest)
         easy, most = _highest_orders(basis.but(order=lowest), self._store.study.dimension)
         with QSignalBlocker(self.order), QSignalBlocker(self.slider):
             if (self.order.minimum(), self.order.maximum()) != (lowest, max(most, order)):
@@ -107,17 +110,20 @@ class ModelCard(ScoredCard):
         except InputError as error:
             self.options.complain(str(error))
         else:
-            self._store.edit(f"change {name}", lambda s: s.with_card(self._position, card), gesture)
+            self._replace(name, card, gesture)
+
+    def _replace(self, name: str, card: Card, gesture: object = None) -> None:
+        self._store.edit(f"change {name}", lambda s: s.with_card(self._position, card), gesture)
 
     def _set_order(self, order: int, gesture: object = None) -> None:
-        self._set(
-            "order", (), self.card.but(basis=self.card.basis.but(order=order), rule=None), gesture
+        self._replace(
+            "order", self.card.but(basis=self.card.basis.but(order=order), rule=None), gesture
         )
 
     def _set_rule(self, rule: Rule | None) -> None:
         """Leaving a rule keeps the order that it had chosen."""
-        basis = self.card.basis.but(order=self.order.value())
-        self._set("the order's rule", (), self.card.but(basis=basis, rule=rule))
+        basis = self.card.basis.but(order=self._order)
+        self._replace("the order's rule", self.card.but(basis=basis, rule=rule))
 
     def _choose_basis(self, name: str) -> None:
         old, basis = self.card.basis, named_bases()[name]

@@ -6,8 +6,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame, QSizePolicy, QTabBar, QWidget
 
-from basisgui.core.errors import InputError
-from basisgui.core.study import Curve
+from basisgui.core.study import MAX_DRAWS, Curve, Density
 from basisgui.gui.pages.catalogue import PAGES
 from basisgui.gui.pages.convergence import KINDS
 from basisgui.gui.pages.density import repeats_draws
@@ -82,7 +81,7 @@ class PageBar(QFrame):
             steps, ("density", "steps"), "steps", "A row for each: fit every k-th sample."
         )
         self._place(holding(row(label("Keep every", "muted"), steps)), shown)
-        draws = IntBox(1, 500, blank="off")
+        draws = IntBox(1, MAX_DRAWS, blank="off")
         draws.setSingleStep(20)
         tip = "Refit to this many draws of the noise, and split the error into bias² and variance."
         self._ties.tie(draws, ("density", "draws"), "repeat draws", tip)
@@ -121,6 +120,4 @@ class PageBar(QFrame):
 
 def _read_steps(text: str) -> tuple[int, ...]:
     parts = re.split(r"[\s,;]+", text.strip(" ,;"))
-    if not (len(parts) <= 6 and all(p.isdecimal() and len(p) < 9 and int(p) for p in parts)):
-        raise InputError("Give one to six whole numbers from 1 up, such as 1, 3, 5, 10.")
-    return tuple(map(int, parts))
+    return Density.checked(steps=parts).steps

@@ -72,7 +72,7 @@ class SamplesForm(Form):
         tip = "Points along each axis, both ends included."
         points = IntBox(2, MAX_SAMPLES)
         self.field("Points", points, ("source", "points"), tip, _is_formula)
-        self.ties.show_when(_has_y, lambda two: points.setSuffix(" per axis" * two))
+        self.ties.show_when(_has_y, lambda two: points.setSuffix(" per axis" if two else ""))
         places = Choice({"even": "Evenly", "random": "At random", "chebyshev": "Chebyshev"})
         tip = "Chebyshev points crowd toward the ends, which tames high-order polynomials."
         self.field("Placed", places, ("source", "placement"), tip, _is_formula)
@@ -129,10 +129,17 @@ class SamplesForm(Form):
 
 
 def add_seed(form: Form, path: tuple[str, str], applies: Applies) -> None:
+    def draw_again() -> None:
+        form.store.edit("draw again", lambda study: study.setting(path, study.value_at(path) + 1))
+
     box = form.ties.tie(
-        IntBox(0, 2**31 - 1), path, "seed", "The same seed gives the same draw.", applies
+        control_for(FormulaSource.model_fields["seed"]),
+        path,
+        "seed",
+        "The same seed gives the same draw.",
+        applies,
     )
-    again = button("↻", "Draw again, with the next seed", box.stepUp)
+    again = button("↻", "Draw again, with the next seed", draw_again)
     line = row(box, again, spacing=2)
     line.setStretch(0, 1)
     form.add("Seed", holding(line), applies)

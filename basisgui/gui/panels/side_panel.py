@@ -1,7 +1,6 @@
 """The panel on the left: the settings of the page in view, and an example's note."""
 
 from collections.abc import Callable
-from functools import cached_property
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QScrollArea
@@ -22,6 +21,8 @@ class SidePanel(QScrollArea):
         self.setFrameShape(QFrame.Shape.NoFrame)
         self._store, self._send_to_compare = store, send_to_compare
         self._samples = SamplesForm(store, find_best)
+        # Built when first needed, which spares start-up its many controls.
+        self._world: WorldForm | None = None
         self._note = label(name="notice", wrap=True)
         self._column = column(
             self._samples, self._note, STRETCH, spacing=12, margins=(12, 2, 10, 8)
@@ -33,17 +34,13 @@ class SidePanel(QScrollArea):
         store.changed.connect(self._refresh)
         self._refresh()
 
-    @cached_property
-    def world(self) -> WorldForm:
-        """Built when first needed, which spares start-up its many controls."""
-        form = WorldForm(self._store, self._send_to_compare)
-        self._column.insertWidget(0, form)
-        return form
-
     def _refresh(self) -> None:
         study = self._store.study
         learning = study.view.page == "values"
         self._samples.setVisible(not learning)
-        if learning or "world" in vars(self):
-            self.world.setVisible(learning)
+        if learning and self._world is None:
+            self._world = WorldForm(self._store, self._send_to_compare)
+            self._column.insertWidget(0, self._world)
+        if self._world is not None:
+            self._world.setVisible(learning)
         set_text(self._note, study.learning.note if learning else study.note)

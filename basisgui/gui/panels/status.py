@@ -63,7 +63,7 @@ class Status(QStatusBar):
             job = runner.running
             if runner.busy and job and not job.cancelled and now - job.started > _PATIENCE_SECONDS:
                 self._shown = runner
-                self.title.setText(f"{job.title}…")
+                self.title.setText(f"{job.title.split()[0]}…")
                 self.bar.setValue(round(100 * job.fraction))
                 self.slow.emit(runner)
         self.progress.setVisible(self._shown is not None)
