@@ -34,7 +34,9 @@ def fit(arguments: Namespace) -> str:
         records = [report.fit_record(*pair, dataset.dimension, points) for pair in steps(pairs)]
         return report.as_json(report.dataset_record(dataset) | {"fits": records})
     best = best_of(results) if len(results) > 1 else None
-    table = report.scores_text(pairs, best) + f"\n* Least {merit_of(dataset).words}." * bool(best)
+    table = report.scores_text(pairs, best)
+    if best:
+        table += f"\n* Least {merit_of(dataset).words}."
     details = (report.details_text(*pair, points) for pair in pairs)
     return "\n\n".join([report.dataset_text(dataset), table, *details])
 
@@ -72,7 +74,7 @@ def sweep(arguments: Namespace) -> str:
     failures = [f"{each}: {r.message}" for each, r in pairs if isinstance(r, Failure)]
     parts = [
         report.dataset_text(dataset),
-        "\n".join([table, *failures, "* " * bool(chosen) + verdict]),
+        "\n".join([table, *failures, ("* " if chosen else "") + verdict]),
     ]
     if chosen and marked:
         parts.append(report.details_text(chosen.basis, marked))
@@ -90,8 +92,10 @@ def export(arguments: Namespace) -> str:
     assert isinstance(outcome, Outcome)
     seen = dataset.observations
     code = export_fit(outcome.fit, arguments.to, seen, arguments.digits, arguments.plain)
-    # A spreadsheet formula has no comment to carry the deviation.
-    remarks = [*seen.notes, *outcome.fit.notes] + [code.verdict] * arguments.to.startswith("excel")
+    remarks = [*seen.notes, *outcome.fit.notes]
+    if arguments.to.startswith("excel"):
+        # A spreadsheet formula has no comment to carry the deviation.
+        remarks.append(code.verdict)
     sys.stderr.writelines(printable(remark) + "\n" for remark in remarks)
     return code.text.rstrip("\n")
 

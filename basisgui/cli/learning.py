@@ -29,7 +29,7 @@ def learn(arguments: Namespace) -> str:
                 "best_rmse": training.best_rmse,
                 "fixed_point_rmse": training.fixed_point_rmse,
                 "learned_rmse": None if training.problem else training.errors[-1],
-                "notes": [training.problem] * bool(training.problem),
+                "notes": [training.problem] if training.problem else [],
             }
         )
     if arguments.json:

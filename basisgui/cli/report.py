@@ -81,7 +81,7 @@ def dataset_text(dataset: Dataset) -> str:
     if seen.formula:
         head = f"Read as {seen.formula}: "
     head += f"{counted(dataset.fitted.count, 'sample')} fitted"
-    lines = [head + f", {held_out:,} held out" * bool(held_out) + ".", *seen.notes]
+    lines = [head + (f", {held_out:,} held out" if held_out else "") + ".", *seen.notes]
     return "\n".join(map(printable, lines))
 
 
@@ -98,13 +98,13 @@ def details_text(basis: Basis, result: Result, points: Sequence[Point] = ()) -> 
     if isinstance(result, Failure):
         return f"{basis}\n{result.message}"
     fit, errors = result.fit, result.fit.standard_errors
-    rows = [["Term", "Weight", "Standard error" * (errors is not None)]]
+    rows = [["Term", "Weight", "Standard error" if errors is not None else ""]]
     for i, label in enumerate(fit.labels[:_LISTED_WEIGHTS]):
         rows.append([label, f"{fit.weights[i]:.15g}", "" if errors is None else f"{errors[i]:.4g}"])
-    lines = [str(basis) + f", ridge {fit.ridge:g}" * bool(fit.ridge), aligned(rows)]
+    lines = [str(basis) + (f", ridge {fit.ridge:g}" if fit.ridge else ""), aligned(rows)]
     if fit.terms > _LISTED_WEIGHTS:
         lines.append(f"… and {fit.terms - _LISTED_WEIGHTS:,} more; --json lists them all.")
-    lines += [f"where {fit.scaling}"] * bool(fit.scaling) + _notes(result)
+    lines += ([f"where {fit.scaling}"] if fit.scaling else []) + _notes(result)
     for point in points:
         reading = read_off(fit, point)
         lines.append(f"f({_place(point)}) = {reading.text}  {reading.note}".rstrip())

@@ -123,7 +123,7 @@ class Figure:
 
 def save_page(study: Study, path: Path, size: QSize | None = None) -> None:
     """Computes and draws the study's page with no window, and on Linux with no display."""
-    headless = ["-platform", "offscreen"] * (sys.platform == "linux")
+    headless = ["-platform", "offscreen"] if sys.platform == "linux" else []
     application = QGuiApplication.instance() or QGuiApplication(["basisgui", *headless])
     *_, scene = scenes(Workbench(), study)
     if not scene.title:
@@ -135,8 +135,8 @@ def save_page(study: Study, path: Path, size: QSize | None = None) -> None:
 def _heading(caption: Caption) -> list[str]:
     score = f"{caption.score_title} {caption.score}".strip()
     lines = [" · ".join(filter(None, [caption.terms, score]))]
-    lines += [f"{caption.merit_title} {caption.merit}"] * bool(caption.merit)
-    lines[-1] += " · best" * bool(caption.best)
+    lines += [f"{caption.merit_title} {caption.merit}"] if caption.merit else []
+    lines[-1] += " · best" if caption.best else ""
     words = (*caption.details, *caption.reading.splitlines(), *caption.warnings)
     return [caption.heading, *lines, *(line for text in words for line in textwrap.wrap(text, 44))][
         :8

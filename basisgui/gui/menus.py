@@ -134,7 +134,7 @@ class Menus:
                     partial(self._window.saver.copy_formula, name, position),
                 )
 
-        menu.addAction(titles[best] + " ★" * (len(titles) > 1)).setEnabled(False)
+        menu.addAction(titles[best] + (" ★" if len(titles) > 1 else "")).setEnabled(False)
         offer(menu, best)
         menu.addSeparator()
         for position, title in enumerate(titles):

@@ -6,6 +6,7 @@ from typing import ClassVar, Self
 
 from pydantic import Field, field_validator
 
+from basisgui.core.arrays import Array
 from basisgui.core.bases.design import Design, ProductDesign
 from basisgui.core.bases.factors import Factors
 from basisgui.core.bases.terms import Terms, count_degrees, degree_terms
@@ -87,6 +88,16 @@ class Basis(Frozen):
         """The basis's own functions on the unit box; they span what `design` spans."""
         return self.design(domain)
 
+    def labelled(self, domain: Domain) -> Design:
+        """The functions whose weights are reported; they too span what `design` spans."""
+        return self.design(domain)
+
+    def into_design(self, domain: Domain, labelled: bool = False) -> Array | None:
+        """The (m, m) matrix that takes weights of the features, or of the labelled functions, to
+        the design's; None where they are the same.
+        """
+        return None
+
     @abstractmethod
     def labels(self, domain: Domain) -> list[str]:
         """The name of the term that each reported weight belongs to."""
@@ -164,11 +175,11 @@ class GradedBasis(ProductBasis):
 
     @property
     def name(self) -> str:
-        return self.family + "-q" * self.tensor
+        return self.family + ("-q" if self.tensor else "")
 
     @property
     def title(self) -> str:
-        return self.family_title + "-Q" * self.tensor
+        return self.family_title + ("-Q" if self.tensor else "")
 
     @property
     def summary(self) -> str:

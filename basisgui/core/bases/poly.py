@@ -32,18 +32,17 @@ class Poly(GradedBasis):
         powers = Powers(self.order + 1, self.centered)
         return ProductDesign(domain, [powers] * len(domain), self.terms(len(domain)))
 
-    def raw_powers(self, dimension: int) -> ProductDesign:
+    def labelled(self, domain: Domain) -> ProductDesign:
         """Powers of the inputs as the user gave them."""
-        powers = Powers(self.order + 1, centered=False)
+        powers, dimension = Powers(self.order + 1, centered=False), len(domain)
         return ProductDesign((UNIT,) * dimension, [powers] * dimension, self.terms(dimension))
 
-    def into_design(self, domain: Domain, raw: bool = False) -> Array:
-        """The (m, m) matrix that takes weights of features, or of raw powers, to the design's."""
+    def into_design(self, domain: Domain, labelled: bool = False) -> Array:
         index = self.terms(len(domain)).index
         matrix = np.ones((len(index), len(index)))
         for degrees, interval in zip(index.T, domain, strict=True):
             low, width = (-1.0, 2.0) if self.centered else (0.0, 1.0)
-            if raw:
+            if labelled:
                 low, width = interval.low, interval.width
             line = ChebyshevPolynomials(self.order + 1).line_powers(width / 2, low + width / 2)
             matrix *= line[np.ix_(degrees, degrees)].T
@@ -51,7 +50,7 @@ class Poly(GradedBasis):
 
     def labels(self, domain: Domain) -> list[str]:
         times = "" if len(domain) <= 2 else "·"
-        return product_labels(self.raw_powers(len(domain)), input_names(len(domain)), times)
+        return product_labels(self.labelled(domain), input_names(len(domain)), times)
 
     def scaling(self, domain: Domain) -> str:
         return ""

@@ -35,7 +35,7 @@ def c99(model: Model, header: Sequence[str], single: bool = False) -> str:
 
 
 def _notation(single: bool) -> Notation:
-    f = "f" * single
+    f = "f" if single else ""
     number = _float_literal if single else repr
 
     def function(name: str, arguments: str) -> Template:

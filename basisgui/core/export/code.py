@@ -82,7 +82,7 @@ def export_fit(
         deviation, size = _deviation(fit, model, target.number)
         if deviation <= 1e-10 * size:
             break
-    ridge = f", ridge {fit.ridge:g}" * bool(fit.ridge)
+    ridge = f", ridge {fit.ridge:g}" if fit.ridge else ""
     header = [
         "Least-squares fit made with basisgui.",
         f"MSE {fit.mse:.6g} on {counted(fit.samples.count, 'sample')}. {_verdict(deviation)}",

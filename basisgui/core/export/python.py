@@ -46,12 +46,12 @@ def python(model: Model, header: Sequence[str], weights: Sequence[float] = ()) -
     if any("np.where" in line for line in lines):
         # np.where computes both branches, also where one is undefined.
         quiet = '@np.errstate(all="ignore")\n'
-        lines = [quiet * line.startswith("def ") + line for line in lines]
+        lines = [(quiet if line.startswith("def ") else "") + line for line in lines]
     if weights:
         lines = ["weights = np.array([", *(f"    {w!r}," for w in weights), "])", "", "", *lines]
-    imports = ["import math", ""] * any("math.erf" in line for line in lines) + [
-        "import numpy as np"
-    ]
+    imports = ["import numpy as np"]
+    if any("math.erf" in line for line in lines):
+        imports = ["import math", "", *imports]
     return "\n".join([*(f"# {line}" for line in header), *imports, "", "", *lines, ""])
 
 

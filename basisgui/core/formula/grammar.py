@@ -114,5 +114,5 @@ class Brackets(PostLex):
             after_value = token.type in _ENDS_A_VALUE
             yield token
         if opened:
-            advice = "; for either of two conditions, write or" * (opened[-1] == "|")
+            advice = "; for either of two conditions, write or" if opened[-1] == "|" else ""
             raise FormulaError.at(opened[-1], f"This '{opened[-1]}' is never closed{advice}")

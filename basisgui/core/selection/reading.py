@@ -36,7 +36,7 @@ def read_off(fit: Fit, point: Sequence[float]) -> Reading:
     with np.errstate(all="ignore"):
         value = float(fit.at(points)[0])
     extrapolated = bool(outside(fit.domain, points)[0])
-    notes = ["Extrapolation: outside the fitted domain."] * extrapolated
+    notes = ["Extrapolation: outside the fitted domain."] if extrapolated else []
     if not math.isfinite(value):
         return Reading(None, None, None, extrapolated, "The fit is undefined there.")
     if cause := uncertainty.obstacle(fit):

@@ -6,7 +6,6 @@ import numpy as np
 
 from basisgui.core.arrays import Array
 from basisgui.core.bases.basis import Basis
-from basisgui.core.bases.poly import Poly
 from basisgui.core.domain import Domain
 from basisgui.core.errors import InputError
 from basisgui.core.limits import MAX_MAGNITUDE
@@ -27,10 +26,8 @@ def solve_normal(basis: Basis, domain: Domain, samples: Samples, ridge: float) -
 
     Ridge is defined on the unit-box features, so with it, or when centered, those are used.
     """
-    raw = isinstance(basis, Poly) and not basis.centered and not ridge
-    features = basis.features(domain)
-    if isinstance(basis, Poly) and raw:
-        features = basis.raw_powers(len(domain))
+    labelled = not (ridge or any(getattr(basis, name) for name in basis.feature_options))
+    features = basis.labelled(domain) if labelled else basis.features(domain)
     with np.errstate(all="ignore"):
         matrix, moments = accumulate(weighted_blocks(features, samples), features.count)
         matrix += ridge * np.eye(features.count)
@@ -42,7 +39,8 @@ def solve_normal(basis: Basis, domain: Domain, samples: Samples, ridge: float) -
             weights = np.linalg.inv(matrix) @ moments
         except np.linalg.LinAlgError:
             weights = np.full(features.count, np.nan)
-        converted = basis.into_design(domain, raw) @ weights if isinstance(basis, Poly) else weights
+        conversion = basis.into_design(domain, labelled)
+        converted = weights if conversion is None else conversion @ weights
         if not np.abs(converted).sum() < MAX_MAGNITUDE:
             raise InputError("XᵀX is singular: the normal equation has no answer.")
-        return Textbook(converted, weights if raw else None, float(np.linalg.cond(matrix)))
+        return Textbook(converted, weights if labelled else None, float(np.linalg.cond(matrix)))

@@ -38,13 +38,13 @@ def _not_unique(fit: "Fit") -> str:
 def weight_notes(fit: "Fit") -> list[str]:
     """For wherever the weights are shown."""
     cause = obstacle(fit)
-    notes = [f"No standard errors: {cause}."] * bool(cause)
+    notes = [f"No standard errors: {cause}."] if cause else []
     if not np.isfinite(fit.weights).all():
         return [*notes, "Some weights are too large for float64."]
     if isinstance(fit.basis, Poly):
         corner = [np.array([max(map(abs, span))]) for span in fit.domain]
         with np.errstate(over="ignore", invalid="ignore"):
-            powers = fit.basis.raw_powers(len(corner)).at_points(np.abs(fit.weights), corner)
+            powers = fit.basis.labelled(fit.domain).at_points(np.abs(fit.weights), corner)
         if not EPSILON * powers[0] <= 1e-6 * max(map(abs, fit.samples.extremes)):
             loss = f"by up to {EPSILON * powers[0]:.1g}" if np.isfinite(powers[0]) else "entirely"
             notes.append(f"Typed in, these powers can miss the fit {loss}: export the formula.")

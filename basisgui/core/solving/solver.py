@@ -9,7 +9,6 @@ from pydantic import Field
 
 from basisgui.core.bases.basis import Basis, ProductBasis
 from basisgui.core.bases.design import Design
-from basisgui.core.bases.poly import Poly
 from basisgui.core.domain import Domain
 from basisgui.core.errors import InputError
 from basisgui.core.progress import steps
@@ -79,8 +78,7 @@ def _solved(basis: Basis, domain: Domain, reduced: Reduced, ridge: Ridge) -> Fit
     # Weighted squares are in units of 1/σ², and so must be the strengths that are tried.
     unit = 1.0 if sigma is None else float(np.median(sigma)) ** -2
     strengths = unit * _RIDGES_TO_TRY if ridge == "auto" else np.array([ridge])
-    into_design = basis.into_design(domain) if isinstance(basis, Poly) else None
-    path = solve_ridge(reduced, strengths, into_design)
+    path = solve_ridge(reduced, strengths, basis.into_design(domain))
     best = 0
     if ridge == "auto":
         best = int(np.argmin([score.cost if score else np.inf for score in path.left_out]))

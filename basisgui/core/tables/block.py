@@ -190,6 +190,5 @@ def too_many_cells(line: int, cells: int, headings: int) -> InputError:
     return InputError(
         f"Line {line:,} has {cells} cells under {counted(headings, 'heading')}. Numbers that "
         "contain commas need quotes, or semicolons between them."
-        + " A title needs a blank line under it."
-        * (headings == 1)
+        + (" A title needs a blank line under it." if headings == 1 else "")
     )

@@ -102,7 +102,7 @@ def _curves(comparison: Comparison) -> Scene:
         return comparison.scene(cells, (3.5, 1), warnings)
     cells = [*_target_cells(comparison, upper([], back.keys)), *_failures(comparison)]
     for column in lines:
-        title = "95% confidence and prediction" * bool(bands[column])
+        title = "95% confidence and prediction" if bands[column] else ""
         cells += [
             Cell(replace(upper([column]), title=title), 0, column),
             Cell(lower([column]), 1, column),

@@ -99,7 +99,7 @@ class Comparison:
             score=score_text(fit.mse),
             merit_title=merit_of(self.dataset).words,
             merit=score_text(result.merit),
-            best=f"Best: the least {merit_of(self.dataset).words}." * best,
+            best=f"Best: the least {merit_of(self.dataset).words}." if best else "",
         )
 
     def _reading(self, fit: Fit) -> tuple[str, str]:
@@ -141,7 +141,7 @@ def _target_caption(dataset: Dataset) -> Caption:
     warnings = (
         seen.notes
         if seen.truth
-        else [f"{seen.skipped:,} unusable, and skipped."] * bool(seen.skipped)
+        else ([f"{seen.skipped:,} unusable, and skipped."] if seen.skipped else [])
     )
     return Caption("Target", tuple(details), tuple(warnings), terms=count, score="", score_title="")
 

@@ -103,7 +103,7 @@ def _on_axis(values: Array, scale: Scale) -> Array:
 
 
 def _zero_remark(values: Array) -> str:
-    return "0 is drawn on the bottom edge" * bool((values == 0).any())
+    return "0 is drawn on the bottom edge" if (values == 0).any() else ""
 
 
 def _error_plot(comparison: Comparison, sweeps: list[Sweep], kinds: list[_Kind]) -> Plot | Notice:

@@ -46,7 +46,7 @@ def backdrop(
     (span,), (x,), values = dataset.domain, seen.samples.coordinates, seen.samples.values
     reach = (min([span.low, *at]), max([span.high, *at]))
     extends = seen.truth is None or reach != span
-    under: list[Layer] = [Beyond(*span)] * extends
+    under: list[Layer] = [Beyond(*span)] if extends else []
     keys = [Key(label, "text", shape) for label, shape, _ in _kinds(dataset)]
     low, high = ends_of(values if dataset.excluded is None else values[~dataset.excluded])
     if seen.truth is not None:

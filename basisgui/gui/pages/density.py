@@ -56,8 +56,10 @@ def _target(bench: Workbench, dataset: Dataset) -> Plot:
 
 def _panel(bench: Workbench, study: Study, card: Card, outcome: Outcome) -> Plot:
     fit, dataset, source = outcome.fit, outcome.dataset, study.source
-    unique = fit.rank == fit.terms or fit.ridge
-    remarks = [", ".join([f"order {fit.order}"] * card.automatic + ["not unique"] * (not unique))]
+    facts = [f"order {fit.order}"] if card.automatic else []
+    if fit.rank < fit.terms and not fit.ridge:
+        facts.append("not unique")
+    remarks = [", ".join(facts)]
     if dataset.dimension == 2:
         plot = bench.remember(
             fields.fit_pictures, bench.remember(fields.stage, dataset), outcome

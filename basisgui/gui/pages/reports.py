@@ -8,7 +8,6 @@ from typing import Generic, NamedTuple, TypeVar
 from basisgui.core.arrays import Array
 from basisgui.core.bases.basis import Basis
 from basisgui.core.bases.design import Design
-from basisgui.core.bases.poly import Poly
 from basisgui.core.card import Card
 from basisgui.core.domain import Domain
 from basisgui.core.errors import InputError
@@ -83,7 +82,7 @@ class _Report(ABC, Generic[Model]):
 
     def _name(self, model: Model, basis: Basis) -> str:
         best = self.winner is not None and self.results[self.winner] is model
-        return basis.heading + " ★" * best
+        return basis.heading + (" ★" if best else "")
 
     @abstractmethod
     def scores(self) -> Listing: ...
@@ -112,7 +111,7 @@ class FitReport(_Report[Outcome]):
     def weights(self, position: int) -> Weights:
         fit = self.model(position).fit
         basis, remark = fit.basis, _where(fit.scaling) + " ".join(weight_notes(fit))
-        terms = basis.raw_powers(len(fit.domain)) if isinstance(basis, Poly) else fit.design
+        terms = basis.labelled(fit.domain)
         colour = self.cards[position].colour
         return Weights(
             fit.labels, fit.weights, fit.standard_errors, remark, terms, fit.domain, colour
@@ -122,8 +121,8 @@ class FitReport(_Report[Outcome]):
         outcome = self.model(position)
         seen = outcome.dataset.observations
         code = export_fit(outcome.fit, wording.language, seen, wording.digits, wording.plain)
-        cells = " Put x in A2" + ", y in B2" * (len(seen.domain) > 1) + "."
-        verdict = code.verdict + cells * wording.language.startswith("excel")
+        cells = " Put x in A2" + (", y in B2" if len(seen.domain) > 1 else "") + "."
+        verdict = code.verdict + (cells if wording.language.startswith("excel") else "")
         return Formula(code.text, verdict, code.relative <= 1e-6)
 
     def table(self, which: str) -> Iterable[tables.Row]:

@@ -94,7 +94,7 @@ def _scene(
         for column, (card, t) in live.items()
     }
     title = ESTIMATES[view.estimate].lower().replace("td", "TD")
-    title += ", first run" * (view.estimate == "learned" and study.learning.runs > 1)
+    title += ", first run" if view.estimate == "learned" and study.learning.runs > 1 else ""
     if isinstance(world, GridWorld):
         cells, heights = worlds.grid_cells(world, process, estimates, view, title), (1.15, 1.0, 0.9)
     else:
@@ -147,13 +147,13 @@ def _caption(
     return Caption(
         card.basis.title,
         (floors, *more),
-        (training.problem,) * bool(training.problem),
+        (training.problem,) if training.problem else (),
         order=None if card.basis.lowest_order is None else card.basis.order,
         step_size=training.step_size,
         terms=counted(training.features.shape[1], "term"),
         score_title="RMSE",
         score="diverged" if error is None else score_text(error),
-        best="Best: the least learned RMSE." * best,
+        best="Best: the least learned RMSE." if best else "",
     )
 
 
@@ -183,7 +183,7 @@ def _learning_curves(study: Study, live: list[tuple[Card, Training]], frame: int
         across,
         log_scale("", np.array(extent)),
         tuple(layers),
-        "RMSE against episode" + f", mean of {runs} runs" * (runs > 1),
+        "RMSE against episode" + (f", mean of {runs} runs" if runs > 1 else ""),
         keys,
         footing="ticks",
     )

@@ -28,6 +28,7 @@ from basisgui.gui.plots.pictures import (
 )
 
 FORBIDDEN_COLOUR, TARGET_COLOUR = "#f03b20", "#1f6bff"
+_FRAME_KEY = "red: forbidden · blue: target"
 
 
 class Estimate(NamedTuple):
@@ -69,14 +70,14 @@ def grid_cells(
             Image(image, (across.low, across.high), (down.low, down.high)),
             Cells(column, row, shown, colours, frames, arrows),
         )
-        heading = title + " − true" * errors if place else "red: forbidden · blue: target"
+        heading = f"{title} − true" if errors else title if place else _FRAME_KEY
         targets = None if place else Targets(column, row, np.arange(len(truth)), np.inf)
         mesh = lit_mesh(axes, values.reshape(world.rows, -1).T, box, value_bar)
         plot = Plot(across, down, layers, heading, (), targets, 2, "ticks", widest=widest)
         return [Cell(Surface(box, mesh), 0, place), Cell(plot, 1, place)]
 
     cells = [Cell(value_bar, 0 if view.errors else 1, "margin"), *pictures(truth, 0)]
-    cells += [Cell(error_bar, 1, "margin")] * view.errors
+    cells += [Cell(error_bar, 1, "margin")] if view.errors else []
     return cells + [
         cell for place, each in estimates.items() for cell in pictures(each.values, place)
     ]

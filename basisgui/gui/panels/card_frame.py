@@ -72,6 +72,6 @@ class ScoredCard(CardFrame):
         if line.indexOf(self.best) < 0:
             line.insertWidget(place, self.best)
         self._merit_line.setVisible(bool(caption.merit))
-        self.best.setText("★" * bool(caption.best))
+        self.best.setText("★" if caption.best else "")
         self.best.setAccessibleDescription(caption.best)
         set_tip(self.best, caption.best)

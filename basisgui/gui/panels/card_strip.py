@@ -62,7 +62,7 @@ class CardStrip(QFrame):
         """Takes down the numbers of a study that is no longer the present one."""
         self.target.show_caption(Caption(self.target.title.text()))
         for card in self.cards:
-            title, merit = card.score_title.text(), "…" * bool(card.merit.text())
+            title, merit = card.score_title.text(), "…" if card.merit.text() else ""
             card.show_caption(Caption("", score_title=title, score="…", merit=merit))
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -95,11 +95,13 @@ class SearchTab(QWidget):
 
 
 def _remark(finding: Finding, place: int) -> str:
-    remarks = ["★ best"] * (place == 0)
+    remarks = ["★ best"] if place == 0 else []
     if finding.simplest:
         remarks.append(
             f"simplest within {NEARLY - 1:.0%} of the best"
             if place
             else "nothing simpler comes close"
         )
-    return "   " + "; ".join(remarks + [f"same as {', '.join(finding.also)}"] * bool(finding.also))
+    if finding.also:
+        remarks.append(f"same as {', '.join(finding.also)}")
+    return "   " + "; ".join(remarks)

@@ -179,7 +179,7 @@ def _cells(canvas: Canvas, frame: Frame, cells: Cells) -> None:
 def _cell_texts(canvas: Canvas, values: Array, room: float) -> list[str]:
     """With as many decimals as fit; none at all if that would say nothing."""
     largest = float(np.abs(values).max())
-    sign = "−" * bool((values < 0).any())
+    sign = "−" if (values < 0).any() else ""
     for decimals in (3, 2, 1, 0):
         if (
             largest >= 10.0 ** (1 - decimals)

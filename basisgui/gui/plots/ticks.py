@@ -99,8 +99,11 @@ def _labelled(positions: list[float], power: int, longest: int) -> Ticks:
         offset = math.floor(positions[0] / 10.0 ** (power + 2) + 1e-6) * 10.0 ** (power + 2)
     largest = max(abs(p - offset) for p in positions) or 10.0**power
     exponent = 0 if short(texts(offset, 0)) else math.floor(math.log10(largest))
-    shared = [f"×10{superscript(exponent)}"] * bool(exponent) + [f"{offset:+.15g}"] * bool(offset)
-    return Ticks(positions, texts(offset, exponent), " ".join(shared))
+    factor, shift = (
+        f"×10{superscript(exponent)}" if exponent else "",
+        f"{offset:+.15g}" if offset else "",
+    )
+    return Ticks(positions, texts(offset, exponent), f"{factor} {shift}".strip())
 
 
 def _dates(scale: Scale, finest: float) -> Iterator[tuple[float, Ticks]]:
