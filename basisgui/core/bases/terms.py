@@ -56,9 +56,14 @@ class Terms:
         return not self.further
 
     @cached_property
-    def products(self) -> list[Summands]:
-        first = Summands(np.arange(self.count), self.index, np.ones(self.count))
-        return [first, *self.further]
+    def padded(self) -> tuple[Indices, Array]:
+        """Every summand's factors, (m, summands, k), and its sign, which is 0 for padding."""
+        index = np.repeat(self.index[:, None], len(self.further) + 1, axis=1)
+        signs = np.zeros(index.shape[:2])
+        signs[:, 0] = 1
+        for layer, part in enumerate(self.further, start=1):
+            index[part.owners, layer], signs[part.owners, layer] = part.factors, part.signs
+        return index, signs
 
     def reordered(self, order: Indices) -> "Terms":
         """The terms in another order, which must leave those that add up to 1 in place."""

@@ -12,7 +12,7 @@ from basisgui.core.sampling.samples import Grid, Samples
 from basisgui.core.solving.reduced import Axes, Reduced, triangulate
 
 _MAX_ENTRIES = 40_000_000
-_BLOCK = 1 << 16
+_BLOCK = 1 << 15
 
 
 def separates(design: Design, samples: Samples) -> TypeGuard[ProductDesign]:
@@ -20,8 +20,9 @@ def separates(design: Design, samples: Samples) -> TypeGuard[ProductDesign]:
     if not (isinstance(samples, Grid) and isinstance(design, ProductDesign)):
         return False
     factor_entries = max(map(math.prod, zip(design.shape, samples.values.shape, strict=True)))
-    products = math.prod(design.shape)
-    return products <= MAX_PRODUCTS and max(products * design.count, factor_entries) <= _MAX_ENTRIES
+    products, summands = math.prod(design.shape), len(design.terms.further) + 1
+    entries = design.count * products * max(1, summands // design.shape[-1])
+    return products <= MAX_PRODUCTS and max(entries, factor_entries) <= _MAX_ENTRIES
 
 
 def factorise_axes(design: ProductDesign, grid: Samples) -> Axes:
@@ -43,13 +44,14 @@ def reduce_grid(design: ProductDesign, grid: Samples) -> Reduced:
         for block in blocks:
             triangle *= block
         return Reduced(design, grid, triangle, projected[*terms.index.T], axes)
-    columns = np.zeros((terms.count + 1, projected.size))
+    # A term's column is a sum of outer products, which is one small matrix product.
+    index, outer = terms.padded[0], terms.padded[1][:, :, None]
+    for axis, r in enumerate(triangles[:-1]):
+        outer = (outer[..., None] * r.T[index[:, :, None, axis]]).reshape(*index.shape[:2], -1)
+    blocks = np.empty((terms.count + 1, outer.shape[2], len(triangles[-1])))
+    np.matmul(outer.swapaxes(1, 2), triangles[-1].T[index[:, :, -1]], out=blocks[:-1])
+    columns = blocks.reshape(terms.count + 1, -1)
     columns[-1] = projected.ravel()
-    for owners, index, signs in terms.products:
-        outer = signs[:, None]
-        for r, i in zip(triangles, index.T, strict=True):
-            outer = (outer[:, :, None] * r.T[i][:, None, :]).reshape(len(owners), -1)
-        columns[owners] += outer
     return Reduced(design, grid, *triangulate(columns), axes)
 
 

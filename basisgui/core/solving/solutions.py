@@ -12,9 +12,6 @@ from basisgui.core.solving.leverage import LeaveOneOut, leave_one_out
 from basisgui.core.solving.reduced import Reduced, invert_triangle
 from basisgui.core.threads import threads_for
 
-# Multiplying by an inverse leaves a residual of κ·ε, which above this κ is refined away.
-_REFINE_ABOVE = 1e3
-
 
 @dataclass(eq=False)
 class Solutions:
@@ -55,11 +52,10 @@ def solve(reduced: Reduced) -> Solutions:
         with np.errstate(over="ignore", invalid="ignore"):
             inverse = invert_triangle(triangle)
             bound = math.sqrt(np.vdot(triangle, triangle) * np.vdot(inverse, inverse))
-        if bound <= _REFINE_ABOVE:
-            weights = reduced.with_offset(inverse @ reduced.projected)[None]
-            return Solutions(
-                reduced, weights, inverse, np.ones((1, count)), [count], [count], [bound]
-            )
+        if not bound * reduced.tolerance < 1:
+            return _minimum_norm(reduced)
+        weights = reduced.with_offset(_solved(triangle, inverse, reduced.projected[None], bound))
+        return Solutions(reduced, weights, inverse, np.ones((1, count)), [count], [count], [bound])
     full_rank = solve_leading(reduced, [count])
     return full_rank if full_rank.ranks else _minimum_norm(reduced)
 
@@ -83,10 +79,9 @@ def solve_leading(reduced: Reduced, counts: Sequence[int]) -> Solutions:
     size = max(ranks, default=0)
     triangle, inverse = triangle[:size, :size], inverse[:size, :size]
     gains = (np.arange(size) < np.array(ranks)[:, None]).astype(float)
-    targets = gains * reduced.projected[:size]
-    leading = targets @ inverse.T
-    for _ in range(3 if size and bounds[size - 1] > _REFINE_ABOVE else 0):
-        leading += (targets - leading @ triangle.T) @ inverse.T
+    leading = _solved(
+        triangle, inverse, gains * reduced.projected[:size], bounds[:size].max(initial=1)
+    )
     weights = np.zeros((len(ranks), reduced.design.count))
     directions = np.zeros((reduced.design.count, size))
     weights[:, :size], directions[:size] = leading / scales[:size], inverse / scales[:size, None]
@@ -94,6 +89,14 @@ def solve_leading(reduced: Reduced, counts: Sequence[int]) -> Solutions:
     return Solutions(
         reduced, reduced.with_offset(weights), directions, gains, ranks, ranks, conditions
     )
+
+
+def _solved(triangle: Array, inverse: Array, targets: Array, condition: float) -> Array:
+    """Per row of targets. An inverse leaves a residual of κ·ε, which is refined away."""
+    weights = targets @ inverse.T
+    for _ in range(3 if condition > 1e3 else 0):
+        weights += (targets - weights @ triangle.T) @ inverse.T
+    return weights
 
 
 def _minimum_norm(reduced: Reduced) -> Solutions:
