@@ -28,7 +28,7 @@ def _erf(x: Array) -> Array:
     return erf(x)
 
 
-COMPARISONS = {
+COMPARISONS: dict[str, np.ufunc] = {
     "<": np.less,
     "<=": np.less_equal,
     ">": np.greater,

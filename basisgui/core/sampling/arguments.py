@@ -61,7 +61,7 @@ def finite_samples(samples: Samples) -> Samples:
     if 0 < max(map(abs, samples.extremes)) < 1 / MAX_MAGNITUDE:
         raise InputError(f"Values all below {1 / MAX_MAGNITUDE:g} are too small to square.")
     if samples.sigma is not None:
-        least, most = samples.sigma.min(), samples.sigma.max()
+        least, most = float(samples.sigma.min()), float(samples.sigma.max())
         if not 1e-100 <= least <= most <= min(1e100, 1e12 * least):
             raise InputError("σ should lie between 1e-100 and 1e100, and span at most 12 decades.")
     return samples

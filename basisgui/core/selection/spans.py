@@ -46,4 +46,4 @@ def _holds(basis: Basis, other: Basis, domain: Domain) -> bool:
     if not np.isfinite(values).all():
         return False
     samples = (Grid if len(axes) > 1 else Scatter)(axes, values)
-    return fit_basis(basis, domain, samples).rmse <= 1e-9 * np.abs(values).max()
+    return fit_basis(basis, domain, samples).rmse <= 1e-9 * float(np.abs(values).max())

@@ -231,7 +231,9 @@ class Fit:
             return None
         noise = uncertainty.noise(self, self._refined.squares if self._refined else None)
         with np.errstate(over="ignore", invalid="ignore"):
-            return noise * np.hypot.reduce(self.reported(self.covariance_root), axis=1, initial=0)
+            return noise * np.asarray(
+                np.hypot.reduce(self.reported(self.covariance_root), 1, initial=0)
+            )
 
     def interval(self, points: ArrayLike | tuple[ArrayLike, ...]) -> uncertainty.Intervals:
         """Half-widths of the 95% confidence and prediction intervals at points of shape (n, k)."""

@@ -48,9 +48,9 @@ def reduce_grid(design: ProductDesign, grid: Samples) -> Reduced:
     index, outer = terms.padded[0], terms.padded[1][:, :, None]
     for axis, r in enumerate(triangles[:-1]):
         outer = (outer[..., None] * r.T[index[:, :, None, axis]]).reshape(*index.shape[:2], -1)
-    blocks = np.empty((terms.count + 1, outer.shape[2], len(triangles[-1])))
-    np.matmul(outer.swapaxes(1, 2), triangles[-1].T[index[:, :, -1]], out=blocks[:-1])
-    columns = blocks.reshape(terms.count + 1, -1)
+    stacked = np.empty((terms.count + 1, outer.shape[2], len(triangles[-1])))
+    np.matmul(outer.swapaxes(1, 2), triangles[-1].T[index[:, :, -1]], out=stacked[:-1])
+    columns = stacked.reshape(terms.count + 1, -1)
     columns[-1] = projected.ravel()
     return Reduced(design, grid, *triangulate(columns), axes)
 

@@ -118,7 +118,7 @@ def solve_ridge(reduced: Reduced, strengths: Array, into_design: Array | None) -
     `into_design` takes those weights to the design's, where they differ. The constant is free.
     """
     basis = np.eye(reduced.design.count) if into_design is None else into_design
-    free = np.empty((len(basis), 0))
+    free: Array = np.empty((len(basis), 0))
     if (constant := reduced.design.constant) is not None:
         free = constant[:, None] / np.linalg.norm(reduced.triangle @ constant)
     features = reduced.triangle if into_design is None else reduced.triangle @ into_design
