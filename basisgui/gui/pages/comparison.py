@@ -109,13 +109,12 @@ class Comparison:
             cause = uncertainty.obstacle(fit) if wants_bands else ""
             return "", cause and f"No band: {cause}."
         reading = read_off(fit, self.point)
-        if reading.value is None or not (reading.confidence and reading.prediction):
+        if reading.value is None or reading.confidence is None:
             return f"f({self._place(self.point)}) = {reading.text}", reading.note
         # As many digits as the interval leaves any meaning to, and one more.
-        digits = max(0, math.ceil(math.log10(abs(reading.value) / reading.confidence or 1))) + 2
-        value = f"{reading.value:.{min(digits, 12)}g} ± {reading.confidence:.2g}".replace(
-            " ", "\xa0"
-        )
+        precision = abs(reading.value) / reading.confidence if reading.confidence else math.inf
+        digits = math.ceil(math.log10(min(max(precision, 1), 1e10))) + 2
+        value = f"{reading.value:.{digits}g} ± {reading.confidence:.2g}".replace(" ", "\xa0")
         text = (
             f"f({self._place(self.point)}) = {value}\nnew sample ± {reading.prediction:.2g} (95%)"
         )
