@@ -128,6 +128,12 @@ def screen(user):
     return words, [card.order.value() for card in user.cards if card.order.isVisible()]
 
 
+def plots(user):
+    user.window.board.setFixedHeight(400)
+    user.settle()
+    return pixels(user.window.board)
+
+
 @pytest.mark.parametrize("seed", [0, 1])
 def test_a_random_walk_ends_on_the_screen_that_a_fresh_start_shows(start, request, seed):
     user, chance = start(), random.Random(seed)
@@ -143,14 +149,15 @@ def test_a_random_walk_ends_on_the_screen_that_a_fresh_start_shows(start, reques
         else:
             poke(user, chance.choice(controls(user.window)), chance)
         # Half of the time the next step comes while work is still running.
-        user.settle() if chance.random() < 0.5 else QApplication.processEvents()
+        if chance.random() < 0.5:
+            user.settle()
     user.wait_until(lambda: user.window.desk.player.play.text() == "Play")
     ended = screen(user)
-    board = pixels(user.window.board)
+    board = plots(user)
     user.window.close()
     fresh = start()
     assert screen(fresh) == ended
-    assert (pixels(fresh.window.board) == board).all()
+    assert (plots(fresh) == board).all()
 
 
 @pytest.mark.parametrize(

@@ -48,8 +48,8 @@ def intervals(fit: "Fit", points: Coordinates) -> Intervals:
 
     sigma = fit.samples.sigma
     quantile = stdtrit(fit.samples.count - fit.rank, 0.975) if sigma is None else ndtri(0.975)
-    with np.errstate(over="ignore", invalid="ignore"):
-        spread = np.linalg.norm(fit.covariance_root.T @ fit.design.columns(points), axis=0)
     scale = quantile * noise(fit)
     one_sample = 1.0 if sigma is None else float(np.median(sigma))
-    return Intervals(scale * spread, scale * np.hypot(spread, one_sample))
+    with np.errstate(over="ignore", invalid="ignore"):
+        spread = np.linalg.norm(fit.covariance_root.T @ fit.design.columns(points), axis=0)
+        return Intervals(scale * spread, scale * np.hypot(spread, one_sample))
