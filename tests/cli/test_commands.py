@@ -239,3 +239,8 @@ def test_with_sigma_the_mark_goes_by_a_score_that_is_shown(run, table):
     words = ["fit", "--data", data, "--sigma", "sd", "--basis", "poly:1", "poly:2"]
     assert "* Least weighted LOO." in run(*words)
     assert all(fit["weighted_loo_mse"] < fit["loo_mse"] for fit in run(*words, "--json")["fits"])
+
+
+def test_an_interval_too_wide_for_a_float_is_null(run):
+    (fit,) = run("fit", "--formula", "0", "--basis", "poly:20", "--at", "1e12", "--json")["fits"]
+    assert (fit["at"], fit["intervals"][0]["confidence"]) == ([0], None)

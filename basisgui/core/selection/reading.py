@@ -39,12 +39,12 @@ def read_off(fit: Fit, point: Sequence[float]) -> Reading:
     notes = ["Extrapolation: outside the fitted domain."] if extrapolated else []
     if not math.isfinite(value):
         return Reading(None, None, None, extrapolated, "The fit is undefined there.")
-    if cause := uncertainty.obstacle(fit):
-        return Reading(
-            value, None, None, extrapolated, " ".join([*notes, f"No interval: {cause}."])
-        )
-    confidence, prediction = (float(half[0]) for half in uncertainty.intervals(fit, points))
-    return Reading(value, confidence, prediction, extrapolated, " ".join(notes))
+    if not (cause := uncertainty.obstacle(fit)):
+        confidence, prediction = (float(half[0]) for half in uncertainty.intervals(fit, points))
+        if math.isfinite(prediction):
+            return Reading(value, confidence, prediction, extrapolated, " ".join(notes))
+        cause = "it overflows"
+    return Reading(value, None, None, extrapolated, " ".join([*notes, f"No interval: {cause}."]))
 
 
 def read_point(text: str, dates: Sequence[bool]) -> tuple[float, ...]:
