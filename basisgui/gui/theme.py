@@ -31,7 +31,8 @@ class Theme:
 
     def palette(self) -> QPalette:
         role = QPalette.ColorRole
-        button = QColor(self.field)
+        # Fusion lightens a dark button a good deal.
+        button = QColor(self.field if self == LIGHT else self.window)
         palette = QPalette(button, QColor(self.window))
         inks = (role.WindowText, role.Text, role.ButtonText, role.ToolTipText)
         colours = [

@@ -1,3 +1,8 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
@@ -228,3 +233,31 @@ def test_the_dark_theme_darkens_panels_and_plots(user):
     user.menu("View", "Theme", "Dark")
     assert np.median(pixels(user.window)) < 60
     assert np.median(pixels(user.tile(0, 0))) < 60
+
+
+_WITHOUT_OPENGL = """
+import sys
+from pathlib import Path
+from PySide6.QtWidgets import QApplication
+from basisgui.gui import app
+from basisgui.gui.plots import opengl
+from tests.gui.user import User, pixels, share_coloured
+
+application = QApplication([])
+user = User(app.open_window(None, None, Path(sys.argv[1])))
+user.wait_until(lambda: not opengl.is_loading())
+print(opengl.renderer(), min(share_coloured(pixels(user.tile(0, c))) for c in range(4)) > 0.1)
+user.window.close()
+"""
+
+
+def test_where_opengl_is_unusable_surfaces_are_drawn_without_a_word(tmp_path):
+    done = subprocess.run(
+        [sys.executable, "-c", _WITHOUT_OPENGL, tmp_path],
+        cwd=Path(__file__).parents[2],
+        env=os.environ | {"QT_XCB_GL_INTEGRATION": "none"},
+        capture_output=True,
+        text=True,
+    )
+    assert (done.stdout, done.returncode) == ("None True\n", 0)
+    assert "OpenGL" not in done.stderr

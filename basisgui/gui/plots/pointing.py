@@ -61,15 +61,20 @@ def draw_cursor(canvas: Canvas, rect: QRectF, picture: Picture, viewing: Viewing
 
 
 def targets_at(place: QPointF | QRectF, frame: Frame, targets: Targets) -> Indices:
-    x, y = frame.across(targets.x), frame.down(targets.y)
+    # Of what may be millions of points, only a strip is worth mapping to pixels.
+    margin = QPointF(min(targets.reach, frame.area.width()), 0)
+    ends = (place.topLeft(), place.topRight()) if isinstance(place, QRectF) else (place, place)
+    low, high = frame.data_at(ends[0] - margin)[0], frame.data_at(ends[1] + margin)[0]
+    near = np.flatnonzero((targets.x >= low) & (targets.x <= high))
+    x, y, ids = frame.across(targets.x[near]), frame.down(targets.y[near]), targets.ids[near]
     if isinstance(place, QRectF):
         box = place.intersected(frame.area.adjusted(-1, -1, 1, 1))
         inside = (x >= box.left()) & (x <= box.right()) & (y >= box.top()) & (y <= box.bottom())
-        return targets.ids[inside]
+        return ids[inside]
     distance = np.nan_to_num((x - place.x()) ** 2 + (y - place.y()) ** 2, nan=np.inf)
     if not (len(x) and frame.area.contains(place) and distance.min() <= targets.reach**2):
-        return targets.ids[:0]
-    return targets.ids[[distance.argmin()]]
+        return ids[:0]
+    return ids[[distance.argmin()]]
 
 
 def _marker(canvas: Canvas, x: float, y: float) -> None:
