@@ -26,6 +26,7 @@ _LINES_IN_A_CELL = 20
 _ROWS_COMPARED = 100
 _OPEN_QUOTE = re.compile(r'(?:^|[,;\t|]) ?"[^",;\t][^"]*$')
 # What splitting at decimal commas leaves between them: "5;1" from "0,5;1,25".
+_COMMAS_FOR_BOTH = re.compile(r"(?=.*\d,\d)-?\d+(?:,\d+)?(?:, -?\d+(?:,\d+)?)+")
 _DEBRIS = re.compile(r"[-+\d.eE]+(?:[\s;|]+[-+\d.eE]+)+")
 
 
@@ -64,7 +65,12 @@ def text_source(stream: TextIO, size: int, separator: Separator | None) -> Sourc
 
     if separator:
         return split_at(separator)
-    top = "".join("\t ".join(map(str, row.cells)) for row in head(split_at("\t")))
+    lines = ["\t ".join(map(str, row.cells)) for row in head(split_at("\t"))]
+    if 2 * sum(bool(_COMMAS_FOR_BOTH.fullmatch(line)) for line in lines) > len(lines):
+        raise InputError(
+            "Commas stand both inside the numbers and between them: put semicolons between cells."
+        )
+    top = "".join(lines)
     # Of equals the first wins, so SEPARATORS runs from the least to the most likely in a cell.
     present = [split_at(each) for each in SEPARATORS if each in top] or [split_at(",")]
     return present[0] if len(present) == 1 else max(present, key=_regularity)

@@ -281,3 +281,9 @@ def test_percentages_and_plain_numbers_are_not_read_on_one_scale():
     table = read_pasted("x,y\n0,0\n1,10%\n2,0.2\n3,30%")
     assert_array_equal(table.columns[1], [0, 10, nan, 30])
     assert "“y” mixes % and plain numbers" in table.notes[0]
+
+
+def test_commas_as_both_decimal_mark_and_separator_are_a_message():
+    with pytest.raises(InputError, match="both inside the numbers and between"):
+        read_pasted("1,5, 4,0\n2,5, 6,0\n3,5, 8,0")
+    assert read_pasted("1, 5\n2, 6\n3, 8").columns[1].tolist() == [5, 6, 8]
