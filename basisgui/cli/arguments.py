@@ -119,12 +119,14 @@ def _sweep(parser: _Parser) -> None:
 
 
 def _export(parser: _Parser) -> None:
-    from basisgui.core.export.code import LANGUAGES
+    from basisgui.core.export.code import ALL_DIGITS, LANGUAGES
 
     _source(parser)
     _bases(parser)
     parser.add_argument("--to", choices=LANGUAGES, required=True)
-    parser.add_argument("--digits", type=int, choices=range(1, 18), metavar="N", help="significant")
+    parser.add_argument(
+        "--digits", type=int, choices=range(1, ALL_DIGITS + 1), metavar="N", help="significant"
+    )
     parser.add_argument("--plain", action="store_true", help="powers of the unscaled inputs")
 
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from basisgui.cli.arguments import parse
 from basisgui.cli.terminal import progress_line
-from basisgui.core.errors import InputError
+from basisgui.core.errors import OUT_OF_MEMORY, InputError
 from basisgui.core.words import printable
 
 
@@ -29,7 +29,7 @@ def main(words: Sequence[str] | None = None) -> int:
     except InputError as error:
         return _fail(str(error))
     except MemoryError:
-        return _fail("There is not enough memory: use fewer samples or terms.")
+        return _fail(OUT_OF_MEMORY)
     except KeyboardInterrupt:
         return _fail("Cancelled.", status=130)
     except BrokenPipeError:

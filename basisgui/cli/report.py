@@ -42,8 +42,7 @@ def dataset_record(dataset: Dataset) -> dict[str, Any]:
 
 
 def basis_record(basis: Basis, dimension: int) -> dict[str, Any]:
-    order = None if basis.lowest_order is None else basis.order
-    terms = basis.term_count(dimension)
+    order, terms = basis.order_if_any, basis.term_count(dimension)
     return {"basis": basis.name, "spec": str(basis), "order": order, "terms": terms}
 
 

@@ -17,7 +17,7 @@ from basisgui.core.limits import MAX_TERMS
 from basisgui.core.sampling.arguments import Inputs, as_points, as_samples, floats
 from basisgui.core.sampling.samples import Samples
 from basisgui.core.solving.fit import Fit
-from basisgui.core.solving.solver import Ridge, Solver, fit_basis, fit_orders
+from basisgui.core.solving.solver import MAX_RIDGE, Ridge, Solver, fit_basis, fit_orders
 from basisgui.core.words import counted
 
 
@@ -84,7 +84,7 @@ def features(points: ArrayLike, basis: str) -> Array:
 
 
 def _check_method(ridge: Ridge, solver: Solver) -> None:
-    if ridge != "auto" and not (isinstance(ridge, Real) and 0 <= float(ridge) <= 1e100):
+    if ridge != "auto" and not (isinstance(ridge, Real) and 0 <= float(ridge) <= MAX_RIDGE):
         raise InputError('The ridge should be a number, 0 or more, or "auto".')
     if solver not in get_args(Solver):
         raise InputError('The solver should be "stable" or "normal".')

@@ -19,6 +19,10 @@ class Interval(NamedTuple):
     def unit(self, x: Array) -> Array:
         return (x - self.low) / self.width
 
+    def midpoints(self, count: int) -> Array:
+        """Of `count` equal parts."""
+        return self.low + self.width * (np.arange(count) + 0.5) / count
+
 
 Domain = tuple[Interval, ...]
 UNIT = Interval(0.0, 1.0)

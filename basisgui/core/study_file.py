@@ -9,7 +9,7 @@ from typing import Any
 
 from pydantic_core import from_json, to_json
 
-from basisgui.core.errors import InputError
+from basisgui.core.errors import InputError, unreadable
 from basisgui.core.files import write_atomically
 from basisgui.core.limits import MAX_FILE_BYTES
 from basisgui.core.sampling.table_source import TableSource, file_hash
@@ -101,7 +101,7 @@ def _read_record(path: Path) -> dict[str, Any]:
         text = path.read_text(encoding="utf-8-sig")
         record = from_json(text, allow_inf_nan=False)
     except OSError as error:
-        raise InputError(f"Cannot read “{path}”: {error.strerror}.") from None
+        raise unreadable(path, error) from None
     except InputError:
         raise
     except ValueError as error:

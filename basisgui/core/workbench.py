@@ -53,7 +53,7 @@ class Workbench:
 
     def sweep(self, study: Study, card: Card, every: int | None = None) -> Sweep:
         dataset = self.dataset(study, every)
-        basis = card.basis.but(order=card.basis.lowest_order or 0)
+        basis = card.basis.at_lowest_order()
         budget = None if card.automatic else _terms_in_view(study)
         orders = tuple(self.remember(useful_orders, dataset, basis, study.highest_order, budget))
         if not card.automatic and card.basis.order not in orders:

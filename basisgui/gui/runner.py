@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from basisgui.core.errors import InputError
+from basisgui.core.errors import OUT_OF_MEMORY, InputError
 from basisgui.core.progress import Cancelled, watching
 
 Item = TypeVar("Item")
@@ -125,8 +125,7 @@ class Runner(QObject):
         except InputError as error:
             self._post(job, partial(job.fail, error))
         except MemoryError:
-            advice = "There is not enough memory: use fewer samples or terms."
-            self._post(job, partial(job.fail, InputError(advice)))
+            self._post(job, partial(job.fail, InputError(OUT_OF_MEMORY)))
         except Exception as error:
             self._post(job, partial(sys.excepthook, type(error), error, error.__traceback__))
         self._post(job, None)

@@ -61,6 +61,13 @@ class Basis(Frozen):
         return self.family_title
 
     @property
+    def order_if_any(self) -> int | None:
+        return None if self.lowest_order is None else self.order
+
+    def at_lowest_order(self) -> Self:
+        return self.but(order=self.lowest_order or 0)
+
+    @property
     def heading(self) -> str:
         return self.title if self.lowest_order is None else f"{self.title} {self.order}"
 

@@ -13,8 +13,8 @@ from basisgui.core.export.c99 import c99
 from basisgui.core.export.latex import latex
 from basisgui.core.export.model import Model, model_of, weighted_features
 from basisgui.core.export.python import python
-from basisgui.core.export.rewriting import at_digits, expanded, explicit_truth, rewritten
-from basisgui.core.formula.functions import evaluate
+from basisgui.core.export.rewriting import at_digits, explicit_truth, rewritten
+from basisgui.core.formula.functions import evaluate, expanded
 from basisgui.core.learning.training import Training
 from basisgui.core.sampling.observations import Observations
 from basisgui.core.solving.fit import Fit

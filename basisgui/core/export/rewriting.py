@@ -1,11 +1,20 @@
-"""Rewrites a model for a language: its digits, its functions, and its lack of true and false."""
+"""Rewrites a model for a language: its digits, and its lack of true and false."""
 
 from collections.abc import Callable
 from dataclasses import replace
 
 from basisgui.core.export.model import Model
-from basisgui.core.formula.expression import Apply, Expression, Name, Number, apply, children, nodes
-from basisgui.core.formula.functions import COMPARISONS, DERIVED
+from basisgui.core.formula.expression import (
+    Apply,
+    Expression,
+    Name,
+    Number,
+    apply,
+    children,
+    nodes,
+    rebuilt,
+)
+from basisgui.core.formula.functions import COMPARISONS
 
 Rule = Callable[[Expression, list[Expression]], Expression]
 
@@ -42,15 +51,9 @@ def at_digits(digits: int) -> Rule:
                 far = abs(shift) > 1e3 * width
                 whole = rounded(round(shift), 15) if far else 0
                 return (x + whole + rounded(shift - whole, 15)) / rounded(width)
-        return _rebuilt(node, arguments)
+        return rebuilt(node, arguments)
 
     return rule
-
-
-def expanded(node: Expression, arguments: list[Expression]) -> Expression:
-    if isinstance(node, Apply) and node.head in DERIVED:
-        return DERIVED[node.head](*arguments)
-    return _rebuilt(node, arguments)
 
 
 def explicit_truth(node: Expression, arguments: list[Expression]) -> Expression:
@@ -62,8 +65,4 @@ def explicit_truth(node: Expression, arguments: list[Expression]) -> Expression:
         compares = isinstance(was, Apply) and was.head in COMPARISONS
         test = children(condition)[0] if compares else apply("!=", condition, 0)
         return apply("where", test, *arguments[1:])
-    return _rebuilt(node, arguments)
-
-
-def _rebuilt(node: Expression, arguments: list[Expression]) -> Expression:
-    return apply(node.head, *arguments) if isinstance(node, Apply) else node
+    return rebuilt(node, arguments)

@@ -111,11 +111,16 @@ def fold(root: Expression, visit: Callable[[Expression, list[Result]], Result]) 
     return results[root]
 
 
+def rebuilt(node: Expression, arguments: list[Expression]) -> Expression:
+    """The node over new arguments; a leaf as it is."""
+    return apply(node.head, *arguments) if isinstance(node, Apply) else node
+
+
 def substitute(root: Expression, replacements: dict[str, Expression]) -> Expression:
     def visit(node: Expression, arguments: list[Expression]) -> Expression:
-        if isinstance(node, Apply):
-            return apply(node.head, *arguments)
-        return replacements.get(node.name, node) if isinstance(node, Name) else node
+        if isinstance(node, Name):
+            return replacements.get(node.name, node)
+        return rebuilt(node, arguments)
 
     return fold(root, visit)
 

@@ -8,7 +8,17 @@ from typing import Any
 import numpy as np
 
 from basisgui.core.arrays import Array
-from basisgui.core.formula.expression import PI, Apply, Expression, Name, Number, apply, fold, nodes
+from basisgui.core.formula.expression import (
+    PI,
+    Apply,
+    Expression,
+    Name,
+    Number,
+    apply,
+    fold,
+    nodes,
+    rebuilt,
+)
 
 CONSTANTS = {"pi": math.pi, "e": math.e}
 
@@ -118,18 +128,16 @@ def call(name: str, arguments: list[Expression]) -> Expression:
     return apply(name, *arguments)
 
 
+def expanded(node: Expression, arguments: list[Expression]) -> Expression:
+    if isinstance(node, Apply) and node.head in DERIVED:
+        return DERIVED[node.head](*arguments)
+    return rebuilt(node, arguments)
+
+
 def in_primitives(root: Expression) -> Expression:
     if not any(isinstance(node, Apply) and node.head in DERIVED for node in nodes(root)):
         return root
-
-    def visit(node: Expression, arguments: list[Expression]) -> Expression:
-        if not isinstance(node, Apply):
-            return node
-        if node.head in DERIVED:
-            return DERIVED[node.head](*arguments)
-        return apply(node.head, *arguments)
-
-    return fold(root, visit)
+    return fold(root, expanded)
 
 
 def inputs_used(root: Expression) -> set[str]:

@@ -52,7 +52,6 @@ class Notation:
     templates: Mapping[str, Template]
     names: Mapping[str, str] = field(default_factory=dict)
     number: Callable[[float], str] = shortest
-    brackets: str = "({})"
     # For a function that has no template: its name, then its arguments.
     call: str = "{0}({1})"
 
@@ -73,7 +72,7 @@ class Notation:
             return Printed(self.call.format(node.head, listed), Binding.ATOM)
         template = self.templates[node.head]
         texts = [
-            text if binding >= needed else self.brackets.format(text)
+            text if binding >= needed else f"({text})"
             for (text, binding), needed in zip(arguments, template.needs, strict=False)
         ]
         return Printed(template.text.format(*texts), template.binding)

@@ -19,9 +19,10 @@ class Reach:
 
 def reach(process: Process, basis: Basis) -> Reach:
     """Both depend only on the span, so they are found in an orthonormal basis of it."""
-    columns = basis.design(process.domain).checked_columns(process.coordinates)
+    design = basis.design(process.domain)
+    columns = design.checked_columns(process.coordinates)
     lengths = np.linalg.norm(columns, axis=1, keepdims=True)
-    if basis.design(process.domain).unscaled:
+    if design.unscaled:
         columns /= np.where(lengths > 0, lengths, 1)
     _, singular, right = np.linalg.svd(columns, full_matrices=False)
     span = right[singular > 1e-13 * singular[0]].T

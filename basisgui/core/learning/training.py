@@ -15,7 +15,7 @@ from basisgui.core.learning.updates import Steps, Updater, as_steps
 from basisgui.core.progress import steps
 from basisgui.core.threads import threads_for
 
-_MAX_FRAMES = 500
+MAX_FRAMES = 500
 _ROWS_AT_ONCE = 200
 # Estimates this many times further off than they started have diverged.
 _DIVERGED = 1e6
@@ -23,7 +23,7 @@ _DIVERGED = 1e6
 
 def frame_episodes(world: World) -> Indices:
     """The episodes after which the weights are kept; the first is 0."""
-    frames = min(world.episodes, _MAX_FRAMES)
+    frames = min(world.episodes, MAX_FRAMES)
     return np.arange(frames + 1) * world.episodes // frames
 
 

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from basisgui.core.arrays import Array
 from basisgui.core.errors import InputError
 from basisgui.core.limits import MAX_MAGNITUDE, check_sample_count
-from basisgui.core.sampling.samples import Grid, Samples, Scatter
+from basisgui.core.sampling.samples import Grid, Samples, Scatter, on_axes
 
 Inputs = ArrayLike | tuple[ArrayLike, ...]
 # Dates count days as in spreadsheets, whatever unit they come in.
@@ -27,7 +27,7 @@ def as_samples(inputs: Inputs, values: ArrayLike, sigma: ArrayLike | None) -> tu
         if [axis.shape for axis in axes] != [(size,) for size in numbers.shape]:
             lengths = tuple(axis.size for axis in axes)
             raise InputError(f"The axes have lengths {lengths}, but the values {numbers.shape}.")
-        samples = (Grid if len(axes) > 1 else Scatter)(axes, numbers.copy())
+        samples = on_axes(axes, numbers.copy())
     else:
         points = floats(inputs, "inputs")
         # A tuple of one array per input, each as long as the values, is scattered points too.

@@ -6,12 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
-from basisgui.core.arrays import Mask
+from basisgui.core.arrays import Array, Mask
 from basisgui.core.domain import Domain
 from basisgui.core.errors import InputError
 from basisgui.core.sampling.arguments import finite_samples
 from basisgui.core.sampling.observations import Observations
-from basisgui.core.sampling.samples import Grid, Samples, Scatter
+from basisgui.core.sampling.samples import Samples, on_axes
 
 # Points per axis at which the true error is measured, for one input and for two.
 _DENSE = {1: 4000, 2: 200}
@@ -47,12 +47,12 @@ class Dataset:
         """The noise-free formula at the midpoints of a fine grid; NaN where it is undefined."""
         if self.observations.truth is None:
             return None
-        count = _DENSE[self.dimension]
-        axes = tuple(
-            span.low + span.width * (np.arange(count) + 0.5) / count for span in self.domain
-        )
-        kind = Grid if len(axes) > 1 else Scatter
-        return kind(axes, self.observations.truth(np.ix_(*axes)))
+        axes = tuple(span.midpoints(_DENSE[self.dimension]) for span in self.domain)
+        return on_axes(axes, self.observations.truth(np.ix_(*axes)))
+
+    def without_excluded(self, values: Array) -> Array:
+        """Of values shaped like the observed ones."""
+        return values if self.excluded is None else values[~self.excluded]
 
 
 def split(observations: Observations, every: int = 1, excluded: Sequence[int] = ()) -> Dataset:

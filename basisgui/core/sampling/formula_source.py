@@ -18,7 +18,7 @@ from basisgui.core.frozen import Frozen
 from basisgui.core.limits import MAX_MAGNITUDE, check_sample_count
 from basisgui.core.progress import steps
 from basisgui.core.sampling.observations import Observations
-from basisgui.core.sampling.samples import Grid, Samples, Scatter
+from basisgui.core.sampling.samples import Grid, Samples, Scatter, on_axes
 from basisgui.core.words import counted
 
 Placement = Literal["even", "random", "chebyshev"]
@@ -118,7 +118,7 @@ class FormulaSource(Frozen):
             points = tuple(random.uniform(*span, count) for span in self.domain)
             return Scatter(points if len(points) > 1 else (np.sort(points[0]),), np.empty(count))
         axes = tuple(self._axis(span) for span in self.domain)
-        return (Grid if len(axes) > 1 else Scatter)(axes, np.empty(shape))
+        return on_axes(axes, np.empty(shape))
 
     def _axis(self, span: Interval) -> Array:
         if self.placement == "chebyshev":

@@ -102,3 +102,8 @@ class Grid(_Samples):
 
 
 Samples = Scatter | Grid
+
+
+def on_axes(axes: tuple[Array, ...], values: Array) -> Samples:
+    """Values at every crossing of the axes; one axis alone makes no grid."""
+    return (Grid if len(axes) > 1 else Scatter)(axes, values)

@@ -8,7 +8,7 @@ from typing import Literal, Self
 import numpy as np
 from pydantic import Field, InstanceOf, NonNegativeInt, model_validator
 
-from basisgui.core.errors import InputError
+from basisgui.core.errors import unreadable
 from basisgui.core.frozen import Frozen, toggled
 from basisgui.core.sampling.observations import Observations
 from basisgui.core.tables.columns import Columns, Layout, choose_layout
@@ -85,4 +85,4 @@ def file_hash(path: Path) -> str:
         with path.open("rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest()
     except OSError as error:
-        raise InputError(f"Cannot read “{path}”: {error.strerror}.") from None
+        raise unreadable(path, error) from None

@@ -27,7 +27,7 @@ def repeat_draws(outcome: Outcome, noise: float, seed: int, count: int, solver: 
     fit, truth = outcome.fit, outcome.dataset.observations.truth
     assert truth is not None
     (span,) = fit.domain
-    x = span.low + span.width * (np.arange(_POINTS) + 0.5) / _POINTS
+    x = span.midpoints(_POINTS)
     points, exact = fit.samples.coordinates, truth(fit.samples.coordinates)
     random, curves = np.random.RandomState([seed, 2]), []
     with np.errstate(all="ignore"):

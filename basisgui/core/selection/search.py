@@ -36,7 +36,7 @@ def search(
     plain = tuple(named_bases().values())
     candidates = dict(_distinct_families(plain, dataset.dimension))
     for basis in own:
-        lowest = basis.but(order=basis.lowest_order or 0)
+        lowest = basis.at_lowest_order()
         if lowest not in plain or basis.lowest_order is None:
             candidates.setdefault(lowest, ())
     leaders: list[Outcome] = []

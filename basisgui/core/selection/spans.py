@@ -8,7 +8,7 @@ import numpy as np
 from basisgui.core.bases.basis import Basis
 from basisgui.core.domain import Domain
 from basisgui.core.errors import InputError
-from basisgui.core.sampling.samples import Grid, Scatter
+from basisgui.core.sampling.samples import on_axes
 from basisgui.core.solving.fit import Fit
 from basisgui.core.solving.solver import fit_basis
 
@@ -45,5 +45,5 @@ def _holds(basis: Basis, other: Basis, domain: Domain) -> bool:
     values = design.on_grid(random.standard_normal(design.count), axes)
     if not np.isfinite(values).all():
         return False
-    samples = (Grid if len(axes) > 1 else Scatter)(axes, values)
+    samples = on_axes(axes, values)
     return fit_basis(basis, domain, samples).rmse <= 1e-9 * float(np.abs(values).max())

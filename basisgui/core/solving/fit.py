@@ -51,7 +51,7 @@ class Fit:
 
     @property
     def order(self) -> int | None:
-        return None if self.basis.lowest_order is None else self.basis.order
+        return self.basis.order_if_any
 
     @property
     def terms(self) -> int:

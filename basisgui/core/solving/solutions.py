@@ -102,7 +102,7 @@ def _solved(triangle: Array, inverse: Array, targets: Array, condition: float) -
 def _minimum_norm(reduced: Reduced) -> Solutions:
     scales = _column_scales(reduced)
     left, singular, right = np.linalg.svd(reduced.triangle / scales, full_matrices=False)
-    rank = int((singular > reduced.tolerance * singular[0]).sum())
+    rank = _rank(reduced, singular)
     directions = right[:rank].T / singular[:rank] / scales[:, None]
     weights = reduced.with_offset(directions @ (reduced.projected @ left[:, :rank]))
     condition = singular[0] / singular[rank - 1] if rank else 1.0
@@ -157,7 +157,10 @@ def largest_singular_value(matrix: Array) -> float:
 
 
 def rank_of(reduced: Reduced) -> int:
-    singular = singular_values(reduced)
+    return _rank(reduced, singular_values(reduced))
+
+
+def _rank(reduced: Reduced, singular: Array) -> int:
     return int((singular > reduced.tolerance * singular[0]).sum())
 
 

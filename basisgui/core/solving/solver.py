@@ -22,8 +22,9 @@ from basisgui.core.solving.solutions import solve, solve_leading, solve_ridge
 from basisgui.core.threads import threads_for
 
 Solver = Literal["stable", "normal"]
+MAX_RIDGE = 1e100
 # A strength, or "auto" for the one with the least leave-one-out error.
-Ridge = Annotated[float, Field(ge=0, le=1e100)] | Literal["auto"]
+Ridge = Annotated[float, Field(ge=0, le=MAX_RIDGE)] | Literal["auto"]
 
 _RIDGES_TO_TRY = np.logspace(-10, 6, 65)
 

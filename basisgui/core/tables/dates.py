@@ -47,10 +47,8 @@ def date_text(days: float) -> str:
     return text.removesuffix(":00").removesuffix(" 00:00")
 
 
-def parse_date(text: str, order: DateOrder | None = None) -> float | None:
-    """None unless the text is a date, and without `order` one that reads in only one way."""
-    if order:
-        return read_date(text, order)
+def parse_date(text: str) -> float | None:
+    """None unless the text is a date that reads in only one way."""
     day_first, month_first = read_date(text, "dmy"), read_date(text, "mdy")
     if day_first is None:
         return month_first

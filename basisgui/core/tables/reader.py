@@ -4,7 +4,7 @@ import io
 import stat
 from pathlib import Path
 
-from basisgui.core.errors import InputError
+from basisgui.core.errors import InputError, unreadable
 from basisgui.core.limits import MAX_FILE_BYTES
 from basisgui.core.tables.assemble import assemble
 from basisgui.core.tables.npy import read_npy
@@ -33,7 +33,7 @@ def read_table(path: Path, options: ReadOptions = DETECT) -> Table:
                 source = text_source(stream, status.st_size, options.separator)
                 return assemble(source, options.but(sheet=None, encoding=stream.encoding))
     except OSError as error:
-        raise InputError(f"Cannot read “{path}”: {error.strerror or error}.") from None
+        raise unreadable(path, error) from None
     except UnicodeError:
         raise InputError(f"The file is not in the encoding {options.encoding}.") from None
     except MemoryError:

@@ -48,7 +48,7 @@ def backdrop(
     extends = seen.truth is None or reach != span
     under: list[Layer] = [Beyond(*span)] if extends else []
     keys = [Key(label, "text", shape) for label, shape, _ in _kinds(dataset)]
-    low, high = ends_of(values if dataset.excluded is None else values[~dataset.excluded])
+    low, high = ends_of(dataset.without_excluded(values))
     if seen.truth is not None:
         fine = np.linspace(*span, 2 * _POINTS + 1)
         truth = seen.truth([fine])
@@ -114,7 +114,7 @@ def residuals(outcome: Outcome, ink: Ink) -> Residuals:
     dataset, values = outcome.dataset, outcome.residuals()
     (x,) = dataset.observations.samples.coordinates
     targets = Targets(x, values, np.arange(len(x))) if dataset.observations.truth is None else None
-    counted = values if dataset.excluded is None else values[~dataset.excluded]
+    counted = dataset.without_excluded(values)
     return Residuals(sample_dots(dataset, values, ink), ends_of(counted), targets)
 
 

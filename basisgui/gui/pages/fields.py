@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from basisgui.core.arrays import Array, Coordinates, Mask
+from basisgui.core.arrays import Array, Coordinates
 from basisgui.core.sampling.dataset import Dataset
 from basisgui.core.sampling.samples import Grid, Samples
 from basisgui.core.selection.outcome import Outcome
@@ -55,8 +55,7 @@ class Pictures(NamedTuple):
 
 def stage(dataset: Dataset) -> Stage:
     seen, samples = dataset.observations, dataset.observations.samples
-    values = samples.values if dataset.excluded is None else samples.values[~dataset.excluded]
-    ends = ends_of(values)
+    ends = ends_of(dataset.without_excluded(samples.values))
     x, y = (input_scale(seen, axis, span) for axis, span in enumerate(dataset.domain))
     box = (x, y, padded(seen.output_name, ends, 0.25))
     if isinstance(samples, Grid) and seen.truth is None:
@@ -124,8 +123,7 @@ def errors(outcome: Outcome) -> Errors:
     dataset = outcome.dataset
     if (truth := dataset.observations.truth) is None:
         samples = replace(dataset.observations.samples, values=outcome.residuals())
-        counted: Mask | slice = slice(None) if dataset.excluded is None else ~dataset.excluded
-        return Errors(samples, _usual_ends(samples.values[counted]))
+        return Errors(samples, _usual_ends(dataset.without_excluded(samples.values)))
     axes = _fine_axes(dataset)
     with np.errstate(all="ignore"):
         values = truth(np.ix_(*axes)) - outcome.fit.on(axes)

@@ -148,7 +148,7 @@ def _caption(
         card.basis.title,
         (floors, *more),
         (training.problem,) if training.problem else (),
-        order=None if card.basis.lowest_order is None else card.basis.order,
+        order=card.basis.order_if_any,
         step_size=training.step_size,
         terms=counted(training.features.shape[1], "term"),
         score_title="RMSE",

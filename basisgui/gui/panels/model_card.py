@@ -92,10 +92,10 @@ class ModelCard(ScoredCard):
             self.order.clear()
 
     def _show_order(self, order: int) -> None:
-        basis = self.card.basis
-        lowest = basis.lowest_order or 0
+        basis = self.card.basis.at_lowest_order()
+        lowest = basis.order
         self._order = order = max(order, lowest)
-        easy, most = _highest_orders(basis.but(order=lowest), self._store.study.dimension)
+        easy, most = _highest_orders(basis, self._store.study.dimension)
         with QSignalBlocker(self.order), QSignalBlocker(self.slider):
             if (self.order.minimum(), self.order.maximum()) != (lowest, max(most, order)):
                 self.order.setRange(lowest, max(most, order))

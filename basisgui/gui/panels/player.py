@@ -3,6 +3,7 @@
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtWidgets import QSlider, QWidget
 
+from basisgui.core.learning.training import MAX_FRAMES
 from basisgui.gui.pages.scene import Scene
 from basisgui.gui.panels.widgets import button, column, label, row
 from basisgui.gui.presenter import Presenter
@@ -46,7 +47,7 @@ class Player(QWidget):
     def _step(self) -> None:
         if not self._presenter.runner.busy:
             last = self.slider.maximum()
-            # Frames are kept for at most 500 episodes, so a step must reach the next one.
+            # Frames are kept for at most MAX_FRAMES episodes, so a step must reach the next one.
             self._go_to((self._store.study.view.episode or 0) + max(1, last // _FRAMES))
 
     def _scrub(self, episode: int) -> None:
@@ -66,7 +67,7 @@ class Player(QWidget):
             self._timer.stop()
         with QSignalBlocker(self.slider):
             self.slider.setRange(0, last)
-            self.slider.setSingleStep(-(-last // 500))
+            self.slider.setSingleStep(-(-last // MAX_FRAMES))
             self.slider.setPageStep(max(1, last // 10))
             if not self.slider.isSliderDown():
                 self.slider.setValue(scene.episode)

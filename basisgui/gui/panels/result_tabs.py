@@ -9,7 +9,7 @@ from PySide6.QtGui import QFontDatabase, QGuiApplication, QShowEvent
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from basisgui.core.errors import InputError
-from basisgui.core.export.code import LANGUAGES
+from basisgui.core.export.code import ALL_DIGITS, LANGUAGES
 from basisgui.core.export.model import is_polynomial
 from basisgui.gui.pages.inspector import inspection
 from basisgui.gui.pages.reports import Column, Formula, Listing, Weights, Wording
@@ -159,7 +159,7 @@ class FormulaTab(ResultTab):
         self.code.setFont(font)
         self.language = Choice({name: language.title for name, language in LANGUAGES.items()})
         self.language.setMinimumWidth(110)
-        self.digits = IntBox(1, 17, blank="all digits")
+        self.digits = IntBox(1, ALL_DIGITS, blank="all digits")
         self.digits.setSuffix(" digits")
         self.plain = Toggle("Plain powers")
         set_tip(

@@ -68,7 +68,7 @@ class SearchTab(QWidget):
         rows = [
             [
                 finding.basis.title,
-                None if finding.basis.lowest_order is None else finding.basis.order,
+                finding.basis.order_if_any,
                 *(finding.terms, finding.merit, finding.mse, _remark(finding, place)),
             ]
             for place, finding in enumerate(findings)
