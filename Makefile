@@ -10,7 +10,7 @@ WINDOW_PACKAGES := libgl1 libegl1 libglib2.0-0 libdbus-1-3 libfontconfig1 libxkb
 TEST_PACKAGES := xvfb xauth gcc libc6-dev gnumeric poppler-utils librsvg2-bin
 VENV_PACKAGE = $(shell $(PYTHON) -c "import ensurepip" 2>/dev/null || echo python3-venv)
 
-.PHONY: run test lint bench screenshots window-packages test-packages
+.PHONY: run test lint bench answers screenshots window-packages test-packages
 
 run: $(VENV)/.has-run | window-packages
 	$(BIN)/basisgui $(ARGS)
@@ -28,6 +28,9 @@ lint: $(VENV)/.has-dev
 bench: $(VENV)/.has-bench | test-packages
 	env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE xvfb-run -a -s "-screen 0 1920x1080x24" \
 		$(BIN)/python -m tests.benchmarks $(ARGS)
+
+answers: $(VENV)/.has-bench
+	$(BIN)/python -m tests.benchmarks.answers $(ARGS)
 
 screenshots: $(VENV)/.has-dev | test-packages
 	xvfb-run -a -s "-screen 0 1920x1080x24" $(BIN)/python -m tests.screenshots docs/images
