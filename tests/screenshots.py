@@ -20,8 +20,8 @@ application = QApplication(["basisgui"])
 collector = app.prepare(application)
 opengl.start_loading()
 for name, (example, theme, tab) in SHOTS.items():
-    with tempfile.TemporaryDirectory() as memory:
-        user = User(app.open_window(None, example, Path(memory)))
+    with tempfile.TemporaryDirectory() as autosave:
+        user = User(app.open_window(None, example, Path(autosave)))
         user.wait_until(lambda: not opengl.is_loading())
         user.window.resize(1366, 740 if name == "compare" else 860)
         user.menu("View", "Theme", theme)

@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn, get_args
 
-from basisgui.core.card import Rule
+from basisgui.cli.tables import add_table_options
+from basisgui.core.data.formula_source import Placement
 from basisgui.core.errors import InputError
-from basisgui.core.sampling.formula_source import Placement
-from basisgui.core.solving.solver import Solver
+from basisgui.core.fitting.solver import Solver
+from basisgui.core.study.card import Rule
 
 COMMANDS = {
     "fit": "fit one or more bases, and print their scores and weights",
@@ -78,15 +79,7 @@ def _source(parser: _Parser) -> None:
     formula.add_argument("--placement", choices=get_args(Placement))
     formula.add_argument("--noise", metavar="σ", type=float, help="its standard deviation (0)")
     formula.add_argument("--seed", metavar="K", type=int, help="of the noise (0)")
-    data = parser.add_argument_group("with --data; columns go by name, or by number from 1")
-    data.add_argument("--inputs", metavar="A[,B…]")
-    data.add_argument("--output", metavar="C")
-    data.add_argument("--sigma", metavar="D", help="standard deviations, to weight by")
-    data.add_argument("--sheet", metavar="NAME")
-    data.add_argument("--separator", help="comma, semicolon, tab, space or bar")
-    data.add_argument("--decimal", help="the decimal mark: point or comma")
-    data.add_argument("--encoding", metavar="NAME")
-    data.add_argument("--date-order", choices=["dmy", "mdy"])
+    add_table_options(parser)
     parser.add_argument("--ridge", metavar="A", default="0", help="a strength, or auto")
     parser.add_argument("--solver", choices=get_args(Solver), default="stable")
 
@@ -131,7 +124,7 @@ def _export(parser: _Parser) -> None:
 
 
 def _figure(parser: _Parser) -> None:
-    from basisgui.core.study import Page
+    from basisgui.core.study.study import Page
 
     study = parser.add_mutually_exclusive_group(required=True)
     study.add_argument("study", nargs="?", type=Path, help="a saved study")

@@ -7,8 +7,8 @@ import sys
 from argparse import Namespace
 
 from basisgui.core.errors import InputError
-from basisgui.core.resources import load_example
-from basisgui.core.study_file import load_study
+from basisgui.core.study.examples import load_example
+from basisgui.core.study.file import load_study
 
 # The Debian package of each system library that Qt loads: always, and for a window under X11.
 _ALWAYS = {
@@ -52,7 +52,7 @@ def figure(arguments: Namespace) -> str:
         _check_libraries(_ALWAYS)
     from PySide6.QtCore import QSize
 
-    from basisgui.gui.figure import save_page
+    from basisgui.gui.pages.figure import save_page
 
     save_page(study, arguments.output, QSize(int(size[1]), int(size[2])) if size else None)
     return f"Saved {arguments.output}."

@@ -6,17 +6,17 @@ from collections.abc import Sequence
 
 from basisgui.cli import report, settings
 from basisgui.core.bases.catalogue import parse_basis
-from basisgui.core.card import Card, Rule
+from basisgui.core.data.dataset import Dataset
 from basisgui.core.errors import InputError
 from basisgui.core.limits import MAX_TERMS
 from basisgui.core.progress import steps
-from basisgui.core.sampling.dataset import Dataset
 from basisgui.core.selection import rules, sweeps
-from basisgui.core.selection.outcome import Failure, Outcome, Result, best_of
-from basisgui.core.selection.reading import read_point
-from basisgui.core.selection.scores import merit_of
+from basisgui.core.selection.point_estimate import read_point
+from basisgui.core.selection.scored_fit import Failure, Result, ScoredFit, best_of
+from basisgui.core.selection.scores import selection_score_of
 from basisgui.core.selection.spans import earlier_twins
-from basisgui.core.words import printable
+from basisgui.core.study.card import Card, Rule
+from basisgui.core.text import printable
 
 
 def fit(arguments: Namespace) -> str:
@@ -25,7 +25,7 @@ def fit(arguments: Namespace) -> str:
     points = [read_point(text, dataset.observations.dates) for text in arguments.at or ()]
     results = _fitted(dataset, cards, arguments)
     bases = [card.basis for card in cards]
-    fits = [result.fit if isinstance(result, Outcome) else None for result in results]
+    fits = [result.fit if isinstance(result, ScoredFit) else None for result in results]
     for each, twin in zip(fits, earlier_twins(fits), strict=True):
         if each and twin is not None:
             each.notes.append(f"Spans the same functions as {bases[twin]}.")
@@ -36,7 +36,7 @@ def fit(arguments: Namespace) -> str:
     best = best_of(results) if len(results) > 1 else None
     table = report.scores_text(pairs, best)
     if best:
-        table += f"\n* Least {merit_of(dataset).words}."
+        table += f"\n* Least {selection_score_of(dataset).words}."
     details = (report.details_text(*pair, points) for pair in pairs)
     return "\n\n".join([report.dataset_text(dataset), table, *details])
 
@@ -57,9 +57,9 @@ def sweep(arguments: Namespace) -> str:
     orders = _orders(arguments.orders) if arguments.orders else sweeps.useful_orders(dataset, basis)
     orders = [order for order in orders if order >= basis.lowest_order] or orders
     results = sweeps.sweep(dataset, basis, orders, card.ridge, arguments.solver)
-    if isinstance(first := results.by_order[orders[0]], Failure) and not results.outcomes:
+    if isinstance(first := results.by_order[orders[0]], Failure) and not results.scored_fits:
         raise InputError(first.message)
-    chosen = rules.choose([outcome.fit for outcome in results.outcomes], rule, card.penalty)
+    chosen = rules.choose([scored.fit for scored in results.scored_fits], rule, card.penalty)
     pairs = [(basis.but(order=order), result) for order, result in results.by_order.items()]
     verdict = rules.reason(None, orders, rule, card.penalty)
     if chosen:
@@ -88,11 +88,11 @@ def export(arguments: Namespace) -> str:
     if len(cards) > 1:
         raise InputError("Export takes one basis at a time.")
     dataset = settings.dataset(arguments)
-    (outcome,) = _fitted(dataset, cards, arguments)
-    assert isinstance(outcome, Outcome)
+    (scored,) = _fitted(dataset, cards, arguments)
+    assert isinstance(scored, ScoredFit)
     seen = dataset.observations
-    code = export_fit(outcome.fit, arguments.to, seen, arguments.digits, arguments.plain)
-    remarks = [*seen.notes, *outcome.fit.notes]
+    code = export_fit(scored.fit, arguments.to, seen, arguments.digits, arguments.plain)
+    remarks = [*seen.notes, *scored.fit.notes]
     if arguments.to.startswith("excel"):
         # A spreadsheet formula has no comment to carry the deviation.
         remarks.append(code.verdict)

@@ -4,11 +4,12 @@ from argparse import Namespace
 from typing import Any
 
 from basisgui.cli import report, settings
+from basisgui.cli.options import given
 from basisgui.core.errors import InputError
 from basisgui.core.learning.settings import Learning
 from basisgui.core.learning.training import Training
 from basisgui.core.progress import steps
-from basisgui.core.words import counted, score_text
+from basisgui.core.text import counted, score_text
 
 _ERRORS = {"best_rmse": "Best fit", "fixed_point_rmse": "TD fixed point", "learned_rmse": "Learned"}
 
@@ -48,7 +49,7 @@ def learn(arguments: Namespace) -> str:
 
 def _learning(arguments: Namespace) -> Learning:
     learning = Learning.checked(world=arguments.world, seed=arguments.seed, runs=arguments.runs)
-    changes = settings.given(arguments, "episodes", "length", "method")
+    changes = given(arguments, "episodes", "length", "method")
     if arguments.world == "grid" and changes.pop("method", "td") != "td":
         raise InputError("Monte Carlo needs episodes that end, as only the walk's do.")
     if arguments.world == "walk" and "length" in changes:

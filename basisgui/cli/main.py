@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from basisgui.cli.arguments import parse
 from basisgui.cli.terminal import progress_line
 from basisgui.core.errors import OUT_OF_MEMORY, InputError
-from basisgui.core.words import printable
+from basisgui.core.text import printable
 
 
 def main(words: Sequence[str] | None = None) -> int:

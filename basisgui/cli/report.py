@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from typing import Any
 
 from basisgui.core.bases.basis import Basis
-from basisgui.core.domain import input_names
-from basisgui.core.sampling.dataset import Dataset
-from basisgui.core.selection.outcome import Failure, Outcome, Result
-from basisgui.core.selection.reading import Reading, read_off
+from basisgui.core.data.dataset import Dataset
+from basisgui.core.data.domain import input_names
+from basisgui.core.fitting.notes import weight_notes
+from basisgui.core.selection.point_estimate import PointEstimate, estimate_at
+from basisgui.core.selection.scored_fit import Failure, Result, ScoredFit
 from basisgui.core.selection.scores import SCORES, scores_for
-from basisgui.core.solving.notes import weight_notes
-from basisgui.core.words import counted, printable, shortest
+from basisgui.core.text import counted, printable, shortest
 
 Point = tuple[float, ...]
 _LISTED_WEIGHTS = 60
@@ -54,7 +54,7 @@ def fit_record(
     if isinstance(result, Failure):
         empty = ("labels", "scaling", "weights", "standard_errors", "at", "intervals")
         return record | dict.fromkeys(empty) | {"notes": [result.message]}
-    fit, readings = result.fit, [read_off(result.fit, point) for point in points]
+    fit, readings = result.fit, [estimate_at(result.fit, point) for point in points]
     errors = fit.standard_errors
     return record | {
         **{score.key: score.of(result) for score in SCORES},
@@ -85,10 +85,10 @@ def dataset_text(dataset: Dataset) -> str:
 
 
 def scores_text(pairs: Sequence[tuple[Basis, Result]], marked: Result | None) -> str:
-    scores = scores_for([result for _, result in pairs if isinstance(result, Outcome)])
+    scores = scores_for([result for _, result in pairs if isinstance(result, ScoredFit)])
     rows = [["Basis", *(score.title for score in scores), ""]]
     for basis, result in pairs:
-        cells = [s.text(s.of(result)) if isinstance(result, Outcome) else "-" for s in scores]
+        cells = [s.text(s.of(result)) if isinstance(result, ScoredFit) else "-" for s in scores]
         rows.append([str(basis)[:40], *cells, "*" if result is marked else ""])
     return aligned(rows)
 
@@ -105,7 +105,7 @@ def details_text(basis: Basis, result: Result, points: Sequence[Point] = ()) -> 
         lines.append(f"… and {fit.terms - _LISTED_WEIGHTS:,} more; --json lists them all.")
     lines += ([f"where {fit.scaling}"] if fit.scaling else []) + _notes(result)
     for point in points:
-        reading = read_off(fit, point)
+        reading = estimate_at(fit, point)
         lines.append(f"f({_place(point)}) = {reading.text}  {reading.note}".rstrip())
     return "\n".join(lines)
 
@@ -117,11 +117,11 @@ def aligned(rows: Sequence[Sequence[str]]) -> str:
     return "\n".join(line.rstrip() for line in lines)
 
 
-def _notes(outcome: Outcome) -> list[str]:
-    return outcome.fit.notes + weight_notes(outcome.fit)
+def _notes(scored: ScoredFit) -> list[str]:
+    return scored.fit.notes + weight_notes(scored.fit)
 
 
-def _interval_record(reading: Reading) -> dict[str, Any]:
+def _interval_record(reading: PointEstimate) -> dict[str, Any]:
     def around(half: float | None) -> list[float] | None:
         if half is None or reading.value is None:
             return None

@@ -16,8 +16,8 @@ from PySide6.QtCore import QStandardPaths, QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
-from basisgui.core.resources import FIRST_EXAMPLE, load_example, resource
-from basisgui.core.study import Study
+from basisgui.core.study.examples import FIRST_EXAMPLE, load_example, resource
+from basisgui.core.study.study import Study
 from basisgui.gui.store import Document
 from basisgui.gui.window import MainWindow
 
@@ -35,18 +35,18 @@ def prepare(application: QApplication) -> GarbageCollector:
     return GarbageCollector(interval=1.0)
 
 
-def open_window(file: Path | None, example: str | None, memory_folder: Path) -> MainWindow:
+def open_window(file: Path | None, example: str | None, data_folder: Path) -> MainWindow:
     """Opens what is asked for over the last work, so that Undo leads back to that."""
     name = example or FIRST_EXAMPLE
-    window = MainWindow(load_example(name), name, memory_folder)
+    window = MainWindow(load_example(name), name, data_folder)
 
     def restore(work: tuple[Study, Document] | None) -> None:
         if work and window.store.history.count() == 0:
-            window.memory.restore(*work)
+            window.autosave.restore(*work)
             if example:
                 window.opener.open_example(example)
 
-    window.reading.submit("Restoring", lambda: [window.memory.last_work()], restore)
+    window.reading.submit("Restoring", lambda: [window.autosave.last_work()], restore)
     if file:
         window.opener.open_file(file)
     deadline = time.monotonic() + _SECONDS_TO_WAIT
@@ -63,7 +63,7 @@ def report_errors_in(window: MainWindow) -> None:
     ) -> None:
         text = f"Something unexpected went wrong ({kind.__name__}: {error}). Your work is kept."
         with suppress(OSError):
-            log = window.memory.error_log
+            log = window.autosave.error_log
             log.write_text("".join(traceback.format_exception(kind, error, trace)), "utf-8")
             text += f" The details are in {log}."
         window.banner.complain(text)

@@ -3,14 +3,14 @@
 from PySide6.QtCore import QObject, QSettings, Qt
 from PySide6.QtWidgets import QApplication, QWidget
 
-from basisgui.gui.plots.viewing import Viewing
+from basisgui.gui.plots.view_state import ViewState
 from basisgui.gui.theme import DARK, LIGHT
 
 
 class Appearance(QObject):
-    def __init__(self, window: QWidget, viewing: Viewing, settings: QSettings) -> None:
+    def __init__(self, window: QWidget, view_state: ViewState, settings: QSettings) -> None:
         super().__init__(window)
-        self._window, self._viewing, self._settings = window, viewing, settings
+        self._window, self._view_state, self._settings = window, view_state, settings
         QApplication.styleHints().colorSchemeChanged.connect(self._apply)
         self._apply()
 
@@ -27,4 +27,4 @@ class Appearance(QObject):
         theme = {"light": LIGHT, "dark": DARK}.get(self.choice, DARK if system_is_dark else LIGHT)
         QApplication.setPalette(theme.palette())
         self._window.setStyleSheet(theme.style_sheet())
-        self._viewing.use_theme(theme)
+        self._view_state.use_theme(theme)

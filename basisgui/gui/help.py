@@ -8,7 +8,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QDialog, QTextBrowser, QWidget
 
 from basisgui.core.formula.functions import ALIASES, ARITY
-from basisgui.gui.panels.widgets import column
+from basisgui.gui.widgets.builders import column
 
 SYNTAX = {
     "2x^2 + 1,  2x**2 + 1,  2x² + 1": "Products need no sign. 1/2x is (1/2)·x.",

@@ -9,11 +9,11 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from basisgui.core.export.code import LANGUAGES
-from basisgui.core.resources import example_paths, example_title
-from basisgui.gui.figure import FORMATS
+from basisgui.core.study.examples import example_paths, example_title
 from basisgui.gui.help import show_help
 from basisgui.gui.pages.catalogue import PAGES
-from basisgui.gui.plots.board import Place
+from basisgui.gui.pages.figure import FORMATS
+from basisgui.gui.plots.grid import Place
 
 if TYPE_CHECKING:
     from basisgui.gui.window import MainWindow
@@ -47,8 +47,8 @@ class Menus:
         menu.clear()
         _add(
             menu,
-            "Show all plots" if window.board.enlarged else "Enlarge",
-            partial(window.board.toggle_enlarged, place),
+            "Show all plots" if window.plot_grid.enlarged else "Enlarge",
+            partial(window.plot_grid.toggle_enlarged, place),
         )
         _add(menu, "Reset views", window.reset_views)
         menu.addSeparator()
@@ -81,7 +81,7 @@ class Menus:
         _add(menu, "&Paste a table", window.paste, _Key.Paste)
         menu.addMenu(self.copy_as)
         menu.addSeparator()
-        _add(menu, "Add a &card", window.desk.strip.add_card, "Ctrl+T")
+        _add(menu, "Add a &card", window.page_area.strip.add_card, "Ctrl+T")
         _add(menu, "Find &best", window.find_best, "Ctrl+B")
 
     def _view(self, menu: QMenu) -> None:
@@ -110,7 +110,7 @@ class Menus:
         return _add(menu, f"{noun} to the clipboard", partial(saver.copy_figure, place))
 
     def _fill_recent(self, menu: QMenu) -> None:
-        for path in self._window.memory.recent_files:
+        for path in self._window.autosave.recent_files:
             _add(menu, str(path).replace("&", "&&"), partial(self._window.opener.open_file, path))
         if menu.isEmpty():
             menu.addAction("No files yet").setEnabled(False)

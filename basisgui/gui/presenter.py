@@ -5,11 +5,11 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from basisgui.core.workbench import Workbench
+from basisgui.core.study.evaluator import Evaluator
 from basisgui.gui.pages.catalogue import scenes
 from basisgui.gui.pages.scene import Scene
-from basisgui.gui.runner import Runner
 from basisgui.gui.store import Store
+from basisgui.gui.worker import Worker
 
 
 class Presenter(QObject):
@@ -18,8 +18,8 @@ class Presenter(QObject):
     def __init__(self, store: Store, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.scene: Scene | None = None
-        self.runner = Runner(self)
-        self._store, self._bench = store, Workbench()
+        self.worker = Worker(self)
+        self._store, self._evaluator = store, Evaluator()
         self._waiting: list[Callable[[Scene], None]] = []
         store.changed.connect(self.refresh)
         # What waited for a study must not be handed a later one.
@@ -35,9 +35,9 @@ class Presenter(QObject):
         return scene if scene and self.up_to_date and not scene.growing else None
 
     def refresh(self) -> None:
-        work = partial(scenes, self._bench, self._store.study)
+        work = partial(scenes, self._evaluator, self._store.study)
         title = "Learning" if self._store.study.view.page == "values" else "Fitting"
-        self.runner.submit(title, work, self._show, replaces_all=True)
+        self.worker.submit(title, work, self._show, replaces_all=True)
 
     def with_scene(self, use: Callable[[Scene], None]) -> None:
         """Calls `use` with the scene of the present study, as soon as there is one."""
@@ -45,7 +45,7 @@ class Presenter(QObject):
             use(scene)
         else:
             self._waiting.append(use)
-            if not self.runner.busy:
+            if not self.worker.busy:
                 self.refresh()
 
     def drop_waiting(self) -> None:

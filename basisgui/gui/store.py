@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from basisgui.core.errors import InputError
-from basisgui.core.study import Study
+from basisgui.core.study.study import Study
 
 _UNDO_STEPS = 200
 

@@ -84,7 +84,7 @@ DARK = Theme(
 )
 
 _STYLE = """
-#sheet, #card {{ background: {paper}; }}
+#paper, #card {{ background: {paper}; }}
 #card {{ border: 1px solid {border}; border-radius: 6px; }}
 #notice {{ background: {tint}; border-radius: 6px; padding: 7px; }}
 #banner {{ background: {tint}; border: 1px solid {accent}; border-radius: 6px; }}

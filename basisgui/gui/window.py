@@ -7,29 +7,29 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplicat
 from PySide6.QtWidgets import QFileDialog, QMainWindow, QSplitter
 
 from basisgui.core.arrays import Indices
-from basisgui.core.study import Study
+from basisgui.core.study.study import Study
 from basisgui.gui.appearance import Appearance
+from basisgui.gui.drawer.data_tab import DataTab
+from basisgui.gui.drawer.drawer import Drawer
+from basisgui.gui.drawer.result_tabs import FormulaTab, ResultTab, ScoresTab, WeightsTab
+from basisgui.gui.drawer.search_tab import SearchTab
 from basisgui.gui.focus import move_focus
-from basisgui.gui.memory import Memory
 from basisgui.gui.menus import Menus
-from basisgui.gui.opening import Opener
 from basisgui.gui.pages.catalogue import PAGES
 from basisgui.gui.pages.scene import subject_of
-from basisgui.gui.panels.banner import Banner
-from basisgui.gui.panels.data_tab import DataTab
-from basisgui.gui.panels.desk import Desk
-from basisgui.gui.panels.drawer import Drawer
 from basisgui.gui.panels.formula_bar import FormulaBar
-from basisgui.gui.panels.result_tabs import FormulaTab, ResultTab, ScoresTab, WeightsTab
-from basisgui.gui.panels.search_tab import SearchTab
+from basisgui.gui.panels.page_area import PageArea
 from basisgui.gui.panels.side_panel import SidePanel
 from basisgui.gui.panels.status import Status
-from basisgui.gui.panels.widgets import button, column, holding, row
-from basisgui.gui.plots.viewing import Viewing
+from basisgui.gui.plots.view_state import ViewState
 from basisgui.gui.presenter import Presenter
-from basisgui.gui.runner import Runner
-from basisgui.gui.saving import Saver
+from basisgui.gui.session.autosave import Autosave
+from basisgui.gui.session.opening import Opener
+from basisgui.gui.session.saving import Saver
 from basisgui.gui.store import Document, Store
+from basisgui.gui.widgets.banner import Banner
+from basisgui.gui.widgets.builders import button, column, holding, row
+from basisgui.gui.worker import Worker
 
 _BAR_HEIGHT, _DRAWER_HEIGHT = 30, 185
 _OPENABLE = (
@@ -38,34 +38,34 @@ _OPENABLE = (
 
 
 class MainWindow(QMainWindow):
-    def __init__(self, study: Study, name: str, memory_folder: Path) -> None:
+    def __init__(self, study: Study, name: str, data_folder: Path) -> None:
         super().__init__()
         self.setAcceptDrops(True)
         self.store = store = Store(study, Document(name, saved=study), self)
         self.presenter = presenter = Presenter(store, self)
         presenter.refresh()
-        self.memory = Memory(memory_folder, store, self)
-        self.viewing = viewing = Viewing(self)
-        self.appearance = Appearance(self, viewing, self.memory.settings)
-        self.reading, self.writing, self.searching = Runner(self), Runner(self), Runner(self)
-        self.runners = [self.searching, self.writing, presenter.runner, self.reading]
+        self.autosave = Autosave(data_folder, store, self)
+        self.view_state = view_state = ViewState(self)
+        self.appearance = Appearance(self, view_state, self.autosave.settings)
+        self.reading, self.writing, self.searching = Worker(self), Worker(self), Worker(self)
+        self.workers = [self.searching, self.writing, presenter.worker, self.reading]
         self.banner = Banner()
-        self.opener = Opener(store, self.reading, self.banner, self.memory.folder, self)
+        self.opener = Opener(store, self.reading, self.banner, self.autosave.folder, self)
         self.formula_bar = FormulaBar(store)
         self.side = SidePanel(store, self.find_best, self.send_to_compare)
-        self.desk = Desk(store, presenter, viewing)
-        self.board = self.desk.board
-        self.saver = Saver(store, presenter, self.writing, self.board, self)
+        self.page_area = PageArea(store, presenter, view_state)
+        self.plot_grid = self.page_area.plot_grid
+        self.saver = Saver(store, presenter, self.writing, self.plot_grid, self)
         self.drawer = Drawer(
             {
-                "Scores": lambda: ScoresTab(presenter, viewing),
-                "Weights": lambda: WeightsTab(presenter, viewing),
+                "Scores": lambda: ScoresTab(presenter, view_state),
+                "Weights": lambda: WeightsTab(presenter, view_state),
                 "Formula": lambda: FormulaTab(presenter),
-                "Data": lambda: DataTab(store, presenter, self.opener, viewing),
-                "Best": lambda: SearchTab(store, presenter, self.searching, viewing),
+                "Data": lambda: DataTab(store, presenter, self.opener, view_state),
+                "Best": lambda: SearchTab(store, presenter, self.searching, view_state),
             }
         )
-        self.status = Status(self.runners)
+        self.status = Status(self.workers)
         self.menus = Menus(self)
         self._lay_out()
         self._connect()
@@ -101,13 +101,19 @@ class MainWindow(QMainWindow):
         self.formula_bar.box.selectAll()
 
     def reset_views(self) -> None:
-        self.viewing.reset()
-        self.board.toggle_enlarged(None)
+        self.view_state.reset()
+        self.plot_grid.toggle_enlarged(None)
 
     def focusNextPrevChild(self, forward: bool) -> bool:
-        desk = self.desk
-        regions = [self._bar, self.side, desk.pages, desk.strip.target, *desk.strip.cards]
-        regions += [desk.strip.add, self.banner, self.board, self.drawer]
+        page_area = self.page_area
+        regions = [
+            self._bar,
+            self.side,
+            page_area.pages,
+            page_area.strip.target,
+            *page_area.strip.cards,
+        ]
+        regions += [page_area.strip.add, self.banner, self.plot_grid, self.drawer]
         move_focus(regions, self.focusWidget(), forward)
         return True
 
@@ -118,17 +124,17 @@ class MainWindow(QMainWindow):
         self._take(event.mimeData())
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        settings = self.memory.settings
+        settings = self.autosave.settings
         settings.setValue("geometry", self.saveGeometry())
         settings.setValue("drawer", self.drawer.current or "")
         settings.setValue("splitter", self._splitter.saveState())
         self.hide()
-        for runner in (self.searching, self.presenter.runner, self.reading):
-            runner.cancel()
-        self.memory.close()
+        for worker in (self.searching, self.presenter.worker, self.reading):
+            worker.cancel()
+        self.autosave.close()
         self.writing.finish()
-        for runner in self.runners:
-            runner.close()
+        for worker in self.workers:
+            worker.close()
 
     def _lay_out(self) -> None:
         menus, top = self.menus, Qt.AlignmentFlag.AlignTop
@@ -147,14 +153,14 @@ class MainWindow(QMainWindow):
         self._splitter = QSplitter(
             Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1
         )
-        self._splitter.addWidget(self.desk)
+        self._splitter.addWidget(self.page_area)
         self._splitter.addWidget(self.drawer)
         self._splitter.setStretchFactor(0, 1)
         body = row(self.side, self._splitter, spacing=0)
         self._bar = holding(bar)
         layout = column(self._bar, body, spacing=3)
         layout.setStretch(1, 1)
-        self.banner.float_over(self.board)
+        self.banner.float_over(self.plot_grid)
         self.setCentralWidget(holding(layout))
         self.setStatusBar(self.status)
         self.formula_bar.box.setFocus()
@@ -164,34 +170,34 @@ class MainWindow(QMainWindow):
         store.changed.connect(self._show_study)
         store.changed.connect(self.banner.hide)
         store.refused.connect(self.banner.complain)
-        for runner in self.runners:
-            runner.failed.connect(self.banner.complain)
-        self.memory.runner.failed.connect(status.say)
+        for worker in self.workers:
+            worker.failed.connect(self.banner.complain)
+        self.autosave.worker.failed.connect(status.say)
         status.slow.connect(self._fade_if_outdated)
-        self.presenter.runner.stirred.connect(self._fade_if_given_up)
+        self.presenter.worker.activity_changed.connect(self._fade_if_given_up)
         status.cancelled.connect(self._offer_to_resume)
-        self.board.picked.connect(self._pick)
-        self.board.menu_wanted.connect(self.menus.show_for_plot)
-        self.viewing.cursor_moved.connect(self._read_out)
-        self.viewing.changed.connect(self._read_out)
+        self.plot_grid.picked.connect(self._pick)
+        self.plot_grid.menu_wanted.connect(self.menus.show_for_plot)
+        self.view_state.cursor_moved.connect(self._read_out)
+        self.view_state.changed.connect(self._read_out)
         self.presenter.shown.connect(self._read_out)
         self.drawer.toggled.connect(self._make_room_for_drawer)
         self.opener.asked.connect(self._ask_for_columns)
         self.opener.opened.connect(self._note_file)
         # So that a stray key does not land in the formula box, in place of the data.
-        self.opener.opened.connect(lambda: self.board.setFocus())
+        self.opener.opened.connect(lambda: self.plot_grid.setFocus())
         self.saver.saved.connect(self._note_file)
         self.saver.done.connect(status.say)
 
     def _restore_layout(self) -> None:
-        settings, available = self.memory.settings, self.screen().availableSize()
+        settings, available = self.autosave.settings, self.screen().availableSize()
         geometry, split, tab = (settings.value(key) for key in ("geometry", "splitter", "drawer"))
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
             self.resize(min(available.width(), 1440), min(available.height() - 30, 860))
         self.drawer.show_tab(tab if isinstance(tab, str) and tab in self.drawer.buttons else None)
         if isinstance(split, QByteArray):
             self._splitter.restoreState(split)
-        for path in reversed(self.memory.recent_files):
+        for path in reversed(self.autosave.recent_files):
             self._use_folder_of(path)
 
     def _show_study(self) -> None:
@@ -210,11 +216,11 @@ class MainWindow(QMainWindow):
             self.opener.paste(offered.text() if offered else "")
 
     def _note_file(self, path: Path) -> None:
-        self.memory.note_recent(path)
+        self.autosave.note_recent(path)
         self._use_folder_of(path)
 
     def _use_folder_of(self, path: Path) -> None:
-        if path.parent != self.memory.folder:
+        if path.parent != self.autosave.folder:
             self.saver.folder = path.parent
 
     def _pick(self, ids: Indices) -> None:
@@ -224,25 +230,25 @@ class MainWindow(QMainWindow):
             self.store.edit(page.picking, lambda study: page.pick(study, ids.tolist()))
 
     def _read_out(self) -> None:
-        probe, cursor = self.board.sheet.probe, self.viewing.cursor
+        probe, cursor = self.plot_grid.plots.probe, self.view_state.cursor
         hint = PAGES[self.store.study.view.page].hint
         self.status.show_readout(
-            probe(cursor) if probe and cursor else [], hint, self.viewing.look.theme
+            probe(cursor) if probe and cursor else [], hint, self.view_state.look.theme
         )
 
     def _fade_if_outdated(self) -> None:
         if not self.presenter.up_to_date:
-            self.desk.fade()
+            self.page_area.fade()
             for tab in self.drawer.tabs.values():
                 if isinstance(tab, ResultTab):
                     tab.blank()
 
     def _fade_if_given_up(self) -> None:
-        if not self.presenter.runner.busy:
+        if not self.presenter.worker.busy:
             self._fade_if_outdated()
 
-    def _offer_to_resume(self, runner: Runner) -> None:
-        if runner is self.presenter.runner:
+    def _offer_to_resume(self, worker: Worker) -> None:
+        if worker is self.presenter.worker:
             self.presenter.drop_waiting()
             self.banner.ask("Cancelled.", {"Resume": self._resume, "Undo": self.store.history.undo})
 

@@ -3,18 +3,18 @@
 import os
 
 from basisgui.cli.main import main
-from basisgui.gui.plots.tile import Tile
+from basisgui.gui.plots.view import PlotView
 
-paint, painted = Tile.paintEvent, set()
+paint, painted = PlotView.paintEvent, set()
 
 
-def paint_and_count(tile, event):
-    paint(tile, event)
-    painted.add(tile)
-    if len(painted) == len(tile.parent().tiles):
-        print(*(card.score.text() for card in tile.window().desk.strip.cards), flush=True)
+def paint_and_count(view, event):
+    paint(view, event)
+    painted.add(view)
+    if len(painted) == len(view.parent().views):
+        print(*(card.score.text() for card in view.window().page_area.strip.cards), flush=True)
         os._exit(0)
 
 
-Tile.paintEvent = paint_and_count
+PlotView.paintEvent = paint_and_count
 main([])

@@ -71,13 +71,13 @@ def against_chebyshev_fit(random):
 def against_a_qr_per_order(samples, random):
     inputs, x, y, z = samples(random)
 
-    def left_out(order):
+    def loo(order):
         q = np.linalg.qr(dense_features(x.ravel(), y.ravel(), "poly", order)).Q
         return np.mean(((z.ravel() - q @ (z.ravel() @ q)) / (1 - (q**2).sum(axis=1))) ** 2)
 
     return (
         lambda: [fit.loo_mse for fit in basisgui.sweep(inputs, z, "poly", range(15))],
-        lambda: [left_out(order) for order in range(15)],
+        lambda: [loo(order) for order in range(15)],
     )
 
 
@@ -93,7 +93,7 @@ def against_a_loop_over_steps(random):
     def peer():
         """Draws the same random numbers, and takes each step itself."""
         phi = oracles.features(np.column_stack(process.coordinates), "fourier-q:3")
-        following, rewards = learning.grid.outcomes()
+        following, rewards = learning.grid.scored_fits()
         stream, w = np.random.default_rng([learning.seed, 0, 0]), first_weights(learning, 0, 16)
         actions = (5 * stream.random((500, 500))).astype(int).T
         for s, episode in zip(stream.integers(25, size=500), actions, strict=True):

@@ -12,10 +12,10 @@ import numpy as np
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
-from basisgui.core.resources import load_example
-from basisgui.core.study_file import save_study
+from basisgui.core.study.examples import load_example
+from basisgui.core.study.file import save_study
 from basisgui.gui import app
-from basisgui.gui.figure import Figure
+from basisgui.gui.pages.figure import Figure
 from basisgui.gui.plots import opengl
 from basisgui.gui.store import Document
 from tests.benchmarks.classic_script import Script
@@ -50,7 +50,7 @@ def fresh(random, example="poly-vs-fourier", cards=0, use_opengl=True, **source)
         study = study.but(source=study.source.but(seed=random.integers(10**6), **source))
     person.window.store.open(study, Document(example))
     while len(person.window.store.study.cards) < cards:
-        person.window.desk.strip.add_card()
+        person.window.page_area.strip.add_card()
     person.window.raise_()
     person.settle()
     return person
@@ -114,7 +114,7 @@ def opening(count, random):
 
 
 def turn(person):
-    person.window.viewing.look_from(person.window.viewing.look.camera.turned(5, 0))
+    person.window.view_state.look_from(person.window.view_state.look.camera.turned(5, 0))
 
 
 def resize(person):
@@ -127,7 +127,7 @@ def page(name):
 
 def save_figure(suffix):
     def act(person):
-        figure = Figure.of(person.window.presenter.scene, person.window.viewing.look)
+        figure = Figure.of(person.window.presenter.scene, person.window.view_state.look)
         figure.save(Path(SCRATCH.name, f"figure{suffix}"))
 
     return act

@@ -9,15 +9,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from basisgui import InputError
-from basisgui.core.card import Card
-from basisgui.core.resources import load_example
-from basisgui.core.sampling.formula_source import FormulaSource
-from basisgui.core.sampling.table_source import TableSource, file_hash
-from basisgui.core.study import Study, View
-from basisgui.core.study_file import load_study, save_study
+from basisgui.core.data.formula_source import FormulaSource
+from basisgui.core.study.card import Card
+from basisgui.core.study.evaluator import Evaluator
+from basisgui.core.study.examples import load_example
+from basisgui.core.study.file import load_study, save_study
+from basisgui.core.study.study import Study, View
 from basisgui.core.tables.columns import Columns
 from basisgui.core.tables.reader import read_table
-from basisgui.core.workbench import Workbench
+from basisgui.core.tables.table_source import TableSource, file_hash
 from tests import oracles
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -71,7 +71,7 @@ def test_a_study_of_every_released_version_opens_whole(path, tmp_path):
     study = load_study(copy)
     save_study(study, copy)
     assert holds(json.loads(copy.read_bytes()), json.loads(path.read_bytes()))
-    assert all(outcome.fit.terms for outcome in Workbench().results(study))
+    assert all(scored.fit.terms for scored in Evaluator().results(study))
 
 
 def test_a_table_travels_with_only_its_used_columns(tmp_path):
@@ -81,8 +81,8 @@ def test_a_table_travels_with_only_its_used_columns(tmp_path):
     data.unlink()
     text = (tmp_path / "a.json").read_text()
     assert "secret" not in text and "777" not in text and str(tmp_path) not in text
-    (outcome,) = Workbench().results(load_study(tmp_path / "a.json"))
-    assert outcome.fit.weights.tolist() == [1, 2]
+    (scored,) = Evaluator().results(load_study(tmp_path / "a.json"))
+    assert scored.fit.weights.tolist() == [1, 2]
 
 
 def test_a_long_table_is_found_by_relative_path_and_checked_by_hash(tmp_path):

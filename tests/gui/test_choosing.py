@@ -12,7 +12,7 @@ def test_every_basis_can_be_chosen_and_is_drawn(start, example):
     for basis in named_bases().values():
         user.choose(user.cards[0].basis, basis.title)
         assert float(user.scores[0]) >= 0
-        assert share_coloured(pixels(user.tile(0, 1))) > 0.002
+        assert share_coloured(pixels(user.view(0, 1))) > 0.002
 
 
 def test_options_appear_in_the_card_and_take_effect(start):
@@ -67,26 +67,26 @@ def test_clicking_a_convergence_point_sets_the_order(start, example, terms, orde
     mse = float(user.scores[0])
     user.type(user.cards[0].order, "2")
     user.press("Ctrl+2")
-    user.click_at(user.tile(0, "all"), terms, mse)
+    user.click_at(user.view(0, "all"), terms, mse)
     assert (user.orders[0], float(user.scores[0])) == (order, mse)
 
 
 def test_automatic_cards_show_their_cost_curves(start):
     user = start("order-penalty")
     user.press("Ctrl+2")
-    assert np.abs(user.colour_at(user.tile(1, 2), 4, 7.80930 + 20) - (226, 106, 0)).max() < 40
+    assert np.abs(user.colour_at(user.view(1, 2), 4, 7.80930 + 20) - (226, 106, 0)).max() < 40
 
 
 def test_the_density_page_has_a_row_per_step_with_both_errors(start):
     user = start("sample-density")
-    assert user.tile(3, 0).picture.title == "every 10: 2 samples"
-    assert user.tile(3, 4).picture.title.startswith("train 0 · held-out ")
-    assert user.tile(3, 4).picture.remark == "not unique"
+    assert user.view(3, 0).picture.title == "every 10: 2 samples"
+    assert user.view(3, 4).picture.title.startswith("train 0 · held-out ")
+    assert user.view(3, 4).picture.remark == "not unique"
     user.type("steps", "2 4")
-    assert not user.window.board.tiles[2, 0].isVisible()
+    assert not user.window.plot_grid.views[2, 0].isVisible()
     user.type("repeat draws", "40")
     simple, flexible = (
-        dict(map(str.split, user.tile(0, c).picture.remark.splitlines())) for c in (1, 3)
+        dict(map(str.split, user.view(0, c).picture.remark.splitlines())) for c in (1, 3)
     )
     assert float(simple["bias²"]) > float(flexible["bias²"])
     assert float(simple["variance"]) < float(flexible["variance"])
@@ -94,7 +94,7 @@ def test_the_density_page_has_a_row_per_step_with_both_errors(start):
 
 def test_the_density_page_shows_heatmaps_for_two_inputs(user):
     user.press("Ctrl+3")
-    assert all(share_coloured(pixels(user.tile(row, 3))) > 0.3 for row in range(4))
+    assert all(share_coloured(pixels(user.view(row, 3))) > 0.3 for row in range(4))
 
 
 def test_find_best_ranks_and_a_click_adds_a_card(user):

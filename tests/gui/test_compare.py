@@ -28,22 +28,22 @@ def test_the_surfaces_reach_the_real_screen_through_opengl(user):
     assert opengl.renderer() is not None
     QTest.qWait(50)
     for column in range(4):
-        tile = user.tile(0, column)
-        corner = tile.mapToGlobal(QPoint())
-        shown = tile.screen().grabWindow(0, corner.x(), corner.y(), tile.width(), tile.height())
+        view = user.view(0, column)
+        corner = view.mapToGlobal(QPoint())
+        shown = view.screen().grabWindow(0, corner.x(), corner.y(), view.width(), view.height())
         assert share_coloured(pixels(shown)) > 0.1
 
 
 def test_surfaces_look_the_same_without_opengl(user, monkeypatch):
-    tile = user.tile(0, 3)
-    with_opengl = pixels(tile)
+    view = user.view(0, 3)
+    with_opengl = pixels(view)
     monkeypatch.setattr(opengl, "renderer", lambda: None)
     user.menu("View", "Theme", "Dark")
-    pixels(tile)
+    pixels(view)
     user.menu("View", "Theme", "Light")
-    coarse = np.abs(pixels(tile) - with_opengl).mean()
+    coarse = np.abs(pixels(view) - with_opengl).mean()
     assert 0 < coarse < 4
-    user.wait_until(lambda: np.abs(pixels(tile) - with_opengl).mean() < 0.8 * coarse, seconds=10)
+    user.wait_until(lambda: np.abs(pixels(view) - with_opengl).mean() < 0.8 * coarse, seconds=10)
 
 
 def test_typing_a_formula_refits_and_shows_its_reading(user):
@@ -53,12 +53,12 @@ def test_typing_a_formula_refits_and_shows_its_reading(user):
 
 
 def test_a_typo_is_marked_and_leaves_the_last_good_plots(user):
-    box, before = user.find("formula"), pixels(user.window.board)
+    box, before = user.find("formula"), pixels(user.window.plot_grid)
     QTest.keyClicks(box, " +)")
     user.settle()
     assert "no matching opening bracket (at position 19)" in user.texts("reading")[0]
     assert user.scores == CLASSIC
-    assert (pixels(user.window.board) == before).all()
+    assert (pixels(user.window.plot_grid) == before).all()
     red = pixels(box) @ [1, -1, -1] > 20
     assert 0 < np.ptp(np.nonzero(red)[1]) < 14
 
@@ -83,7 +83,7 @@ def test_a_heatmap_has_x_to_the_right_y_up_and_centred_cells(user, table):
     user.open(
         table("x,y,z\n" + "".join(f"{x},{y},{x + 10 * y}\n" for y in (1, 0) for x in (2, 0, 1)))
     )
-    heatmap = user.tile(1, 0)
+    heatmap = user.view(1, 0)
     assert user.spot(heatmap, 2, 0).x() > user.spot(heatmap, 0, 1).x()
     assert user.spot(heatmap, 2, 0).y() > user.spot(heatmap, 0, 1).y()
     for offset in (-0.45, 0.45):
@@ -94,46 +94,46 @@ def test_a_heatmap_has_x_to_the_right_y_up_and_centred_cells(user, table):
 
 def test_the_surface_agrees_with_the_heatmap(user):
     user.type("formula", "x + 2y")
-    tile = user.tile(0, 0)
-    rgb = pixels(tile)
+    view = user.view(0, 0)
+    rgb = pixels(view)
     yellowest = np.unravel_index((rgb @ [1, 1, -2]).argmax(), rgb.shape[:2])
-    user.hover(tile, QPoint(int(yellowest[1]), int(yellowest[0])))
-    assert user.window.viewing.cursor == pytest.approx((1, 1), abs=0.15)
+    user.hover(view, QPoint(int(yellowest[1]), int(yellowest[0])))
+    assert user.window.view_state.cursor == pytest.approx((1, 1), abs=0.15)
 
 
 def test_error_maps_diverge_from_white(user):
     user.type("formula", "x + 0y")
     user.type(user.cards[0].order, "0")
     user.click("Error")
-    low, middle, high = (user.colour_at(user.tile(1, 1), x, 0.5) for x in (0.05, 0.5, 0.95))
+    low, middle, high = (user.colour_at(user.view(1, 1), x, 0.5) for x in (0.05, 0.5, 0.95))
     assert low[2] > low[0] + 50 and high[0] > high[2] + 50 and middle.min() > 220
 
 
 def test_one_cursor_reads_the_target_and_every_fit(user):
-    other = pixels(user.tile(1, 3))
-    user.hover(user.tile(1, 1), user.spot(user.tile(1, 1), 0.25, 0.5))
+    other = pixels(user.view(1, 3))
+    user.hover(user.view(1, 1), user.spot(user.view(1, 1), 0.25, 0.5))
     (readout,) = user.texts("readout")
     assert "target</span> -0.99" in readout or "target</span> -1" in readout
     assert all(name in readout for name in ("Polynomial", "Fourier", "Fourier-Q"))
-    assert (pixels(user.tile(1, 3)) != other).any()
+    assert (pixels(user.view(1, 3)) != other).any()
 
 
 def test_surfaces_turn_together_plots_pan_together_and_one_action_resets(user):
-    before = [pixels(user.tile(row, 3)) for row in (0, 1)]
+    before = [pixels(user.view(row, 3)) for row in (0, 1)]
     for row in (0, 1):
-        user.drag(user.tile(row, 0), QPoint(100, 100), QPoint(160, 110))
-        assert np.abs(pixels(user.tile(row, 3)) - before[row]).mean() > 3
+        user.drag(user.view(row, 0), QPoint(100, 100), QPoint(160, 110))
+        assert np.abs(pixels(user.view(row, 3)) - before[row]).mean() > 3
     user.press("Ctrl+0")
-    assert all((pixels(user.tile(row, 3)) == before[row]).all() for row in (0, 1))
+    assert all((pixels(user.view(row, 3)) == before[row]).all() for row in (0, 1))
 
 
 def test_double_click_enlarges_a_plot_and_escape_goes_back(user):
-    tile = user.tile(0, 2)
-    size = tile.size()
-    QTest.mouseDClick(tile, LEFT)
-    assert tile.width() > 3 * size.width() and share_coloured(pixels(tile)) > 0.05
-    QTest.keyClick(tile, Qt.Key.Key_Escape)
-    assert tile.size() == size
+    view = user.view(0, 2)
+    size = view.size()
+    QTest.mouseDClick(view, LEFT)
+    assert view.width() > 3 * size.width() and share_coloured(pixels(view)) > 0.05
+    QTest.keyClick(view, Qt.Key.Key_Escape)
+    assert view.size() == size
 
 
 def test_cards_are_added_duplicated_and_removed_between_one_and_eight(user):
@@ -143,8 +143,8 @@ def test_cards_are_added_duplicated_and_removed_between_one_and_eight(user):
     for _ in range(5):
         user.click("Add a card")
     assert len({card.card.colour for card in user.cards}) == len(user.scores) == 8
-    lefts = [w.mapToGlobal(QPoint()).x() for w in (user.cards[-1], user.tile(0, 8))]
-    assert abs(lefts[0] - lefts[1]) < 10 and user.tile(0, 0).x() == 0
+    lefts = [w.mapToGlobal(QPoint()).x() for w in (user.cards[-1], user.view(0, 8))]
+    assert abs(lefts[0] - lefts[1]) < 10 and user.view(0, 0).x() == 0
     while len(user.cards) > 1:
         user.menu("Remove", of=user.find("Ridge, duplicate, remove", user.cards[-1]))
     assert user.scores == CLASSIC[:1]
@@ -164,19 +164,19 @@ def test_one_input_shows_curves_over_residuals_or_all_in_one(start):
     user = start("quartic")
     blue, orange = (37, 99, 217), (226, 106, 0)
 
-    def has(tile, colour):
-        return (np.abs(pixels(tile) - colour).max(axis=-1) < 25).sum() > 20
+    def has(view, colour):
+        return (np.abs(pixels(view) - colour).max(axis=-1) < 25).sum() > 20
 
-    assert has(user.tile(0, 1), blue) and has(user.tile(1, 1), blue)
-    assert not has(user.tile(0, 1), orange)
+    assert has(user.view(0, 1), blue) and has(user.view(1, 1), blue)
+    assert not has(user.view(0, 1), orange)
     user.click("Overlay")
-    assert has(user.tile(1, "all"), blue) and has(user.tile(0, "all"), orange)
+    assert has(user.view(1, "all"), blue) and has(user.view(0, "all"), orange)
 
 
 def test_a_wild_fit_says_so_and_does_not_flatten_the_others(start):
     user = start("runge")
     assert "leaves the plotted range" in user.cards[0].warnings.text()
-    assert user.tile(0, 2).frame.y.high < 1.2
+    assert user.view(0, 2).frame.y.high < 1.2
     user.choose("placed", "Chebyshev")
     assert not user.cards[0].warnings.isVisible()
 
@@ -194,7 +194,7 @@ def test_a_range_can_be_typed_from_either_end(user):
     assert "must rise" in user.message
     user.type("x to", "2pi")
     assert user.message == ""
-    assert (user.tile(1, 0).frame.x.low, user.tile(1, 0).frame.x.high) == (5, 2 * np.pi)
+    assert (user.view(1, 0).frame.x.low, user.view(1, 0).frame.x.high) == (5, 2 * np.pi)
 
 
 def test_too_many_points_are_refused_and_the_box_goes_back(user):
@@ -225,14 +225,14 @@ def test_selecting_a_weight_shows_its_basis_function(start):
         ("x⁴", -0.007469),
     ]
     QTest.keyClick(tab.view, Qt.Key.Key_Down)
-    assert np.abs(user.colour_at(tab.inspector.tiles[0, 1], 0, 0) - (37, 99, 217)).max() < 110
-    assert tab.inspector.tiles[0, 1].frame.y.high == pytest.approx(27.5)
+    assert np.abs(user.colour_at(tab.inspector.views[0, 1], 0, 0) - (37, 99, 217)).max() < 110
+    assert tab.inspector.views[0, 1].frame.y.high == pytest.approx(27.5)
 
 
 def test_the_dark_theme_darkens_panels_and_plots(user):
     user.menu("View", "Theme", "Dark")
     assert np.median(pixels(user.window)) < 60
-    assert np.median(pixels(user.tile(0, 0))) < 60
+    assert np.median(pixels(user.view(0, 0))) < 60
 
 
 _WITHOUT_OPENGL = """
@@ -246,7 +246,7 @@ from tests.gui.user import User, pixels, share_coloured
 application = QApplication([])
 user = User(app.open_window(None, None, Path(sys.argv[1])))
 user.wait_until(lambda: not opengl.is_loading())
-print(opengl.renderer(), min(share_coloured(pixels(user.tile(0, c))) for c in range(4)) > 0.1)
+print(opengl.renderer(), min(share_coloured(pixels(user.view(0, c))) for c in range(4)) > 0.1)
 user.window.close()
 """
 

@@ -36,7 +36,7 @@ def test_ambiguous_dates_are_asked_about_and_get_a_date_axis(user, table):
     user.open(table("day,y\n01/02/2024,1\n02/02/2024,3\n04/02/2024,7\n05/02/2024,9\n"))
     assert "01/02/2024" in user.message
     user.click(user.window.banner.answers[0])
-    assert (user.tile(1, 1).frame.x.kind, user.tile(1, 1).frame.x.label) == ("date", "day")
+    assert (user.view(1, 1).frame.x.kind, user.view(1, 1).frame.x.label) == ("date", "day")
     user.type("value at", "2024-02-03")
     assert user.texts("value")[0].startswith("f(2024-02-03) = 5\xa0±")
 
@@ -65,9 +65,9 @@ def test_the_data_tab_shows_the_table_and_what_was_skipped(user, table):
 
 def test_another_sheet_can_be_chosen(user, tmp_path):
     book = openpyxl.Workbook()
-    for sheet, slope in ((book.active, 2), (book.create_sheet("second"), 5)):
+    for plots, slope in ((book.active, 2), (book.create_sheet("second"), 5)):
         for row in [("x", "y"), *((x, 1 + slope * x) for x in range(6))]:
-            sheet.append(row)
+            plots.append(row)
     book.save(tmp_path / "book.xlsx")
     user.open(tmp_path / "book.xlsx")
     user.drawer("Data")
@@ -78,12 +78,12 @@ def test_another_sheet_can_be_chosen(user, tmp_path):
 def test_samples_are_excluded_by_click_or_box_and_stay_so_through_a_reload(user, table):
     path = table(LINE + "6,30\n")
     user.open(path)
-    user.click_at(user.tile(0, 1), 6, 30)
+    user.click_at(user.view(0, 1), 6, 30)
     assert weights(user) == [1, 2]
     path.write_text("x,y\n-1,-1\n" + LINE[4:] + "6,30\n")
     user.press("F5")
     assert (user.texts("terms")[0], weights(user)) == ("7 samples", [1, 2])
-    plot = user.tile(0, 0)
+    plot = user.view(0, 0)
     corners = user.spot(plot, -0.5, -2), user.spot(plot, 1.5, 5)
     user.drag(plot, *corners, Qt.KeyboardModifier.ShiftModifier)
     user.click("Restore 3 samples")
@@ -94,13 +94,13 @@ def test_extrapolation_is_shaded_and_noted_and_bands_need_valid_intervals(start)
     user = start("calibration")
     user.type("value at", "2035")
     assert "Extrapolation" in user.cards[0].warnings.text()
-    plot = user.tile(0, 0)
+    plot = user.view(0, 0)
     top = plot.frame.y.high - 0.3
     assert user.colour_at(plot, 2031.5, top).sum() < user.colour_at(plot, 2011.5, top).sum() - 20
     user.type("value at", "")
-    banded = pixels(user.tile(0, 1))
+    banded = pixels(user.view(0, 1))
     user.click("Bands")
-    assert pixels(user.tile(0, 1)).sum() > banded.sum()
+    assert pixels(user.view(0, 1)).sum() > banded.sum()
     user.click("Bands")
     user.type(user.cards[0].order, "40")
     assert "No band: the weights are not unique" in user.cards[0].warnings.text()
@@ -108,7 +108,7 @@ def test_extrapolation_is_shaded_and_noted_and_bands_need_valid_intervals(start)
 
 def test_markup_in_a_columns_name_is_shown_as_text(user, table):
     user.open(table("<b>x</b>,<img src=a>\n0,1\n1,3\n2,5\n"))
-    user.hover(user.tile(0, 1), user.spot(user.tile(0, 1), 1, 3))
+    user.hover(user.view(0, 1), user.spot(user.view(0, 1), 1, 3))
     assert "&lt;b&gt;x&lt;/b&gt;" in user.texts("readout")[0]
 
 
@@ -116,7 +116,7 @@ def test_a_long_table_is_drawn_as_a_density_and_saved_by_reference(user, tmp_pat
     x = np.random.default_rng(0).random(120_000)
     np.save(tmp_path / "long.npy", np.column_stack([x, np.cos(40_000 * x)]))
     user.open(tmp_path / "long.npy")
-    edge, middle = (user.colour_at(user.tile(0, 0), 0.5, y).sum() for y in (0.98, 0))
+    edge, middle = (user.colour_at(user.view(0, 0), 0.5, y).sum() for y in (0.98, 0))
     assert edge < middle < 700
     assert user.drawer("Data").view.model().rowCount() == 120_000
     path = save_to("long.json")

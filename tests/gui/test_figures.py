@@ -65,7 +65,7 @@ def test_a_figure_from_the_dark_window_is_on_white_at_the_chosen_size(user, save
 
 
 def test_a_single_plot_goes_to_the_clipboard(user):
-    user.tile(1, 2).customContextMenuRequested.emit(QPoint(80, 80))
+    user.view(1, 2).customContextMenuRequested.emit(QPoint(80, 80))
     menu = user.window.menus.plot
     (copy,) = (action for action in menu.actions() if "clipboard" in action.text())
     menu.close()

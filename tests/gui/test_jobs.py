@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from basisgui.core.resources import example_paths, example_title
+from basisgui.core.study.examples import example_paths, example_title
 from tests import engines
 from tests.gui.user import LEFT, cells, pixels, share_coloured
 
@@ -14,7 +14,7 @@ def test_teach_a_class(user, save_to):
     for name in reversed(example_paths()):
         user.menu(example_title(name), of=user.find("Examples"))
         assert all(float(score) >= 0 for score in user.scores)
-        assert user.texts("notice") and share_coloured(pixels(user.window.board)) > 0.002
+        assert user.texts("notice") and share_coloured(pixels(user.window.plot_grid)) > 0.002
     assert user.best == 2
     user.click("Equal terms")
     assert (user.orders, user.best) == ([5, 5, 4], 0)
@@ -44,7 +44,7 @@ def test_calibrate(start, table, save_to, tmp_path):
     assert (user.best, user.orders[0]) == (0, 2)
     np.testing.assert_allclose(values, np.polyval(np.polyfit(t, gain, 2), t), atol=1e-9)
 
-    user.click_at(user.tile(0, 1), years[45], gain[45])
+    user.click_at(user.view(0, 1), years[45], gain[45])
     user.type("value at", "2001")
     value, _, half = user.texts("value")[0].split("f(2001) = ")[1].split()[:3]
     assert abs(float(value) - 100.52) < float(half) < 0.03
@@ -69,7 +69,7 @@ def test_map_a_surface(user, table, tmp_path):
     QTest.mouseClick(view.viewport(), LEFT, pos=view.visualRect(view.model().index(0, 0)).center())
     user.click("Error")
     assert int(terms) < 100 and user.scores[3] == mse
-    assert user.tile(1, 4).picture.title == "target − fit"
+    assert user.view(1, 4).picture.title == "target − fit"
     tab = user.drawer("Formula")
     user.choose(tab.card, tab.card.itemText(3))
     user.choose("language", "C")
@@ -82,7 +82,7 @@ def test_map_a_surface(user, table, tmp_path):
 def test_choose_features(start):
     user = start("grid-world")
     user.type("columns", "8")
-    user.click_at(user.tile(1, 0), 7, 2)
+    user.click_at(user.view(1, 0), 7, 2)
     user.choose(user.cards[0].basis, "Polynomial-Q")
     user.choose(user.cards[1].basis, "Tile coding")
     user.click("Equal terms")

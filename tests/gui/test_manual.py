@@ -13,7 +13,7 @@ import pytest
 
 from basisgui.cli.main import main
 from basisgui.core.bases import catalogue
-from basisgui.core.sampling.formula_source import FormulaSource
+from basisgui.core.data.formula_source import FormulaSource
 from basisgui.gui import app
 from tests import engines
 from tests.gui.user import cells
@@ -107,7 +107,8 @@ def test_the_wheel_runs_outside_the_checkout_with_its_resources(tmp_path):
     pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--no-build-isolation"]
     subprocess.run([*pip, "--target", tmp_path, ROOT], check=True)
     script = (
-        "from basisgui.core.resources import *; load_example('line'); print(resource('icon.svg'))"
+        "from basisgui.core.study.examples import *; "
+        "load_example('line'); print(resource('icon.svg'))"
     )
     icon = Path(
         subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True).strip()

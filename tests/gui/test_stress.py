@@ -18,8 +18,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from basisgui.core.resources import example_paths, example_title
-from basisgui.gui.plots.tile import Tile
+from basisgui.core.study.examples import example_paths, example_title
+from basisgui.gui.plots.view import PlotView
 from tests.gui.user import LEFT, NO_KEY, pixels
 
 CONTROLS = (
@@ -65,7 +65,7 @@ def controls(window):
     return [
         widget
         for widget in window.centralWidget().findChildren(QWidget)
-        if isinstance(widget, (*CONTROLS, Tile))
+        if isinstance(widget, (*CONTROLS, PlotView))
         and widget.isVisible()
         and widget.isEnabled()
         and not isinstance(widget.parent(), CONTROLS)
@@ -89,7 +89,7 @@ def poke(user, widget, chance):
         widget.setValue(
             chance.randint(widget.minimum(), (widget.minimum() + widget.maximum()) // 2)
         )
-    elif isinstance(widget, Tile):
+    elif isinstance(widget, PlotView):
         user.hover(widget, spot())
         QTest.keyClick(
             widget,
@@ -118,20 +118,20 @@ def screen(user):
     user.press("Ctrl+0")
     user.window.banner.hide()
     user.window.drawer.show_tab(None)
-    user.window.viewing.point_at(())
+    user.window.view_state.point_at(())
     user.find("formula").setFocus()
     # Twice: the cards' height settles only once their width has.
     for _ in range(2):
-        user.window.desk.strip.scroll_bar.setValue(0)
+        user.window.page_area.strip.scroll_bar.setValue(0)
         user.settle()
     words = [user.texts(name) for name in ("score", "terms", "details", "warnings", "best")]
     return words, [card.order.value() for card in user.cards if card.order.isVisible()]
 
 
 def plots(user):
-    user.window.board.setFixedHeight(400)
+    user.window.plot_grid.setFixedHeight(400)
     user.settle()
-    return pixels(user.window.board)
+    return pixels(user.window.plot_grid)
 
 
 @pytest.mark.parametrize("seed", [0, 1])
@@ -151,13 +151,13 @@ def test_a_random_walk_ends_on_the_screen_that_a_fresh_start_shows(start, reques
         # Half of the time the next step comes while work is still running.
         if chance.random() < 0.5:
             user.settle()
-    user.wait_until(lambda: user.window.desk.player.play.text() == "Play")
+    user.wait_until(lambda: user.window.page_area.player.play.text() == "Play")
     ended = screen(user)
-    board = plots(user)
+    plot_grid = plots(user)
     user.window.close()
     fresh = start()
     assert screen(fresh) == ended
-    assert (plots(fresh) == board).all()
+    assert (plots(fresh) == plot_grid).all()
 
 
 @pytest.mark.parametrize(
@@ -185,7 +185,7 @@ def test_every_example_fits_a_small_screen_without_scrolling(start, example):
     user = start()
     user.menu("Examples", example_title(example))
     assert (user.window.width(), user.window.height()) == (1366, 740)
-    assert not user.window.desk.strip.scroll_bar.isVisible()
+    assert not user.window.page_area.strip.scroll_bar.isVisible()
     assert not user.window.side.verticalScrollBar().isVisible()
 
 

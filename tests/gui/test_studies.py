@@ -4,9 +4,9 @@ import pytest
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from basisgui.core import workbench
 from basisgui.core.progress import steps
-from basisgui.core.study_file import load_study
+from basisgui.core.study import evaluator
+from basisgui.core.study.file import load_study
 from basisgui.gui import app
 
 
@@ -72,14 +72,14 @@ def test_it_reopens_where_it_was_left_with_its_layout(start):
     user.window.close()
     again = start()
     assert (again.scores, again.window.drawer.current) == (scores, "Scores")
-    assert again.window.desk.pages.tabs.currentIndex() == 1
+    assert again.window.page_area.pages.tabs.currentIndex() == 1
     assert again.window.isWindowModified()
 
 
 def test_work_is_kept_without_ever_closing(start):
     user = start()
     user.type("formula", "x^7")
-    path = user.window.memory.autosave_path
+    path = user.window.autosave.autosave_path
     user.wait_until(lambda: path.exists() and "x^7" in path.read_text("utf-8"))
     again = start("line")
     again.press("Ctrl+Z")
@@ -95,7 +95,7 @@ def test_an_unreadable_autosave_is_set_aside(start, tmp_path):
     assert "could not be restored" in user.message
     user.type("noise", "1")
     user.window.close()
-    assert user.window.memory.recent_files[0].read_bytes() == b"\xff{"
+    assert user.window.autosave.recent_files[0].read_bytes() == b"\xff{"
 
 
 @pytest.fixture
@@ -106,7 +106,7 @@ def endless(monkeypatch):
         for _ in steps(range(10**12)):
             pass
 
-    return lambda: monkeypatch.setattr(workbench, "fit_one", never_finish)
+    return lambda: monkeypatch.setattr(evaluator, "fit_one", never_finish)
 
 
 def test_long_work_shows_progress_takes_stale_numbers_down_and_can_be_cancelled(
@@ -137,7 +137,7 @@ def test_an_unexpected_exception_is_a_message_and_the_work_goes_on(user, monkeyp
     monkeypatch.setattr(sys, "excepthook", sys.excepthook)
     app.report_errors_in(user.window)
     with monkeypatch.context() as broken:
-        broken.setattr(workbench, "fit_one", lambda *_: 1 / 0)
+        broken.setattr(evaluator, "fit_one", lambda *_: 1 / 0)
         user.type(user.cards[0].order, "6")
     assert "ZeroDivisionError" in user.message
     assert user.scores == ["…"] * 3
@@ -166,7 +166,7 @@ def test_unsaved_work_that_was_replaced_is_under_open_recent_after_a_restart(sta
     user.menu("Examples", "Line")
     user.window.close()
     again = start()
-    again.menu("File", "Open recent", str(again.window.memory.recent_files[0]))
+    again.menu("File", "Open recent", str(again.window.autosave.recent_files[0]))
     assert again.find("formula").text() == "x^7"
 
 
@@ -188,7 +188,7 @@ def test_a_second_window_does_not_overwrite_the_first_ones_work(start):
         user.window.close()
     again = start()
     assert again.find("formula").text() == "x^7"
-    assert load_study(again.window.memory.recent_files[0]).source.formula == "x^8"
+    assert load_study(again.window.autosave.recent_files[0]).source.formula == "x^8"
 
 
 def test_a_pasted_table_that_is_typed_over_is_kept(user):
@@ -196,7 +196,7 @@ def test_a_pasted_table_that_is_typed_over_is_kept(user):
     user.menu("Edit", "Paste a table")
     user.type("formula", "x")
     user.window.close()
-    assert load_study(user.window.memory.recent_files[0]).source.name == "Pasted table"
+    assert load_study(user.window.autosave.recent_files[0]).source.name == "Pasted table"
 
 
 def test_redo_comes_back_to_what_was_being_looked_at(user):
@@ -204,7 +204,7 @@ def test_redo_comes_back_to_what_was_being_looked_at(user):
     user.press("Ctrl+2")
     user.press("Ctrl+Z")
     user.press("Ctrl+Y")
-    assert user.window.desk.pages.tabs.currentIndex() == 1
+    assert user.window.page_area.pages.tabs.currentIndex() == 1
 
 
 def test_an_export_is_finished_before_closing_but_dropped_by_cancel(

@@ -51,16 +51,16 @@ class User:
             time.sleep(0.0005)
 
     def settle(self):
-        self.wait_until(lambda: not any(runner.busy for runner in self.window.runners))
+        self.wait_until(lambda: not any(worker.busy for worker in self.window.workers))
         QApplication.processEvents()
 
     @property
     def cards(self):
-        return self.window.desk.strip.cards
+        return self.window.page_area.strip.cards
 
     def texts(self, name):
         labels = self.window.findChildren(QLabel, name)
-        target = self.window.desk.strip.target
+        target = self.window.page_area.strip.target
         labels.sort(key=lambda label: not target.isAncestorOf(label))
         return [label.text() for label in labels if label.isVisible()]
 
@@ -129,21 +129,21 @@ class User:
         QTest.keySequence(QApplication.focusWidget() or self.window, keys)
         self.settle()
 
-    def tile(self, row, column):
-        tile = self.window.board.tiles[row, column]
-        assert tile.isVisible()
-        return tile
+    def view(self, row, column):
+        view = self.window.plot_grid.views[row, column]
+        assert view.isVisible()
+        return view
 
-    def spot(self, tile, x, y):
+    def spot(self, view, x, y):
         """Where on a plot a point of data is drawn."""
-        return QPointF(float(tile.frame.across(x)), float(tile.frame.down(y))).toPoint()
+        return QPointF(float(view.frame.across(x)), float(view.frame.down(y))).toPoint()
 
-    def colour_at(self, tile, x, y):
-        spot = self.spot(tile, x, y)
-        return pixels(tile)[spot.y(), spot.x()]
+    def colour_at(self, view, x, y):
+        spot = self.spot(view, x, y)
+        return pixels(view)[spot.y(), spot.x()]
 
-    def click_at(self, tile, x, y):
-        QTest.mouseClick(tile, LEFT, pos=self.spot(tile, x, y))
+    def click_at(self, view, x, y):
+        QTest.mouseClick(view, LEFT, pos=self.spot(view, x, y))
         self.settle()
 
     def drag(self, widget, start, end, keys=NO_KEY, each=lambda: None):

@@ -10,12 +10,12 @@ from basisgui.core.arrays import Array
 from basisgui.core.bases.design import Design, ProductDesign
 from basisgui.core.bases.factors import Factors
 from basisgui.core.bases.terms import Terms, count_degrees, degree_terms
-from basisgui.core.domain import UNIT, Domain, Interval, input_names
+from basisgui.core.data.domain import UNIT, Domain, Interval, input_names
 from basisgui.core.errors import InputError
 from basisgui.core.formula.expression import Expression, product
 from basisgui.core.frozen import Frozen
 from basisgui.core.limits import MAX_TERMS
-from basisgui.core.words import shortest
+from basisgui.core.text import shortest
 
 
 class Basis(Frozen):

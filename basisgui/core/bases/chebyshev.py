@@ -2,7 +2,7 @@
 
 from basisgui.core.bases.basis import GradedBasis
 from basisgui.core.bases.polynomials import ChebyshevPolynomials
-from basisgui.core.domain import Interval
+from basisgui.core.data.domain import Interval
 
 
 class Chebyshev(GradedBasis):

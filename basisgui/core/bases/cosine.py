@@ -7,7 +7,7 @@ import numpy as np
 from basisgui.core.arrays import Array
 from basisgui.core.bases.basis import GradedBasis
 from basisgui.core.bases.factors import Factors, harmonics, multiple
-from basisgui.core.domain import Interval
+from basisgui.core.data.domain import Interval
 from basisgui.core.formula.expression import PI, Expression, apply, lift
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from basisgui.core.arrays import Array, Coordinates, Indices
 from basisgui.core.bases.factors import Factors
 from basisgui.core.bases.terms import Terms
-from basisgui.core.domain import Domain
+from basisgui.core.data.domain import Domain
 from basisgui.core.progress import steps
 from basisgui.core.threads import threads_for
 

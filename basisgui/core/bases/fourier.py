@@ -11,7 +11,7 @@ from basisgui.core.bases.basis import GradedBasis, unit_names
 from basisgui.core.bases.cosine import HalfWaves
 from basisgui.core.bases.factors import multiple
 from basisgui.core.bases.terms import Summands, Terms, degree_terms
-from basisgui.core.domain import Domain, Interval
+from basisgui.core.data.domain import Domain, Interval
 from basisgui.core.formula.expression import PI, Expression, apply, lift, total
 
 

@@ -2,8 +2,8 @@
 
 from basisgui.core.bases.basis import GradedBasis
 from basisgui.core.bases.polynomials import Polynomials
-from basisgui.core.domain import Interval
-from basisgui.core.words import subscript
+from basisgui.core.data.domain import Interval
+from basisgui.core.text import subscript
 
 
 class LegendrePolynomials(Polynomials):

@@ -7,7 +7,7 @@ from basisgui.core.arrays import Array
 from basisgui.core.bases.basis import GradedBasis, product_labels, unit_names
 from basisgui.core.bases.design import ProductDesign
 from basisgui.core.bases.polynomials import ChebyshevPolynomials, Powers
-from basisgui.core.domain import UNIT, Domain, Interval, input_names
+from basisgui.core.data.domain import UNIT, Domain, Interval, input_names
 
 
 class Poly(GradedBasis):

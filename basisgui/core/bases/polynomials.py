@@ -11,7 +11,7 @@ import numpy as np
 from basisgui.core.arrays import Array
 from basisgui.core.bases.factors import Factors
 from basisgui.core.formula.expression import Expression, lift
-from basisgui.core.words import subscript, superscript
+from basisgui.core.text import subscript, superscript
 
 
 @dataclass

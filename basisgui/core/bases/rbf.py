@@ -9,7 +9,7 @@ from basisgui.core.arrays import Array
 from basisgui.core.bases.basis import ProductBasis
 from basisgui.core.bases.factors import Factors
 from basisgui.core.bases.terms import Terms, degree_terms
-from basisgui.core.domain import Domain, Interval
+from basisgui.core.data.domain import Domain, Interval
 from basisgui.core.formula.expression import Expression, apply, lift
 
 

@@ -11,9 +11,9 @@ from basisgui.core.bases.basis import ProductBasis
 from basisgui.core.bases.piecewise import Piecewise, by_pieces
 from basisgui.core.bases.polynomials import Powers
 from basisgui.core.bases.terms import Terms, degree_terms
-from basisgui.core.domain import Interval
+from basisgui.core.data.domain import Interval
 from basisgui.core.formula.expression import Expression, apply, lift
-from basisgui.core.words import subscript
+from basisgui.core.text import subscript
 
 
 @dataclass

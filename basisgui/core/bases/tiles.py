@@ -9,7 +9,7 @@ from basisgui.core.arrays import Array, Indices
 from basisgui.core.bases.basis import ProductBasis
 from basisgui.core.bases.piecewise import Piecewise, by_pieces
 from basisgui.core.bases.terms import Terms, degree_terms
-from basisgui.core.domain import Interval
+from basisgui.core.data.domain import Interval
 from basisgui.core.formula.expression import Expression, total
 
 # A sample on an edge belongs to the upper tile, whichever way scaling it has rounded.

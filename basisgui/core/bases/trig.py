@@ -13,9 +13,9 @@ from basisgui.core.bases.basis import GradedBasis
 from basisgui.core.bases.factors import Factors, harmonics
 from basisgui.core.bases.polynomials import ChebyshevPolynomials
 from basisgui.core.bases.terms import Terms, count_degrees, degree_terms
-from basisgui.core.domain import Domain, Interval
+from basisgui.core.data.domain import Domain, Interval
 from basisgui.core.formula.expression import PI, Expression, apply, lift
-from basisgui.core.words import shortest
+from basisgui.core.text import shortest
 
 
 @dataclass

@@ -12,7 +12,7 @@ from pydantic import Field, field_validator
 from basisgui.core.arrays import Array, Coordinates
 from basisgui.core.bases.basis import Basis
 from basisgui.core.bases.design import Design
-from basisgui.core.domain import Domain, input_names
+from basisgui.core.data.domain import Domain, input_names
 from basisgui.core.errors import InputError
 from basisgui.core.formula.expression import Expression, substitute
 from basisgui.core.formula.functions import evaluate, inputs_used

@@ -8,18 +8,18 @@ from typing import Any
 import numpy as np
 
 from basisgui.core.arrays import Array
+from basisgui.core.data.dates import date_text
+from basisgui.core.data.observations import Observations
 from basisgui.core.export import excel
 from basisgui.core.export.c99 import c99
 from basisgui.core.export.latex import latex
 from basisgui.core.export.model import Model, model_of, weighted_features
 from basisgui.core.export.python import python
 from basisgui.core.export.rewriting import at_digits, explicit_truth, rewritten
+from basisgui.core.fitting.fit import Fit
 from basisgui.core.formula.functions import evaluate, expanded
 from basisgui.core.learning.training import Training
-from basisgui.core.sampling.observations import Observations
-from basisgui.core.solving.fit import Fit
-from basisgui.core.tables.dates import date_text
-from basisgui.core.words import counted, printable, shortest
+from basisgui.core.text import counted, printable, shortest
 
 ALL_DIGITS = 17
 _CHECKED_POINTS = 1000

@@ -12,7 +12,7 @@ from basisgui.core.export.model import Model
 from basisgui.core.formula.expression import Expression, fold
 from basisgui.core.formula.functions import COMPARISONS, UNARY
 from basisgui.core.formula.notation import Binding, Notation, Printed, Template, arithmetic
-from basisgui.core.words import shortest
+from basisgui.core.text import shortest
 
 # Excel's limits. It also drops every digit of a typed number after the fifteenth.
 MAX_LENGTH, MAX_NESTING, DIGITS = 8192, 64, 15

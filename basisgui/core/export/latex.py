@@ -7,7 +7,7 @@ from basisgui.core.errors import InputError
 from basisgui.core.export.model import Model
 from basisgui.core.formula.expression import Apply, Expression, Number, children, fold, nodes
 from basisgui.core.formula.notation import Binding, Notation, Printed, Template, arithmetic, infix
-from basisgui.core.words import shortest
+from basisgui.core.text import shortest
 
 _MAX_LENGTH = 1_000_000
 _LINE = 45

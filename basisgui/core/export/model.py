@@ -11,11 +11,11 @@ from basisgui.core.bases.basis import Basis, ProductBasis
 from basisgui.core.bases.design import ProductDesign, contract
 from basisgui.core.bases.piecewise import Piecewise, horner
 from basisgui.core.bases.polynomials import Polynomials, raised
-from basisgui.core.domain import UNIT, Domain, Interval, input_names
+from basisgui.core.data.domain import UNIT, Domain, Interval, input_names
 from basisgui.core.errors import InputError
+from basisgui.core.fitting.fit import Fit
 from basisgui.core.formula.expression import Apply, Expression, Name, lift, product, total
-from basisgui.core.solving.fit import Fit
-from basisgui.core.solving.reduced import EPSILON
+from basisgui.core.linalg.reduced import EPSILON
 
 # Powers of t may be this much larger than the weights that they add up to: three digits lost.
 _TOLERABLE_GROWTH = 1e3

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from basisgui.core.formula.expression import Apply, Expression, Name, Number, fold
 from basisgui.core.formula.functions import COMPARISONS
-from basisgui.core.words import shortest
+from basisgui.core.text import shortest
 
 
 class Binding(IntEnum):

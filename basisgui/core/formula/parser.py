@@ -28,7 +28,7 @@ from basisgui.core.formula.grammar import (
     plain,
 )
 from basisgui.core.limits import MAX_FORMULA_DEPTH, MAX_FORMULA_LENGTH
-from basisgui.core.words import counted
+from basisgui.core.text import counted
 
 _OPERATORS = {"**": "^", "%": "mod", "&": "and", "&&": "and", "≤": "<=", "≥": ">=", "≠": "!="}
 

@@ -9,7 +9,7 @@ from pydantic import Field, NonNegativeInt, model_validator
 
 from basisgui.core.arrays import Array, Indices, Mask
 from basisgui.core.bases.basis import Basis
-from basisgui.core.domain import UNIT
+from basisgui.core.data.domain import UNIT
 from basisgui.core.frozen import toggled
 from basisgui.core.learning.process import Episode, Process, World, solve_bellman
 
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 # Row and column, from 0 at the top left.
-Cell = tuple[NonNegativeInt, NonNegativeInt]
+GridCell = tuple[NonNegativeInt, NonNegativeInt]
 # Up, right, down, left and stay, as steps in row and column.
 MOVES = np.array([(-1, 0), (0, 1), (1, 0), (0, -1), (0, 0)])
 _BATCH_STEPS = 250_000
@@ -30,8 +30,8 @@ class GridWorld(World):
 
     rows: int = Field(default=5, ge=2, le=50)
     columns: int = Field(default=5, ge=2, le=50)
-    forbidden: tuple[Cell, ...] = ((1, 1), (1, 2), (2, 2), (3, 1), (3, 3), (4, 1))
-    target: Cell = (3, 2)
+    forbidden: tuple[GridCell, ...] = ((1, 1), (1, 2), (2, 2), (3, 1), (3, 3), (4, 1))
+    target: GridCell = (3, 2)
     wall_reward: float = Field(default=-1.0, ge=-1e6, le=1e6)
     forbidden_reward: float = Field(default=-1.0, ge=-1e6, le=1e6)
     target_reward: float = Field(default=1.0, ge=-1e6, le=1e6)
@@ -64,7 +64,7 @@ class GridWorld(World):
     def steps_per_episode(self) -> int:
         return self.length
 
-    def outcomes(self) -> tuple[Indices, Array]:
+    def scored_fits(self) -> tuple[Indices, Array]:
         """The next state and the reward, each of shape (states, actions)."""
         shape = (self.rows, self.columns)
         pay = np.full(shape, self.step_reward)
@@ -78,7 +78,7 @@ class GridWorld(World):
 
     def greedy(self, values: Array) -> Mask:
         """The actions that are best, ties included, if the next state is worth `values`."""
-        following, rewards = self.outcomes()
+        following, rewards = self.scored_fits()
         worth = rewards + self.discount * values[following]
         return worth >= worth.max(axis=1, keepdims=True) - 1e-12 * np.abs(worth).max()
 
@@ -103,7 +103,7 @@ class GridWorld(World):
 
     def experience(self, random: np.random.Generator) -> Iterator[Episode]:
         """Many episodes are walked side by side, so that each step is one array operation."""
-        following, rewards = self.outcomes()
+        following, rewards = self.scored_fits()
         count = len(following)
         explores = 1.0 if self.policy == "uniform" else self.epsilon
         # A sixth action stands for the optimal one.
@@ -139,7 +139,7 @@ class GridWorld(World):
     def _under(self, policy: Array) -> tuple["csr_array", Array]:
         from scipy.sparse import csr_array
 
-        following, rewards = self.outcomes()
+        following, rewards = self.scored_fits()
         count = len(following)
         origins = np.repeat(np.arange(count), len(MOVES))
         transitions = csr_array((policy.ravel(), (origins, following.ravel())), (count, count))

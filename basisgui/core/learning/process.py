@@ -10,7 +10,7 @@ import numpy as np
 
 from basisgui.core.arrays import Array, Indices
 from basisgui.core.bases.basis import Basis
-from basisgui.core.domain import Domain
+from basisgui.core.data.domain import Domain
 from basisgui.core.frozen import Frozen
 
 if TYPE_CHECKING:

@@ -10,7 +10,7 @@ from pydantic import Field
 from basisgui.core.arrays import Array
 from basisgui.core.bases.basis import Basis
 from basisgui.core.bases.fourier import Fourier
-from basisgui.core.domain import Interval
+from basisgui.core.data.domain import Interval
 from basisgui.core.learning.process import Episode, Process, World, solve_bellman
 
 STATES, START, REACH = 1000, 499, 100

@@ -10,14 +10,14 @@ from basisgui.core.learning.process import Process
 
 
 @dataclass(frozen=True, eq=False)
-class Reach:
+class Attainable:
     """Estimates of every state's value."""
 
     best: Array
     fixed_point: Array
 
 
-def reach(process: Process, basis: Basis) -> Reach:
+def reach(process: Process, basis: Basis) -> Attainable:
     """Both depend only on the span, so they are found in an orthonormal basis of it."""
     design = basis.design(process.domain)
     columns = design.checked_columns(process.coordinates)
@@ -31,4 +31,4 @@ def reach(process: Process, basis: Basis) -> Reach:
     # TD(0) stops moving where the expected update, Φᵀ·D·(r + γ·P·Φ·w − Φ·w), is zero.
     visited = span.T * process.visits
     drift = visited @ (span - process.discount * (process.transitions @ span))
-    return Reach(span @ best, span @ np.linalg.solve(drift, visited @ process.rewards))
+    return Attainable(span @ best, span @ np.linalg.solve(drift, visited @ process.rewards))

@@ -9,7 +9,7 @@ import numpy as np
 from basisgui.core.arrays import Array, Indices
 from basisgui.core.bases.basis import Basis
 from basisgui.core.learning.process import Process, World
-from basisgui.core.learning.reach import Reach, reach
+from basisgui.core.learning.reach import Attainable, reach
 from basisgui.core.learning.settings import Learning
 from basisgui.core.learning.updates import Steps, Updater, as_steps
 from basisgui.core.progress import steps
@@ -60,7 +60,7 @@ class Training:
         learning, process = self.learning, self.process
         design = self.basis.features(process.domain)
         self.features = np.ascontiguousarray(design.checked_columns(process.coordinates).T)
-        self.reach: Reach = reach(process, self.basis)
+        self.reach: Attainable = reach(process, self.basis)
         self.best_rmse = float(process.rmse(self.reach.best))
         self.fixed_point_rmse = float(process.rmse(self.reach.fixed_point))
         self.step_size = self.chosen_step or default_step(

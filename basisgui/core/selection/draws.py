@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from basisgui.core.arrays import Array
+from basisgui.core.data.samples import Scatter
 from basisgui.core.errors import InputError
+from basisgui.core.fitting.solver import Solver, fit_basis
 from basisgui.core.progress import steps
-from basisgui.core.sampling.samples import Scatter
-from basisgui.core.selection.outcome import Outcome
-from basisgui.core.solving.solver import Solver, fit_basis
+from basisgui.core.selection.scored_fit import ScoredFit
 
 _POINTS = 200
 
@@ -22,9 +22,9 @@ class Draws:
     variance: float
 
 
-def repeat_draws(outcome: Outcome, noise: float, seed: int, count: int, solver: Solver) -> Draws:
+def repeat_draws(scored: ScoredFit, noise: float, seed: int, count: int, solver: Solver) -> Draws:
     """For a formula of one input. The points, the order and the ridge stay as in `outcome`."""
-    fit, truth = outcome.fit, outcome.dataset.observations.truth
+    fit, truth = scored.fit, scored.dataset.observations.truth
     assert truth is not None
     (span,) = fit.domain
     x = span.midpoints(_POINTS)

@@ -3,9 +3,9 @@
 import math
 from collections.abc import Callable, Sequence
 
-from basisgui.core.card import Rule
-from basisgui.core.solving.fit import Fit
-from basisgui.core.words import shortest
+from basisgui.core.fitting.fit import Fit
+from basisgui.core.study.card import Rule
+from basisgui.core.text import shortest
 
 RULE_TITLES: dict[Rule, str] = {
     "loo": "leave-one-out",

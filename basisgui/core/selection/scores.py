@@ -3,17 +3,17 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from basisgui.core.sampling.dataset import Dataset
-from basisgui.core.selection.outcome import Outcome
-from basisgui.core.words import score_text
+from basisgui.core.data.dataset import Dataset
+from basisgui.core.selection.scored_fit import ScoredFit
+from basisgui.core.text import score_text
 
 
 class Score(NamedTuple):
     key: str
     title: str
     meaning: str
-    of: Callable[[Outcome], float | None]
-    applies: Callable[[Outcome], bool] = lambda _: True
+    of: Callable[[ScoredFit], float | None]
+    applies: Callable[[ScoredFit], bool] = lambda _: True
     text: Callable[[float | None], str] = score_text
 
     @property
@@ -105,11 +105,11 @@ SCORES = [
 ]
 
 
-def scores_for(outcomes: list[Outcome]) -> list[Score]:
-    return [score for score in SCORES if any(map(score.applies, outcomes))]
+def scores_for(scored_fits: list[ScoredFit]) -> list[Score]:
+    return [score for score in SCORES if any(map(score.applies, scored_fits))]
 
 
-def merit_of(dataset: Dataset) -> Score:
+def selection_score_of(dataset: Dataset) -> Score:
     """The score by which the best is chosen."""
     key = "loo_mse" if dataset.fitted.sigma is None else "weighted_loo_mse"
     key = "true_mse" if dataset.observations.exact else key

@@ -7,10 +7,10 @@ from functools import cache
 
 from basisgui.core.bases.basis import Basis
 from basisgui.core.bases.catalogue import named_bases
-from basisgui.core.domain import UNIT
+from basisgui.core.data.dataset import Dataset
+from basisgui.core.data.domain import UNIT
 from basisgui.core.progress import steps
-from basisgui.core.sampling.dataset import Dataset
-from basisgui.core.selection.outcome import Outcome, best_of
+from basisgui.core.selection.scored_fit import ScoredFit, best_of
 from basisgui.core.selection.spans import same_span
 from basisgui.core.selection.sweeps import sweep, useful_orders
 
@@ -19,11 +19,11 @@ NEARLY = 1.1
 
 
 @dataclass(frozen=True)
-class Finding:
+class Candidate:
     basis: Basis
     terms: int
     mse: float
-    merit: float
+    selection_score: float
     # Other families that span the same functions.
     also: tuple[str, ...]
     simplest: bool = False
@@ -31,7 +31,7 @@ class Finding:
 
 def search(
     dataset: Dataset, budget: int | None = None, own: Sequence[Basis] = ()
-) -> Iterator[list[Finding]]:
+) -> Iterator[list[Candidate]]:
     """The ranking so far, after each family. `own` adds bases with options that the user set."""
     plain = tuple(named_bases().values())
     candidates = dict(_distinct_families(plain, dataset.dimension))
@@ -39,13 +39,15 @@ def search(
         lowest = basis.at_lowest_order()
         if lowest not in plain or basis.lowest_order is None:
             candidates.setdefault(lowest, ())
-    leaders: list[Outcome] = []
-    tried: dict[Outcome, tuple[str, ...]] = {}
+    leaders: list[ScoredFit] = []
+    tried: dict[ScoredFit, tuple[str, ...]] = {}
     for basis, also in steps(candidates.items()):
         orders = useful_orders(dataset, basis, budget=budget)
-        outcomes = steps(sweep(dataset, basis, orders, 0.0, "stable").outcomes)
+        scored_fits = steps(sweep(dataset, basis, orders, 0.0, "stable").scored_fits)
         scored = [
-            o for o in outcomes if o.fit.terms <= (budget or math.inf) and o.merit is not None
+            o
+            for o in scored_fits
+            if o.fit.terms <= (budget or math.inf) and o.selection_score is not None
         ]
         if best := best_of([*scored]):
             leaders.append(best)
@@ -53,15 +55,17 @@ def search(
             yield _ranked(leaders, tried)
 
 
-def _ranked(leaders: list[Outcome], tried: dict[Outcome, tuple[str, ...]]) -> list[Finding]:
-    def standing(outcome: Outcome) -> tuple[float, int]:
+def _ranked(leaders: list[ScoredFit], tried: dict[ScoredFit, tuple[str, ...]]) -> list[Candidate]:
+    def standing(scored: ScoredFit) -> tuple[float, int]:
         """Errors that are only round-off count as equal."""
-        return max(outcome.merit or 0, outcome.fit.rounding**2), outcome.fit.terms
+        return max(scored.selection_score or 0, scored.fit.rounding**2), scored.fit.terms
 
     bar = NEARLY * min(map(standing, leaders))[0]
     simplest = min((o for o in tried if standing(o)[0] <= bar), key=lambda o: standing(o)[::-1])
     return [
-        Finding(o.fit.basis, o.fit.terms, o.fit.mse, o.merit or 0.0, tried[o], o is simplest)
+        Candidate(
+            o.fit.basis, o.fit.terms, o.fit.mse, o.selection_score or 0.0, tried[o], o is simplest
+        )
         for o in sorted(dict.fromkeys([*leaders, simplest]), key=standing)
     ]
 

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from basisgui.core.bases.basis import Basis
-from basisgui.core.domain import Domain
+from basisgui.core.data.domain import Domain
+from basisgui.core.data.samples import on_axes
 from basisgui.core.errors import InputError
-from basisgui.core.sampling.samples import on_axes
-from basisgui.core.solving.fit import Fit
-from basisgui.core.solving.solver import fit_basis
+from basisgui.core.fitting.fit import Fit
+from basisgui.core.fitting.solver import fit_basis
 
 
 def same_span(first: Basis, second: Basis, domain: Domain) -> bool:
@@ -30,7 +30,7 @@ def earlier_twins(fits: Sequence[Fit | None]) -> list[int | None]:
         if a is None or b is None:
             return False
         # Equal spans give equal errors, which spares nearly every pair the real test.
-        comparable = not (a.ridge or b.ridge or a.textbook)
+        comparable = not (a.ridge or b.ridge or a.normal_equation)
         if comparable and not math.isclose(a.rmse, b.rmse, rel_tol=1e-4, abs_tol=1e6 * a.rounding):
             return False
         return same_span(a.basis, b.basis, a.domain)

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from basisgui.core.bases.basis import Basis
-from basisgui.core.card import Rule
+from basisgui.core.data.dataset import Dataset
+from basisgui.core.data.samples import Grid
 from basisgui.core.errors import InputError
-from basisgui.core.sampling.dataset import Dataset
-from basisgui.core.sampling.samples import Grid
+from basisgui.core.fitting.solver import Ridge, Solver, fit_basis, fit_orders
 from basisgui.core.selection import rules
 from basisgui.core.selection.orders import orders_to_try
-from basisgui.core.selection.outcome import Failure, Outcome, Result
-from basisgui.core.solving.solver import Ridge, Solver, fit_basis, fit_orders
+from basisgui.core.selection.scored_fit import Failure, Result, ScoredFit
+from basisgui.core.study.card import Rule
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,8 +19,8 @@ class Sweep:
     by_order: dict[int, Result]
 
     @property
-    def outcomes(self) -> list[Outcome]:
-        return [result for result in self.by_order.values() if isinstance(result, Outcome)]
+    def scored_fits(self) -> list[ScoredFit]:
+        return [result for result in self.by_order.values() if isinstance(result, ScoredFit)]
 
 
 def fit_one(dataset: Dataset, basis: Basis, ridge: Ridge, solver: Solver) -> Result:
@@ -28,7 +28,7 @@ def fit_one(dataset: Dataset, basis: Basis, ridge: Ridge, solver: Solver) -> Res
         fit = fit_basis(basis, dataset.domain, dataset.fitted, ridge, solver)
     except InputError as error:
         return Failure(str(error))
-    return Outcome(fit, dataset)
+    return ScoredFit(fit, dataset)
 
 
 def useful_orders(
@@ -48,15 +48,17 @@ def sweep(
         fits = fit_orders(basis, orders, dataset.domain, dataset.fitted, ridge, solver)
     except InputError as error:
         fits = [error] * len(orders)
-    results = (Failure(str(f)) if isinstance(f, InputError) else Outcome(f, dataset) for f in fits)
+    results = (
+        Failure(str(f)) if isinstance(f, InputError) else ScoredFit(f, dataset) for f in fits
+    )
     return Sweep(dict(zip(orders, results, strict=True)))
 
 
 def select(results: Sweep, rule: Rule, penalty: float) -> Result:
     """The outcome that the rule chooses, with its reason."""
-    outcomes = {outcome.fit: outcome for outcome in results.outcomes}
-    if not outcomes:
+    scored_fits = {scored.fit: scored for scored in results.scored_fits}
+    if not scored_fits:
         return next(iter(results.by_order.values()))
-    chosen = rules.choose(list(outcomes), rule, penalty)
-    outcome = outcomes[chosen or next(iter(outcomes))]
-    return replace(outcome, reason=rules.reason(chosen, list(results.by_order), rule, penalty))
+    chosen = rules.choose(list(scored_fits), rule, penalty)
+    scored = scored_fits[chosen or next(iter(scored_fits))]
+    return replace(scored, reason=rules.reason(chosen, list(results.by_order), rule, penalty))

@@ -6,16 +6,17 @@ from dataclasses import replace
 import numpy as np
 
 from basisgui.core.arrays import Array, Indices
+from basisgui.core.data.dates import date_text
 from basisgui.core.errors import InputError
 from basisgui.core.tables.block import Block, find_block
 from basisgui.core.tables.body import Body
 from basisgui.core.tables.cells import VALUES, Kind, Row, kind_of
-from basisgui.core.tables.dates import date_text, in_one_run, past_midnight
+from basisgui.core.tables.dates import in_one_run, past_midnight
 from basisgui.core.tables.notation import settle_date_order, settle_decimal
 from basisgui.core.tables.phrases import line_list, listed, quoted
 from basisgui.core.tables.source import Source, head, transposed
 from basisgui.core.tables.table import SEPARATORS, ReadOptions, Table, is_unnamed, unnamed
-from basisgui.core.words import counted
+from basisgui.core.text import counted
 
 TRANSPOSED = "Rows were read as columns."
 

@@ -10,7 +10,7 @@ from basisgui.core.tables.cells import VALUES, Cell, Kind, Row, kind_of
 from basisgui.core.tables.dates import read_digits
 from basisgui.core.tables.headings import Headings, find_headings, is_heading
 from basisgui.core.tables.table import Separator
-from basisgui.core.words import counted
+from basisgui.core.text import counted
 
 _DATE_NAME = re.compile(r"\b(?:date|datum|fecha|day|month|monat|period)\b|yymm|日期|月份")
 

@@ -1,4 +1,4 @@
-"""Dates as days since 1899-12-30, the serial numbers of spreadsheets."""
+"""Reads dates and times as people write them."""
 
 import re
 from contextlib import suppress
@@ -7,11 +7,9 @@ from datetime import UTC, datetime, timedelta
 import numpy as np
 
 from basisgui.core.arrays import Array
+from basisgui.core.data.dates import serial
 from basisgui.core.tables.table import DateOrder
-from basisgui.core.words import shortest
 
-_EPOCH = datetime(1899, 12, 30)
-_DAY = timedelta(days=1)
 # Not calendar.month_name, which follows the locale.
 _MONTH_NAMES = (
     "january february march april may june july august september october november december"
@@ -37,16 +35,6 @@ _DIGITS = (
 _CENTURY = 36_525
 
 
-def date_text(days: float) -> str:
-    """ISO 8601, with as much of the time as is not zero; the bare number beyond the calendar."""
-    try:
-        moment = _EPOCH + timedelta(milliseconds=round(days * 86_400_000))
-    except (OverflowError, ValueError):
-        return shortest(days)
-    text = moment.isoformat(" ", "milliseconds").removesuffix(".000")
-    return text.removesuffix(":00").removesuffix(" 00:00")
-
-
 def parse_date(text: str) -> float | None:
     """None unless the text is a date that reads in only one way."""
     day_first, month_first = read_date(text, "dmy"), read_date(text, "mdy")
@@ -58,11 +46,6 @@ def parse_date(text: str) -> float | None:
 def is_dotted(text: str) -> bool:
     """Whether a date is written like 01.03.2024, which by custom puts the day first."""
     return "." in text.strip()[:3]
-
-
-def serial(moment: datetime) -> float:
-    """A moment with a time zone is counted in UTC."""
-    return (moment - (_EPOCH.replace(tzinfo=UTC) if moment.tzinfo else _EPOCH)) / _DAY
 
 
 def read_date(text: str, order: DateOrder) -> float | None:

@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 
 from basisgui.core.tables.cells import VALUES, Cell, Kind, Row, kind_of
 from basisgui.core.tables.table import Separator
-from basisgui.core.words import shortest
+from basisgui.core.text import shortest
 
 _UNIT = re.compile(
     r"[(\[].*[)\]]|.{0,8}[/°℃%^²³·].{0,8}"

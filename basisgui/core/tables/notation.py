@@ -5,12 +5,13 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from basisgui.core.data.dates import date_text
 from basisgui.core.tables.block import Block
 from basisgui.core.tables.cells import Kind, Row, read_number
-from basisgui.core.tables.dates import date_text, is_dotted, read_date
+from basisgui.core.tables.dates import is_dotted, read_date
 from basisgui.core.tables.source import Source, checkpoint
 from basisgui.core.tables.table import Ambiguous, DateOrder, DecimalMark
-from basisgui.core.words import shortest
+from basisgui.core.text import shortest
 
 # A line number and the text of a cell on it.
 _Place = tuple[int, str]

@@ -6,15 +6,16 @@ from collections.abc import Iterable
 import numpy as np
 
 from basisgui.core.arrays import Array, Coordinates, Indices, Mask
-from basisgui.core.domain import input_names
+from basisgui.core.data.domain import input_names
+from basisgui.core.data.observations import Observations
+from basisgui.core.data.samples import Grid, Samples, Scatter
+from basisgui.core.data.variable import variables_over
 from basisgui.core.errors import InputError
 from basisgui.core.limits import MAX_MAGNITUDE, check_sample_count
-from basisgui.core.sampling.observations import Observations
-from basisgui.core.sampling.samples import Grid, Samples, Scatter
 from basisgui.core.tables.columns import Columns, Layout, Matrix, layout_notes
 from basisgui.core.tables.phrases import line_list, quoted
 from basisgui.core.tables.table import Table, is_unnamed
-from basisgui.core.words import counted, shortest
+from basisgui.core.text import counted, shortest
 
 
 def observe(table: Table, layout: Layout) -> Observations:
@@ -53,7 +54,9 @@ def _of_columns(table: Table, layout: Columns) -> Observations:
     *names, output = (default if is_unnamed(name) else name for name, default in chosen)
     dates = tuple(table.dates[i] for i in layout.inputs)
     notes += _cautions(any(dates), (table.columns[i][top:] for i in layout.used))
-    return Observations(samples, samples.span, tuple(names), output, dates, len(bad), notes, rows)
+    return Observations(
+        samples, variables_over(samples.span, names, dates), output, len(bad), notes, rows
+    )
 
 
 def _of_matrix(table: Table, layout: Matrix) -> Observations:
@@ -86,7 +89,7 @@ def _of_matrix(table: Table, layout: Matrix) -> Observations:
     rows = np.broadcast_to(down + top, grid.values.shape)
     dates = (False, bool(left) and table.dates[0])
     notes += _cautions(any(dates), [grid.values])
-    return Observations(grid, grid.span, ("x", "y"), "z", dates, holes, notes, rows)
+    return Observations(grid, variables_over(grid.span, dates=dates), "z", holes, notes, rows)
 
 
 def _cautions(dated: bool, columns: Iterable[Array]) -> tuple[str, ...]:

@@ -4,22 +4,22 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from basisgui.core.errors import InputError
-from basisgui.core.selection.outcome import Failure
-from basisgui.core.study import Page, Study
-from basisgui.core.workbench import Workbench
-from basisgui.gui.pages.compare import compare
+from basisgui.core.selection.scored_fit import Failure
+from basisgui.core.study.evaluator import Evaluator
+from basisgui.core.study.study import Page, Study
+from basisgui.gui.pages.compare.page import compare
 from basisgui.gui.pages.comparison import with_picked_samples
-from basisgui.gui.pages.convergence import convergence, with_picked_order
-from basisgui.gui.pages.density import density
+from basisgui.gui.pages.convergence.page import convergence, with_picked_order
+from basisgui.gui.pages.density.page import density
+from basisgui.gui.pages.learning.page import values, with_picked_cells
 from basisgui.gui.pages.reports import FitReport
 from basisgui.gui.pages.scene import Caption, Scene
-from basisgui.gui.pages.values import values, with_picked_cells
-from basisgui.gui.plots.pictures import Cell, Notice, Sheet
+from basisgui.gui.plots.pictures import Notice, PlotCell, PlotLayout
 
 
 class PageKind(NamedTuple):
     title: str
-    compose: Callable[[Workbench, Study], Iterator[Scene]]
+    compose: Callable[[Evaluator, Study], Iterator[Scene]]
     hint: str = "Drag a plot to turn or move it, scroll to zoom, double-click to enlarge."
     # The name of the edit that picking points of its plots makes, and that edit.
     picking: str = "exclude or restore samples"
@@ -46,17 +46,17 @@ PAGES: dict[Page, PageKind] = {
 }
 
 
-def scenes(bench: Workbench, study: Study) -> Iterator[Scene]:
+def scenes(evaluator: Evaluator, study: Study) -> Iterator[Scene]:
     """The visible page, ending with its finished scene; or one that says why there is none."""
-    bench.next_round()
+    evaluator.next_round()
     try:
-        yield from PAGES[study.view.page].compose(bench, study)
+        yield from PAGES[study.view.page].compose(evaluator, study)
     except InputError as error:
         yield Scene(
             study,
             "",
             Caption("Target", warnings=(str(error),), score="", score_title=""),
             tuple(Caption(card.basis.title, order=card.basis.order) for card in study.cards),
-            Sheet((Cell(Notice(str(error)), 0, "all"),)),
+            PlotLayout((PlotCell(Notice(str(error)), 0, "all"),)),
             FitReport(study.cards, [Failure(str(error))] * len(study.cards), None),
         )

@@ -7,42 +7,42 @@ from functools import partial
 
 import numpy as np
 
-from basisgui.core.card import Card
-from basisgui.core.sampling.dataset import Dataset
-from basisgui.core.sampling.samples import Grid, Samples
-from basisgui.core.selection.outcome import Failure, Outcome, Result, best_of
-from basisgui.core.selection.reading import read_off
-from basisgui.core.selection.scores import merit_of
+from basisgui.core.data.dataset import Dataset
+from basisgui.core.data.samples import Grid, Samples
+from basisgui.core.fitting import uncertainty
+from basisgui.core.fitting.fit import Fit
+from basisgui.core.selection.point_estimate import estimate_at
+from basisgui.core.selection.scored_fit import Failure, Result, ScoredFit, best_of
+from basisgui.core.selection.scores import selection_score_of
 from basisgui.core.selection.spans import earlier_twins
-from basisgui.core.solving import uncertainty
-from basisgui.core.solving.fit import Fit
-from basisgui.core.study import Study
-from basisgui.core.words import counted, score_text
-from basisgui.core.workbench import Workbench
+from basisgui.core.study.card import Card
+from basisgui.core.study.evaluator import Evaluator
+from basisgui.core.study.study import Study
+from basisgui.core.text import counted, score_text
 from basisgui.gui.pages.reports import FitReport
 from basisgui.gui.pages.scales import coordinate_text
 from basisgui.gui.pages.scene import Caption, Scene
-from basisgui.gui.plots.pictures import Cell, Probed, Sheet
+from basisgui.gui.plots.pictures import PlotCell, PlotLayout, ReadoutItem
 
 _MAX_SEARCHED = 200_000
 
 
 @dataclass(frozen=True)
 class Comparison:
-    bench: Workbench
+    evaluator: Evaluator
     study: Study
     dataset: Dataset
     results: list[Result]
 
     @classmethod
-    def of(cls, bench: Workbench, study: Study) -> "Comparison":
-        return cls(bench, study, bench.dataset(study), bench.results(study))
+    def of(cls, evaluator: Evaluator, study: Study) -> "Comparison":
+        return cls(evaluator, study, evaluator.dataset(study), evaluator.results(study))
 
     @property
-    def fitted(self) -> list[tuple[int, Card, Outcome]]:
+    def fitted(self) -> list[tuple[int, Card, ScoredFit]]:
         """The cards that have a fit, each with its column."""
         pairs = enumerate(zip(self.study.cards, self.results, strict=True), start=1)
-        return [(column, card, r) for column, (card, r) in pairs if isinstance(r, Outcome)]
+        return [(column, card, r) for column, (card, r) in pairs if isinstance(r, ScoredFit)]
 
     @property
     def point(self) -> tuple[float, ...]:
@@ -51,13 +51,13 @@ class Comparison:
 
     def scene(
         self,
-        cells: Sequence[Cell],
+        cells: Sequence[PlotCell],
         heights: tuple[float, ...],
         warnings: dict[int, tuple[str, ...]] | None = None,
     ) -> Scene:
         """`warnings` are those that drawing has found, by column."""
-        fits = tuple(r.fit if isinstance(r, Outcome) else None for r in self.results)
-        twins = self.bench.remember(earlier_twins, fits)
+        fits = tuple(r.fit if isinstance(r, ScoredFit) else None for r in self.results)
+        twins = self.evaluator.remember(earlier_twins, fits)
         best = best_of(self.results) if len(self.results) > 1 else None
         winner = fits.index(best.fit) if best else None
         captions = tuple(
@@ -70,7 +70,7 @@ class Comparison:
             f"f = {source.reading}" if source.kind == "formula" else source.name,
             _target_caption(self.dataset),
             captions,
-            Sheet(tuple(cells), heights, partial(_probe, self)),
+            PlotLayout(tuple(cells), heights, partial(_probe, self)),
             FitReport(self.study.cards, self.results, winner),
             self.dataset,
         )
@@ -97,9 +97,9 @@ class Comparison:
             fit.ridge,
             terms=counted(fit.terms, "term"),
             score=score_text(fit.mse),
-            merit_title=merit_of(self.dataset).words,
-            merit=score_text(result.merit),
-            best=f"Best: the least {merit_of(self.dataset).words}." if best else "",
+            selection_score_title=selection_score_of(self.dataset).words,
+            selection_score=score_text(result.selection_score),
+            best=f"Best: the least {selection_score_of(self.dataset).words}." if best else "",
         )
 
     def _reading(self, fit: Fit) -> tuple[str, str]:
@@ -108,7 +108,7 @@ class Comparison:
             wants_bands = self.study.view.bands and len(fit.domain) == 1
             cause = uncertainty.obstacle(fit) if wants_bands else ""
             return "", cause and f"No band: {cause}."
-        reading = read_off(fit, self.point)
+        reading = estimate_at(fit, self.point)
         if reading.value is None or reading.confidence is None:
             return f"f({self._place(self.point)}) = {reading.text}", reading.note
         # As many digits as the interval leaves any meaning to, and one more.
@@ -145,7 +145,7 @@ def _target_caption(dataset: Dataset) -> Caption:
     return Caption("Target", tuple(details), tuple(warnings), terms=count, score="", score_title="")
 
 
-def _probe(comparison: Comparison, position: tuple[float, ...]) -> list[Probed]:
+def _probe(comparison: Comparison, position: tuple[float, ...]) -> list[ReadoutItem]:
     seen = comparison.dataset.observations
     if len(position) != comparison.dataset.dimension:
         return []
@@ -155,14 +155,14 @@ def _probe(comparison: Comparison, position: tuple[float, ...]) -> list[Probed]:
     if seen.truth is not None:
         target = float(seen.truth(point)[0])
     probed = [
-        Probed(n, coordinate_text(seen, a, position[a], 3 if seen.truth else 8))
+        ReadoutItem(n, coordinate_text(seen, a, position[a], 3 if seen.truth else 8))
         for a, n in enumerate(seen.input_names)
     ]
-    probed.append(Probed("target", _value_text(target)))
+    probed.append(ReadoutItem("target", _value_text(target)))
     with np.errstate(all="ignore"):
-        for _, card, outcome in comparison.fitted:
+        for _, card, scored in comparison.fitted:
             probed.append(
-                Probed(card.basis.title, _value_text(outcome.fit.at(point)[0]), card.colour)
+                ReadoutItem(card.basis.title, _value_text(scored.fit.at(point)[0]), card.colour)
             )
     return probed
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from basisgui.core.arrays import Array, Mask
-from basisgui.core.sampling.dataset import Dataset
-from basisgui.core.selection.outcome import Outcome
-from basisgui.core.solving import uncertainty
+from basisgui.core.data.dataset import Dataset
+from basisgui.core.fitting import uncertainty
+from basisgui.core.selection.scored_fit import ScoredFit
 from basisgui.gui.pages.scales import Ends, ends_of, input_scale, padded
 from basisgui.gui.plots.pictures import Band, Beyond, Dots, Key, Layer, Line, Scale, Shape, Targets
 from basisgui.gui.theme import Ink
@@ -19,7 +19,7 @@ _MAX_DRAWN = 300_000
 
 
 @dataclass(frozen=True, eq=False)
-class Backdrop:
+class CurveBackground:
     """What all plots of one dataset share."""
 
     x: Scale
@@ -38,9 +38,9 @@ class Curve(NamedTuple):
     ends: Ends
 
 
-def backdrop(
+def curve_background(
     dataset: Dataset, at: tuple[float, ...] = (), readings: Ends | None = None
-) -> Backdrop:
+) -> CurveBackground:
     """`at` is a point to keep in view, where the fits take values between `readings`."""
     seen = dataset.observations
     (span,), (x,), values = dataset.domain, seen.samples.coordinates, seen.samples.values
@@ -63,7 +63,7 @@ def backdrop(
             max(min(low, least), low - 5 * (high - low)),
             min(max(high, most), high + 5 * (high - low)),
         )
-    return Backdrop(
+    return CurveBackground(
         input_scale(seen, 0, reach, 0.04),
         padded(seen.output_name, (float(low), float(high)), 0.15),
         tuple(under),
@@ -84,19 +84,19 @@ def sample_dots(dataset: Dataset, y: Array, ink: Ink) -> tuple[Dots, ...]:
     return tuple(layers)
 
 
-def fit_curve(outcome: Outcome, ink: Ink, view: Scale | None) -> Curve:
+def fit_curve(scored: ScoredFit, ink: Ink, view: Scale | None) -> Curve:
     """With a `view`, the curve goes on beyond the domain, to well past the edges of that."""
-    x = _fine_points(outcome, view)
-    (span,) = outcome.fit.domain
+    x = _fine_points(scored, view)
+    (span,) = scored.fit.domain
     with np.errstate(all="ignore"):
-        y = outcome.fit.at([x])
+        y = scored.fit.at([x])
     return Curve(Line(x, y, ink), ends_of(y[(x >= span.low) & (x <= span.high)]))
 
 
-def bands(outcome: Outcome, line: Line) -> tuple[Band, ...]:
-    if uncertainty.obstacle(outcome.fit):
+def bands(scored: ScoredFit, line: Line) -> tuple[Band, ...]:
+    if uncertainty.obstacle(scored.fit):
         return ()
-    confidence, prediction = uncertainty.intervals(outcome.fit, [line.x])
+    confidence, prediction = uncertainty.intervals(scored.fit, [line.x])
     with np.errstate(all="ignore"):
         halves = ((prediction, 0.1), (confidence, 0.25))
         return tuple(
@@ -110,19 +110,19 @@ class Residuals(NamedTuple):
     targets: Targets | None
 
 
-def residuals(outcome: Outcome, ink: Ink) -> Residuals:
-    dataset, values = outcome.dataset, outcome.residuals()
+def residuals(scored: ScoredFit, ink: Ink) -> Residuals:
+    dataset, values = scored.dataset, scored.residuals()
     (x,) = dataset.observations.samples.coordinates
     targets = Targets(x, values, np.arange(len(x))) if dataset.observations.truth is None else None
     counted = dataset.without_excluded(values)
     return Residuals(sample_dots(dataset, values, ink), ends_of(counted), targets)
 
 
-def true_error(outcome: Outcome, ink: Ink) -> Curve:
-    truth, x = outcome.dataset.observations.truth, _fine_points(outcome, None)
+def true_error(scored: ScoredFit, ink: Ink) -> Curve:
+    truth, x = scored.dataset.observations.truth, _fine_points(scored, None)
     assert truth is not None
     with np.errstate(all="ignore"):
-        error = truth([x]) - outcome.fit.at([x])
+        error = truth([x]) - scored.fit.at([x])
     return Curve(Line(x, error, ink, 1.4), ends_of(error))
 
 
@@ -145,8 +145,8 @@ def _sampled_with_extremes(positions: np.ndarray, y: Array) -> np.ndarray:
     return positions[np.concatenate([np.arange(0, len(y), run // 8), *extremes])]
 
 
-def _fine_points(outcome: Outcome, view: Scale | None) -> Array:
-    fit = outcome.fit
+def _fine_points(scored: ScoredFit, view: Scale | None) -> Array:
+    fit = scored.fit
     (span,) = fit.domain
     parts: list[Array] = [np.linspace(*span, min(max(_POINTS, 8 * fit.terms), 4000))]
     if fit.samples.count <= 100:

@@ -2,25 +2,25 @@
 
 import numpy as np
 
-from basisgui.core.domain import input_names
+from basisgui.core.data.domain import input_names
 from basisgui.gui.pages.reports import Weights
 from basisgui.gui.pages.scales import ends_of, error_scale, log_scale, padded
 from basisgui.gui.plots.colours import coloured
 from basisgui.gui.plots.pictures import (
-    Cell,
     ColourBar,
     Dots,
     Image,
     Line,
     Plot,
+    PlotCell,
+    PlotLayout,
     Scale,
-    Sheet,
     Targets,
 )
 
 
-def inspection(weights: Weights, term: int) -> Sheet:
-    return Sheet((Cell(_sizes(weights, term), 0, 0), *_term(weights, term)))
+def inspection(weights: Weights, term: int) -> PlotLayout:
+    return PlotLayout((PlotCell(_sizes(weights, term), 0, 0), *_term(weights, term)))
 
 
 def _sizes(weights: Weights, term: int) -> Plot:
@@ -38,10 +38,10 @@ def _sizes(weights: Weights, term: int) -> Plot:
     )
     across = Scale("term", 0.3, len(sizes) + 0.7, "whole")
     targets = Targets(numbers, sizes, np.arange(len(sizes)), 20)
-    return Plot(across, up, layers, "size of each weight", targets=targets, footing="ticks")
+    return Plot(across, up, layers, "size of each weight", targets=targets, axis_labels="ticks")
 
 
-def _term(weights: Weights, term: int) -> list[Cell]:
+def _term(weights: Weights, term: int) -> list[PlotCell]:
     names, title = input_names(len(weights.domain)), weights.labels[term]
     scales = [padded(name, span) for name, span in zip(names, weights.domain, strict=True)]
     axes = [np.linspace(s.low, s.high, 600 if len(scales) == 1 else 120) for s in scales]
@@ -50,13 +50,18 @@ def _term(weights: Weights, term: int) -> list[Cell]:
     if len(axes) == 1:
         line = Line(axes[0], values, weights.colour)
         return [
-            Cell(
-                Plot(scales[0], padded("", ends_of(values), 0.1), (line,), title, footing="ticks"),
+            PlotCell(
+                Plot(
+                    scales[0], padded("", ends_of(values), 0.1), (line,), title, axis_labels="ticks"
+                ),
                 0,
                 1,
             )
         ]
-    bar = ColourBar(error_scale("", [ends_of(values)]), diverging=True, footing="ticks")
+    bar = ColourBar(error_scale("", [ends_of(values)]), diverging=True, axis_labels="ticks")
     x, y = scales
     image = Image(coloured(values, bar), (x.low, x.high), (y.low, y.high), smooth=True)
-    return [Cell(Plot(x, y, (image,), title, footing="ticks"), 0, 1), Cell(bar, 0, "margin")]
+    return [
+        PlotCell(Plot(x, y, (image,), title, axis_labels="ticks"), 0, 1),
+        PlotCell(bar, 0, "margin"),
+    ]

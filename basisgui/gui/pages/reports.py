@@ -8,18 +8,18 @@ from typing import Generic, NamedTuple, TypeVar
 from basisgui.core.arrays import Array
 from basisgui.core.bases.basis import Basis
 from basisgui.core.bases.design import Design
-from basisgui.core.card import Card
-from basisgui.core.domain import Domain
+from basisgui.core.data.domain import Domain
 from basisgui.core.errors import InputError
-from basisgui.core.export import tables
 from basisgui.core.export.code import export_fit, export_learned
+from basisgui.core.fitting.notes import weight_notes
 from basisgui.core.learning.training import Training
-from basisgui.core.selection.outcome import Failure, Outcome
+from basisgui.core.selection.scored_fit import Failure, ScoredFit
 from basisgui.core.selection.scores import scores_for
-from basisgui.core.solving.notes import weight_notes
-from basisgui.core.words import score_text
+from basisgui.core.study import csv_tables
+from basisgui.core.study.card import Card
+from basisgui.core.text import score_text
 
-Model = TypeVar("Model", Outcome, Training)
+Model = TypeVar("Model", ScoredFit, Training)
 
 
 class Column(NamedTuple):
@@ -29,11 +29,11 @@ class Column(NamedTuple):
     numeric: bool = True
 
 
-class Listing(NamedTuple):
+class TableContent(NamedTuple):
     """Rows whose first cell is a name, and the colour of each, if they have one."""
 
     columns: Sequence[Column]
-    rows: Sequence[tables.Row]
+    rows: Sequence[csv_tables.Row]
     inks: Sequence[int] = ()
 
 
@@ -48,7 +48,7 @@ class Weights(NamedTuple):
     colour: int
 
 
-class Wording(NamedTuple):
+class ExportOptions(NamedTuple):
     """How a formula is to be written."""
 
     language: str = "python"
@@ -85,28 +85,28 @@ class _Report(ABC, Generic[Model]):
         return basis.heading + (" ★" if best else "")
 
     @abstractmethod
-    def scores(self) -> Listing: ...
+    def scores(self) -> TableContent: ...
 
     @abstractmethod
     def weights(self, position: int) -> Weights: ...
 
     @abstractmethod
-    def formula(self, position: int, wording: Wording) -> Formula: ...
+    def formula(self, position: int, options: ExportOptions) -> Formula: ...
 
     @abstractmethod
-    def table(self, which: str) -> Iterable[tables.Row]:
+    def table(self, which: str) -> Iterable[csv_tables.Row]:
         """The rows of a CSV file of "scores", "weights" or "values"."""
 
 
-class FitReport(_Report[Outcome]):
-    def scores(self) -> Listing:
-        scores = scores_for([outcome for _, outcome in self.models])
+class FitReport(_Report[ScoredFit]):
+    def scores(self) -> TableContent:
+        scores = scores_for([scored for _, scored in self.models])
         columns = [
             Column("Basis", numeric=False),
             *(Column(s.title, s.meaning, s.text) for s in scores),
         ]
         rows = [[self._name(o, o.fit.basis), *(s.of(o) for s in scores)] for _, o in self.models]
-        return Listing(columns, rows, [card.colour for card, _ in self.models])
+        return TableContent(columns, rows, [card.colour for card, _ in self.models])
 
     def weights(self, position: int) -> Weights:
         fit = self.model(position).fit
@@ -117,28 +117,28 @@ class FitReport(_Report[Outcome]):
             fit.labels, fit.weights, fit.standard_errors, remark, terms, fit.domain, colour
         )
 
-    def formula(self, position: int, wording: Wording) -> Formula:
-        outcome = self.model(position)
-        seen = outcome.dataset.observations
-        code = export_fit(outcome.fit, wording.language, seen, wording.digits, wording.plain)
+    def formula(self, position: int, options: ExportOptions) -> Formula:
+        scored = self.model(position)
+        seen = scored.dataset.observations
+        code = export_fit(scored.fit, options.language, seen, options.digits, options.plain)
         cells = " Put x in A2" + (", y in B2" if len(seen.domain) > 1 else "") + "."
-        verdict = code.verdict + (cells if wording.language.startswith("excel") else "")
+        verdict = code.verdict + (cells if options.language.startswith("excel") else "")
         return Formula(code.text, verdict, code.relative <= 1e-6)
 
-    def table(self, which: str) -> Iterable[tables.Row]:
+    def table(self, which: str) -> Iterable[csv_tables.Row]:
         if not self.models:
             raise InputError("No card has a fit to export.")
-        rows = {"scores": tables.score_rows, "weights": tables.weight_rows}.get(
-            which, tables.fitted_rows
+        rows = {"scores": csv_tables.score_rows, "weights": csv_tables.weight_rows}.get(
+            which, csv_tables.fitted_rows
         )
-        return rows([outcome for _, outcome in self.models])
+        return rows([scored for _, scored in self.models])
 
 
 @dataclass(frozen=True, eq=False)
 class LearningReport(_Report[Training]):
     frame: int
 
-    def scores(self) -> Listing:
+    def scores(self) -> TableContent:
         columns = [
             Column("Basis", numeric=False),
             Column("Terms", "The number of weights.", str),
@@ -147,7 +147,7 @@ class LearningReport(_Report[Training]):
             Column("TD fixed point", "The RMSE at which TD(0) settles with ever smaller steps."),
             Column("Learned", "The RMSE of the learned values, averaged over the runs."),
         ]
-        rows: list[tables.Row] = [
+        rows: list[csv_tables.Row] = [
             [
                 *(
                     self._name(t, t.basis),
@@ -160,7 +160,7 @@ class LearningReport(_Report[Training]):
             ]
             for _, t in self.models
         ]
-        return Listing(columns, rows, [card.colour for card, _ in self.models])
+        return TableContent(columns, rows, [card.colour for card, _ in self.models])
 
     def weights(self, position: int) -> Weights:
         training = self.model(position)
@@ -171,20 +171,20 @@ class LearningReport(_Report[Training]):
             labels, values, None, _where(scaling), basis.features(domain), domain, colour
         )
 
-    def formula(self, position: int, wording: Wording) -> Formula:
-        if wording.language != "python":
+    def formula(self, position: int, options: ExportOptions) -> Formula:
+        if options.language != "python":
             raise InputError("Features and learned weights are exported as Python.")
         text = export_learned(self.model(position), self.frame)
         return Formula(text, "The features, and the weights that the first run has learned.")
 
-    def table(self, which: str) -> Iterable[tables.Row]:
+    def table(self, which: str) -> Iterable[csv_tables.Row]:
         if which == "scores":
-            listing = self.scores()
-            return [[column.title for column in listing.columns], *listing.rows]
+            content = self.scores()
+            return [[column.title for column in content.columns], *content.rows]
         trainings = [training for _, training in self.models]
         if not trainings:
             raise InputError("No card has a fit to export.")
-        rows = tables.learned_weight_rows if which == "weights" else tables.state_rows
+        rows = csv_tables.learned_weight_rows if which == "weights" else csv_tables.state_rows
         return rows(trainings, self.frame)
 
 

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 import numpy as np
 
 from basisgui.core.arrays import Array
-from basisgui.core.sampling.observations import Observations
-from basisgui.core.tables.dates import date_text
+from basisgui.core.data.dates import date_text
+from basisgui.core.data.observations import Observations
 from basisgui.gui.plots.pictures import Scale
 
 Ends = tuple[float, float]

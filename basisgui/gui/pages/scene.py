@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from basisgui.core.sampling.dataset import Dataset
-from basisgui.core.study import Study
+from basisgui.core.data.dataset import Dataset
+from basisgui.core.study.study import Study
 from basisgui.gui.pages.reports import Report
-from basisgui.gui.plots.pictures import Sheet
+from basisgui.gui.plots.pictures import PlotLayout
 
 
 @dataclass(frozen=True)
@@ -27,8 +27,8 @@ class Caption:
     score_title: str = "MSE"
     score: str = "–"
     # The score that the best is chosen by, if that is another.
-    merit_title: str = ""
-    merit: str = ""
+    selection_score_title: str = ""
+    selection_score: str = ""
     # Why this card is the best; empty if it is not.
     best: str = ""
 
@@ -44,7 +44,7 @@ class Scene:
     title: str
     target: Caption
     captions: tuple[Caption, ...]
-    sheet: Sheet
+    plots: PlotLayout
     report: Report
     dataset: Dataset | None = None
     # Of learning.

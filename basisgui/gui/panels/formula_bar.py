@@ -12,13 +12,13 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 
+from basisgui.core.data.formula_source import FormulaSource
 from basisgui.core.errors import InputError
 from basisgui.core.formula.grammar import FormulaError
-from basisgui.core.sampling.formula_source import FormulaSource
-from basisgui.core.study import Study
-from basisgui.gui.panels.controls import is_for_history
-from basisgui.gui.panels.widgets import Line, label, set_tone
+from basisgui.core.study.study import Study
 from basisgui.gui.store import Store
+from basisgui.gui.widgets.builders import ElidedLabel, label, set_tone
+from basisgui.gui.widgets.controls import is_for_history
 
 # Shows on light and on dark.
 _FAULT_COLOUR = "#e5484d"
@@ -61,7 +61,7 @@ class FormulaBar(QWidget):
     def __init__(self, store: Store) -> None:
         super().__init__()
         self._store = store
-        self.reading = Line("muted", "reading")
+        self.reading = ElidedLabel("muted", "reading")
         self.box = FormulaBox()
         # The target that the box was last set from; other edits leave a typo in progress alone.
         self._shown: object = None

@@ -6,15 +6,15 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame, QSizePolicy, QTabBar, QWidget
 
-from basisgui.core.study import MAX_DRAWS, Curve, Density
+from basisgui.core.study.study import MAX_DRAWS, Curve, Density
 from basisgui.gui.pages.catalogue import PAGES
-from basisgui.gui.pages.convergence import KINDS
-from basisgui.gui.pages.density import repeats_draws
-from basisgui.gui.pages.values import ESTIMATES
-from basisgui.gui.panels.controls import Control, IntBox, Segments, TextBox, Toggle
-from basisgui.gui.panels.form import Applies, Ties
-from basisgui.gui.panels.widgets import STRETCH, holding, label, row
+from basisgui.gui.pages.convergence.page import KINDS
+from basisgui.gui.pages.density.page import repeats_draws
+from basisgui.gui.pages.learning.page import ESTIMATES
 from basisgui.gui.store import Store
+from basisgui.gui.widgets.builders import STRETCH, holding, label, row
+from basisgui.gui.widgets.controls import Control, IntBox, Segments, TextBox, Toggle
+from basisgui.gui.widgets.form import Applies, Bindings
 
 
 def _on(page: str, dimension: int = 0) -> Applies:
@@ -24,8 +24,8 @@ def _on(page: str, dimension: int = 0) -> Applies:
 class PageBar(QFrame):
     def __init__(self, store: Store) -> None:
         super().__init__()
-        self.setObjectName("sheet")
-        self._store, self._ties = store, Ties(store, self)
+        self.setObjectName("paper")
+        self._store, self._bindings = store, Bindings(store, self)
         self.tabs = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
         self.tabs.setAccessibleName("page")
         self.tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -42,7 +42,7 @@ class PageBar(QFrame):
         self._density_switches()
         self._value_switches()
         store.changed.connect(self._refresh)
-        self._ties.refresh()
+        self._bindings.refresh()
         self._refresh()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -77,14 +77,14 @@ class PageBar(QFrame):
         shown = _on("density")
         steps = TextBox(_read_steps, lambda steps: ", ".join(map(str, steps)))
         steps.setMinimumWidth(130)
-        self._ties.tie(
+        self._bindings.bind(
             steps, ("density", "steps"), "steps", "A row for each: fit every k-th sample."
         )
         self._place(holding(row(label("Keep every", "muted"), steps)), shown)
         draws = IntBox(1, MAX_DRAWS, blank="off")
         draws.setSingleStep(20)
         tip = "Refit to this many draws of the noise, and split the error into bias² and variance."
-        self._ties.tie(draws, ("density", "draws"), "repeat draws", tip)
+        self._bindings.bind(draws, ("density", "draws"), "repeat draws", tip)
         self._place(
             holding(row(label("Repeat draws", "muted"), draws)),
             lambda s: shown(s) and repeats_draws(s),
@@ -99,11 +99,11 @@ class PageBar(QFrame):
         )
 
     def _switch(self, control: Control, field: str, tip: str, applies: Applies) -> None:
-        self._place(self._ties.tie(control, ("view", field), field, tip), applies)
+        self._place(self._bindings.bind(control, ("view", field), field, tip), applies)
 
     def _place(self, widget: QWidget, applies: Applies) -> None:
         self._row.addWidget(widget)
-        self._ties.show_when(applies, widget.setVisible)
+        self._bindings.show_when(applies, widget.setVisible)
 
     def _choose_curves(self) -> None:
         chosen: list[Curve] = [name for name, toggle in self._curves.items() if toggle.isChecked()]

@@ -5,9 +5,9 @@ from PySide6.QtWidgets import QSlider, QWidget
 
 from basisgui.core.learning.training import MAX_FRAMES
 from basisgui.gui.pages.scene import Scene
-from basisgui.gui.panels.widgets import button, column, label, row
 from basisgui.gui.presenter import Presenter
 from basisgui.gui.store import Store
+from basisgui.gui.widgets.builders import button, column, label, row
 
 _FRAME_MS, _FRAMES = 40, 125
 
@@ -33,7 +33,7 @@ class Player(QWidget):
     @property
     def _growing(self) -> bool:
         scene = self._presenter.scene
-        return scene is not None and scene.growing and self._presenter.runner.busy
+        return scene is not None and scene.growing and self._presenter.worker.busy
 
     def _toggle(self) -> None:
         if self._timer.isActive() or self._growing:
@@ -45,7 +45,7 @@ class Player(QWidget):
         self._show_state()
 
     def _step(self) -> None:
-        if not self._presenter.runner.busy:
+        if not self._presenter.worker.busy:
             last = self.slider.maximum()
             # Frames are kept for at most MAX_FRAMES episodes, so a step must reach the next one.
             self._go_to((self._store.study.view.episode or 0) + max(1, last // _FRAMES))

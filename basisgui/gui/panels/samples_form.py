@@ -2,17 +2,17 @@
 
 from collections.abc import Callable
 
+from basisgui.core.data.dates import date_text
+from basisgui.core.data.formula_source import FormulaSource
 from basisgui.core.limits import MAX_SAMPLES, MAX_TERMS
-from basisgui.core.sampling.formula_source import FormulaSource
-from basisgui.core.selection.reading import read_point
-from basisgui.core.study import Study
+from basisgui.core.selection.point_estimate import read_point
+from basisgui.core.study.study import Study
 from basisgui.core.tables.columns import Columns
-from basisgui.core.tables.dates import date_text
-from basisgui.core.words import counted, shortest
-from basisgui.gui.panels.controls import Choice, IntBox, RangeBox, TextBox, control_for
-from basisgui.gui.panels.form import Applies, Form
-from basisgui.gui.panels.widgets import button, holding, label, row, set_tip, wide
+from basisgui.core.text import counted, shortest
 from basisgui.gui.store import Store
+from basisgui.gui.widgets.builders import button, holding, label, row, set_tip, wide
+from basisgui.gui.widgets.controls import Choice, IntBox, RangeBox, TextBox, control_for
+from basisgui.gui.widgets.form import Applies, Form
 
 
 def _is_formula(study: Study) -> bool:
@@ -72,7 +72,7 @@ class SamplesForm(Form):
         tip = "Points along each axis, both ends included."
         points = IntBox(2, MAX_SAMPLES)
         self.field("Points", points, ("source", "points"), tip, _is_formula)
-        self.ties.show_when(_has_y, lambda two: points.setSuffix(" per axis" if two else ""))
+        self.bindings.show_when(_has_y, lambda two: points.setSuffix(" per axis" if two else ""))
         places = Choice({"even": "Evenly", "random": "At random", "chebyshev": "Chebyshev"})
         tip = "Chebyshev points crowd toward the ends, which tames high-order polynomials."
         self.field("Placed", places, ("source", "placement"), tip, _is_formula)
@@ -104,7 +104,7 @@ class SamplesForm(Form):
 
     def _refresh(self) -> None:
         study = self.store.study
-        self.ties.refresh()
+        self.bindings.refresh()
         self._point.setPlaceholderText(
             "x, y" if study.source.dimension == 2 else "a date" if self._dates()[0] else "x"
         )
@@ -132,7 +132,7 @@ def add_seed(form: Form, path: tuple[str, str], applies: Applies) -> None:
     def draw_again() -> None:
         form.store.edit("draw again", lambda study: study.setting(path, study.value_at(path) + 1))
 
-    box = form.ties.tie(
+    box = form.bindings.bind(
         control_for(FormulaSource.model_fields["seed"]),
         path,
         "seed",

@@ -6,9 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QScrollArea
 
 from basisgui.gui.panels.samples_form import SamplesForm
-from basisgui.gui.panels.widgets import STRETCH, column, holding, label, set_text
 from basisgui.gui.panels.world_form import WorldForm
 from basisgui.gui.store import Store
+from basisgui.gui.widgets.builders import STRETCH, column, holding, label, set_text
 
 _WIDTH = 236
 

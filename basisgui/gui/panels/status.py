@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QLabel, QProgressBar, QSizePolicy, QStatusBar
 
-from basisgui.gui.panels.widgets import button, holding, label, row
-from basisgui.gui.plots.pictures import Probed
-from basisgui.gui.runner import Runner
+from basisgui.gui.plots.pictures import ReadoutItem
 from basisgui.gui.theme import Theme
+from basisgui.gui.widgets.builders import button, holding, label, row
+from basisgui.gui.worker import Worker
 
 _PATIENCE_SECONDS, _POLL_MS = 0.25, 50
 
@@ -20,10 +20,10 @@ class Status(QStatusBar):
     slow = Signal(object)
     cancelled = Signal(object)
 
-    def __init__(self, runners: Sequence[Runner]) -> None:
+    def __init__(self, workers: Sequence[Worker]) -> None:
         super().__init__(sizeGripEnabled=False)
-        self._runners = runners
-        self._shown: Runner | None = None
+        self._workers = workers
+        self._shown: Worker | None = None
         self.readout = QLabel(textFormat=Qt.TextFormat.RichText, indent=10)
         self.readout.setObjectName("readout")
         self.readout.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -40,13 +40,13 @@ class Status(QStatusBar):
         self.progress.hide()
         self._timer = QTimer(self, interval=_POLL_MS)
         self._timer.timeout.connect(self._poll)
-        for runner in runners:
-            runner.stirred.connect(self._poll)
+        for worker in workers:
+            worker.activity_changed.connect(self._poll)
 
     def say(self, text: str) -> None:
         self.showMessage(text, 8000)
 
-    def show_readout(self, probed: Sequence[Probed], hint: str, theme: Theme) -> None:
+    def show_readout(self, probed: Sequence[ReadoutItem], hint: str, theme: Theme) -> None:
         if probed:
             self.clearMessage()
         parts = (
@@ -59,20 +59,20 @@ class Status(QStatusBar):
 
     def _poll(self) -> None:
         now, self._shown = time.monotonic(), None
-        for runner in self._runners:
-            job = runner.running
-            if runner.busy and job and not job.cancelled and now - job.started > _PATIENCE_SECONDS:
-                self._shown = runner
+        for worker in self._workers:
+            job = worker.running
+            if worker.busy and job and not job.cancelled and now - job.started > _PATIENCE_SECONDS:
+                self._shown = worker
                 self.title.setText(f"{job.title.split()[0]}…")
                 self.bar.setValue(round(100 * job.fraction))
-                self.slow.emit(runner)
+                self.slow.emit(worker)
         self.progress.setVisible(self._shown is not None)
-        if not any(runner.busy for runner in self._runners):
+        if not any(worker.busy for worker in self._workers):
             self._timer.stop()
         elif not self._timer.isActive():
             self._timer.start()
 
     def _cancel(self) -> None:
-        if runner := self._shown:
-            runner.cancel()
-            self.cancelled.emit(runner)
+        if worker := self._shown:
+            worker.cancel()
+            self.cancelled.emit(worker)

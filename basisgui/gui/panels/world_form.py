@@ -6,12 +6,12 @@ from typing import Any
 from basisgui.core.learning.grid_world import GridWorld
 from basisgui.core.learning.random_walk import RandomWalk
 from basisgui.core.learning.settings import Learning
-from basisgui.core.study import Study
-from basisgui.gui.panels.controls import Choice, control_for
-from basisgui.gui.panels.form import Applies, Form, always
+from basisgui.core.study.study import Study
 from basisgui.gui.panels.samples_form import add_equal_terms, add_seed
-from basisgui.gui.panels.widgets import button, holding, label, row, wide
 from basisgui.gui.store import Store
+from basisgui.gui.widgets.builders import button, holding, label, row, wide
+from basisgui.gui.widgets.controls import Choice, control_for
+from basisgui.gui.widgets.form import Applies, Form, always
 
 _GRID, _WALK = ("learning", "grid"), ("learning", "walk")
 _REWARDS = {
@@ -46,7 +46,7 @@ class WorldForm(Form):
         worlds = Choice({"grid": "Grid world", "walk": "1000-state random walk"})
         self.add(
             "",
-            self.ties.tie(
+            self.bindings.bind(
                 worlds,
                 ("learning", "world"),
                 "world",
@@ -74,7 +74,7 @@ class WorldForm(Form):
         add_equal_terms(self)
         tip = "Open the true values as data on the Compare page."
         self.add("", wide(button("Send values to Compare", tip, send_to_compare, framed=True)))
-        self.ties.refresh()
+        self.bindings.refresh()
 
     def _grid_rows(self) -> None:
         def resize(side: str) -> Callable[[Study, Any], Study]:
@@ -86,7 +86,7 @@ class WorldForm(Form):
             return change
 
         rows, columns = (
-            self.ties.tie(
+            self.bindings.bind(
                 control_for(GridWorld.model_fields[side]),
                 (*_GRID, side),
                 side,

@@ -10,7 +10,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen, QPolygonF
 
 from basisgui.core.arrays import Array
-from basisgui.core.words import printable
+from basisgui.core.text import printable
 from basisgui.gui.plots.pictures import Colours, Dash
 from basisgui.gui.theme import Ink, Theme
 

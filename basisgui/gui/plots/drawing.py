@@ -7,15 +7,15 @@ from PySide6.QtCore import QRectF
 
 from basisgui.gui.plots.canvas import Canvas
 from basisgui.gui.plots.flat import draw_colour_bar, draw_notice, draw_plot
-from basisgui.gui.plots.pictures import Cell, ColourBar, Notice, Picture, Plot, Surface
+from basisgui.gui.plots.pictures import ColourBar, Notice, Picture, Plot, PlotCell, Surface
 from basisgui.gui.plots.surface import MeshPainter, draw_surface
-from basisgui.gui.plots.viewing import Look
+from basisgui.gui.plots.view_state import PlotStyle
 
 MARGIN, _FRAME = 64, 70
 
 
 def draw(
-    canvas: Canvas, rect: QRectF, picture: Picture, look: Look, paint_mesh: MeshPainter
+    canvas: Canvas, rect: QRectF, picture: Picture, look: PlotStyle, paint_mesh: MeshPainter
 ) -> None:
     match picture:
         case Plot():
@@ -29,7 +29,7 @@ def draw(
 
 
 def cell_rect(
-    cell: Cell, heights: Sequence[float], rect: QRectF, column_width: float, scroll: float = 0
+    cell: PlotCell, heights: Sequence[float], rect: QRectF, column_width: float, scroll: float = 0
 ) -> QRectF:
     """`rect` includes the margin on the right. All columns but the first scroll."""
     # Each row first gets room for its axes, so that a minor row is never all frame.

@@ -40,11 +40,11 @@ def draw_plot(canvas: Canvas, rect: QRectF, plot: Plot) -> None:
         for layer in plot.layers:
             draw_layer(canvas, frame, layer)
     for x, label in zip(xs, along.labels, strict=True):
-        if plot.footing != "nothing":
+        if plot.axis_labels != "nothing":
             canvas.text(min(x, rect.right() - canvas.width(label) / 2), area.bottom() + 11, label)
     for y, label in zip(ys, up.labels, strict=True):
         canvas.text(area.left() - 6, y, label, "right")
-    if plot.footing == "title":
+    if plot.axis_labels == "title":
         canvas.text(area.center().x(), area.bottom() + 25, along.title(plot.x), room=area.width())
     beside = area.left() - 15 - max(map(canvas.width, up.labels), default=0)
     room = area.height() + 2 * LINE_HEIGHT
@@ -59,7 +59,7 @@ def draw_plot(canvas: Canvas, rect: QRectF, plot: Plot) -> None:
 
 
 def draw_colour_bar(canvas: Canvas, rect: QRectF, bar: ColourBar) -> None:
-    area = data_area(rect, bar.footing)
+    area = data_area(rect, bar.axis_labels)
     area = QRectF(rect.left() + 4, area.top(), 11, area.height())
     draw_colours(canvas, area, lookup_table(bar.diverging)[255::-1, None].repeat(2, 1), smooth=True)
     marks = ticks(bar.scale, area.height(), lambda _: _room(area.height(), bar.scale), longest=5)

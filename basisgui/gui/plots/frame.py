@@ -6,11 +6,11 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from basisgui.core.arrays import Array
-from basisgui.gui.plots.pictures import Footing, Plot, Scale
+from basisgui.gui.plots.pictures import AxisLabels, Plot, Scale
 
 # Fixed, so that plots above one another line up.
 _LEFT, _TOP, _RIGHT = 58, 20, 10
-_BOTTOM: dict[Footing, int] = {"title": 34, "ticks": 19, "nothing": 6}
+_BOTTOM: dict[AxisLabels, int] = {"title": 34, "ticks": 19, "nothing": 6}
 # How far past the edge a wild value is drawn: far enough to keep slopes, near enough to be quick.
 _OVERSHOOT = 4
 
@@ -33,13 +33,13 @@ class Frame:
         return _value(self.x, across), _value(self.y, up)
 
 
-def data_area(rect: QRectF, footing: Footing) -> QRectF:
-    width, height = rect.width() - _LEFT - _RIGHT, rect.height() - _TOP - _BOTTOM[footing]
+def data_area(rect: QRectF, axis_labels: AxisLabels) -> QRectF:
+    width, height = rect.width() - _LEFT - _RIGHT, rect.height() - _TOP - _BOTTOM[axis_labels]
     return QRectF(rect.left() + _LEFT, rect.top() + _TOP, max(width, 1), max(height, 1))
 
 
 def frame_of(plot: Plot, rect: QRectF) -> Frame:
-    area = data_area(rect, plot.footing)
+    area = data_area(rect, plot.axis_labels)
     spare = round(max(area.width() - plot.widest * area.height(), 0) / 2)
     return Frame(area.adjusted(spare, 0, -spare, 0), plot.x, plot.y)
 

@@ -16,7 +16,7 @@ from basisgui.gui.theme import Ink
 
 Colours = NDArray[np.uint8]  # (…, 4), RGBA
 Dash = Literal["solid", "dashed", "dotted"]
-Footing = Literal["title", "ticks", "nothing"]
+AxisLabels = Literal["title", "ticks", "nothing"]
 Shape = Literal["dot", "ring", "cross", "halo", "pin"]
 
 
@@ -133,7 +133,7 @@ class Plot:
     # How many of its axes are inputs, which the shared cursor follows: 0, 1 or 2.
     inputs: int = 0
     # What stands under it; a plot above another with the same x needs less.
-    footing: Footing = "title"
+    axis_labels: AxisLabels = "title"
     # A few words inside its top left corner.
     remark: str = ""
     # The most that its width may be of its height.
@@ -167,7 +167,7 @@ class Surface:
 class ColourBar:
     scale: Scale
     diverging: bool = False
-    footing: Footing = "title"
+    axis_labels: AxisLabels = "title"
 
 
 @dataclass(frozen=True)
@@ -178,7 +178,7 @@ class Notice:
 Picture = Plot | Surface | ColourBar | Notice
 
 
-class Cell(NamedTuple):
+class PlotCell(NamedTuple):
     picture: Picture
     row: int
     # Under the target (0) or a card; across all of them; or in the margin to their right.
@@ -186,21 +186,21 @@ class Cell(NamedTuple):
     rows: int = 1
 
 
-class Probed(NamedTuple):
+class ReadoutItem(NamedTuple):
     label: str
     text: str
     ink: Ink = "text"
 
 
 @dataclass(frozen=True)
-class Sheet:
-    cells: tuple[Cell, ...]
+class PlotLayout:
+    cells: tuple[PlotCell, ...]
     # The rows' shares of the height.
     heights: tuple[float, ...] = (1.0,)
     # What to read out at a position of the cursor.
-    probe: Callable[[tuple[float, ...]], list[Probed]] | None = None
+    probe: Callable[[tuple[float, ...]], list[ReadoutItem]] | None = None
 
-    def only(self, place: tuple[int, int | str]) -> "Sheet":
+    def only(self, place: tuple[int, int | str]) -> "PlotLayout":
         """The cell at a row and column by itself, with its colour bar if it has one."""
         (cell,) = (cell for cell in self.cells if (cell.row, cell.column) == place)
         bars = [bar for bar in self.cells if bar.column == "margin"]
@@ -208,7 +208,7 @@ class Sheet:
         # Where there are two bars, the first is for values and the second for the cards' errors.
         shows_errors = cell.column != 0 and isinstance(cell.picture, Plot)
         bars = (bars[-1:] if shows_errors else bars[:1]) if is_coloured else []
-        margin = (Cell(bar.picture, 0, "margin") for bar in bars)
+        margin = (PlotCell(bar.picture, 0, "margin") for bar in bars)
         picture = cell.picture
-        picture = replace(picture, footing="title") if isinstance(picture, Plot) else picture
-        return Sheet((Cell(picture, 0, 0), *margin), probe=self.probe)
+        picture = replace(picture, axis_labels="title") if isinstance(picture, Plot) else picture
+        return PlotLayout((PlotCell(picture, 0, 0), *margin), probe=self.probe)

@@ -9,22 +9,22 @@ from basisgui.gui.plots.canvas import Canvas
 from basisgui.gui.plots.frame import Frame, frame_of
 from basisgui.gui.plots.mesh import in_cube
 from basisgui.gui.plots.pictures import Picture, Plot, Surface, Targets
-from basisgui.gui.plots.viewing import Viewing
+from basisgui.gui.plots.view_state import ViewState
 
 _SURFACE_REACH = 8
 
 
 def inputs_at(
-    point: QPointF, rect: QRectF, picture: Picture, viewing: Viewing
+    point: QPointF, rect: QRectF, picture: Picture, view_state: ViewState
 ) -> tuple[float, ...]:
     """The inputs under the mouse; empty if it is over none."""
     if isinstance(picture, Plot):
-        frame = frame_of(viewing.look.zoomed(picture), rect)
+        frame = frame_of(view_state.look.zoomed(picture), rect)
         return frame.data_at(point)[: picture.inputs] if frame.area.contains(point) else ()
     if not (isinstance(picture, Surface) and picture.mesh):
         return ()
     vertices = picture.mesh.vertices.reshape(-1, 3)
-    x, y, nearness = Projection(viewing.look.camera, rect)(vertices).T
+    x, y, nearness = Projection(view_state.look.camera, rect)(vertices).T
     distance = np.nan_to_num(np.hypot(x - point.x(), y - point.y()), nan=np.inf)
     if distance.min() > max(_SURFACE_REACH, rect.width() / len(picture.mesh.vertices) / 2):
         return ()
@@ -40,10 +40,10 @@ def inputs_at(
     )
 
 
-def draw_cursor(canvas: Canvas, rect: QRectF, picture: Picture, viewing: Viewing) -> None:
-    cursor = viewing.cursor
+def draw_cursor(canvas: Canvas, rect: QRectF, picture: Picture, view_state: ViewState) -> None:
+    cursor = view_state.cursor
     if isinstance(picture, Plot) and picture.inputs == len(cursor):
-        frame = frame_of(viewing.look.zoomed(picture), rect)
+        frame = frame_of(view_state.look.zoomed(picture), rect)
         area = frame.area
         x, y = float(frame.across(cursor[0])), float(frame.down(cursor[-1]))
         with canvas.saved(clip=area):
@@ -57,7 +57,7 @@ def draw_cursor(canvas: Canvas, rect: QRectF, picture: Picture, viewing: Viewing
         i = np.abs(vertices[:, 0, 0] - in_cube(picture.scales[0], cursor[0])).argmin()
         j = np.abs(vertices[0, :, 1] - in_cube(picture.scales[1], cursor[1])).argmin()
         if not np.isnan(vertices[i, j, 2]):
-            _marker(canvas, *Projection(viewing.look.camera, rect)(vertices[i, j])[:2].tolist())
+            _marker(canvas, *Projection(view_state.look.camera, rect)(vertices[i, j])[:2].tolist())
 
 
 def targets_at(place: QPointF | QRectF, frame: Frame, targets: Targets) -> Indices:

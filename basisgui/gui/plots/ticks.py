@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from datetime import datetime
 from typing import NamedTuple
 
-from basisgui.core.tables.dates import date_text, serial
-from basisgui.core.words import superscript
+from basisgui.core.data.dates import date_text, serial
+from basisgui.core.text import superscript
 from basisgui.gui.plots.pictures import Scale
 
 _SECONDS = (1, 2, 5, 15, 30, 60, 120, 300, 900, 1800, 3600, 10800, 21600, 43200)

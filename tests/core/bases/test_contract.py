@@ -5,7 +5,7 @@ import pytest
 
 import basisgui
 from basisgui.core.bases.catalogue import named_bases, parse_basis
-from basisgui.core.domain import Interval, input_names
+from basisgui.core.data.domain import Interval, input_names
 from basisgui.core.formula.expression import Name
 from basisgui.core.formula.functions import evaluate
 from tests import oracles

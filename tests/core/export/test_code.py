@@ -7,9 +7,11 @@ import pytest
 import basisgui
 from basisgui import InputError
 from basisgui.core.bases.catalogue import parse_basis
+from basisgui.core.data.domain import UNIT
+from basisgui.core.data.formula_source import FormulaSource
+from basisgui.core.data.variable import Variable
 from basisgui.core.export.code import export_fit
 from basisgui.core.formula.functions import ARITY
-from basisgui.core.sampling.formula_source import FormulaSource
 from tests import engines, oracles
 
 DOMAINS = {"years": (1990, 35), "timestamps": (1.8e9 + 0.1234567, 300)}
@@ -155,7 +157,9 @@ def test_a_formula_past_excels_limits_is_a_message(spec, dimension, cause):
     "name", ["a\nraise SystemExit", "*/ #error \\", "coding: utf-16", "??/", "\u202e\r\\input{x}"]
 )
 def test_a_columns_name_stays_inside_its_comment(name, tmp_path):
-    seen = replace(FormulaSource(formula="x").observe(), input_names=(name,), output_name=name)
+    seen = replace(
+        FormulaSource(formula="x").observe(), inputs=(Variable(name, UNIT),), output_name=name
+    )
     fit = basisgui.fit([0, 1], [1, 3], "poly:1")
     python, c, latex = (export_fit(fit, to, seen).text for to in ("python", "c", "latex"))
     assert engines.python_module(python)["f"](2) == pytest.approx(5)

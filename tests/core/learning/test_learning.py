@@ -122,7 +122,7 @@ def test_experience_follows_the_process(learning):
 
 def test_the_greedy_policy_without_exploring_has_the_optimal_values():
     world = GridWorld(policy="greedy", epsilon=0)
-    following, rewards = world.outcomes()
+    following, rewards = world.scored_fits()
     values = np.zeros(25)
     for _ in range(400):
         values = (rewards + 0.9 * values[following]).max(axis=1)

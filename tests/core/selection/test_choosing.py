@@ -2,21 +2,21 @@ import numpy as np
 import pytest
 
 from basisgui.core.bases.catalogue import parse_basis
-from basisgui.core.card import Card
-from basisgui.core.domain import UNIT
-from basisgui.core.resources import example_paths, load_example
-from basisgui.core.sampling.formula_source import FormulaSource
+from basisgui.core.data.domain import UNIT
+from basisgui.core.data.formula_source import FormulaSource
 from basisgui.core.selection.draws import repeat_draws
-from basisgui.core.selection.outcome import Failure, Outcome, best_of
+from basisgui.core.selection.scored_fit import Failure, ScoredFit, best_of
 from basisgui.core.selection.search import search
 from basisgui.core.selection.spans import same_span
-from basisgui.core.study import Study
-from basisgui.core.workbench import Workbench
+from basisgui.core.study.card import Card
+from basisgui.core.study.evaluator import Evaluator
+from basisgui.core.study.examples import example_paths, load_example
+from basisgui.core.study.study import Study
 from tests import oracles
 
 
 def results(study, every=None):
-    return Workbench().results(study, every)
+    return Evaluator().results(study, every)
 
 
 def study_of(formula, *specs, rule=None, **settings):
@@ -28,7 +28,7 @@ def study_of(formula, *specs, rule=None, **settings):
 def test_every_example_has_a_note_and_fits(name):
     study = load_example(name)
     assert study.note or study.learning.note
-    assert all(isinstance(result, Outcome) for result in results(study))
+    assert all(isinstance(result, ScoredFit) for result in results(study))
 
 
 @pytest.mark.parametrize(
@@ -46,21 +46,21 @@ def test_the_textbook_examples_have_their_weights(name, weights, solver):
 
 def test_the_order_penalty_table():
     study = load_example("order-penalty")
-    outcomes = Workbench().sweep(study, study.cards[0]).outcomes[:7]
+    scored_fits = Evaluator().sweep(study, study.cards[0]).scored_fits[:7]
     training = [2806.73, 641.997, 261.919, 13.2446, 7.80930, 7.51981, 0]
     held_out = [2503.15, 650.168, 269.348, 96.4566, 95.1787, 94.4995, 347.941]
-    left_out = [3820.27, 1561.39, 1846.43, 122.525, 181.063, 14361.8]
-    assert [o.fit.mse for o in outcomes] == pytest.approx(training, rel=5e-6)
-    assert [o.held_out_mse for o in outcomes] == pytest.approx(held_out, rel=5e-6)
-    assert [o.fit.loo_mse for o in outcomes[:6]] == pytest.approx(left_out, rel=5e-6)
-    assert outcomes[6].fit.loo_mse is None
+    loo = [3820.27, 1561.39, 1846.43, 122.525, 181.063, 14361.8]
+    assert [o.fit.mse for o in scored_fits] == pytest.approx(training, rel=5e-6)
+    assert [o.held_out_mse for o in scored_fits] == pytest.approx(held_out, rel=5e-6)
+    assert [o.fit.loo_mse for o in scored_fits[:6]] == pytest.approx(loo, rel=5e-6)
+    assert scored_fits[6].fit.loo_mse is None
 
 
 def test_a_larger_penalty_chooses_a_lower_order():
     study = load_example("order-penalty")
     for penalty in (300, 500):
         study = study.adding(study.cards[0].but(penalty=penalty))
-    assert [outcome.fit.order for outcome in results(study)] == [6, 4, 3, 3, 2, 1]
+    assert [scored.fit.order for scored in results(study)] == [6, 4, 3, 3, 2, 1]
 
 
 def test_six_density_panels_have_more_terms_than_points_and_pass_through_them():
@@ -78,13 +78,13 @@ def test_the_normal_equation_fails_in_the_density_experiment():
 
 @pytest.mark.parametrize("rule", ["loo", "aicc", "bic", "penalty"])
 def test_ties_within_rounding_go_to_the_lowest_order(rule):
-    (outcome,) = results(study_of("1 + x - 3x^2", "poly:0", rule=rule))
-    assert outcome.fit.order == 2
+    (scored,) = results(study_of("1 + x - 3x^2", "poly:0", rule=rule))
+    assert scored.fit.order == 2
 
 
 def test_a_rule_that_nothing_satisfies_says_so():
-    (outcome,) = results(study_of("x", "poly:3", rule="aicc", points=2))
-    assert (outcome.fit.order, outcome.reason) == (
+    (scored,) = results(study_of("x", "poly:3", rule="aicc", points=2))
+    assert (scored.fit.order, scored.reason) == (
         0,
         "No order has a score by AICc: too few samples.",
     )
@@ -92,19 +92,21 @@ def test_a_rule_that_nothing_satisfies_says_so():
 
 def test_the_best_is_not_the_one_with_the_least_training_error():
     for name in ("quartic", "runge"):
-        outcomes = results(load_example(name))
-        assert min(outcomes, key=lambda o: o.fit.mse) is outcomes[0] is not best_of(outcomes)
+        scored_fits = results(load_example(name))
+        assert (
+            min(scored_fits, key=lambda o: o.fit.mse) is scored_fits[0] is not best_of(scored_fits)
+        )
 
 
 def test_true_error_is_the_integral_over_the_domain():
-    (outcome,) = results(study_of("x", "poly:0", points=2))
-    assert outcome.true_mse == pytest.approx(1 / 12, rel=1e-6)
+    (scored,) = results(study_of("x", "poly:0", points=2))
+    assert scored.true_mse == pytest.approx(1 / 12, rel=1e-6)
 
 
 def test_equal_terms_reverses_the_classic_ranking():
-    outcomes = results(load_example("poly-vs-fourier").with_equal_terms(25))
-    assert [(o.fit.order, o.fit.terms) for o in outcomes] == [(5, 21), (5, 21), (4, 25)]
-    assert best_of(outcomes) is outcomes[0]
+    scored_fits = results(load_example("poly-vs-fourier").with_equal_terms(25))
+    assert [(o.fit.order, o.fit.terms) for o in scored_fits] == [(5, 21), (5, 21), (4, 25)]
+    assert best_of(scored_fits) is scored_fits[0]
 
 
 @pytest.mark.parametrize(
@@ -124,23 +126,23 @@ def test_equal_spans_are_recognised(first, second, dimension, same):
 
 
 def test_the_search_finds_the_family_that_the_target_is_made_of():
-    *_, ranking = search(Workbench().dataset(load_example("poly-vs-fourier")), budget=100)
+    *_, ranking = search(Evaluator().dataset(load_example("poly-vs-fourier")), budget=100)
     assert (str(ranking[0].basis), ranking[0].simplest) == ("trig-q:1", True)
-    assert max(finding.terms for finding in ranking) <= 100
+    assert max(candidate.terms for candidate in ranking) <= 100
     assert {f.basis.name: f.also for f in ranking}["poly"] == ("Chebyshev", "Legendre")
 
 
 def test_the_search_points_out_a_simpler_model_that_is_about_as_good():
     study = study_of("x + 0.03cos(9πx)", "poly:1", noise=0.1, points=3000)
-    *_, ranking = search(Workbench().dataset(study))
-    (simplest,) = (finding for finding in ranking if finding.simplest)
+    *_, ranking = search(Evaluator().dataset(study))
+    (simplest,) = (candidate for candidate in ranking if candidate.simplest)
     assert str(simplest.basis) == "poly:1"
-    assert ranking[0].merit < simplest.merit <= 1.1 * ranking[0].merit
+    assert ranking[0].selection_score < simplest.selection_score <= 1.1 * ranking[0].selection_score
 
 
 def test_bias_and_variance_approach_their_exact_values():
-    (outcome,) = results(study_of("x^2", "poly:1", points=10, noise=0.2))
-    draws, x = repeat_draws(outcome, 0.2, 0, 500, "stable"), np.linspace(0, 1, 10)
+    (scored,) = results(study_of("x^2", "poly:1", points=10, noise=0.2))
+    draws, x = repeat_draws(scored, 0.2, 0, 500, "stable"), np.linspace(0, 1, 10)
     smoother = oracles.features(draws.x, "poly:1") @ np.linalg.pinv(oracles.features(x, "poly:1"))
     assert draws.bias_squared == pytest.approx(
         np.mean((smoother @ x**2 - draws.x**2) ** 2), rel=0.1
@@ -149,7 +151,7 @@ def test_bias_and_variance_approach_their_exact_values():
 
 
 def test_only_the_card_that_changed_is_fitted_again():
-    bench, study = Workbench(), load_example("poly-vs-fourier")
-    before = bench.results(study)
-    after = bench.results(study.setting(("cards", 1, "basis", "order"), 6))
+    evaluator, study = Evaluator(), load_example("poly-vs-fourier")
+    before = evaluator.results(study)
+    after = evaluator.results(study.setting(("cards", 1, "basis", "order"), 6))
     assert [a is b for a, b in zip(before, after, strict=True)] == [True, False, True]

@@ -7,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl.utils.datetime import to_excel
 
-from basisgui.core.tables.dates import date_text, parse_date
+from basisgui.core.data.dates import date_text
+from basisgui.core.tables.dates import parse_date
 from basisgui.core.tables.reader import read_pasted
 from basisgui.core.tables.table import Ambiguous, ReadOptions
 

@@ -10,8 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
+from basisgui.core.data.samples import Grid, Scatter
 from basisgui.core.errors import InputError
-from basisgui.core.sampling.samples import Grid, Scatter
 from basisgui.core.tables.columns import Columns, Matrix, choose_layout
 from basisgui.core.tables.observe import observe
 from basisgui.core.tables.reader import read_pasted, read_table

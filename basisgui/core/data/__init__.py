@@ -1,0 +1,1 @@
+"""Samples, and the formulas and arrays that they come from."""

@@ -1,0 +1,1 @@
+"""Linear algebra: reduces the samples to a small triangle, and solves that."""

@@ -1,0 +1,1 @@
+"""Everything that the user has set: its file, and its evaluation."""

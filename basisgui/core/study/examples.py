@@ -1,0 +1,33 @@
+"""Finds the icon and the examples, in an installed wheel or in a checkout."""
+
+from pathlib import Path
+
+from basisgui.core.errors import InputError
+from basisgui.core.study.file import SUFFIX, load_study
+from basisgui.core.study.study import Study
+
+FIRST_EXAMPLE = "poly-vs-fourier"
+_TITLES = {FIRST_EXAMPLE: "Polynomial against Fourier"}
+
+
+def resource(name: str) -> Path:
+    package = Path(__file__).resolve().parents[2]
+    installed = package / "resources"
+    return (installed if installed.is_dir() else package.parent / "resources") / name
+
+
+def example_paths() -> dict[str, Path]:
+    """By name, in the order of the numbers that their files start with."""
+    paths = sorted(resource("examples").glob(f"*{SUFFIX}"))
+    return {path.name.removesuffix(SUFFIX).partition("-")[2]: path for path in paths}
+
+
+def load_example(name: str) -> Study:
+    paths = example_paths()
+    if name not in paths:
+        raise InputError(f"There is no example '{name[:40]}'; choose from {', '.join(paths)}.")
+    return load_study(paths[name])
+
+
+def example_title(name: str) -> str:
+    return _TITLES.get(name, name.replace("-", " ").capitalize())

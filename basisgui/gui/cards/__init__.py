@@ -1,0 +1,1 @@
+"""The cards: one model's settings and scores each."""

@@ -1,0 +1,51 @@
+"""The list of bases, with a line on what each is good for."""
+
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSize, Qt
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
+
+from basisgui.core.bases.catalogue import named_bases
+from basisgui.gui.widgets.controls import Choice
+
+_SUMMARY = Qt.ItemDataRole.AccessibleDescriptionRole
+Index = QModelIndex | QPersistentModelIndex
+
+
+class BasisChooser(Choice):
+    def __init__(self) -> None:
+        bases = named_bases()
+        super().__init__({name: basis.title for name, basis in bases.items()})
+        for position, basis in enumerate(bases.values()):
+            self.setItemData(position, basis.summary, _SUMMARY)
+        self.setObjectName("basis")
+        self.setAccessibleName("basis")
+        self.setMaxVisibleItems(len(bases))
+        self.setItemDelegate(_TwoColumns(self))
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 8)
+        super().showPopup()
+
+
+class _TwoColumns(QStyledItemDelegate):
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        metrics = option.fontMetrics
+        width = _title_width(option) + metrics.horizontalAdvance(index.data(_SUMMARY)) + 20
+        return QSize(width, metrics.height() + 9)
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        palette, chosen = option.palette, bool(option.state & QStyle.StateFlag.State_Selected)
+        painter.fillRect(option.rect, palette.highlight() if chosen else palette.base())
+        columns = (
+            (index.data(), 8, palette.text()),
+            (index.data(_SUMMARY), _title_width(option), palette.placeholderText()),
+        )
+        for text, left, brush in columns:
+            painter.setPen((palette.highlightedText() if chosen else brush).color())
+            painter.drawText(
+                option.rect.adjusted(left, 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, text
+            )
+
+
+def _title_width(option: QStyleOptionViewItem) -> int:
+    return 24 + max(option.fontMetrics.horizontalAdvance(b.title) for b in named_bases().values())

@@ -1,0 +1,1 @@
+"""The drawer under the plots, and its tabs."""

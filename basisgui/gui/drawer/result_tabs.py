@@ -1,0 +1,206 @@
+"""The drawer's tabs about the scene in view: scores, weights and the formula."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QModelIndex
+from PySide6.QtGui import QFontDatabase, QGuiApplication, QShowEvent
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
+
+from basisgui.core.errors import InputError
+from basisgui.core.export.code import ALL_DIGITS, LANGUAGES
+from basisgui.core.export.model import is_polynomial
+from basisgui.gui.drawer.table_view import TableView
+from basisgui.gui.pages.inspector import inspection
+from basisgui.gui.pages.reports import Column, ExportOptions, Formula, TableContent, Weights
+from basisgui.gui.pages.scene import Scene
+from basisgui.gui.plots.grid import PlotGrid
+from basisgui.gui.plots.pictures import PlotLayout
+from basisgui.gui.plots.view_state import ViewState
+from basisgui.gui.presenter import Presenter
+from basisgui.gui.widgets.builders import (
+    STRETCH,
+    ElidedLabel,
+    button,
+    column,
+    row,
+    set_tip,
+    set_tone,
+)
+from basisgui.gui.widgets.controls import Choice, IntBox, Toggle
+
+_NOTHING = TableContent([], [])
+
+
+class ResultTab(QWidget):
+    """Computes only while it is in view. `tools` stand beside the drawer's tabs."""
+
+    def __init__(self, presenter: Presenter) -> None:
+        super().__init__()
+        self._presenter = presenter
+        self.card = Choice({})
+        self.card.setAccessibleName("card")
+        self.card.setMinimumWidth(150)
+        self.card.edited.connect(self.refresh)
+        self.remark = ElidedLabel("muted")
+        self.tools = QWidget()
+        presenter.shown.connect(self.refresh)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.blank()
+        self.refresh()
+
+    def refresh(self) -> None:
+        scene = self._presenter.scene
+        if scene is None or not self.isVisible():
+            return
+        self.card.offer({i: f"{i + 1}. {each.title}" for i, each in enumerate(scene.captions)})
+        if scene.growing:
+            self.blank()
+            return
+        work = self.work(scene)
+        self._presenter.worker.submit(
+            type(self).__name__.removesuffix("Tab"), lambda: [work()], self.present, self._fail
+        )
+
+    def work(self, scene: Scene) -> Callable[[], Any]:
+        """What the worker is to compute."""
+        raise NotImplementedError
+
+    def present(self, result: Any) -> None:
+        raise NotImplementedError
+
+    def blank(self) -> None:
+        raise NotImplementedError
+
+    def _fail(self, error: InputError) -> None:
+        self.blank()
+        self.remark.say(str(error))
+        set_tone(self.remark, "warning")
+
+    def _lay_out_tools(self, *tools: QWidget) -> None:
+        line = row(self.remark, *tools)
+        line.setStretch(0, 1)
+        self.tools.setLayout(line)
+
+
+class ScoresTab(ResultTab):
+    def __init__(self, presenter: Presenter, view_state: ViewState) -> None:
+        super().__init__(presenter)
+        self.view = TableView("scores", view_state)
+        self.setLayout(column(self.view, margins=(8, 0, 8, 0)))
+        self._lay_out_tools(button("Copy", "Copy the table.", lambda: self.view.copy(True), True))
+
+    def work(self, scene: Scene) -> Callable[[], TableContent]:
+        return scene.report.scores
+
+    def present(self, result: TableContent) -> None:
+        self.view.present(result)
+
+    def blank(self) -> None:
+        self.view.present(_NOTHING)
+
+
+class WeightsTab(ResultTab):
+    def __init__(self, presenter: Presenter, view_state: ViewState) -> None:
+        super().__init__(presenter)
+        self._weights: Weights | None = None
+        self._term = 0
+        self.view = TableView("weights", view_state)
+        self.view.selectionModel().currentRowChanged.connect(self._choose_row)
+        self.inspector = PlotGrid(ViewState(self))
+        self.inspector.picked.connect(self._pick)
+        self._view_state = view_state
+        view_state.changed.connect(self._follow_theme)
+        self._follow_theme()
+        line = row(self.view, self.inspector, margins=(8, 0, 0, 0))
+        line.setStretch(0, 2)
+        line.setStretch(1, 3)
+        self.setLayout(line)
+        self._lay_out_tools(
+            self.card, button("Copy", "Copy the table.", lambda: self.view.copy(True), True)
+        )
+
+    def work(self, scene: Scene) -> Callable[[], Weights]:
+        position = self.card.chosen
+        return lambda: scene.report.weights(position)
+
+    def present(self, result: Weights) -> None:
+        self._weights = result
+        columns = [Column("Term", numeric=False), Column("Weight", text=lambda w: f"{w:.15g}")]
+        cells: list[Any] = [result.labels, result.values.tolist()]
+        if result.standard_errors is not None:
+            meaning = "How much the weight would vary over draws of the noise."
+            columns.append(Column("Standard error", meaning, lambda error: f"{error:.4g}"))
+            cells.append(result.standard_errors.tolist())
+        self.view.present(TableContent(columns, list(zip(*cells, strict=True))))
+        self.remark.say(result.remark)
+        set_tone(self.remark, "muted")
+        self._pick(np.array([min(self._term or 1, len(result.labels) - 1)]))
+
+    def blank(self) -> None:
+        self._weights = None
+        self.view.present(_NOTHING)
+        self.inspector.present(PlotLayout(()))
+
+    def _pick(self, terms: np.ndarray) -> None:
+        self.view.selectRow(self.view.table.order.index(int(terms[0])))
+
+    def _choose_row(self, current: QModelIndex) -> None:
+        if current.isValid() and self._weights:
+            self._term = self.view.table.order[current.row()]
+            self.inspector.present(inspection(self._weights, self._term))
+
+    def _follow_theme(self) -> None:
+        self.inspector.view_state.use_theme(self._view_state.look.theme)
+
+
+class FormulaTab(ResultTab):
+    def __init__(self, presenter: Presenter) -> None:
+        super().__init__(presenter)
+        self.code = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
+        self.code.setObjectName("code")
+        self.code.setAccessibleName("exported formula")
+        font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
+        font.setStyleHint(font.StyleHint.Monospace)
+        self.code.setFont(font)
+        self.language = Choice({name: language.title for name, language in LANGUAGES.items()})
+        self.language.setMinimumWidth(110)
+        self.digits = IntBox(1, ALL_DIGITS, blank="all digits")
+        self.digits.setSuffix(" digits")
+        self.plain = Toggle("Plain powers")
+        set_tip(
+            self.plain, "Powers of x itself. Far from x = 0 they lose digits: see the deviation."
+        )
+        controls = {"language": self.language, "digits": self.digits, "plain powers": self.plain}
+        for name, control in controls.items():
+            control.setAccessibleName(name)
+            control.edited.connect(self.refresh)  # type: ignore[attr-defined]
+        copy = button("Copy", "Copy the formula.", self._copy, framed=True)
+        self.tools.setLayout(row(STRETCH, self.plain, self.digits, self.language, self.card, copy))
+        self.setLayout(column(self.remark, self.code, spacing=2, margins=(12, 2, 8, 0)))
+
+    def work(self, scene: Scene) -> Callable[[], Formula]:
+        position, fits = self.card.chosen, scene.study.view.page != "values"
+        polynomial = fits and is_polynomial(scene.study.cards[position].basis)
+        self.language.setVisible(fits)
+        self.digits.setVisible(fits)
+        self.plain.setVisible(polynomial)
+        options = ExportOptions(
+            self.language.chosen, self.digits.chosen, polynomial and self.plain.isChecked()
+        )
+        return lambda: scene.report.formula(position, options if fits else ExportOptions())
+
+    def present(self, result: Formula) -> None:
+        self.code.setPlainText(result.text)
+        self.remark.say(result.verdict)
+        set_tone(self.remark, "muted" if result.faithful else "warning")
+
+    def blank(self) -> None:
+        self.code.clear()
+        self.remark.say("")
+
+    def _copy(self) -> None:
+        if self.code.toPlainText():
+            QGuiApplication.clipboard().setText(self.code.toPlainText())

@@ -1,0 +1,114 @@
+"""The drawer's tab for Find best: a ranking that grows as the search goes on."""
+
+from functools import partial
+
+from PySide6.QtCore import QModelIndex
+from PySide6.QtWidgets import QWidget
+
+from basisgui.core.data.dataset import Dataset
+from basisgui.core.limits import MAX_TERMS
+from basisgui.core.selection.scores import selection_score_of
+from basisgui.core.selection.search import NEARLY, Candidate, search
+from basisgui.core.study.card import MAX_CARDS, Card
+from basisgui.gui.drawer.table_view import TableView
+from basisgui.gui.pages.reports import Column, TableContent
+from basisgui.gui.pages.scene import Scene
+from basisgui.gui.plots.view_state import ViewState
+from basisgui.gui.presenter import Presenter
+from basisgui.gui.store import Store
+from basisgui.gui.widgets.builders import ElidedLabel, button, column, holding, label, row
+from basisgui.gui.widgets.controls import IntBox
+from basisgui.gui.worker import Worker
+
+
+class SearchTab(QWidget):
+    def __init__(
+        self, store: Store, presenter: Presenter, worker: Worker, view_state: ViewState
+    ) -> None:
+        super().__init__()
+        self._store, self._presenter, self._worker = store, presenter, worker
+        self._candidates: list[Candidate] = []
+        self._searched: object = None
+        self.view = TableView("ranking", view_state)
+        self.view.clicked.connect(self._add)
+        self.view.activated.connect(self._add)
+        self.setLayout(column(self.view, margins=(8, 0, 8, 0)))
+        self.budget = IntBox(1, MAX_TERMS, blank="auto")
+        self.budget.setAccessibleName("most terms")
+        self.budget.edited.connect(self.start)
+        self.remark = ElidedLabel("muted")
+        start = button("Search", "Search every family and order.", self.start, framed=True)
+        line = row(self.remark, label("Most terms", "muted"), self.budget, start)
+        line.setStretch(0, 1)
+        self.tools = holding(line)
+        store.changed.connect(self._forget_if_outdated)
+        self._forget_if_outdated()
+
+    def start(self) -> None:
+        self._presenter.with_scene(self._search)
+
+    def _search(self, scene: Scene) -> None:
+        if scene.dataset is not None:
+            self._worker.cancel()
+            self._show(scene.dataset, [])
+            own = [card.basis for card in scene.study.cards]
+            work = partial(search, scene.dataset, self.budget.chosen, own)
+            self._worker.submit("Searching", work, partial(self._show, scene.dataset))
+
+    def _show(self, dataset: Dataset, candidates: list[Candidate]) -> None:
+        self._candidates = candidates
+        columns = [
+            Column("Basis", numeric=False),
+            Column("Order", text=lambda order: "" if order is None else str(order)),
+            Column("Terms", text=str),
+            Column(selection_score_of(dataset).title, "What the ranking goes by."),
+            Column("MSE", "Mean squared error at the fitted samples."),
+            Column("", numeric=False),
+        ]
+        rows = [
+            [
+                candidate.basis.title,
+                candidate.basis.order_if_any,
+                *(
+                    candidate.terms,
+                    candidate.selection_score,
+                    candidate.mse,
+                    _remark(candidate, place),
+                ),
+            ]
+            for place, candidate in enumerate(candidates)
+        ]
+        self.view.present(TableContent(columns, rows))
+        self.remark.say(
+            "Click a row to add it as a card." if candidates else "Nothing to rank yet."
+        )
+
+    def _add(self, index: QModelIndex) -> None:
+        basis, study = self._candidates[self.view.table.order[index.row()]].basis, self._store.study
+        if any(card.basis == basis and not (card.rule or card.ridge) for card in study.cards):
+            self.remark.say("That model is a card already.")
+        elif len(study.cards) == MAX_CARDS:
+            self._store.refused.emit(f"There are {MAX_CARDS} cards already: remove one first.")
+        else:
+            self._store.edit("add a card", lambda study: study.adding(Card(basis=basis)))
+
+    def _forget_if_outdated(self) -> None:
+        study = self._store.study
+        if (study.source, study.every) != self._searched:
+            self._searched = study.source, study.every
+            self._worker.cancel()
+            self.view.present(TableContent([], []))
+            self.remark.say("Search ranks the best order of every family for these samples.")
+
+
+def _remark(candidate: Candidate, place: int) -> str:
+    remarks = ["★ best"] if place == 0 else []
+    if candidate.simplest:
+        remarks.append(
+            f"simplest within {NEARLY - 1:.0%} of the best"
+            if place
+            else "nothing simpler comes close"
+        )
+    if candidate.also:
+        remarks.append(f"same as {', '.join(candidate.also)}")
+    return "   " + "; ".join(remarks)

@@ -1,0 +1,1 @@
+"""Opening, saving, and what is kept between runs."""

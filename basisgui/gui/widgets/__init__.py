@@ -1,0 +1,1 @@
+"""Controls and builders that know nothing of any one page."""

@@ -1,0 +1,148 @@
+"""Small builders for labels, buttons and rows, so that all panels look alike."""
+
+import html
+from collections.abc import Callable
+from typing import Literal
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QColor, QIcon, QPainter, QPaintEvent, QPixmap
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QMenu,
+    QSizePolicy,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from basisgui.core.text import printable
+
+Tone = Literal["", "muted", "warning", "error", "accent"]
+# In a row or a column: room that stretches.
+STRETCH = None
+
+
+def label(
+    text: str = "", tone: Tone = "", name: str = "", small: bool = False, wrap: bool = False
+) -> QLabel:
+    """Always plain text, whatever a column's name or a formula holds."""
+    widget = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    widget.setObjectName(name)
+    widget.setProperty("tone", tone)
+    widget.setProperty("small", small)
+    return widget
+
+
+class ElidedLabel(QLabel):
+    """One line of plain text, shortened to the room that it is given."""
+
+    def __init__(self, tone: Tone = "", name: str = "") -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self.setObjectName(name)
+        self.setProperty("tone", tone)
+
+    def say(self, text: str) -> None:
+        self.setText(printable(text))
+        set_tip(self, text)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(20, self.fontMetrics().height())
+
+    def sizeHint(self) -> QSize:
+        return self.minimumSizeHint()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, text)
+
+
+def set_tone(widget: QWidget, tone: Tone) -> None:
+    if widget.property("tone") != tone:
+        widget.setProperty("tone", tone)
+        widget.style().polish(widget)
+        widget.update()
+
+
+def set_tip(widget: QWidget, text: str) -> None:
+    """Tooltips read HTML, so the text is escaped; as rich text it also wraps."""
+    widget.setToolTip(text and f"<qt>{html.escape(text[:600])}</qt>")
+
+
+def set_text(widget: QLabel, text: str) -> None:
+    """A label with nothing to say takes no room."""
+    widget.setText(text)
+    widget.setVisible(bool(text))
+
+
+def button(
+    text: str, tip: str, action: Callable[[], object] | QMenu | None = None, framed: bool = False
+) -> QToolButton:
+    widget = QToolButton()
+    widget.setText(text)
+    widget.setAccessibleName(tip if len(text) < 3 else text.rstrip(" ▾…"))
+    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    widget.setProperty("framed", framed)
+    set_tip(widget, tip)
+    if isinstance(action, QMenu):
+        widget.setMenu(action)
+        widget.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    elif action is not None:
+        widget.clicked.connect(lambda: action())
+    return widget
+
+
+def wide(widget: QToolButton) -> QToolButton:
+    widget.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+    return widget
+
+
+def row(
+    *parts: QWidget | QLayout | None, spacing: int = 6, margins: tuple[int, ...] = ()
+) -> QBoxLayout:
+    return _filled(QHBoxLayout(), parts, spacing, margins)
+
+
+def column(
+    *parts: QWidget | QLayout | None, spacing: int = 6, margins: tuple[int, ...] = ()
+) -> QBoxLayout:
+    return _filled(QVBoxLayout(), parts, spacing, margins)
+
+
+def holding(layout: QLayout) -> QWidget:
+    """A widget around a layout, so that it can be hidden as one."""
+    widget = QWidget()
+    widget.setLayout(layout)
+    return widget
+
+
+def swatch(colour: QColor) -> QIcon:
+    image = QPixmap(32, 32)
+    image.fill(Qt.GlobalColor.transparent)
+    with QPainter(image) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(colour)
+        painter.drawEllipse(6, 6, 20, 20)
+    return QIcon(image)
+
+
+def _filled(
+    layout: QBoxLayout,
+    parts: tuple[QWidget | QLayout | None, ...],
+    spacing: int,
+    margins: tuple[int, ...],
+) -> QBoxLayout:
+    layout.setSpacing(spacing)
+    layout.setContentsMargins(*(margins or (0, 0, 0, 0)))
+    for part in parts:
+        if part is STRETCH:
+            layout.addStretch(1)
+        elif isinstance(part, QLayout):
+            layout.addLayout(part)
+        else:
+            layout.addWidget(part)
+    return layout
