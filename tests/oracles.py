@@ -106,3 +106,24 @@ def correct_digits(found, certified):
 
 def cubic(x):
     return 1.552 + 3.861 * x + 2.12 * x**2 + 0.67 * x**3
+
+
+def grid_world(rows, columns, forbidden, target):
+    """The values of a random walk on a grid, and each cell's best steps as (down, right)."""
+    cells = list(itertools.product(range(rows), range(columns)))
+    moves = [(-1, 0), (0, 1), (1, 0), (0, -1), (0, 0)]
+
+    def step(cell, move):
+        following = (cell[0] + move[0], cell[1] + move[1])
+        if following not in cells:
+            return cells.index(cell), -1
+        return cells.index(following), (following == target) - (following in forbidden)
+
+    steps = np.array([[step(cell, move) for move in moves] for cell in cells])
+    following, rewards = steps[..., 0], steps[..., 1]
+    values = np.zeros(len(cells))
+    for _ in range(400):
+        worth = rewards + 0.9 * values[following]
+        values = worth.mean(axis=1)
+    best = [[moves[a] for a in np.flatnonzero(row > row.max() - 1e-9)] for row in worth]
+    return values.reshape(rows, columns), dict(zip(cells, best, strict=True))

@@ -1,4 +1,5 @@
 import gc
+import json
 import threading
 import time
 
@@ -64,3 +65,26 @@ def table(tmp_path):
         return tmp_path / name
 
     return write
+
+
+@pytest.fixture
+def start_on(start, tmp_path):
+    """Starts on a study of format version 1, given as its cards' specs and its other keys."""
+
+    def start_on(*specs, formula=None, columns=None, source=(), **keys):
+        cards = [{"basis": spec, "colour": colour} for colour, spec in enumerate(specs)]
+        record = {"format": "basisgui study", "version": 1, "cards": cards, **keys}
+        if columns is None:
+            record["source"] = {"kind": "formula", "formula": formula, **dict(source)}
+        else:
+            record["source"] = {"kind": "table", "name": "Readings", **dict(source)}
+            listed = [{"name": name, "values": list(values)} for name, values in columns.items()]
+            lines = list(range(1, len(listed[0]["values"]) + 1))
+            record["table"] = {"columns": listed, "lines": lines}
+        path = tmp_path / "given.basis.json"
+        path.write_text(json.dumps(record), "utf-8")
+        user = start(file=path)
+        assert user.message == ""
+        return user
+
+    return start_on

@@ -10,10 +10,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit, QSpinBox
 
 from basisgui.gui.plots import opengl
+from tests.gui.painted import PURPLE, YELLOW, Painted
 from tests.gui.user import LEFT, cells, pixels, share_coloured
 
 CLASSIC = ["0.114360", "0.102145", "0.031606"]
-PURPLE, YELLOW = (68, 1, 84), (253, 231, 37)
 
 
 def test_it_opens_on_the_finished_classic_comparison(user):
@@ -26,24 +26,23 @@ def test_it_opens_on_the_finished_classic_comparison(user):
 def test_the_surfaces_reach_the_real_screen_through_opengl(user):
     assert QApplication.platformName() == "xcb"
     assert opengl.renderer() is not None
-    QTest.qWait(50)
-    for column in range(4):
-        view = user.view(0, column)
+
+    def is_on_screen(view):
         corner = view.mapToGlobal(QPoint())
         shown = view.screen().grabWindow(0, corner.x(), corner.y(), view.width(), view.height())
-        assert share_coloured(pixels(shown)) > 0.1
+        return share_coloured(pixels(shown)) > 0.1
+
+    user.wait_until(lambda: all(is_on_screen(user.view(0, column)) for column in range(4)))
 
 
 def test_surfaces_look_the_same_without_opengl(user, monkeypatch):
     view = user.view(0, 3)
     with_opengl = pixels(view)
     monkeypatch.setattr(opengl, "renderer", lambda: None)
-    user.menu("View", "Theme", "Dark")
-    pixels(view)
-    user.menu("View", "Theme", "Light")
-    coarse = np.abs(pixels(view) - with_opengl).mean()
+    # No event is handled in between, so this is the coarse surface, however slow the machine.
+    coarse = np.abs(Painted(view).rgb - with_opengl).mean()
     assert 0 < coarse < 4
-    user.wait_until(lambda: np.abs(pixels(view) - with_opengl).mean() < 0.8 * coarse, seconds=10)
+    user.wait_until(lambda: np.abs(pixels(view) - with_opengl).mean() < 0.8 * coarse)
 
 
 def test_typing_a_formula_refits_and_shows_its_reading(user):

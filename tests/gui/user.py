@@ -36,13 +36,13 @@ class User:
         self.window = window
         window.resize(1366, 740)
         window.show()
-        assert QTest.qWaitForWindowExposed(window)
+        self.wait_until(window.windowHandle().isExposed)
         self.activate()
         self.settle()
 
     def activate(self):
         self.window.activateWindow()
-        assert QTest.qWaitForWindowActive(self.window)
+        self.wait_until(self.window.windowHandle().isActive)
 
     def wait_until(self, condition, seconds=120):
         deadline = time.monotonic() + seconds
