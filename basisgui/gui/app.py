@@ -18,6 +18,7 @@ from PySide6.QtWidgets import QApplication
 
 from basisgui.core.study.examples import FIRST_EXAMPLE, load_example, resource
 from basisgui.core.study.study import Study
+from basisgui.gui.session.last_work import read_last_work
 from basisgui.gui.store import Document
 from basisgui.gui.window import MainWindow
 
@@ -46,7 +47,7 @@ def open_window(file: Path | None, example: str | None, data_folder: Path) -> Ma
             if example:
                 window.opener.open_example(example)
 
-    window.reading.submit("Restoring", lambda: [window.autosave.last_work()], restore)
+    window.reading.submit("Restoring", lambda: [read_last_work(data_folder)], restore)
     if file:
         window.opener.open_file(file)
     deadline = time.monotonic() + _SECONDS_TO_WAIT

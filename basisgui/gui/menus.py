@@ -33,7 +33,7 @@ class Menus:
         self.export.addSeparator()
         tables = {"scores": "Scores", "weights": "Weights", "values": "Fitted values"}
         for which, title in tables.items():
-            _add(self.export, f"{title} as CSV…", partial(window.saver.save_table, which))
+            _add(self.export, f"{title} as CSV…", partial(window.exporter.save_table, which))
         self.plot = QMenu(window)
         bar = window.menuBar()
         self._file(bar.addMenu("&File"))
@@ -58,11 +58,12 @@ class Menus:
     def _file(self, menu: QMenu) -> None:
         window = self._window
         _add(menu, "&Open…", window.choose_file, _Key.Open)
-        menu.addMenu(_filled_when_shown("Open &recent", window, self._fill_recent))
+        fill_recent = partial(window.recent.fill, open_file=window.opener.open_file)
+        menu.addMenu(_filled_when_shown("Open &recent", window, fill_recent))
         _add(menu, "Re&load data", window.reload, "F5")
         menu.addSeparator()
-        _add(menu, "&Save", window.saver.save_study, _Key.Save)
-        _add(menu, "Save &as…", partial(window.saver.save_study, ask=True), "Ctrl+Shift+S")
+        _add(menu, "&Save", window.saver.save, _Key.Save)
+        _add(menu, "Save &as…", window.saver.save_as, "Ctrl+Shift+S")
         menu.addMenu(self.export)
         menu.addSeparator()
         _add(menu, "&Quit", window.close, "Ctrl+Q")
@@ -102,18 +103,14 @@ class Menus:
             action.setChecked(name == window.appearance.choice)
 
     def _add_figure_actions(self, menu: QMenu, noun: str, place: Place | None) -> QAction:
-        saver = self._window.saver
+        exporter = self._window.exporter
         for suffix in FORMATS:
             _add(
-                menu, f"{noun} as {suffix[1:].upper()}…", partial(saver.save_figure, suffix, place)
+                menu,
+                f"{noun} as {suffix[1:].upper()}…",
+                partial(exporter.save_figure, suffix, place),
             )
-        return _add(menu, f"{noun} to the clipboard", partial(saver.copy_figure, place))
-
-    def _fill_recent(self, menu: QMenu) -> None:
-        for path in self._window.autosave.recent_files:
-            _add(menu, str(path).replace("&", "&&"), partial(self._window.opener.open_file, path))
-        if menu.isEmpty():
-            menu.addAction("No files yet").setEnabled(False)
+        return _add(menu, f"{noun} to the clipboard", partial(exporter.copy_figure, place))
 
     def _fill_copy_as(self, menu: QMenu) -> None:
         """The best card's formula is one click away, and each other card's is two."""
@@ -131,7 +128,7 @@ class Menus:
                 _add(
                     target,
                     LANGUAGES[name].title,
-                    partial(self._window.saver.copy_formula, name, position),
+                    partial(self._window.exporter.copy_formula, name, position),
                 )
 
         menu.addAction(titles[best] + (" ★" if len(titles) > 1 else "")).setEnabled(False)

@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from basisgui.core.errors import InputError
+from basisgui.core.files import fingerprint
 from basisgui.core.study.study import Study
 
 _UNDO_STEPS = 200
@@ -24,6 +25,16 @@ class Document:
     path: Path | None = None
     # The study as it was opened or last saved.
     saved: Study | None = None
+    # The hash of the file when it was opened or last saved; by default, as it is now.
+    fingerprint: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.path is not None and self.fingerprint is None:
+            self.fingerprint = fingerprint(self.path)
+
+    def matches_file(self) -> bool:
+        """Returns False if the document has a file, and something else has changed that."""
+        return self.path is None or fingerprint(self.path) == self.fingerprint
 
 
 class Store(QObject):

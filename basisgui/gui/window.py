@@ -24,7 +24,10 @@ from basisgui.gui.panels.status import Status
 from basisgui.gui.plots.view_state import ViewState
 from basisgui.gui.presenter import Presenter
 from basisgui.gui.session.autosave import Autosave
+from basisgui.gui.session.dialogs import SaveDialog
+from basisgui.gui.session.exporting import Exporter
 from basisgui.gui.session.opening import Opener
+from basisgui.gui.session.recent import RecentFiles
 from basisgui.gui.session.saving import Saver
 from basisgui.gui.store import Document, Store
 from basisgui.gui.widgets.banner import Banner
@@ -55,7 +58,10 @@ class MainWindow(QMainWindow):
         self.side = SidePanel(store, self.find_best, self.send_to_compare)
         self.page_area = PageArea(store, presenter, view_state)
         self.plot_grid = self.page_area.plot_grid
-        self.saver = Saver(store, presenter, self.writing, self.plot_grid, self)
+        self.recent = RecentFiles(data_folder, self)
+        self.save_dialog = SaveDialog(store, self)
+        self.saver = Saver(store, self.autosave, self.save_dialog, self)
+        self.exporter = Exporter(presenter, self.writing, self.plot_grid, self.save_dialog, self)
         self.drawer = Drawer(
             {
                 "Scores": lambda: ScoresTab(presenter, view_state),
@@ -73,7 +79,9 @@ class MainWindow(QMainWindow):
         self._show_study()
 
     def choose_file(self) -> None:
-        chosen, _ = QFileDialog.getOpenFileName(self, "Open", str(self.saver.folder), _OPENABLE)
+        chosen, _ = QFileDialog.getOpenFileName(
+            self, "Open", str(self.save_dialog.folder), _OPENABLE
+        )
         if chosen:
             self.opener.open_file(Path(chosen))
 
@@ -124,6 +132,9 @@ class MainWindow(QMainWindow):
         self._take(event.mimeData())
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if not self.saver.may_close():
+            event.ignore()
+            return
         settings = self.autosave.settings
         settings.setValue("geometry", self.saveGeometry())
         settings.setValue("drawer", self.drawer.current or "")
@@ -172,7 +183,7 @@ class MainWindow(QMainWindow):
         store.refused.connect(self.banner.complain)
         for worker in self.workers:
             worker.failed.connect(self.banner.complain)
-        self.autosave.worker.failed.connect(status.say)
+        self.autosave.failed.connect(status.say)
         status.slow.connect(self._fade_if_outdated)
         self.presenter.worker.activity_changed.connect(self._fade_if_given_up)
         status.cancelled.connect(self._offer_to_resume)
@@ -188,6 +199,7 @@ class MainWindow(QMainWindow):
         self.opener.opened.connect(lambda: self.plot_grid.setFocus())
         self.saver.saved.connect(self._note_file)
         self.saver.done.connect(status.say)
+        self.exporter.done.connect(status.say)
 
     def _restore_layout(self) -> None:
         settings, available = self.autosave.settings, self.screen().availableSize()
@@ -197,7 +209,7 @@ class MainWindow(QMainWindow):
         self.drawer.show_tab(tab if isinstance(tab, str) and tab in self.drawer.buttons else None)
         if isinstance(split, QByteArray):
             self._splitter.restoreState(split)
-        for path in reversed(self.autosave.recent_files):
+        for path in reversed(self.recent.paths):
             self._use_folder_of(path)
 
     def _show_study(self) -> None:
@@ -216,12 +228,12 @@ class MainWindow(QMainWindow):
             self.opener.paste(offered.text() if offered else "")
 
     def _note_file(self, path: Path) -> None:
-        self.autosave.note_recent(path)
+        self.recent.add(path)
         self._use_folder_of(path)
 
     def _use_folder_of(self, path: Path) -> None:
         if path.parent != self.autosave.folder:
-            self.saver.folder = path.parent
+            self.save_dialog.folder = path.parent
 
     def _pick(self, ids: Indices) -> None:
         scene, study = self.presenter.scene, self.store.study

@@ -153,7 +153,7 @@ _ON_TABLES = {
     "Find best": lambda person: person.window.find_best(),
     "Sample density page": page("density"),
     "Bands": lambda person: person.window.store.look(bands=True),
-    "Copy as Excel": lambda person: person.window.saver.copy_formula("excel", 0),
+    "Copy as Excel": lambda person: person.window.exporter.copy_formula("excel", 0),
 }
 ROWS = [
     Row("Order step until painted", MATPLOTLIB, 10, partial(order_step, True), 9, 1e-3),

@@ -10,6 +10,11 @@ from basisgui.core.study.file import load_study
 from basisgui.gui import app
 
 
+def open_only_recent(user):
+    (title,) = user.offered("File", "Open recent")
+    user.menu("File", "Open recent", title)
+
+
 def test_every_edit_can_be_undone_and_redone(user, table):
     edits = [
         lambda: user.type("formula", "x^2 y"),
@@ -76,10 +81,10 @@ def test_it_reopens_where_it_was_left_with_its_layout(start):
     assert again.window.isWindowModified()
 
 
-def test_work_is_kept_without_ever_closing(start):
+def test_work_is_kept_without_ever_closing(start, tmp_path):
     user = start()
     user.type("formula", "x^7")
-    path = user.window.autosave.autosave_path
+    path = tmp_path / "memory/autosave.basis.json"
     user.wait_until(lambda: path.exists() and "x^7" in path.read_text("utf-8"))
     again = start("line")
     again.press("Ctrl+Z")
@@ -95,7 +100,8 @@ def test_an_unreadable_autosave_is_set_aside(start, tmp_path):
     assert "could not be restored" in user.message
     user.type("noise", "1")
     user.window.close()
-    assert user.window.autosave.recent_files[0].read_bytes() == b"\xff{"
+    (copy,) = tmp_path.glob("memory/Last work (unsaved *")
+    assert copy.read_bytes() == b"\xff{"
 
 
 @pytest.fixture
@@ -166,7 +172,7 @@ def test_unsaved_work_that_was_replaced_is_under_open_recent_after_a_restart(sta
     user.menu("Examples", "Line")
     user.window.close()
     again = start()
-    again.menu("File", "Open recent", str(again.window.autosave.recent_files[0]))
+    open_only_recent(again)
     assert again.find("formula").text() == "x^7"
 
 
@@ -188,15 +194,18 @@ def test_a_second_window_does_not_overwrite_the_first_ones_work(start):
         user.window.close()
     again = start()
     assert again.find("formula").text() == "x^7"
-    assert load_study(again.window.autosave.recent_files[0]).source.formula == "x^8"
+    open_only_recent(again)
+    assert again.find("formula").text() == "x^8"
 
 
-def test_a_pasted_table_that_is_typed_over_is_kept(user):
+def test_a_pasted_table_that_is_typed_over_is_kept(user, start):
     QApplication.clipboard().setText("1 2\n2 4\n3 7\n")
     user.menu("Edit", "Paste a table")
     user.type("formula", "x")
     user.window.close()
-    assert load_study(user.window.autosave.recent_files[0]).source.name == "Pasted table"
+    again = start()
+    open_only_recent(again)
+    assert again.texts("terms")[0] == "3 samples"
 
 
 def test_redo_comes_back_to_what_was_being_looked_at(user):
@@ -213,13 +222,13 @@ def test_an_export_is_finished_before_closing_but_dropped_by_cancel(
     user, dropped = start(), save_to("dropped.csv")
     endless()
     user.cards[0].order.stepUp()
-    user.window.saver.save_table("scores")
+    user.window.exporter.save_table("scores")
     user.wait_until(user.window.status.bar.isVisible)
     user.click("Cancel")
     monkeypatch.undo()
     user.click("Resume")
     finished = save_to("finished.csv")
-    user.window.saver.save_table("values")
+    user.window.exporter.save_table("values")
     user.window.close()
     assert not dropped.exists()
     assert len(finished.read_text("utf-8-sig").splitlines()) == 10_001

@@ -115,15 +115,32 @@ class User:
 
     def menu(self, *titles, of=None):
         """Picks from the menu bar, or from the menu of a button."""
-        menu = of.menu() if of else self.window.menuBar()
-        for title in titles:
-            if hasattr(menu, "aboutToShow"):
-                menu.aboutToShow.emit()
-            (action,) = (a for a in menu.actions() if a.text().replace("&", "") == title)
-            menu = action.menu()
+        action = self._entries(titles[:-1], of)[titles[-1]]
         assert action.isEnabled()
         action.trigger()
         self.settle()
+
+    def offered(self, *titles):
+        """The titles in a menu."""
+        return list(self._entries(titles))
+
+    def _entries(self, titles, of=None):
+        if titles:
+            menu = self._entries(titles[:-1], of)[titles[-1]].menu()
+        else:
+            menu = of.menu() if of else self.window.menuBar()
+        if hasattr(menu, "aboutToShow"):
+            menu.aboutToShow.emit()
+        return {a.text().replace("&", ""): a for a in menu.actions() if not a.isSeparator()}
+
+    def answer(self, title):
+        """Clicks a button of the modal box, and returns what the box asked."""
+        box = QApplication.activeModalWidget()
+        question = box.text()
+        self.click(title, within=box)
+        if self.window.isVisible() and QApplication.activeModalWidget() is None:
+            self.activate()
+        return question
 
     def press(self, keys):
         QTest.keySequence(QApplication.focusWidget() or self.window, keys)

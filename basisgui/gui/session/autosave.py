@@ -1,127 +1,157 @@
-"""What the application remembers between runs: the work, recent files and the layout."""
+"""Saves the work after each edit, and keeps trying for as long as that fails."""
 
-import re
+import os
+import threading
+from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
-from datetime import datetime
-from functools import partial
-from os.path import getmtime
+from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtCore import QLockFile, QObject, QSettings, QTimer
+from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 
 from basisgui.core.errors import InputError
-from basisgui.core.study.file import SUFFIX, load_study, save_study
+from basisgui.core.files import remove_drafts
+from basisgui.core.study.file import save_study
 from basisgui.core.study.study import Study
+from basisgui.gui.session.copies import new_copy_path, set_aside, write_copy
+from basisgui.gui.session.last_work import Work, autosave_path, open_settings, write_last_work
 from basisgui.gui.store import Document, Store
 from basisgui.gui.worker import Worker
 
-_AUTOSAVE_MS, _RECENT_FILES, _COPIES_KEPT = 400, 12, 20
+_AUTOSAVE_MS = 400
+_RETRY_MS = 2000
 
 
 class Autosave(QObject):
-    """Undo does not outlive a run, so unsaved work that is replaced is kept under Open recent."""
+    """The first window writes the last work; any other window writes a copy of its own.
+
+    Undo does not outlive a run, so unsaved work that is replaced is written as a copy too.
+    """
+
+    failed = Signal(str)
 
     def __init__(self, folder: Path, store: Store, parent: QObject) -> None:
         super().__init__(parent)
-        self.folder, self._store = folder, store
-        with suppress(OSError):
-            folder.mkdir(parents=True, exist_ok=True)
-        self.autosave_path = folder / f"autosave{SUFFIX}"
+        self.folder = folder
         self.error_log = folder / "last-error.txt"
-        self.settings = self._open_settings()
-        self.worker = Worker(self)
-        self._lock = QLockFile(str(folder / "autosave.lock"))
-        self._lock.setStaleLockTime(0)
-        # The autosave is the first window's; any other keeps its work as a copy.
-        self._own_copy = None if self._lock.tryLock(0) else self._copy_path("Second window")
-        self._last_work_is_safe = False
-        # Not restarted by further edits, so that work that never pauses is saved too.
-        self._timer = QTimer(self, singleShot=True, interval=_AUTOSAVE_MS)
-        self._timer.timeout.connect(self._autosave)
+        self._make_folder()
+        self.settings = open_settings(folder)
+        self._store = store
+        self._worker = Worker(self)
+
+        self._lock_file = QLockFile(str(folder / "autosave.lock"))
+        self._own_copy: Path | None = None
+        if _is_first_window(self._lock_file):
+            remove_drafts(folder)
+        else:
+            self._own_copy = new_copy_path(folder, "Second window")
+
+        # Until the last work is restored or set aside, nothing may be written over it.
+        self._may_overwrite = False
+        # The GUI thread adds to these two, and whichever thread holds `_writing` takes from them.
+        self._unwritten_copies: deque[tuple[Study, Path]] = deque()
+        self._latest: Work | None = None
+        self._written: Work | None = None
+        self._writing = threading.Lock()
+
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self._write_in_background)
         store.changed.connect(self._note_change)
-        store.abandoned.connect(self._keep)
-
-    @property
-    def recent_files(self) -> list[Path]:
-        return [Path(line) for line in str(self.settings.value("recent", "")).splitlines()]
-
-    def note_recent(self, path: Path) -> None:
-        paths = [path, *(other for other in self.recent_files if other != path)]
-        self.settings.setValue("recent", "\n".join(map(str, paths[:_RECENT_FILES])))
-
-    def last_work(self) -> tuple[Study, Document] | None:
-        """Safe to call on a worker."""
-        if not self.autosave_path.exists():
-            return None
-        try:
-            study = load_study(self.autosave_path)
-        except InputError as error:
-            raise InputError(f"The last work could not be restored. {error}") from None
-        settings = self._open_settings()
-        path, name = (str(settings.value(f"work/{key}", "")) for key in ("path", "name"))
-        saved = study if str(settings.value("work/modified")) == "no" else None
-        return study, Document(name or "Untitled", Path(path) if path else None, saved)
+        store.abandoned.connect(self._keep_copy)
 
     def restore(self, study: Study, document: Document) -> None:
-        self._last_work_is_safe = True
+        self._may_overwrite = True
         self._store.adopt(study, document)
 
+    def flush(self) -> str:
+        """Writes what is outstanding. Returns why closing would lose work, or an empty string."""
+        try:
+            self._write_outstanding()
+        except Exception as error:  # Whatever the cause, the user is asked before losing work.
+            if self._store.modified or self._unwritten_copies:
+                return str(error) or type(error).__name__
+        return ""
+
+    @property
+    def has_unwritten_copies(self) -> bool:
+        return bool(self._unwritten_copies)
+
     def close(self) -> None:
-        if self._timer.isActive():
-            self._timer.stop()
-            self._autosave()
-        self.worker.finish()
+        self._timer.stop()
+        self._worker.finish()
         self.settings.sync()
-        self._lock.unlock()
+        self._lock_file.unlock()
 
     def _note_change(self) -> None:
-        if not self._timer.isActive():
-            self._timer.start()
+        store = self._store
+        # The document is copied, since saving changes it in place.
+        document = replace(store.document)
+        self._latest = Work(study=store.study, document=document, modified=store.modified)
+        # Further edits do not put it off, so that work that never pauses is saved too.
+        if not 0 <= self._timer.remainingTime() <= _AUTOSAVE_MS:
+            self._timer.start(_AUTOSAVE_MS)
 
-    def _keep(self, study: Study, name: str, path: Path | None = None) -> None:
-        def write(path: Path) -> Iterator[None]:
-            with suppress(OSError):
-                for old in sorted(self.folder.glob("* (unsaved *"), key=getmtime)[:-_COPIES_KEPT]:
-                    old.unlink()
-            save_study(study, path)
+    def _keep_copy(self, study: Study, name: str) -> None:
+        self._unwritten_copies.append((study, new_copy_path(self.folder, name)))
+        self._write_in_background()
+
+    def _write_in_background(self) -> None:
+        def work() -> Iterator[None]:
+            self._write_outstanding()
             yield
 
-        path = path or self._copy_path(name)
-        self.note_recent(path)
-        self.worker.submit(str(path), partial(write, path), lambda _: None)
+        self._worker.submit(
+            title="Autosaving",
+            work=work,
+            deliver=lambda _: None,
+            fail=self._retry_later,
+        )
 
-    def _autosave(self) -> None:
-        store, document = self._store, self._store.document
-        if self._own_copy:
-            if store.modified:
-                self._keep(store.study, document.name, self._own_copy)
+    def _retry_later(self, error: InputError) -> None:
+        self.failed.emit(f"Autosave failed, and keeps trying. {error}")
+        if not self._timer.isActive():
+            self._timer.start(_RETRY_MS)
+
+    def _write_outstanding(self) -> None:
+        """Writes the copies first, since the autosave may hold the only other record of one."""
+        with self._writing:
+            self._make_folder()
+            # A copy is noted before the change that it outlives, so none of this work's is missed.
+            work = self._latest
+            while self._unwritten_copies:
+                write_copy(*self._unwritten_copies[0])
+                self._unwritten_copies.popleft()
+            if work is not None and work is not self._written:
+                self._write_work(work)
+                self._written = work
+
+    def _write_work(self, work: Work) -> None:
+        if self._own_copy is not None:
+            if work.modified:
+                save_study(work.study, self._own_copy)
             return
-        if not self._last_work_is_safe:
-            # It was unreadable, or the user went ahead before it had loaded.
-            self._last_work_is_safe = True
-            with suppress(OSError):
-                self.note_recent(self.autosave_path.replace(self._copy_path("Last work")))
-        modified = "yes" if store.modified else "no"
-        facts = {"name": document.name, "path": str(document.path or ""), "modified": modified}
-        self.worker.submit("Autosaving", partial(self._write, store.study, facts), lambda _: None)
+        if not self._may_overwrite:
+            # The last work was unreadable, or the user went ahead before it had loaded.
+            set_aside(autosave_path(self.folder), name="Last work")
+            self._may_overwrite = True
+        write_last_work(self.folder, work)
 
-    def _write(self, study: Study, facts: dict[str, str]) -> Iterator[None]:
-        """The path is cleared first: being killed midway must not pair it with other work."""
-        settings = self._open_settings()
-        settings.remove("work")
-        settings.sync()
-        save_study(study, self.autosave_path)
-        for key, value in facts.items():
-            settings.setValue(f"work/{key}", value)
-        settings.sync()
-        yield
+    def _make_folder(self) -> None:
+        # If this fails, so does the next write, which says why.
+        with suppress(OSError):
+            self.folder.mkdir(parents=True, exist_ok=True)
 
-    def _copy_path(self, name: str) -> Path:
-        stem = re.sub(r"[^\w .-]", "", name.removesuffix(SUFFIX).partition(" (unsaved")[0])[:40]
-        moment = f"{datetime.now():%m-%d %H.%M.%S.%f}"[:-4]
-        return self.folder / f"{stem} (unsaved {moment}){SUFFIX}"
 
-    def _open_settings(self) -> QSettings:
-        """Each thread needs its own."""
-        return QSettings(str(self.folder / "settings.ini"), QSettings.Format.IniFormat)
+def _is_first_window(lock: QLockFile) -> bool:
+    """Takes the lock, and returns False only if a running window holds it."""
+    lock.setStaleLockTime(0)
+    if lock.tryLock(0):
+        return True
+    # Qt never deems an empty lock stale, nor one from another computer. It removes one on request,
+    # unless the system says that a program has it open.
+    if lock.removeStaleLockFile() and lock.tryLock(0):
+        return True
+    # A window of this user's would have made a plain file that it can write.
+    path = Path(lock.fileName())
+    return not (path.is_file() and os.access(path, os.W_OK))

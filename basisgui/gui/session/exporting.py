@@ -1,0 +1,115 @@
+"""Takes results away: formulas, tables and figures, to files or the clipboard."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import chain
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QGuiApplication, QImage
+from PySide6.QtWidgets import QWidget
+
+from basisgui.core.export.code import LANGUAGES
+from basisgui.core.files import write_atomically
+from basisgui.core.study.csv_tables import as_csv
+from basisgui.gui.pages.figure import Figure
+from basisgui.gui.pages.reports import ExportOptions, Formula
+from basisgui.gui.pages.scene import Scene
+from basisgui.gui.plots.grid import Place, PlotGrid
+from basisgui.gui.presenter import Presenter
+from basisgui.gui.session.dialogs import SaveDialog, ask_image_size
+from basisgui.gui.worker import Worker
+
+# It tells Excel that terms such as cos(πx) are UTF-8.
+_BYTE_ORDER_MARK = "\ufeff"
+
+
+class Exporter(QObject):
+    """Each export waits for the scene of the present study, and then runs on the worker."""
+
+    done = Signal(str)
+
+    def __init__(
+        self,
+        presenter: Presenter,
+        worker: Worker,
+        plot_grid: PlotGrid,
+        dialog: SaveDialog,
+        window: QWidget,
+    ) -> None:
+        super().__init__(window)
+        self._presenter = presenter
+        self._worker = worker
+        self._plot_grid = plot_grid
+        self._dialog = dialog
+        self._window = window
+
+    def copy_formula(self, language: str, position: int) -> None:
+        """Copies the formula of the card at `position`, counted from 0."""
+
+        def copy(title: str, formula: Formula) -> None:
+            text = formula.text
+            if language.startswith("excel"):
+                # A line break would be pasted as a second, empty cell.
+                text = text.rstrip("\n")
+            QGuiApplication.clipboard().setText(text)
+            self.done.emit(f"Copied {title} as {LANGUAGES[language].title}. {formula.verdict}")
+
+        def export(scene: Scene) -> None:
+            if position < len(scene.captions):
+                self._worker.submit(
+                    title="Exporting",
+                    work=lambda: [scene.report.formula(position, ExportOptions(language))],
+                    deliver=partial(copy, scene.captions[position].title),
+                )
+
+        self._presenter.with_scene(export)
+
+    def save_table(self, which: str) -> None:
+        path = self._dialog.ask_path(f"Export {which}", suffix=".csv", stem_ending=f"-{which}")
+        if path is None:
+            return
+
+        def write(scene: Scene) -> None:
+            pieces = chain([_BYTE_ORDER_MARK], as_csv(scene.report.table(which)))
+            write_atomically(path, (piece.encode() for piece in pieces))
+
+        self._presenter.with_scene(lambda scene: self._write(path, partial(write, scene)))
+
+    def save_figure(self, suffix: str, place: Place | None = None) -> None:
+        def export(scene: Scene) -> None:
+            figure = self._figure(scene, place)
+            size = None
+            if suffix == ".png":
+                size = ask_image_size(self._window, suggestion=figure.natural_size * 2)
+                if size is None:
+                    return
+            if path := self._dialog.ask_path("Export figure", suffix=suffix):
+                self._write(path, partial(figure.save, path, size))
+
+        self._presenter.with_scene(export)
+
+    def copy_figure(self, place: Place | None = None) -> None:
+        def copy(image: QImage) -> None:
+            QGuiApplication.clipboard().setImage(image)
+            self.done.emit("Copied the figure.")
+
+        def export(scene: Scene) -> None:
+            figure = self._figure(scene, place)
+            self._worker.submit(title="Exporting", work=lambda: [figure.image()], deliver=copy)
+
+        self._presenter.with_scene(export)
+
+    def _figure(self, scene: Scene, place: Place | None) -> Figure:
+        """Returns a figure of the plot at `place`, else of the enlarged one, else of the page."""
+        place = place or self._plot_grid.enlarged
+        if place is not None and self._plot_grid.cell_at(place) is None:
+            place = None
+        return Figure.of(scene, self._plot_grid.view_state.look, place)
+
+    def _write(self, path: Path, write: Callable[[], None]) -> None:
+        def work() -> Iterator[str]:
+            write()
+            yield f"Saved {path.name}."
+
+        self._worker.submit(title=f"Writing {path}", work=work, deliver=self.done.emit)
