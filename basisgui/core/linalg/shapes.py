@@ -1,0 +1,140 @@
+"""Rising, falling, convex and concave, as linear inequalities on the weights of any design.
+
+A slope or a curvature is a central difference of the terms, so no basis needs derivatives. Each is
+taken at two steps: a fine one that stands for the derivative, and one as wide as the search grid's
+cells, which no jump or kink can slip through.
+"""
+
+import itertools
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from basisgui.core.arrays import Array, Coordinates
+from basisgui.core.data.domain import Domain
+from basisgui.core.linalg.peaks import Function, SearchGrid
+
+# Per order of derivative, the fine step as a share of the domain: it balances round-off against
+# the difference's own error.
+_FINE_STEP = {1: 3e-6, 2: 2e-4}
+# Rows are scaled so that a breach of 1 is this slope or curvature across the unit box, times the
+# fit's range. That is a few times the round-off of the fine difference.
+_TOLERANCE = {1: 5e-10, 2: 1e-7}
+_FIRST_PER_TERM = 4
+
+
+@dataclass(frozen=True)
+class Bend:
+    """One demand: sign times a derivative is nowhere negative."""
+
+    # 1 for the slope, 2 for the curvature.
+    order: int
+    sign: float
+    # The input along which it is taken; None for the curvature in every direction.
+    axis: int | None
+
+
+class Shape:
+    """Finds the inequalities G·w ≥ −slack that a fit breaks; slack is the range of the values."""
+
+    def __init__(
+        self,
+        bends: Sequence[Bend],
+        domain: Domain,
+        columns: Callable[[Coordinates], Array],
+        at: Callable[[Array, Coordinates], Array],
+        constant: Array | None,
+        terms: int,
+    ) -> None:
+        """`columns` gives the terms at points, `at` their weighted sum, and `constant` makes 1."""
+        self._columns = columns
+        self._at = at
+        self._constant = constant
+        self._terms = terms
+        self._grid = SearchGrid(domain, SearchGrid.resolution_for(terms, len(domain)))
+        coarse = 2 / self._grid.resolution
+        self._differences = []
+        for bend in bends:
+            self._differences.append(_Difference(bend, domain, _FINE_STEP[bend.order], True))
+            self._differences.append(_Difference(bend, domain, coarse, False))
+
+    def broken(self, weights: Array, slack: float) -> Array:
+        """Return rows of G for where the weights break the shape most; none if it holds."""
+        if self._constant is not None:
+            # A large offset would drown the differences in round-off.
+            offset = weights @ self._constant / (self._constant @ self._constant)
+            weights = weights - offset * self._constant
+        fit = partial(self._at, weights)
+        rows: list[Array] = [np.empty((0, self._terms))]
+        with np.errstate(all="ignore"):
+            for difference in self._differences:
+                points = self._breaches(difference, fit, slack)
+                if points.size:
+                    directions = difference.directions(fit, points)
+                    rows.append(difference.of(self._columns, points, directions).T)
+        G = np.vstack(rows)
+        if self._constant is not None:
+            G -= np.outer(G @ self._constant, self._constant) / (self._constant @ self._constant)
+        return G
+
+    def _breaches(self, difference: "_Difference", fit: Function, slack: float) -> Array:
+        """Return the worst point of each stretch that breaks the demand, and some others."""
+
+        def breach(points: Coordinates) -> Array:
+            stacked = np.array(points)
+            values = -difference.of(fit, stacked, difference.directions(fit, stacked))
+            return np.where(np.isfinite(values), values, np.nan)
+
+        on_grid = breach(list(self._grid.points))
+        count = _FIRST_PER_TERM * self._terms + 20
+        inside = np.flatnonzero(on_grid > 2 * slack)
+        points = self._grid.points[:, inside[:: 1 + len(inside) // count]]
+        if not difference.is_fine:
+            return points
+        peaks = self._grid.peaks(breach, on_grid, count, noise=slack / 4)
+        return np.hstack([points, peaks.above(2 * slack).points])
+
+
+@dataclass(frozen=True)
+class _Difference:
+    bend: Bend
+    domain: Domain
+    step: float
+    # A fine difference reaches over the domain's edge, and so holds right up to it.
+    is_fine: bool
+
+    def directions(self, fit: Function, points: Array) -> Array:
+        """Return, per point, the direction on the unit box in which the demand is met least."""
+        k, n = points.shape
+        axes = np.eye(k)[:, :, None]
+        if self.bend.axis is not None or k == 1:
+            return axes[self.bend.axis or 0]
+
+        # The Hessian, from curvatures along the axes and their diagonals; its least eigenvector.
+        hessian = np.empty((n, k, k))
+        for i in range(k):
+            hessian[:, i, i] = self.of(fit, points, axes[i])
+        for i, j in itertools.combinations(range(k), 2):
+            diagonal = self.of(fit, points, (axes[i] + axes[j]) / np.sqrt(2))
+            hessian[:, i, j] = diagonal - (hessian[:, i, i] + hessian[:, j, j]) / 2
+            hessian[:, j, i] = hessian[:, i, j]
+        return np.linalg.eigh(np.nan_to_num(hessian, posinf=0, neginf=0))[1][:, :, 0].T
+
+    def of(self, function: Function, points: Array, directions: Array) -> Array:
+        """Return the signed difference of a function, or of each of its rows, at the points."""
+        low, high = np.array(self.domain).T[:, :, None]
+        move = self.step * (high - low) * directions
+        if not self.is_fine:
+            points = points.clip(low + np.abs(move), high - np.abs(move))
+        # Rounded to what the inputs can hold, so that both neighbours are equally far.
+        move = (np.abs(points) + np.abs(move) - np.abs(points)) * np.sign(move)
+
+        after = function(list(points + move))
+        before = function(list(points - move))
+        if self.bend.order == 1:
+            derivative = (after - before) / (2 * self.step)
+        else:
+            derivative = (after - 2 * function(list(points)) + before) / self.step**2
+        return self.bend.sign * derivative / _TOLERANCE[self.bend.order]
