@@ -14,7 +14,7 @@ from basisgui.core.periods.detection import (
     strongest_frequency,
 )
 from basisgui.core.periods.periodogram import periodogram
-from basisgui.core.periods.rounding import rounded_period
+from basisgui.core.periods.rounding import fitted_period
 from basisgui.core.periods.series import MIN_PLACES, Series, as_series
 from basisgui.core.periods.waves import MAX_HARMONICS, ROUGH, WaveFit, fold, usable_harmonics
 from basisgui.core.progress import steps
@@ -95,7 +95,7 @@ def find_period(
     degree = max(trend, min(degree_beside(series, fit.frequency), affordable))
     fit = WaveFit(fit.folded, fit.harmonics, degree).refined(ROUGH)
     degree = fit.earned_degree(lowest=trend)
-    return _period(series, WaveFit(fold(series, fit.frequency), fit.harmonics, degree))
+    return fitted_period(series, WaveFit(fold(series, fit.frequency), fit.harmonics, degree))
 
 
 def _best_fit(series: Series, starts: Sequence[float], harmonics: int, trend: int) -> WaveFit:
@@ -152,19 +152,8 @@ def _proposal(series: Series, frequency: float) -> Proposal:
 
     trend = WaveFit(folded, harmonics, degree).earned_degree()
     return Proposal(
-        period=_period(series, WaveFit(folded, harmonics, trend)),
+        period=fitted_period(series, WaveFit(folded, harmonics, trend)),
         harmonics=harmonics,
         trend=min(trend, _MAX_PROPOSED_DEGREE),
         wanders=trend > _MAX_PROPOSED_DEGREE,
-    )
-
-
-def _period(series: Series, fit: WaveFit) -> float:
-    """The least-squares period in the input's units, as round as its uncertainty allows."""
-    fit = fit.polished()
-    period = series.span / fit.frequency
-    return rounded_period(
-        period=period,
-        error=period * fit.frequency_error() / fit.frequency,
-        step=series.step and series.step * series.span,
     )

@@ -64,7 +64,7 @@ class Periodogram:
         return float((peak + shift) * self.spacing)
 
 
-def periodogram(series: Series, values: Array) -> Periodogram:
+def periodogram(series: Series, values: Array, oversampling: int = _OVERSAMPLING) -> Periodogram:
     """The periodogram of detrended values at the series' times, as high as they can resolve."""
     from scipy import fft
 
@@ -72,7 +72,7 @@ def periodogram(series: Series, values: Array) -> Periodogram:
     binned = np.bincount(cells, series.w * values)
 
     # Padding with zeros gives the frequencies between whole cycles. Long series get fewer.
-    oversampling = _OVERSAMPLING if len(binned) < _MAX_CELLS // 8 else 2
+    oversampling = max(min(oversampling, _MAX_CELLS // len(binned)), 2)
     length = 2 * fft.next_fast_len(oversampling * len(binned) // 2, real=True)
     spacing = 1 / (length * cell_width)
     sums = fft.rfft(binned, length)[: round(highest / spacing) + 1]
