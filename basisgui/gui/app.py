@@ -21,36 +21,46 @@ from basisgui.core.study.study import Study
 from basisgui.gui.session.last_work import read_last_work
 from basisgui.gui.store import Document
 from basisgui.gui.window import MainWindow
+from basisgui.gui.worker import THREAD_NAME
 
 # How long the window may stay hidden, so that it opens on the work and not on an example.
-_SECONDS_TO_WAIT = 0.4
+_MAX_HIDDEN_SECONDS = 0.4
+# Each call from Qt into Python waits this long for a busy worker to release the GIL.
+_SWITCH_INTERVAL_SECONDS = 0.0005
 
 
 def prepare(application: QApplication) -> GarbageCollector:
-    """The collector must be kept: it stops a worker from destroying discarded widgets."""
+    """Sets the application up, and returns a collector that the caller must keep.
+
+    It collects garbage on the GUI thread only, since destroying a widget on a worker crashes.
+    """
     application.setApplicationName("basisgui")
     application.setStyle("Fusion")
     application.setWindowIcon(QIcon(str(resource("icon.svg"))))
-    # Each call from Qt into Python waits this long for a busy worker to let go.
-    sys.setswitchinterval(0.0005)
+    sys.setswitchinterval(_SWITCH_INTERVAL_SECONDS)
     return GarbageCollector(interval=1.0)
 
 
 def open_window(file: Path | None, example: str | None, data_folder: Path) -> MainWindow:
-    """Opens what is asked for over the last work, so that Undo leads back to that."""
+    """Shows a window with the file or example opened over the last work, which Undo leads to."""
     name = example or FIRST_EXAMPLE
-    window = MainWindow(load_example(name), name, data_folder)
+    window = MainWindow(study=load_example(name), name=name, data_folder=data_folder)
 
-    def restore(work: tuple[Study, Document] | None) -> None:
-        if work and window.store.history.count() == 0:
-            window.autosave.restore(*work)
-            if example:
-                window.opener.open_example(example)
+    def restore(last_work: tuple[Study, Document] | None) -> None:
+        has_user_begun = window.store.history.count() > 0
+        if last_work is None or has_user_begun:
+            return
+        window.autosave.restore(*last_work)
+        if example:
+            window.opener.open_example(example)
 
-    window.reading.submit("Restoring", lambda: [read_last_work(data_folder)], restore)
+    window.reading.submit(
+        title="Restoring", work=lambda: [read_last_work(data_folder)], deliver=restore
+    )
     if file:
         window.opener.open_file(file)
-    deadline = time.monotonic() + _SECONDS_TO_WAIT
+
+    deadline = time.monotonic() + _MAX_HIDDEN_SECONDS
     while window.reading.busy and time.monotonic() < deadline:
         time.sleep(0.001)
         QApplication.processEvents()
@@ -59,33 +69,38 @@ def open_window(file: Path | None, example: str | None, data_folder: Path) -> Ma
 
 
 def report_errors_in(window: MainWindow) -> None:
+    """Makes each uncaught exception a message in the window, with its traceback in a file."""
+
     def report(
         kind: type[BaseException], error: BaseException, trace: TracebackType | None
     ) -> None:
-        text = f"Something unexpected went wrong ({kind.__name__}: {error}). Your work is kept."
+        message = f"Something unexpected went wrong ({kind.__name__}: {error}). Your work is kept."
+        details = "".join(traceback.format_exception(kind, error, trace))
+        log = window.autosave.error_log
         with suppress(OSError):
-            log = window.autosave.error_log
-            log.write_text("".join(traceback.format_exception(kind, error, trace)), "utf-8")
-            text += f" The details are in {log}."
-        window.banner.complain(text)
+            log.write_text(details, encoding="utf-8")
+            message += f" The details are in {log}."
+        window.banner.complain(message)
 
     sys.excepthook = report
 
 
 def run(file: Path | None, example: str | None) -> int:
+    """Runs the application until its window closes, and returns the exit status."""
     application = QApplication.instance() or QApplication(["basisgui"])
     assert isinstance(application, QApplication)
     collector = prepare(application)
     folder = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppDataLocation)
-    window = open_window(file, example, Path(folder))
+    window = open_window(file=file, example=example, data_folder=Path(folder))
     report_errors_in(window)
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: QTimer.singleShot(0, window.close))
+
     # What start-up made lives to the end, and need not slow every later collection.
     gc.freeze()
     status = application.exec()
     collector.timer.stop()
-    if any(thread.name == "basisgui worker" for thread in threading.enumerate()):
+    if any(thread.name == THREAD_NAME for thread in threading.enumerate()):
         # Everything is saved, and a worker inside LAPACK would hold up the exit.
         os._exit(status)
     return status
