@@ -16,6 +16,11 @@ from tests.gui.user import LEFT, cells, pixels, share_coloured
 CLASSIC = ["0.114360", "0.102145", "0.031606"]
 
 
+def on_screen(view):
+    corner = view.mapToGlobal(QPoint())
+    return pixels(view.screen().grabWindow(0, corner.x(), corner.y(), view.width(), view.height()))
+
+
 def test_it_opens_on_the_finished_classic_comparison(user):
     assert user.window.findChild(QLineEdit, "formula").text() == "sin(2πx)cos(2πy)"
     assert [box.value() for box in user.window.findChildren(QSpinBox, "order")] == [4, 4, 4]
@@ -26,13 +31,18 @@ def test_it_opens_on_the_finished_classic_comparison(user):
 def test_the_surfaces_reach_the_real_screen_through_opengl(user):
     assert QApplication.platformName() == "xcb"
     assert opengl.renderer() is not None
+    views = [user.view(0, column) for column in range(4)]
+    user.wait_until(lambda: all(share_coloured(on_screen(view)) > 0.1 for view in views))
 
-    def is_on_screen(view):
-        corner = view.mapToGlobal(QPoint())
-        shown = view.screen().grabWindow(0, corner.x(), corner.y(), view.width(), view.height())
-        return share_coloured(pixels(shown)) > 0.1
 
-    user.wait_until(lambda: all(is_on_screen(user.view(0, column)) for column in range(4)))
+def test_columns_that_scroll_never_show_under_the_target(user):
+    user.window.setGeometry(0, 0, 1920, 1080)
+    for _ in range(5):
+        user.click("Add a card")
+    surface, heatmap = user.view(0, 0), user.view(1, 0)
+    user.hover(heatmap, user.spot(heatmap, 0.3, 0.3))
+    for view in (surface, heatmap):
+        user.wait_until(lambda view=view: (on_screen(view) == pixels(view)).all(), seconds=30)
 
 
 def test_surfaces_look_the_same_without_opengl(user, monkeypatch):
@@ -260,3 +270,16 @@ def test_where_opengl_is_unusable_surfaces_are_drawn_without_a_word(tmp_path):
     )
     assert (done.stdout, done.returncode) == ("None True\n", 0)
     assert "OpenGL" not in done.stderr
+
+
+@pytest.mark.parametrize("choice", [{}, {"PYQTGRAPH_QT_LIB": "PyQt6"}])
+def test_pyqtgraph_uses_pyside_even_where_pyqt_is_installed(tmp_path, choice):
+    (tmp_path / "PyQt6").mkdir()
+    (tmp_path / "PyQt6/__init__.py").write_text("raise SystemExit('PyQt6 was imported')")
+    environment = {k: v for k, v in os.environ.items() if k != "PYQTGRAPH_QT_LIB"}
+    subprocess.run(
+        [sys.executable, "-c", "import basisgui.gui.app"],
+        cwd=Path(__file__).parents[2],
+        env=environment | choice | {"PYTHONPATH": str(tmp_path)},
+        check=True,
+    )

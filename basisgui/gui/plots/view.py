@@ -36,7 +36,7 @@ _ZOOM_KEYS = {Qt.Key.Key_Plus: 1.2, Qt.Key.Key_Equal: 1.2, Qt.Key.Key_Minus: 1 /
 class PlotView(QWidget):
     # The ids of the plot's targets that were clicked or boxed.
     picked = Signal(object)
-    enlarge = Signal()
+    activated = Signal()
 
     def __init__(self, view_state: ViewState, parent: QWidget) -> None:
         super().__init__(parent)
@@ -61,7 +61,7 @@ class PlotView(QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus if is_plot else Qt.FocusPolicy.NoFocus)
         self._update_if_outdated()
 
-    def forget(self) -> None:
+    def clear(self) -> None:
         """Lets go of the picture, whose arrays may be large."""
         self.picture, self._rendered, self._rendering = Notice(""), None, QPixmap()
 
@@ -127,7 +127,7 @@ class PlotView(QWidget):
         if self._clicked:
             # Picking toggles, so picking again takes back what the first click did.
             self._pick(event.position())
-        self.enlarge.emit()
+        self.activated.emit()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if event.angleDelta().y():
@@ -142,7 +142,7 @@ class PlotView(QWidget):
         elif key in _ZOOM_KEYS:
             self._zoom(_ZOOM_KEYS[key], (self.frame.area if self.frame else QRectF()).center())
         elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self.enlarge.emit()
+            self.activated.emit()
         else:
             super().keyPressEvent(event)
 
