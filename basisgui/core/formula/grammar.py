@@ -1,19 +1,14 @@
 """The grammar of formulas as people type them, and the checks made on its stream of tokens."""
 
-import re
-import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from lark import Token
-from lark.lark import PostLex
 
-from basisgui.core.errors import InputError
 from basisgui.core.formula.functions import ALIASES, ARITY
+from basisgui.core.formula.spelling import NUMBER, PREFIX, SUPERSCRIPTS, FormulaError
 from basisgui.core.limits import MAX_FORMULA_DEPTH
 
 FUNCTION_NAMES = sorted([*ARITY, *ALIASES], key=len, reverse=True)
-_SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ˣʸ"
-_PREFIX = r"(?:(?:np|numpy|math)\.|\\)?"
 # Without these guards, sine(x) would be read as sin(e)·x and log3(x) as log(3)·x.
 _NOT_A_LONGER_NAME = r"(?!e(?!xp)|\d+\s*\(|(?<=log)\d)"
 
@@ -30,20 +25,20 @@ GRAMMAR = rf"""
 ?atom: leaf | enclosed | _OPEN either _CLOSE
 ?enclosed: _BAR either _END_BAR -> absolute
     | function _OPEN either (_COMMA either)* _CLOSE -> call
-?leaf: NUMBER -> number | NAME -> name
+?leaf: NUMBER -> number | NAME -> name | INPUT -> input | PARAMETER -> parameter
 rooted: ROOT factor
-function: FUNCTION [SUPERSCRIPT] | FUNCTION POWER NUMBER
+function: FUNCTION [SUPERSCRIPT] | FUNCTION POWER [SIGN] NUMBER -> raised_function
 
 // Without brackets a function takes the numbers and letters that follow: sin 2πx cos 2πy.
 bare_call: function (run | raised{{enclosed}} | bare_call | rooted)
 ?run: raised{{leaf}} | run raised{{leaf}} -> times
 
-FUNCTION.3: /{_PREFIX}(?:{"|".join(FUNCTION_NAMES)}){_NOT_A_LONGER_NAME}/i
+FUNCTION.3: /{PREFIX}(?:{"|".join(FUNCTION_NAMES)}){_NOT_A_LONGER_NAME}/i
 AND.2: /and|&&?/i
 OR.2: /or/i
-NAME: /{_PREFIX}(?:pi|e)|π|x[0-9]*|y/i
-NUMBER: /(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[+-]?[0-9]+)?/i
-SUPERSCRIPT: /[{_SUPERSCRIPTS}]+/
+NAME: /{PREFIX}(?:pi|e)|π|x[0-9]*|y/i
+NUMBER: /{NUMBER}/i
+SUPERSCRIPT: /[{SUPERSCRIPTS}]+/
 POWER.2: "**" | "^"
 TIMES: "*" | "/" | "%"
 SIGN: "+" | "-"
@@ -53,66 +48,50 @@ _OPEN: "(" | "[" | "{{"
 _CLOSE: ")" | "]" | "}}"
 _COMMA: ","
 _BAR: "|"
-%declare _END_BAR
+%declare _END_BAR INPUT PARAMETER
 %ignore /\s+/
 """
 
-_LOOK_ALIKES = {**dict.fromkeys("−–—‐", "-"), **dict.fromkeys("×·⋅∙∗", "*"), "÷": "/", "⁄": "/"}
-_LEADING_NAME = re.compile(r"(?!\s*[xX]\s*=)\s*(?:[^\W\d]\w*\s*(?:\([\w\s,]*\))?\s*:?)?=(?!=)")
-_ENDS_A_VALUE = {"NUMBER", "NAME", "SUPERSCRIPT", "_CLOSE", "_END_BAR"}
+_NAMES = {"NAME", "INPUT", "PARAMETER"}
+_ENDS_A_VALUE = {*_NAMES, "NUMBER", "SUPERSCRIPT", "_CLOSE", "_END_BAR"}
 TOO_DEEP = f"The formula is nested more than {MAX_FORMULA_DEPTH} deep"
 
 
-class FormulaError(InputError):
-    """A fault in a formula; `position` counts characters from 0."""
-
-    def __init__(self, cause: str, position: int | None, length: int = 1) -> None:
-        self.position, self.length = position or 0, length
-        super().__init__(f"{cause} (at position {self.position + 1}).")
-
-    @classmethod
-    def at(cls, token: Token, cause: str) -> "FormulaError":
-        return cls(cause, token.start_pos, len(token))
+def fault_at(token: Token, cause: str) -> FormulaError:
+    return FormulaError(cause, token.start_pos, len(token))
 
 
-def plain(text: str) -> str:
-    """Full-width and typographic signs as ASCII, and a leading "y =" blanked; positions stay."""
+def checked_tokens(stream: Iterable[Token]) -> Iterator[Token]:
+    """Tell closing bars from opening ones, and name bracket faults better than the parser can."""
+    opened: list[Token] = []
+    after_value = False
+    last_three: list[Token] = []
+    for token in stream:
+        if token.type == "_BAR" and after_value and opened and opened[-1] == "|":
+            token = token.update("_END_BAR")
+        if token.type in ("_OPEN", "_BAR"):
+            opened.append(token)
+            if len(opened) > MAX_FORMULA_DEPTH:
+                raise fault_at(token, TOO_DEEP)
+        elif token.type in ("_CLOSE", "_END_BAR"):
+            if not opened or opened.pop() + token not in ("()", "[]", "{}", "||"):
+                raise fault_at(token, f"This '{token}' has no matching opening bracket")
+            if token == "]":
+                _refuse_index(last_three)
+        elif token.type == "NUMBER" and after_value:
+            stray_point = token.startswith(".")
+            cause = "Stray decimal point" if stray_point else "An operator is missing"
+            raise fault_at(token, f"{cause} before '{token.lstrip('.')}'")
+        after_value = token.type in _ENDS_A_VALUE
+        last_three = [*last_three[-2:], token]
+        yield token
+    if opened:
+        advice = "; for either of two conditions, write or" if opened[-1] == "|" else ""
+        raise fault_at(opened[-1], f"This '{opened[-1]}' is never closed{advice}")
 
-    def plain_character(character: str) -> str:
-        normal = unicodedata.normalize("NFKC", character)
-        if unicodedata.decomposition(character).startswith("<super>") or len(normal) != 1:
-            return character
-        return _LOOK_ALIKES.get(normal, normal)
 
-    text = "".join(map(plain_character, text))
-    # MATLAB's x.^2 and x.*y.
-    text = re.sub(r"(?<=[a-zA-Z)])\.(?=[*/^])", " ", text)
-    name = _LEADING_NAME.match(text)
-    return " " * name.end() + text[name.end() :] if name else text
-
-
-class Brackets(PostLex):
-    """Tells closing bars from opening ones, and names bracket faults better than the parser can."""
-
-    def process(self, stream: Iterator[Token]) -> Iterator[Token]:
-        opened: list[Token] = []
-        after_value = False
-        for token in stream:
-            if token.type == "_BAR" and after_value and opened and opened[-1] == "|":
-                token = token.update("_END_BAR")
-            if token.type in ("_OPEN", "_BAR"):
-                opened.append(token)
-                if len(opened) > MAX_FORMULA_DEPTH:
-                    raise FormulaError.at(token, TOO_DEEP)
-            elif token.type in ("_CLOSE", "_END_BAR"):
-                if not opened or opened.pop() + token not in ("()", "[]", "{}", "||"):
-                    raise FormulaError.at(token, f"This '{token}' has no matching opening bracket")
-            elif token.type == "NUMBER" and after_value:
-                stray_point = token.startswith(".")
-                cause = "Stray decimal point" if stray_point else "An operator is missing"
-                raise FormulaError.at(token, f"{cause} before '{token.lstrip('.')}'")
-            after_value = token.type in _ENDS_A_VALUE
-            yield token
-        if opened:
-            advice = "; for either of two conditions, write or" if opened[-1] == "|" else ""
-            raise FormulaError.at(opened[-1], f"This '{opened[-1]}' is never closed{advice}")
+def _refuse_index(tokens: list[Token]) -> None:
+    """x[0] would otherwise be read as x·0."""
+    match tokens:
+        case [name, "[", number] if name.type in _NAMES and number.isdigit():
+            raise fault_at(name, f"'{name}[{number}]' is not an input: write x and y, or x1, x2, …")

@@ -1,9 +1,11 @@
 """Reads typed text into an expression tree, or says what is wrong and where."""
 
 import difflib
+import heapq
 import math
 import re
 import unicodedata
+from collections.abc import Iterator
 from functools import cache, lru_cache, reduce
 from typing import NamedTuple
 
@@ -23,10 +25,11 @@ from basisgui.core.formula.grammar import (
     FUNCTION_NAMES,
     GRAMMAR,
     TOO_DEEP,
-    Brackets,
-    FormulaError,
-    plain,
+    checked_tokens,
+    fault_at,
 )
+from basisgui.core.formula.spelling import FormulaError, plain
+from basisgui.core.formula.words import Word, blanked, parameter_symbol
 from basisgui.core.limits import MAX_FORMULA_DEPTH, MAX_FORMULA_LENGTH
 from basisgui.core.text import counted
 
@@ -43,18 +46,22 @@ class _Part(NamedTuple):
 
 
 @lru_cache(maxsize=256)
-def parse(text: str, numbered_inputs: bool = False) -> Expression:
-    """The tree of a formula in x and y, or also in x1, x2, … with `numbered_inputs`."""
+def parse(text: str, numbered_inputs: bool = False, words: tuple[Word, ...] = ()) -> Expression:
+    """Return the tree of a formula in x and y, or also in x1, x2, … with `numbered_inputs`.
+
+    `words` are the stretches of the text that stand for further inputs and for parameters.
+    """
     if len(text) > MAX_FORMULA_LENGTH:
         cause = f"The formula is longer than {MAX_FORMULA_LENGTH:,} characters"
         raise FormulaError(cause, MAX_FORMULA_LENGTH)
     text = plain(text)
+    words = tuple(word for word in words if text[word.start : word.end].strip())
     if not text.strip():
         raise FormulaError("The formula is empty", 0)
     try:
-        part: _Part = _parser(numbered_inputs).parse(text)  # type: ignore[assignment]
+        part = _parsed(text, numbered_inputs, words)
     except UnexpectedCharacters as error:
-        raise _unknown(text, error.pos_in_stream or 0) from None
+        raise _unknown(blanked(text, words), error.pos_in_stream or 0) from None
     except UnexpectedToken as error:
         raise _misplaced(error.token) from None
     if fold(part.tree, _depth) > MAX_FORMULA_DEPTH:
@@ -62,10 +69,32 @@ def parse(text: str, numbered_inputs: bool = False) -> Expression:
     return part.tree
 
 
+def _parsed(text: str, numbered_inputs: bool, words: tuple[Word, ...] = ()) -> _Part:
+    parser = _parser(numbered_inputs)
+    built_in = parser.lex(plain(blanked(text, words)))
+    tokens = heapq.merge(built_in, _tokens(words), key=lambda token: token.start_pos or 0)
+    state = parser.parse_interactive()
+    token = None
+    for token in checked_tokens(tokens):
+        state.feed_token(token)
+    part: _Part = state.feed_eof(token)  # type: ignore[no-untyped-call]
+    return part
+
+
+def _tokens(words: tuple[Word, ...]) -> Iterator[Token]:
+    for word in words:
+        if word.opens:
+            yield Token("_OPEN", "(", start_pos=word.start, end_pos=word.start)
+        kind = "PARAMETER" if word.is_parameter else "INPUT"
+        yield Token(kind, word.name, start_pos=word.start, end_pos=word.end)
+        if word.closes:
+            yield Token("_CLOSE", ")", start_pos=word.end - 1, end_pos=word.end)
+
+
 @cache
 def _parser(numbered_inputs: bool) -> Lark:
     builder = _Builder(numbered_inputs)
-    return Lark(GRAMMAR, parser="lalr", lexer="basic", postlex=Brackets(), transformer=builder)
+    return Lark(GRAMMAR, parser="lalr", lexer="basic", transformer=builder)
 
 
 @v_args(inline=True)
@@ -83,8 +112,14 @@ class _Builder(Transformer[Token, _Part]):
         name = "pi" if token.lower() == "π" else _bare(token)
         if name[1:].isdigit() and not self._numbered_inputs:
             advice = f"write x^{name[1:]} or {name[1:]}x"
-            raise FormulaError.at(token, f"Unknown name '{token}': {advice}")
+            raise fault_at(token, f"Unknown name '{token}': {advice}")
         return _Part(Name(name), functions.CONSTANTS.get(name))
+
+    def input(self, token: Token) -> _Part:
+        return _Part(Name(str(token)), None)
+
+    def parameter(self, token: Token) -> _Part:
+        return _Part(Name(parameter_symbol(token)), None)
 
     def binary(self, left: _Part, operator: Token, right: _Part) -> _Part:
         return _joined(_OPERATORS.get(operator, operator.lower()), operator, left, right)
@@ -109,9 +144,18 @@ class _Builder(Transformer[Token, _Part]):
         links = [self.binary(*chain[i : i + 3]) for i in range(0, len(chain) - 1, 2)]  # type: ignore[arg-type]
         return reduce(lambda a, b: _joined("and", None, a, b), links)
 
-    def function(self, *tokens: Token | None) -> tuple[Token | None, Token | None]:
-        """The name, and the power in sin²x or sin^2 x."""
-        return tokens[0], tokens[-1]
+    def function(self, name: Token, power: Token | None) -> tuple[Token, Token | None]:
+        """The name, and the power in sin²x."""
+        if power == "⁻¹" and f"arc{_bare(name)}" in functions.ARITY:
+            return name.update(value=f"arc{_bare(name)}"), None
+        return name, power
+
+    def raised_function(
+        self, name: Token, _caret: Token, sign: Token | None, power: Token
+    ) -> tuple[Token, Token | None]:
+        """As `function`, for sin^2 x and sin^-1 x."""
+        signed = f"{sign or ''}{power}"
+        return self.function(name, power.update(value="⁻¹" if signed == "-1" else signed))
 
     def call(self, function: tuple[Token, Token | None], *parts: _Part) -> _Part:
         token, power = function
@@ -119,10 +163,10 @@ class _Builder(Transformer[Token, _Part]):
         least, most = functions.ARITY[name]
         if not least <= len(parts) <= most:
             wanted = counted(least if len(parts) < least else int(most), "argument")
-            raise FormulaError.at(token, f"{token} takes {wanted}, not {len(parts)}")
+            raise fault_at(token, f"{token} takes {wanted}, not {len(parts)}")
         result = _joined(name, token, *parts)
         if power is not None and (self._exponent(power).value or 0) < 0:
-            raise FormulaError.at(power, "Write an inverse as arcsin(x) or 1/sin(x)")
+            raise fault_at(power, "Write an inverse as arcsin(x) or 1/sin(x)")
         return result if power is None else self.superscript(result, power)
 
     def bare_call(self, function: tuple[Token, Token | None], argument: _Part) -> _Part:
@@ -131,10 +175,9 @@ class _Builder(Transformer[Token, _Part]):
 
     def _exponent(self, raised: Token) -> _Part:
         try:
-            text = plain(unicodedata.normalize("NFKC", raised))
-            return _parser(self._numbered_inputs).parse(text)  # type: ignore[return-value]
+            return _parsed(plain(unicodedata.normalize("NFKC", raised)), self._numbered_inputs)
         except (FormulaError, UnexpectedInput):
-            raise FormulaError.at(raised, "This exponent cannot be read: write it with ^") from None
+            raise fault_at(raised, "This exponent cannot be read: write it with ^") from None
 
 
 def _bare(token: Token) -> str:
@@ -145,7 +188,7 @@ def _bare(token: Token) -> str:
 
 def _joined(head: str, token: Token | None, *parts: _Part) -> _Part:
     if head in ("*", "/") and (function := parts[0].unsure):
-        raise FormulaError.at(function, f"Put brackets around what {function} applies to")
+        raise fault_at(function, f"Put brackets around what {function} applies to")
     tree = functions.call(head, [part.tree for part in parts])
     unsure = parts[-1].unsure if head in ("*", "/", "negative") else None
     numbers: list[Expression] = [Number(part.value) for part in parts if part.value is not None]
@@ -161,7 +204,7 @@ def _finite(part: _Part, token: Token | None) -> _Part:
     cause = "is undefined" if math.isnan(part.value) else "overflows or is infinite"
     if token is None:
         raise FormulaError(f"A product {cause}", 0)
-    raise FormulaError.at(token, f"The value at '{token}' {cause}")
+    raise fault_at(token, f"The value at '{token}' {cause}")
 
 
 def _depth(node: Expression, depths: list[int]) -> int:
@@ -174,7 +217,11 @@ def _unknown(text: str, position: int) -> FormulaError:
     for word in re.finditer(r"[^\W\d][\w.]*", text):
         if word.start() <= position < word.end():
             close = difflib.get_close_matches(word[0].lower(), FUNCTION_NAMES, n=1, cutoff=0.75)
-            advice = f"try {close[0]}" if close else "the variables are x and y"
+            advice = "the variables are x and y"
+            if text[word.end() :].startswith("("):
+                advice = "there is no such function"
+            if close:
+                advice = f"try {close[0]}"
             if any(map(str.isdigit, word[0])):
                 advice = "write a power as cos(x)^2, and a base as log(x, 3)"
             return FormulaError(
@@ -187,4 +234,4 @@ def _misplaced(token: Token) -> FormulaError:
     if token.type == "$END":
         return FormulaError("The formula ends too early", (token.end_pos or 1) - 1)
     advice = ": write decimals with a point" if token == "," else ""
-    return FormulaError.at(token, f"Unexpected '{token}'{advice}")
+    return fault_at(token, f"Unexpected '{token}'{advice}")

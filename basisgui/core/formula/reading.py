@@ -6,12 +6,15 @@ from contextlib import suppress
 from basisgui.core.errors import InputError
 from basisgui.core.formula.expression import Expression
 from basisgui.core.formula.functions import evaluate, inputs_used
+from basisgui.core.formula.words import Word
 
 
-def read_formula(text: str, numbered_inputs: bool = False) -> Expression:
+def read_formula(
+    text: str, numbered_inputs: bool = False, words: tuple[Word, ...] = ()
+) -> Expression:
     from basisgui.core.formula.parser import parse
 
-    return parse(text, numbered_inputs)
+    return parse(text, numbered_inputs, words)
 
 
 def read_number(text: str) -> float:

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 
 from basisgui.core.data.formula_source import FormulaSource
 from basisgui.core.errors import InputError
-from basisgui.core.formula.grammar import FormulaError
+from basisgui.core.formula.spelling import FormulaError
 from basisgui.core.study.study import Study
 from basisgui.gui.store import Store
 from basisgui.gui.widgets.builders import ElidedLabel, label, set_tone

@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from basisgui.core.formula.functions import ALIASES, ARITY, evaluate
-from basisgui.core.formula.grammar import FormulaError
 from basisgui.core.formula.notation import READING
 from basisgui.core.formula.parser import parse
+from basisgui.core.formula.spelling import FormulaError
 
 
 def value(text, x=3.0, y=0.5):
@@ -38,6 +38,10 @@ def value(text, x=3.0, y=0.5):
         "sin x": math.sin(3),
         "sin 2x cos y": math.sin(6) * math.cos(0.5),
         "sin²x": math.sin(3) ** 2,
+        "sin^2 x": math.sin(3) ** 2,
+        "sin⁻¹y": math.asin(0.5),
+        "tanh^-1(y)": math.atanh(0.5),
+        "x[y + 1]": 4.5,
         "sin(x)^2": math.sin(3) ** 2,
         "√x": math.sqrt(3),
         "e^x": math.exp(3),
@@ -115,7 +119,10 @@ def test_what_is_undefined_stays_undefined_through_a_comparison():
         ("print(1)", "Unknown name 'print'", 0),
         ("__import__('os')", "Unknown name", 0),
         ("9^9^9^9", "overflows", 3),
-        ("sin⁻¹x", "arcsin", 3),
+        ("sin⁻²x", "arcsin", 3),
+        ("exp^-1(x)", "inverse", 5),
+        ("2x[0]", "'x[0]' is not an input", 1),
+        ("gamma(x)", "no such function", 0),
         (" ", "empty", 0),
         ("x+" * 1000 + "x", "longer than 2,000", 2000),
         ("(" * 101 + "x" + ")" * 101, "nested more than 100", 100),
