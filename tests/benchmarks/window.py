@@ -114,7 +114,7 @@ def opening(count, random):
 
 
 def turn(person):
-    person.window.view_state.look_from(person.window.view_state.look.camera.turned(5, 0))
+    person.window.view_state.set_camera(person.window.view_state.look.camera.turned(5, 0))
 
 
 def resize(person):

@@ -1,4 +1,4 @@
-"""A painter with the plots' theme and type, and the few strokes that all plots share."""
+"""A painter with the plots' theme and font, and the few strokes that all plots share."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,15 +15,25 @@ from basisgui.gui.plots.pictures import Colours, Dash
 from basisgui.gui.theme import Ink, Theme
 
 LINE_HEIGHT = 15.0
-Anchor = Literal["left", "centre", "right"]
-_DASHES = {"solid": [], "dashed": [4.0, 2.5], "dotted": [1.0, 2.0]}
+# For marks on a colour map, which is the same in every theme.
+NEAR_BLACK = "#14171d"
+WHITE = "#ffffff"
+
+Alignment = Literal["left", "centre", "right"]
+# The share of a text's width that lies to the left of its anchor.
+_SHARE_ON_THE_LEFT = {"left": 0, "centre": 0.5, "right": 1}
+# The lengths of a dash and of a gap, in widths of the pen.
+_DASH_PATTERNS = {"dashed": [4.0, 2.5], "dotted": [1.0, 2.0]}
 
 
 class Canvas:
     """Everything is drawn in pixels, not under a transform, so that SVG and PDF keep precision."""
 
     def __init__(self, painter: QPainter, theme: Theme, vector: bool = False) -> None:
-        self.painter, self.theme, self.vector = painter, theme, vector
+        self.painter = painter
+        self.theme = theme
+        # Whether the painter writes SVG or PDF.
+        self.vector = vector
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         self.use_font()
 
@@ -34,7 +44,16 @@ class Canvas:
         self.painter.setFont(font)
         self._metrics = QFontMetricsF(font)
 
-    def width(self, text: str) -> float:
+    def use_pen(self, colour: QColor | str, width: float = 1.0, dash: Dash = "solid") -> None:
+        """Sets the pen, and takes the brush away."""
+        pen = QPen(QColor(colour), width)
+        pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+        if dash != "solid":
+            pen.setDashPattern(_DASH_PATTERNS[dash])
+        self.painter.setPen(pen)
+        self.painter.setBrush(Qt.BrushStyle.NoBrush)
+
+    def text_width(self, text: str) -> float:
         return self._metrics.horizontalAdvance(text)
 
     def text(
@@ -42,55 +61,54 @@ class Canvas:
         x: float,
         y: float,
         text: str,
-        anchor: Anchor = "centre",
+        align: Alignment = "centre",
         ink: Ink | QColor = "muted",
         room: float | None = None,
     ) -> None:
-        """Plain text, centred on the height y, and shortened if it is wider than `room`."""
+        """Draws plain text, centred on the height y, and elided if it is wider than `room`."""
         if room is not None:
             text = self._metrics.elidedText(printable(text), Qt.TextElideMode.ElideMiddle, room)
-        shift = {"left": 0, "centre": 0.5, "right": 1}[anchor] * self.width(text)
-        self.painter.setPen(ink if isinstance(ink, QColor) else self.theme.colour(ink))
-        self.painter.drawText(QPointF(x - shift, y + self._metrics.capHeight() / 2), text)
+        if not isinstance(ink, QColor):
+            ink = self.theme.colour(ink)
+        left = x - _SHARE_ON_THE_LEFT[align] * self.text_width(text)
+        baseline = y + self._metrics.capHeight() / 2
+        self.painter.setPen(ink)
+        self.painter.drawText(QPointF(left, baseline), text)
 
-    def upright_text(self, x: float, y: float, text: str, room: float) -> None:
+    def vertical_text(self, x: float, y: float, text: str, room: float) -> None:
+        """Draws text that reads upwards, centred on (x, y)."""
         with self.saved():
             self.painter.translate(x, y)
             # A single letter reads better unturned.
-            self.painter.rotate(-90 if len(text) > 1 else 0)
+            if len(text) > 1:
+                self.painter.rotate(-90)
             self.text(0, 0, text, room=room)
-
-    def use_pen(self, colour: QColor | str, width: float = 1.0, dash: Dash = "solid") -> None:
-        pen = QPen(QColor(colour), width)
-        pen.setCapStyle(Qt.PenCapStyle.FlatCap)
-        if _DASHES[dash]:
-            pen.setDashPattern(_DASHES[dash])
-        self.painter.setPen(pen)
-        self.painter.setBrush(Qt.BrushStyle.NoBrush)
 
     def segment(self, x1: float, y1: float, x2: float, y2: float) -> None:
         self.painter.drawLine(QPointF(x1, y1), QPointF(x2, y2))
+
+    def circle(self, x: float, y: float, radius: float) -> None:
+        self.painter.drawEllipse(QPointF(x, y), radius, radius)
 
     def dots(self, x: Array, y: Array, colour: QColor | str, size: float) -> None:
         self.painter.setPen(QPen(QColor(colour), size, c=Qt.PenCapStyle.RoundCap))
         self.painter.drawPoints(polygon(x, y))
 
     def coloured_dots(self, x: Array, y: Array, colours: Colours, size: float) -> None:
-        self.use_pen(self.theme.colour("muted", 0.6), 0.6)
-        for left, top, colour in zip(x.tolist(), y.tolist(), colours.tolist(), strict=True):
-            self.painter.setBrush(QColor(*colour))
-            self.painter.drawEllipse(QPointF(left, top), size / 2, size / 2)
+        self.use_pen(self.theme.colour("muted", opacity=0.6), width=0.6)
+        for dot_x, dot_y, rgba in zip(x.tolist(), y.tolist(), colours.tolist(), strict=True):
+            self.painter.setBrush(QColor(*rgba))
+            self.circle(dot_x, dot_y, radius=size / 2)
 
     @contextmanager
     def saved(self, clip: QRectF | None = None) -> Iterator[None]:
+        """Restores the painter's state afterwards. Meanwhile it paints only inside `clip`."""
         self.painter.save()
         if clip is not None:
-            self.painter.setClipRect(
-                clip,
-                Qt.ClipOperation.IntersectClip
-                if self.painter.hasClipping()
-                else Qt.ClipOperation.ReplaceClip,
-            )
+            operation = Qt.ClipOperation.ReplaceClip
+            if self.painter.hasClipping():
+                operation = Qt.ClipOperation.IntersectClip
+            self.painter.setClipRect(clip, operation)
         try:
             yield
         finally:
@@ -98,6 +116,7 @@ class Canvas:
 
 
 def polygon(x: Array, y: Array) -> QPolygonF:
+    """Returns the points as a polygon, filled through its buffer and not one by one."""
     points = functions.create_qpolygonf(len(x))
     if len(x):
         functions.ndarray_from_qpolygonf(points)[:] = np.column_stack([x, y])

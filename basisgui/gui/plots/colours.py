@@ -8,19 +8,23 @@ from pyqtgraph import colormap
 from basisgui.core.arrays import Array
 from basisgui.gui.plots.pictures import ColourBar, Colours
 
+LEVELS = 256
+
 
 @cache
 def lookup_table(diverging: bool) -> Colours:
-    """256 colours, then a transparent one."""
-    table = colormap.get("CET-D1A" if diverging else "viridis").getLookupTable(nPts=256, alpha=True)
-    return np.vstack([table, np.zeros((1, 4), np.uint8)])
+    """Returns a colour for each level, from the lowest, and then a transparent one for NaN."""
+    name = "CET-D1A" if diverging else "viridis"
+    table = colormap.get(name).getLookupTable(nPts=LEVELS, alpha=True)
+    transparent = np.zeros((1, 4), np.uint8)
+    return np.vstack([table, transparent])
 
 
 def coloured(values: Array, bar: ColourBar) -> Colours:
-    """Values beyond the bar take the colours of its ends; NaN is transparent."""
+    """Returns each value's colour. One beyond the bar takes that of its end; NaN is transparent."""
+    scale = bar.scale
     with np.errstate(all="ignore"):
-        levels = np.clip(
-            (values - bar.scale.low) * (255.99 / (bar.scale.high - bar.scale.low)), 0, 255
-        )
-    levels[np.isnan(levels)] = 256
+        levels_per_unit = (LEVELS - 0.01) / (scale.high - scale.low)
+        levels = np.clip((values - scale.low) * levels_per_unit, 0, LEVELS - 1)
+    levels[np.isnan(levels)] = LEVELS
     return lookup_table(bar.diverging).take(levels.astype(np.intp), axis=0)

@@ -8,10 +8,12 @@ from PySide6.QtCore import QPointF, QRectF
 from basisgui.core.arrays import Array
 from basisgui.gui.plots.pictures import AxisLabels, Plot, Scale
 
-# Fixed, so that plots above one another line up.
-_LEFT, _TOP, _RIGHT = 58, 20, 10
+# The margins around the data area are fixed, so that plots above one another line up.
+_LEFT = 58
+_TOP = 20
+_RIGHT = 10
 _BOTTOM: dict[AxisLabels, int] = {"title": 34, "ticks": 19, "nothing": 6}
-# How far past the edge a wild value is drawn: far enough to keep slopes, near enough to be quick.
+# How many frames past the edge a wild value is drawn: enough to keep slopes, and still quick.
 _OVERSHOOT = 4
 
 
@@ -22,36 +24,49 @@ class Frame:
     y: Scale
 
     def across(self, x: Array | float) -> Array:
-        return self.area.left() + self.area.width() * _share(self.x, x)
+        """Returns the horizontal pixel coordinate of each x."""
+        return self.area.left() + self.area.width() * _share_of(self.x, x)
 
     def down(self, y: Array | float) -> Array:
-        return self.area.bottom() - self.area.height() * _share(self.y, y)
+        """Returns the vertical pixel coordinate of each y."""
+        return self.area.bottom() - self.area.height() * _share_of(self.y, y)
 
     def data_at(self, point: QPointF) -> tuple[float, float]:
-        across = (point.x() - self.area.left()) / self.area.width()
-        up = (self.area.bottom() - point.y()) / self.area.height()
-        return _value(self.x, across), _value(self.y, up)
+        """Returns the x and y at a pixel. On a log scale, it gives the exponent."""
+        x_share = (point.x() - self.area.left()) / self.area.width()
+        y_share = (self.area.bottom() - point.y()) / self.area.height()
+        return value_at(self.x, x_share), value_at(self.y, y_share)
 
 
 def data_area(rect: QRectF, axis_labels: AxisLabels) -> QRectF:
-    width, height = rect.width() - _LEFT - _RIGHT, rect.height() - _TOP - _BOTTOM[axis_labels]
+    """Returns what is left of `rect` inside the margins for axes and a title."""
+    width = rect.width() - _LEFT - _RIGHT
+    height = rect.height() - _TOP - _BOTTOM[axis_labels]
     return QRectF(rect.left() + _LEFT, rect.top() + _TOP, max(width, 1), max(height, 1))
 
 
 def frame_of(plot: Plot, rect: QRectF) -> Frame:
     area = data_area(rect, plot.axis_labels)
-    spare = round(max(area.width() - plot.widest * area.height(), 0) / 2)
-    return Frame(area.adjusted(spare, 0, -spare, 0), plot.x, plot.y)
+    # A plot that would be too wide is centred.
+    excess = max(area.width() - plot.widest * area.height(), 0)
+    inset = round(excess / 2)
+    return Frame(area=area.adjusted(inset, 0, -inset, 0), x=plot.x, y=plot.y)
 
 
-def _share(scale: Scale, values: Array | float) -> Array:
+def value_at(scale: Scale, share: float) -> float:
+    """Returns the value at a share of the way along an axis."""
+    if scale.inverted:
+        share = 1 - share
+    return scale.low + share * (scale.high - scale.low)
+
+
+def _share_of(scale: Scale, values: Array | float) -> Array:
+    """Returns how far along an axis each value lies, from 0 to 1 for those in view."""
     with np.errstate(all="ignore"):
-        values = np.log10(values) if scale.kind == "log" else values
-        share = np.clip(
-            (values - scale.low) / (scale.high - scale.low), -_OVERSHOOT, _OVERSHOOT + 1
-        )
-    return 1 - share if scale.inverted else share
-
-
-def _value(scale: Scale, share: float) -> float:
-    return scale.low + (1 - share if scale.inverted else share) * (scale.high - scale.low)
+        if scale.kind == "log":
+            values = np.log10(values)
+        share = (values - scale.low) / (scale.high - scale.low)
+        clipped: Array = np.clip(share, -_OVERSHOOT, 1 + _OVERSHOOT)
+    if scale.inverted:
+        return 1 - clipped
+    return clipped

@@ -8,77 +8,102 @@ from basisgui.core.arrays import Array, Coordinates, Indices
 from basisgui.gui.plots.colours import coloured
 from basisgui.gui.plots.pictures import Cloud, ColourBar, Colours, Mesh, Scale
 
-# Finer than this costs time and shows nothing more at the size of a card.
-_MESH_POINTS = 72
-_FEW_POINTS = 30
-_MAX_CLOUD = 1500
+# A mesh with more points a side costs time, and shows nothing more at the size of a card.
+_MAX_MESH_POINTS = 72
+# One with fewer is subdivided, so that its colours follow the heights across a large cell.
+_MIN_MESH_POINTS = 30
+_MAX_CLOUD_POINTS = 1500
+# The direction of the light, and how bright a face is without it and with it.
 _LIGHT = np.array([-0.25, -0.55, 0.8]) / np.linalg.norm([-0.25, -0.55, 0.8])
+_AMBIENT = 0.74
+_DIFFUSE = 0.34
+# The box is drawn flatter than a cube, and its slopes are lit as they look.
+_FLATTENING = 0.6
 
 
 def in_cube(scale: Scale, values: Array | float) -> Array:
-    """A wild value is held at the face of the cube."""
+    """Returns each value's coordinate in [−1, 1]. A wild one is held at the face of the cube."""
     with np.errstate(all="ignore"):
-        place = np.clip(2 * (values - scale.low) / (scale.high - scale.low) - 1, -1, 1)
-    return -place if scale.inverted else place
+        coordinates = np.clip(2 * (values - scale.low) / (scale.high - scale.low) - 1, -1, 1)
+    if scale.inverted:
+        return -coordinates
+    return coordinates
 
 
 def thinned(count: int, most: int) -> Indices:
-    """At most `most` evenly spread positions, both ends among them."""
+    """Returns at most `most` evenly spread positions below `count`, both ends among them."""
     return np.linspace(0, count - 1, min(count, most)).round().astype(np.intp)
 
 
 def lit_mesh(axes: Coordinates, values: Array, scales: Sequence[Scale], bar: ColourBar) -> Mesh:
-    """Lit here in numpy, since pyqtgraph computes normals in a Python loop."""
-    values = values[np.ix_(*(thinned(len(axis), _MESH_POINTS) for axis in axes))]
-    x, y = (
-        in_cube(s, a[thinned(len(a), _MESH_POINTS)]) for s, a in zip(scales, axes, strict=False)
-    )
-    x, y, values = _subdivided(x), _subdivided(y), _subdivided(_subdivided(values).T).T
+    """Returns the mesh of values on a grid, lit here since pyqtgraph does that in a Python loop."""
+    # Thin a fine grid, and subdivide a coarse one.
+    rows, columns = (thinned(len(axis), most=_MAX_MESH_POINTS) for axis in axes)
+    x = _subdivided(in_cube(scales[0], axes[0][rows]))
+    y = _subdivided(in_cube(scales[1], axes[1][columns]))
+    values = _subdivided(values[np.ix_(rows, columns)])
+    values = _subdivided(values.T).T
     z = in_cube(scales[2], values)
+
     vertices = np.empty((*z.shape, 3), np.float32)
-    vertices[..., 0], vertices[..., 1], vertices[..., 2] = x[:, None], y, z
+    vertices[..., 0] = x[:, None]
+    vertices[..., 1] = y
+    vertices[..., 2] = z
+
     colours = coloured(values, bar)
     if min(z.shape) > 1:
-        with np.errstate(all="ignore"):
-            slope_x = 0.6 * np.gradient(z, axis=0) / np.gradient(x)[:, None]
-            slope_y = 0.6 * np.gradient(z, axis=1) / np.gradient(y)
-            facing = (_LIGHT[2] - _LIGHT[0] * slope_x - _LIGHT[1] * slope_y) / np.sqrt(
-                1 + slope_x**2 + slope_y**2
-            )
-        brightness = 0.74 + 0.34 * np.nan_to_num(facing, nan=0.7, posinf=0.7, neginf=0.7)
-        colours[..., :3] = np.minimum(colours[..., :3] * brightness[..., None], 255)
-    return Mesh(vertices, colours)
-
-
-def _subdivided(rows: Array) -> Array:
-    """With rows put in between a few, so that colours follow the heights across a large cell."""
-    parts = _FEW_POINTS // len(rows)
-    if parts < 2:
-        return rows
-    shares = (np.arange(parts) / parts).reshape(-1, *[1] * (rows.ndim - 1))
-    between = rows[:-1, None] + shares * np.diff(rows, axis=0)[:, None]
-    between[:, 0] = rows[:-1]
-    return np.concatenate([between.reshape(-1, *rows.shape[1:]), rows[-1:]])
+        lit = colours[..., :3] * _brightness(x, y, z)[..., None]
+        colours[..., :3] = np.minimum(lit, 255)
+    return Mesh(vertices=vertices, colours=colours)
 
 
 def cloud(
     points: Coordinates, values: Array, scales: Sequence[Scale], bar: ColourBar | None = None
 ) -> Cloud:
-    shown = thinned(len(values), _MAX_CLOUD)
-    columns = [in_cube(scale, x[shown]) for scale, x in zip(scales, [*points, values], strict=True)]
-    return Cloud(np.column_stack(columns), coloured(values[shown], bar) if bar else None)
+    """Returns an even share of the samples as points in the cube, coloured if there is a `bar`."""
+    shown = thinned(len(values), most=_MAX_CLOUD_POINTS)
+    pairs = zip(scales, [*points, values], strict=True)
+    coordinates = np.column_stack([in_cube(scale, column[shown]) for scale, column in pairs])
+    if bar is None:
+        return Cloud(points=coordinates)
+    return Cloud(points=coordinates, colours=coloured(values[shown], bar))
 
 
 def quads(mesh: Mesh, most: int) -> tuple[Array, Colours]:
-    """The corners, (quads, 4, 3), and colours of a mesh of at most `most` points a side."""
-    across, along = (thinned(size, most) for size in mesh.vertices.shape[:2])
+    """Returns the corners, (quads, 4, 3), and the colours of a mesh cut to `most` points a side."""
+    rows, columns = (thinned(size, most) for size in mesh.vertices.shape[:2])
 
-    def corners(table: np.ndarray) -> np.ndarray:
-        t = table[across][:, along]
-        return np.stack([t[:-1, :-1], t[1:, :-1], t[1:, 1:], t[:-1, 1:]], 2).reshape(
-            -1, 4, t.shape[2]
-        )
+    def at_corners(per_vertex: np.ndarray) -> np.ndarray:
+        grid = per_vertex[rows][:, columns]
+        corners = [grid[:-1, :-1], grid[1:, :-1], grid[1:, 1:], grid[:-1, 1:]]
+        return np.stack(corners, axis=2).reshape(-1, 4, grid.shape[2])
 
-    vertices = corners(mesh.vertices)
-    whole = ~np.isnan(vertices).any(axis=(1, 2))
-    return vertices[whole], corners(mesh.colours)[whole].mean(axis=1).astype(np.uint8)
+    corners = at_corners(mesh.vertices)
+    has_no_hole = ~np.isnan(corners).any(axis=(1, 2))
+    colours = at_corners(mesh.colours)[has_no_hole].mean(axis=1).astype(np.uint8)
+    return corners[has_no_hole], colours
+
+
+def _brightness(x: Array, y: Array, z: Array) -> Array:
+    """Returns the factor on each vertex's colour, by Lambert's cosine law."""
+    with np.errstate(all="ignore"):
+        slope_x = _FLATTENING * np.gradient(z, axis=0) / np.gradient(x)[:, None]
+        slope_y = _FLATTENING * np.gradient(z, axis=1) / np.gradient(y)
+        # The surface's normal is (−slope_x, −slope_y, 1).
+        length = np.sqrt(1 + slope_x**2 + slope_y**2)
+        cosine = (_LIGHT[2] - _LIGHT[0] * slope_x - _LIGHT[1] * slope_y) / length
+    # Beside a hole there is no slope, and a middling light will do.
+    cosine = np.nan_to_num(cosine, nan=0.7, posinf=0.7, neginf=0.7)
+    return _AMBIENT + _DIFFUSE * cosine
+
+
+def _subdivided(rows: Array) -> Array:
+    """Returns a few rows with more interpolated between them, and many rows as they are."""
+    parts = _MIN_MESH_POINTS // len(rows)
+    if parts < 2:
+        return rows
+    shares = (np.arange(parts) / parts).reshape(-1, *[1] * (rows.ndim - 1))
+    between = rows[:-1, None] + shares * np.diff(rows, axis=0)[:, None]
+    # A row keeps its own values, even where the next one has a hole.
+    between[:, 0] = rows[:-1]
+    return np.concatenate([between.reshape(-1, *rows.shape[1:]), rows[-1:]])

@@ -40,57 +40,63 @@ class Renderer:
             def update(self) -> None:
                 """There is no widget to repaint."""
 
-        self._context, self._surface = context, surface
-        self._scene, self._item = Scene(), GLMeshItem(computeNormals=False)
+        self._context = context
+        self._surface = surface
+        self._item = GLMeshItem(computeNormals=False)
+        self._scene = Scene()
         self._scene.setBackgroundColor(0, 0, 0, 0)
         self._scene.addItem(self._item)
-        self._buffer: Any = None
+        self._framebuffer: Any = None
 
     def render(self, mesh: Mesh, projection: Projection, size: QSizeF, ratio: float) -> QImage:
-        """Transparent around the mesh; `ratio` is the device pixels in a logical one."""
+        """Returns the mesh on a transparent image. `ratio` is the screen's device pixel ratio."""
         from OpenGL import GL
+
+        # Leave out the triangles that touch a hole.
+        vertices = mesh.vertices.reshape(-1, 3)
+        faces = _triangles(*mesh.vertices.shape[:2])
+        is_hole = np.isnan(vertices[:, 2])
+        if is_hole.any():
+            vertices = np.nan_to_num(vertices)
+            faces = faces[~is_hole[faces].any(axis=1)]
+        if not len(faces):
+            return QImage()
 
         pixels = (size * ratio).toSize().expandedTo(QSize(1, 1))
         self._context.makeCurrent(self._surface)
-        self._bind(pixels)
+        self._bind_framebuffer(pixels)
         GL.glViewport(0, 0, pixels.width(), pixels.height())
-        vertices, faces = mesh.vertices.reshape(-1, 3), _triangles(*mesh.vertices.shape[:2])
-        if (holes := np.isnan(vertices[:, 2])).any():
-            vertices, faces = np.nan_to_num(vertices), faces[~holes[faces].any(axis=1)]
-        if not len(faces):
-            return QImage()
         colours = mesh.colours.reshape(-1, 4)
         self._item.setMeshData(vertexes=vertices, faces=faces, vertexColors=colours)
-        matrix = np.eye(4)
-        matrix[:3] = np.column_stack([projection.matrix, projection.origin])
-        matrix[:3] *= [[2 / size.width()], [-2 / size.height()], [-0.25]]
-        matrix[:2, 3] += [-1, 1]
-        self._scene.matrix = QMatrix4x4(*matrix.ravel().tolist())
+        self._scene.matrix = _clip_matrix(projection, size)
         self._scene.paint(region=None, viewport=None)
-        image = self._buffer.toImage()
+        image = self._framebuffer.toImage()
         image.setDevicePixelRatio(ratio)
         return image
 
-    def _bind(self, pixels: QSize) -> None:
+    def _bind_framebuffer(self, pixels: QSize) -> None:
         from PySide6.QtOpenGL import QOpenGLFramebufferObject, QOpenGLFramebufferObjectFormat
 
-        if self._buffer is None or self._buffer.size() != pixels:
+        if self._framebuffer is None or self._framebuffer.size() != pixels:
             layout = QOpenGLFramebufferObjectFormat()
             layout.setAttachment(QOpenGLFramebufferObject.Attachment.Depth)
             layout.setSamples(4)
-            self._buffer = QOpenGLFramebufferObject(pixels, layout)
-        self._buffer.bind()
+            self._framebuffer = QOpenGLFramebufferObject(pixels, layout)
+        self._framebuffer.bind()
 
 
 def renderer() -> Renderer | None:
-    """None where OpenGL is unusable, and until it has loaded.
+    """Returns the one renderer, or None where OpenGL is unusable and until it has loaded.
 
     Loading takes as long as the rest of start-up, so the first surfaces do not wait for it.
     """
-    return None if is_loading() else _probed()
+    if is_loading():
+        return None
+    return _probe()
 
 
 def is_loading() -> bool:
+    """Returns True until loading has ended, and so also before it has begun."""
     return _loader.ident is None or _loader.is_alive()
 
 
@@ -109,17 +115,18 @@ _loader = threading.Thread(target=_load, name="OpenGL loader")
 
 
 @cache
-def _probed() -> Renderer | None:
-    """None unless there is a current desktop context of 2.1 or later that PyOpenGL also sees."""
+def _probe() -> Renderer | None:
+    """Returns a renderer if there is a desktop context of 2.1 or later that PyOpenGL also sees."""
     if QGuiApplication.platformName() in ("offscreen", "minimal"):
         return None
-    context, surface = QOpenGLContext(), QOffscreenSurface()
+    context = QOpenGLContext()
     # Qt warns where there is no OpenGL, which is no fault here.
     handler = qInstallMessageHandler(lambda *_: None)
     created = context.create()
     qInstallMessageHandler(handler)
     if not created or context.isOpenGLES() or context.format().version() < (2, 1):
         return None
+    surface = QOffscreenSurface()
     surface.setFormat(context.format())
     surface.create()
     if not context.makeCurrent(surface):
@@ -127,13 +134,27 @@ def _probed() -> Renderer | None:
     try:
         from OpenGL import GL
 
-        return Renderer(context, surface) if GL.glGetString(GL.GL_VERSION) else None
+        if not GL.glGetString(GL.GL_VERSION):
+            return None
+        return Renderer(context=context, surface=surface)
     except Exception:  # A missing driver surfaces as any of several errors.
         return None
 
 
+def _clip_matrix(projection: Projection, size: QSizeF) -> QMatrix4x4:
+    """Returns the projection in OpenGL's coordinates, which run from −1 to 1 with y upwards."""
+    matrix = np.eye(4)
+    matrix[:3] = np.column_stack([projection.matrix, projection.origin])
+    # Nearness stays within ±4, and a lesser depth is nearer.
+    matrix[:3] *= [[2 / size.width()], [-2 / size.height()], [-1 / 4]]
+    matrix[:2, 3] += [-1, 1]
+    return QMatrix4x4(*matrix.ravel().tolist())
+
+
 @lru_cache(maxsize=8)
-def _triangles(across: int, along: int) -> np.ndarray:
-    corner = np.arange(across * along, dtype=np.uint32).reshape(across, along)[:-1, :-1].ravel()
-    offsets = np.array([[0, along, 1], [1, along, along + 1]], np.uint32)
-    return (corner[:, None, None] + offsets).reshape(-1, 3)
+def _triangles(rows: int, columns: int) -> np.ndarray:
+    """Returns the vertices' numbers, (triangles, 3), for two triangles in each cell of a grid."""
+    numbers = np.arange(rows * columns, dtype=np.uint32).reshape(rows, columns)
+    first_corners = numbers[:-1, :-1].ravel()
+    offsets = np.array([[0, columns, 1], [1, columns, columns + 1]], np.uint32)
+    return (first_corners[:, None, None] + offsets).reshape(-1, 3)

@@ -16,6 +16,7 @@ from basisgui.gui.theme import Ink
 
 Colours = NDArray[np.uint8]  # (…, 4), RGBA
 Dash = Literal["solid", "dashed", "dotted"]
+# What stands under a plot: the tick labels and the axis's title, only the labels, or nothing.
 AxisLabels = Literal["title", "ticks", "nothing"]
 Shape = Literal["dot", "ring", "cross", "halo", "pin"]
 
@@ -33,7 +34,7 @@ class Scale:
 
 @dataclass(frozen=True, eq=False)
 class Line:
-    """Broken wherever y is NaN."""
+    """A curve, which is broken wherever y is NaN."""
 
     x: Array
     y: Array
@@ -45,7 +46,7 @@ class Line:
 
 @dataclass(frozen=True, eq=False)
 class Dots:
-    """Drawn as a density image when there are too many to tell apart."""
+    """Markers, which are drawn as a density image when there are too many to tell apart."""
 
     x: Array
     y: Array
@@ -57,6 +58,8 @@ class Dots:
 
 @dataclass(frozen=True, eq=False)
 class Band:
+    """The area between two curves."""
+
     x: Array
     low: Array
     high: Array
@@ -66,6 +69,8 @@ class Band:
 
 @dataclass(frozen=True)
 class Level:
+    """A horizontal line across the whole plot."""
+
     y: float
     ink: Ink = "muted"
     dash: Dash = "solid"
@@ -80,6 +85,16 @@ class Beyond:
 
 
 @dataclass(frozen=True, eq=False)
+class Labels:
+    """A text above each point. One that would overlap an earlier one is left out."""
+
+    x: Array
+    y: Array
+    texts: tuple[str, ...]
+    ink: Ink = "text"
+
+
+@dataclass(frozen=True, eq=False)
 class Image:
     """colours[i, j] is the i-th cell along x and the j-th along y, between these edges."""
 
@@ -91,17 +106,18 @@ class Image:
 
 @dataclass(frozen=True, eq=False)
 class Cells:
-    """Marks in unit cells centred on (x, y): a number, an arrow and a frame, where they fit."""
+    """Marks in unit cells centred on (x, y): a number, an arrow and a border, where they fit."""
 
     x: Array
     y: Array
     values: Array
     backgrounds: Colours
+    # The colour of the border of each cell that has one, by its position in the arrays.
     frames: dict[int, str]
     arrows: Array | None = None  # (cells, 2), in x and y
 
 
-Layer = Line | Dots | Band | Level | Beyond | Image | Cells
+Layer = Line | Dots | Band | Level | Beyond | Labels | Image | Cells
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,6 +140,8 @@ class Key(NamedTuple):
 
 @dataclass(frozen=True)
 class Plot:
+    """A flat plot. Its layers are drawn in order, so the last lies on top."""
+
     x: Scale
     y: Scale
     layers: tuple[Layer, ...]
@@ -158,6 +176,8 @@ class Cloud:
 
 @dataclass(frozen=True)
 class Surface:
+    """A plot in three dimensions, with the scales of x, y and the height."""
+
     scales: tuple[Scale, Scale, Scale]
     mesh: Mesh | None
     cloud: Cloud | None = None
@@ -172,6 +192,8 @@ class ColourBar:
 
 @dataclass(frozen=True)
 class Notice:
+    """A sentence in place of a plot."""
+
     text: str
 
 
@@ -179,14 +201,19 @@ Picture = Plot | Surface | ColourBar | Notice
 
 
 class PlotCell(NamedTuple):
+    """A picture and its place in a layout."""
+
     picture: Picture
     row: int
     # Under the target (0) or a card; across all of them; or in the margin to their right.
     column: int | Literal["all", "margin"]
+    # How many rows it spans.
     rows: int = 1
 
 
 class ReadoutItem(NamedTuple):
+    """One value at the cursor, as the status bar shows it."""
+
     label: str
     text: str
     ink: Ink = "text"
@@ -194,6 +221,8 @@ class ReadoutItem(NamedTuple):
 
 @dataclass(frozen=True)
 class PlotLayout:
+    """The pictures of a page, in rows and columns."""
+
     cells: tuple[PlotCell, ...]
     # The rows' shares of the height.
     heights: tuple[float, ...] = (1.0,)
@@ -201,14 +230,17 @@ class PlotLayout:
     probe: Callable[[tuple[float, ...]], list[ReadoutItem]] | None = None
 
     def only(self, place: tuple[int, int | str]) -> "PlotLayout":
-        """The cell at a row and column by itself, with its colour bar if it has one."""
+        """Returns the cell at a row and column by itself, with its colour bar if it has one."""
         (cell,) = (cell for cell in self.cells if (cell.row, cell.column) == place)
-        bars = [bar for bar in self.cells if bar.column == "margin"]
-        is_coloured = isinstance(cell.picture, Surface) or getattr(cell.picture, "inputs", 0) == 2
-        # Where there are two bars, the first is for values and the second for the cards' errors.
-        shows_errors = cell.column != 0 and isinstance(cell.picture, Plot)
-        bars = (bars[-1:] if shows_errors else bars[:1]) if is_coloured else []
-        margin = (PlotCell(bar.picture, 0, "margin") for bar in bars)
         picture = cell.picture
-        picture = replace(picture, axis_labels="title") if isinstance(picture, Plot) else picture
-        return PlotLayout((PlotCell(picture, 0, 0), *margin), probe=self.probe)
+        if isinstance(picture, Plot):
+            picture = replace(picture, axis_labels="title")
+        cells = [PlotCell(picture=picture, row=0, column=0)]
+
+        bars = [other.picture for other in self.cells if other.column == "margin"]
+        is_heatmap = isinstance(picture, Plot) and picture.inputs == 2
+        if bars and (is_heatmap or isinstance(picture, Surface)):
+            # Where there are two bars, the first is for values and the second for cards' heatmaps.
+            bar = bars[-1] if is_heatmap and cell.column != 0 else bars[0]
+            cells.append(PlotCell(picture=bar, row=0, column="margin"))
+        return PlotLayout(cells=tuple(cells), probe=self.probe)

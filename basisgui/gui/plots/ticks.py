@@ -9,9 +9,21 @@ from basisgui.core.data.dates import date_text, serial
 from basisgui.core.text import superscript
 from basisgui.gui.plots.pictures import Scale
 
-_SECONDS = (1, 2, 5, 15, 30, 60, 120, 300, 900, 1800, 3600, 10800, 21600, 43200)
-_DAYS = (*(seconds / 86400 for seconds in _SECONDS), 1, 2, 7, 14)
-_MONTHS = (1, 2, 3, 6, 12, 24, 60, 120, 240, 600, 1200, 2400, 6000, 12000)
+# The round steps of a time axis. Months have their own list, since they differ in length.
+_STEPS_IN_SECONDS = (1, 2, 5, 15, 30, 60, 120, 300, 900, 1800, 3600, 10800, 21600, 43200)
+_STEPS_IN_DAYS = (*(seconds / 86400 for seconds in _STEPS_IN_SECONDS), 1, 2, 7, 14)
+_STEPS_IN_MONTHS = (1, 2, 3, 6, 12, 24, 60, 120, 240, 600, 1200, 2400, 6000, 12000)
+# Well inside the years 1 to 9999, in days since 1899-12-30. Beyond them, dates are plain numbers.
+_FIRST_DAY = -600_000
+_LAST_DAY = 2_900_000
+# The parts of a date's text, as in 2024-03-01 10:30.
+_YEAR = slice(0, 4)
+_YEAR_AND_MONTH = slice(0, 7)
+_DATE = slice(0, 10)
+_MONTH_AND_DAY = slice(5, 10)
+_TIME = slice(11, None)
+# The least distance between the exponents of 1, 2, 5 and 10.
+_LOG_SUBSTEP = 0.3
 
 
 class Ticks(NamedTuple):
@@ -21,107 +33,150 @@ class Ticks(NamedTuple):
     shared: str = ""
 
     def title(self, scale: Scale) -> str:
-        return (
-            f"{scale.label} ({self.shared})"
-            if self.shared and scale.label
-            else scale.label or self.shared
-        )
+        """Returns the axis's label, with what the ticks share in brackets."""
+        if self.shared and scale.label:
+            return f"{scale.label} ({self.shared})"
+        return scale.label or self.shared
+
+    def sliced(self, which: slice) -> "Ticks":
+        return self._replace(positions=self.positions[which], labels=self.labels[which])
+
+
+# The step between ticks, and the ticks.
+_Candidate = tuple[float, Ticks]
 
 
 def ticks(scale: Scale, pixels: float, room: Callable[[str], float], longest: int = 6) -> Ticks:
-    """The finest ticks that leave each label the `room` that it needs along the axis."""
-    per_unit = max(pixels, 1) / (scale.high - scale.low)
-    finest = min(room("0") / per_unit, (scale.high - scale.low) / 6)
-    is_date = scale.kind == "date" and -600_000 < scale.low < scale.high < 2_900_000
-    found = Ticks([], [])
-    for step, option in _dates(scale, finest) if is_date else _numbers(scale, finest, longest):
-        if not option.positions:
+    """Returns the finest ticks that leave each label the `room` that it needs, in pixels.
+
+    Labels of more than `longest` characters are shortened by a shared factor or offset.
+    """
+    span = scale.high - scale.low
+    pixels_per_unit = max(pixels, 1) / span
+    finest = min(room("0") / pixels_per_unit, span / 6)
+    if scale.kind == "date" and _FIRST_DAY < scale.low < scale.high < _LAST_DAY:
+        candidates = _date_candidates(scale, finest)
+    else:
+        candidates = _number_candidates(scale, finest, longest)
+
+    fallback = Ticks(positions=[], labels=[])
+    for step, candidate in candidates:
+        count = len(candidate.positions)
+        if count == 0:
             continue
-        needed = max(map(room, option.labels))
-        if step * per_unit >= needed and len(option.positions) > 1:
-            return option
-        # One tick gives no scale, so the ends of a finer set are kept in hand.
-        if (option.positions[-1] - option.positions[0]) * per_unit >= 0.8 * needed:
-            found = Ticks(
-                option.positions[:: len(option.positions) - 1],
-                option.labels[:: len(option.labels) - 1],
-                option.shared,
-            )
-        elif len(found.positions) < 2:
-            found = Ticks(option.positions[:1], option.labels[:1], option.shared)
-    return found
+        needed = max(map(room, candidate.labels))
+        if count > 1 and step * pixels_per_unit >= needed:
+            return candidate
+        # One tick gives no scale, so the two ends of a finer set are kept in hand.
+        length = (candidate.positions[-1] - candidate.positions[0]) * pixels_per_unit
+        if length >= 0.8 * needed:
+            fallback = candidate.sliced(slice(None, None, count - 1))
+        elif len(fallback.positions) < 2:
+            fallback = candidate.sliced(slice(1))
+    return fallback
 
 
 def _multiples(scale: Scale, step: float) -> list[float]:
-    """With those a hair outside: data that ends at 0.9999 should have its tick at 1."""
-    hair = 2e-4 * (scale.high - scale.low)
-    first, last = math.ceil((scale.low - hair) / step), math.floor((scale.high + hair) / step)
+    """Returns the multiples of `step` on the axis. Data that ends at 0.9999 gets its tick at 1."""
+    slack = 2e-4 * (scale.high - scale.low)
+    first = math.ceil((scale.low - slack) / step)
+    last = math.floor((scale.high + slack) / step)
     return [k * step for k in range(first, last + 1)]
 
 
-def _numbers(scale: Scale, finest: float, longest: int) -> Iterator[tuple[float, Ticks]]:
-    if scale.kind == "log" and finest <= 0.3 and -4 <= scale.low < scale.high <= 5:
-        values = (d * 10.0**p for p in range(-4, 6) for d in (1, 2, 5))
-        inside = [v for v in values if scale.low <= math.log10(v) <= scale.high]
-        yield 0.3, Ticks([math.log10(v) for v in inside], [f"{v:g}" for v in inside])
+def _number_candidates(scale: Scale, finest: float, longest: int) -> Iterator[_Candidate]:
+    """Yields ticks at 1, 2 and 5 times a power of ten, in ever larger steps from `finest`."""
+    # A short log axis of everyday numbers has ticks inside its decades too.
+    if scale.kind == "log" and finest <= _LOG_SUBSTEP and -4 <= scale.low < scale.high <= 5:
+        values = [digit * 10.0**power for power in range(-4, 6) for digit in (1, 2, 5)]
+        values = [value for value in values if scale.low <= math.log10(value) <= scale.high]
+        positions = [math.log10(value) for value in values]
+        yield _LOG_SUBSTEP, Ticks(positions=positions, labels=[f"{value:g}" for value in values])
+
     if scale.kind in ("log", "whole"):
         finest = max(finest, 1)
-    lowest = math.floor(math.log10(finest))
-    for power in range(lowest, lowest + 4):
-        for step in (digit * 10.0**power for digit in (1, 2, 5)):
-            if step >= finest:
-                positions = _multiples(scale, step)
-                if scale.kind == "log":
-                    yield step, Ticks(positions, [_power_of_ten(round(p)) for p in positions])
-                else:
-                    yield step, _labelled(positions, power, longest)
+    lowest_power = math.floor(math.log10(finest))
+    for power in range(lowest_power, lowest_power + 4):
+        for digit in (1, 2, 5):
+            step = digit * 10.0**power
+            if step < finest:
+                continue
+            positions = _multiples(scale, step)
+            if scale.kind == "log":
+                labels = [_power_of_ten(round(position)) for position in positions]
+                yield step, Ticks(positions=positions, labels=labels)
+            else:
+                yield step, _with_labels(positions, power=power, longest=longest)
 
 
 def _power_of_ten(exponent: int) -> str:
-    return f"{10.0**exponent:g}" if -2 <= exponent <= 3 else f"10{superscript(exponent)}"
+    if -2 <= exponent <= 3:
+        return f"{10.0**exponent:g}"
+    return f"10{superscript(exponent)}"
 
 
-def _labelled(positions: list[float], power: int, longest: int) -> Ticks:
-    """Labels to the digit 10^power, less an offset and over a factor if they would be long."""
+def _with_labels(positions: list[float], power: int, longest: int) -> Ticks:
+    """Returns ticks labelled down to the digit 10^power, shortened if they would be too long."""
 
-    def texts(offset: float, exponent: int) -> list[str]:
+    def labels_for(offset: float, exponent: int) -> list[str]:
         decimals = max(0, exponent - power)
-        scaled = (round((p - offset) / 10.0**exponent, decimals) + 0.0 for p in positions)
-        return [f"{value:.{decimals}f}".replace("-", "−") for value in scaled]
+        scaled = ((position - offset) / 10.0**exponent for position in positions)
+        # Adding zero turns −0 into 0.
+        rounded = (round(value, decimals) + 0.0 for value in scaled)
+        return [f"{value:.{decimals}f}".replace("-", "−") for value in rounded]
 
-    def short(labels: list[str]) -> bool:
+    def are_short(labels: list[str]) -> bool:
         return all(len(label) <= longest for label in labels)
 
-    if short(labels := texts(0, 0)):
-        return Ticks(positions, labels)
+    labels = labels_for(offset=0, exponent=0)
+    if are_short(labels):
+        return Ticks(positions=positions, labels=labels)
+
+    # Take out the leading digits that all labels have in common.
+    shared = []
     offset = 0.0
     if max(map(abs, positions)) > 10.0 ** (power + 3):
-        offset = math.floor(positions[0] / 10.0 ** (power + 2) + 1e-6) * 10.0 ** (power + 2)
-    largest = max(abs(p - offset) for p in positions) or 10.0**power
-    exponent = 0 if short(texts(offset, 0)) else math.floor(math.log10(largest))
-    factor, shift = (
-        f"×10{superscript(exponent)}" if exponent else "",
-        f"{offset:+.15g}" if offset else "",
-    )
-    return Ticks(positions, texts(offset, exponent), f"{factor} {shift}".strip())
+        unit = 10.0 ** (power + 2)
+        offset = math.floor(positions[0] / unit + 1e-6) * unit
+        labels = labels_for(offset=offset, exponent=0)
+
+    # If that is not enough, take out a power of ten too.
+    if not are_short(labels):
+        largest = max(abs(position - offset) for position in positions) or 10.0**power
+        if exponent := math.floor(math.log10(largest)):
+            labels = labels_for(offset=offset, exponent=exponent)
+            shared.append(f"×10{superscript(exponent)}")
+    if offset:
+        shared.append(f"{offset:+.15g}")
+    return Ticks(positions=positions, labels=labels, shared=" ".join(shared))
 
 
-def _dates(scale: Scale, finest: float) -> Iterator[tuple[float, Ticks]]:
-    start, end = date_text(scale.low), date_text(scale.high)
-    for step in (days for days in _DAYS if days >= finest):
+def _date_candidates(scale: Scale, finest: float) -> Iterator[_Candidate]:
+    """Yields ticks at round times, days, months and years, in ever larger steps from `finest`."""
+    start = date_text(scale.low)
+    end = date_text(scale.high)
+    for step in _STEPS_IN_DAYS:
+        if step < finest:
+            continue
         positions = _multiples(scale, step)
-        texts = [date_text(p) for p in positions]
+        texts = [date_text(position) for position in positions]
         if step >= 1:
-            yield step, Ticks(positions, [text[5:10] for text in texts], start[:4])
+            labels = [text[_MONTH_AND_DAY] for text in texts]
+            yield step, Ticks(positions=positions, labels=labels, shared=start[_YEAR])
         else:
-            clocks = [text[11:] or text[5:10] for text in texts]
-            yield step, Ticks(positions, clocks, start[:10])
-    for months in (count for count in _MONTHS if count * 30 >= finest):
-        first = max(12, int(start[:4]) * 12 // months * months)
-        firsts = range(first, int(end[:4]) * 12 + 12, months)
-        days = (serial(datetime(month // 12, month % 12 + 1, 1)) for month in firsts)
+            # Midnight has no time in its text, and shows its day.
+            labels = [text[_TIME] or text[_MONTH_AND_DAY] for text in texts]
+            yield step, Ticks(positions=positions, labels=labels, shared=start[_DATE])
+
+    for months in _STEPS_IN_MONTHS:
+        step = months * 30
+        if step < finest:
+            continue
+        # Months are counted from January of year 0, and the calendar begins with year 1.
+        first = max(12, int(start[_YEAR]) * 12 // months * months)
+        stop = (int(end[_YEAR]) + 1) * 12
+        days = [serial(datetime(m // 12, m % 12 + 1, 1)) for m in range(first, stop, months)]
         positions = [day for day in days if scale.low <= day <= scale.high]
-        yield (
-            months * 30,
-            Ticks(positions, [date_text(p)[: 7 if months < 12 else 4] for p in positions]),
-        )
+        part = _YEAR_AND_MONTH if months < 12 else _YEAR
+        labels = [date_text(position)[part] for position in positions]
+        yield step, Ticks(positions=positions, labels=labels)

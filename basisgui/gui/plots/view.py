@@ -1,6 +1,5 @@
-"""One picture on screen: keeps its rendering, and turns the mouse and keys into looking."""
+"""One picture on screen: it caches the rendering, and handles the mouse and the keys."""
 
-import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSizeF, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QColor,
@@ -22,34 +21,56 @@ from basisgui.gui.plots.pictures import Mesh, Notice, Picture, Plot, Surface
 from basisgui.gui.plots.surface import painted_quads
 from basisgui.gui.plots.view_state import ViewState
 
-# Points a side of a surface painted without OpenGL: while things change, and once they rest.
-_COARSE, _FINE, _REST_MS = 28, 72, 250
-_ARROWS = {
-    Qt.Key.Key_Left: (-1, 0),
-    Qt.Key.Key_Right: (1, 0),
-    Qt.Key.Key_Up: (0, -1),
-    Qt.Key.Key_Down: (0, 1),
+# Without OpenGL, a surface has few points a side while it changes, and more once it has rested.
+_COARSE_POINTS = 28
+_FINE_POINTS = 72
+_REFINE_MS = 250
+_OPENGL_POLL_MS = 50
+
+_DEGREES_PER_PIXEL = 0.5
+# The zoom of one key press or one notch of the wheel, which Qt reports as 120 units.
+_ZOOM_STEP = 1.2
+_WHEEL_NOTCH = 120
+_ZOOM_KEYS = {
+    Qt.Key.Key_Plus: _ZOOM_STEP,
+    Qt.Key.Key_Equal: _ZOOM_STEP,
+    Qt.Key.Key_Minus: 1 / _ZOOM_STEP,
 }
-_ZOOM_KEYS = {Qt.Key.Key_Plus: 1.2, Qt.Key.Key_Equal: 1.2, Qt.Key.Key_Minus: 1 / 1.2}
+_ARROW_KEYS = {
+    Qt.Key.Key_Left: QPointF(-1, 0),
+    Qt.Key.Key_Right: QPointF(1, 0),
+    Qt.Key.Key_Up: QPointF(0, -1),
+    Qt.Key.Key_Down: QPointF(0, 1),
+}
+# An arrow key acts as a drag of so many pixels. It moves a flat plot's view, and so not its data.
+_TURN_PIXELS = 12
+_PAN_PIXELS = -20
 
 
 class PlotView(QWidget):
-    # The ids of the plot's targets that were clicked or boxed.
+    # The ids of the plot's points that were clicked or boxed.
     picked = Signal(object)
+    # The view was double-clicked, or Enter was pressed in it.
     activated = Signal()
 
     def __init__(self, view_state: ViewState, parent: QWidget) -> None:
         super().__init__(parent)
         self.picture: Picture = Notice("")
         self._view_state = view_state
-        self._rendering = QPixmap()
-        self._rendered: object = None
-        self._press: QPointF | None = None
-        self._last = QPointF()
-        self._dragged = self._clicked = self._resting = False
-        self._box: QRectF | None = None
-        self._rest = QTimer(self, singleShot=True)
-        self._rest.timeout.connect(self._refine)
+
+        self._cache = QPixmap()
+        self._cache_key: object = None
+        self._is_refining = False
+        self._refine_timer = QTimer(self, singleShot=True)
+        self._refine_timer.timeout.connect(self._refine)
+
+        # None while the button is up.
+        self._press_position: QPointF | None = None
+        self._drag_position = QPointF()
+        self._is_dragging = False
+        self._click_picked = False
+        self._rubber_band: QRectF | None = None
+
         self.setMouseTracking(True)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         view_state.changed.connect(self._update_if_outdated)
@@ -57,90 +78,107 @@ class PlotView(QWidget):
 
     def present(self, picture: Picture) -> None:
         self.picture = picture
-        is_plot = isinstance(picture, Plot | Surface)
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus if is_plot else Qt.FocusPolicy.NoFocus)
+        if isinstance(picture, Plot | Surface):
+            self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        else:
+            self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._update_if_outdated()
 
     def clear(self) -> None:
         """Lets go of the picture, whose arrays may be large."""
-        self.picture, self._rendered, self._rendering = Notice(""), None, QPixmap()
+        self.picture = Notice("")
+        self._cache = QPixmap()
+        self._cache_key = None
 
     @property
     def frame(self) -> Frame | None:
+        """The frame of a flat plot as it is zoomed; None for any other picture."""
         if not isinstance(self.picture, Plot):
             return None
         return frame_of(self._view_state.look.zoomed(self.picture), QRectF(self.rect()))
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if self._rendered != self._state():
+        if self._cache_key != self._current_key():
             self._render()
+        style = self._view_state.look
+        cursor = self._view_state.cursor
+        rect = QRectF(self.rect())
         with QPainter(self) as painter:
-            painter.drawPixmap(0, 0, self._rendering)
-            canvas = Canvas(painter, self._view_state.look.theme)
+            painter.drawPixmap(0, 0, self._cache)
+            canvas = Canvas(painter, style.theme)
             if not self.isEnabled():
                 painter.setOpacity(0.75)
-                painter.fillRect(self.rect(), QColor(canvas.theme.paper))
-            elif self._view_state.cursor:
-                pointing.draw_cursor(canvas, QRectF(self.rect()), self.picture, self._view_state)
-            if self._box is not None:
-                canvas.use_pen(canvas.theme.accent, 1, "dashed")
-                painter.drawRect(self._box)
-            if self.hasFocus() and self.window().testAttribute(
-                Qt.WidgetAttribute.WA_KeyboardFocusChange
-            ):
-                canvas.use_pen(canvas.theme.accent)
-                painter.drawRoundedRect(QRectF(self.rect()).adjusted(1.5, 1.5, -1.5, -1.5), 4, 4)
+                painter.fillRect(rect, QColor(style.theme.paper))
+            elif cursor:
+                pointing.draw_cursor(canvas, rect, self.picture, style=style, cursor=cursor)
+            if self._rubber_band is not None:
+                canvas.use_pen(style.theme.accent, dash="dashed")
+                painter.drawRect(self._rubber_band)
+            by_keyboard = self.window().testAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange)
+            if self.hasFocus() and by_keyboard:
+                canvas.use_pen(style.theme.accent)
+                painter.drawRoundedRect(rect.adjusted(1.5, 1.5, -1.5, -1.5), 4, 4)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
-            self._press, self._last = event.position(), event.position()
-            self._dragged = self._clicked = False
+            self._press_position = event.position()
+            self._drag_position = event.position()
+            self._is_dragging = False
+            self._click_picked = False
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         position = event.position()
-        if self._press is None:
+        if self._press_position is None:
             rect = QRectF(self.rect())
-            self._view_state.point_at(
-                pointing.inputs_at(position, rect, self.picture, self._view_state)
-            )
+            inputs = pointing.inputs_at(position, rect, self.picture, self._view_state.look)
+            self._view_state.point_at(inputs)
             return
-        self._dragged |= (
-            position - self._press
-        ).manhattanLength() > QApplication.startDragDistance() / 2
-        if not self._dragged:
+
+        distance = (position - self._press_position).manhattanLength()
+        if distance > QApplication.startDragDistance() / 2:
+            self._is_dragging = True
+        if not self._is_dragging:
             return
-        boxing = event.modifiers() & Qt.KeyboardModifier.ShiftModifier or self._box is not None
-        if boxing and isinstance(self.picture, Plot) and self.picture.targets:
-            self._box = QRectF(self._press, position).normalized()
+
+        has_shift = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+        can_pick = isinstance(self.picture, Plot) and self.picture.targets is not None
+        if can_pick and (has_shift or self._rubber_band is not None):
+            self._rubber_band = QRectF(self._press_position, position).normalized()
             self.update()
         else:
-            self._drag(position - self._last)
-        self._last = position
+            self._drag(by=position - self._drag_position)
+        self._drag_position = position
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if self._press is not None and (self._box is not None or not self._dragged):
-            self._clicked = self._pick(self._box or event.position())
-        self._press = self._box = None
+        if self._rubber_band is not None:
+            self._click_picked = self._pick(self._rubber_band)
+        elif self._press_position is not None and not self._is_dragging:
+            self._click_picked = self._pick(event.position())
+        self._press_position = None
+        self._rubber_band = None
         self.update()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        if self._clicked:
+        if self._click_picked:
             # Picking toggles, so picking again takes back what the first click did.
             self._pick(event.position())
         self.activated.emit()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        if event.angleDelta().y():
-            self._zoom(1.2 ** (event.angleDelta().y() / 120), event.position())
+        if notches := event.angleDelta().y() / _WHEEL_NOTCH:
+            self._zoom(factor=_ZOOM_STEP**notches, about=event.position())
         else:
             event.ignore()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = Qt.Key(event.key())
-        if key in _ARROWS:
-            self._drag(QPointF(*_ARROWS[key]) * (12 if self.frame is None else -20))
+        frame = self.frame
+        if key in _ARROW_KEYS:
+            pixels = _TURN_PIXELS if frame is None else _PAN_PIXELS
+            self._drag(by=_ARROW_KEYS[key] * pixels)
         elif key in _ZOOM_KEYS:
-            self._zoom(_ZOOM_KEYS[key], (self.frame.area if self.frame else QRectF()).center())
+            centre = QPointF() if frame is None else frame.area.center()
+            self._zoom(factor=_ZOOM_KEYS[key], about=centre)
         elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.activated.emit()
         else:
@@ -149,43 +187,53 @@ class PlotView(QWidget):
     def leaveEvent(self, event: QEvent) -> None:
         self._view_state.point_at(())
 
-    def _state(self) -> object:
-        """All that the rendering depends on."""
-        view_state, picture = self._view_state, self.picture
-        seen = view_state.look.zoomed(picture) if isinstance(picture, Plot) else picture
-        camera = isinstance(picture, Surface) and view_state.look.camera
-        return seen, camera, view_state.look.theme, self.size(), self.devicePixelRatioF()
+    def _current_key(self) -> object:
+        """Returns all that the rendering depends on."""
+        style = self._view_state.look
+        shown: object = self.picture
+        if isinstance(self.picture, Plot):
+            shown = style.zoomed(self.picture)
+        elif isinstance(self.picture, Surface):
+            shown = (self.picture, style.camera)
+        return shown, style.theme, self.size(), self.devicePixelRatioF()
 
     def _render(self) -> None:
+        style = self._view_state.look
         ratio = self.devicePixelRatioF()
-        self._rendering = QPixmap(self.size() * ratio)
-        self._rendering.setDevicePixelRatio(ratio)
-        self._rendering.fill(QColor(self._view_state.look.theme.paper))
-        self._rendered = self._state()
-        with QPainter(self._rendering) as painter:
-            canvas = Canvas(painter, self._view_state.look.theme)
-            draw(canvas, QRectF(self.rect()), self.picture, self._view_state.look, self._paint_mesh)
-        self._resting = False
+        self._cache = QPixmap(self.size() * ratio)
+        self._cache.setDevicePixelRatio(ratio)
+        self._cache.fill(QColor(style.theme.paper))
+        self._cache_key = self._current_key()
+        with QPainter(self._cache) as painter:
+            canvas = Canvas(painter, style.theme)
+            rect = QRectF(self.rect())
+            draw(canvas, rect, self.picture, style=style, paint_mesh=self._paint_mesh)
+        self._is_refining = False
 
     def _paint_mesh(self, canvas: Canvas, mesh: Mesh, projection: Projection) -> None:
         if renderer := opengl.renderer():
-            image = renderer.render(mesh, projection, QSizeF(self.size()), self.devicePixelRatioF())
+            size = QSizeF(self.size())
+            image = renderer.render(mesh, projection, size=size, ratio=self.devicePixelRatioF())
             canvas.painter.drawImage(0, 0, image)
-            return
-        painted_quads(_FINE if self._resting else _COARSE)(canvas, mesh, projection)
-        if not self._resting:
-            self._rest.start(0 if opengl.is_loading() else _REST_MS)
+        elif self._is_refining:
+            painted_quads(most=_FINE_POINTS)(canvas, mesh, projection)
+        else:
+            painted_quads(most=_COARSE_POINTS)(canvas, mesh, projection)
+            # OpenGL starts to load only now, when there is something on screen.
+            self._refine_timer.start(0 if opengl.is_loading() else _REFINE_MS)
 
     def _refine(self) -> None:
+        """Renders a surface again: with OpenGL once that has loaded, or else with finer quads."""
         opengl.start_loading()
         if opengl.is_loading():
-            self._rest.start(_REST_MS // 5)
+            self._refine_timer.start(_OPENGL_POLL_MS)
         else:
-            self._rendered, self._resting = None, True
+            self._cache_key = None
+            self._is_refining = True
             self.update()
 
     def _update_if_outdated(self) -> None:
-        if self._rendered != self._state():
+        if self._cache_key != self._current_key():
             self.update()
 
     def _follow_cursor(self) -> None:
@@ -195,31 +243,35 @@ class PlotView(QWidget):
 
     def _drag(self, by: QPointF) -> None:
         if frame := self.frame:
-            self._show_area(frame.area.translated(-by))
+            self._show_area(frame, frame.area.translated(-by))
         elif isinstance(self.picture, Surface):
-            self._view_state.look_from(
-                self._view_state.look.camera.turned(-0.5 * by.x(), 0.5 * by.y())
-            )
+            turn = by * _DEGREES_PER_PIXEL
+            camera = self._view_state.look.camera.turned(right=-turn.x(), up=turn.y())
+            self._view_state.set_camera(camera)
 
     def _zoom(self, factor: float, about: QPointF) -> None:
         if frame := self.frame:
-            corner = about + (frame.area.topLeft() - about) / factor
-            self._show_area(QRectF(corner, frame.area.size() / factor))
+            top_left = about + (frame.area.topLeft() - about) / factor
+            self._show_area(frame, QRectF(top_left, frame.area.size() / factor))
         elif isinstance(self.picture, Surface):
-            self._view_state.look_from(self._view_state.look.camera.zoomed(factor))
+            self._view_state.set_camera(self._view_state.look.camera.zoomed(factor))
 
-    def _show_area(self, area: QRectF) -> None:
-        assert self.frame and isinstance(self.picture, Plot)
-        corners = np.array(
-            [self.frame.data_at(area.topLeft()), self.frame.data_at(area.bottomRight())]
-        )
-        x, y = np.sort(corners, axis=0).T.tolist()
-        self._view_state.zoom({self.picture.x: x, self.picture.y: y})
+    def _show_area(self, frame: Frame, area: QRectF) -> None:
+        """Zooms the axes so that the data now under `area` fills the frame."""
+        assert isinstance(self.picture, Plot)
+        x1, y1 = frame.data_at(area.topLeft())
+        x2, y2 = frame.data_at(area.bottomRight())
+        self._view_state.zoom({self.picture.x: sorted([x1, x2]), self.picture.y: sorted([y1, y2])})
 
-    def _pick(self, place: QPointF | QRectF) -> bool:
-        if not (isinstance(self.picture, Plot) and self.picture.targets and self.frame):
+    def _pick(self, where: QPointF | QRectF) -> bool:
+        """Emits `picked` for the points at a click or in a box. Returns whether there were any."""
+        frame = self.frame
+        if frame is None or not isinstance(self.picture, Plot) or self.picture.targets is None:
             return False
-        ids = pointing.targets_at(place, self.frame, self.picture.targets)
+        if isinstance(where, QRectF):
+            ids = pointing.ids_in_box(where, frame, self.picture.targets)
+        else:
+            ids = pointing.ids_at_point(where, frame, self.picture.targets)
         if len(ids):
             self.picked.emit(ids)
-        return bool(len(ids))
+        return len(ids) > 0

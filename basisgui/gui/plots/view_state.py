@@ -1,4 +1,4 @@
-"""How a sheet is being looked at: the theme, camera, zooms and cursor that its plots share."""
+"""How the plots are being looked at: the theme, camera, zooms and cursor that they share."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -9,51 +9,62 @@ from basisgui.gui.plots.camera import Camera
 from basisgui.gui.plots.pictures import Plot, Scale
 from basisgui.gui.theme import LIGHT, Theme
 
-# Beyond these zooms float64 has no digits left to tell pixels apart, or overflows.
-_FINEST, _WIDEST = 1e-12, 1e3
+# In a narrower range, as a share of its values, float64 has no digits left to tell pixels apart.
+_MIN_RELATIVE_WIDTH = 1e-12
+# Zooming out stops at this many times the axis's own range, long before anything overflows.
+_MAX_ZOOM_OUT = 1e3
 
 
 @dataclass(frozen=True)
 class PlotStyle:
+    """All that a drawing depends on, apart from its picture and its size."""
+
     theme: Theme = LIGHT
     camera: Camera = field(default_factory=Camera)
+    # For each axis that was zoomed or moved, the axis that is shown in its place.
     zooms: Mapping[Scale, Scale] = field(default_factory=dict)
 
     def zoomed(self, plot: Plot) -> Plot:
+        """Returns the plot with its axes as they are zoomed."""
         return replace(plot, x=self.zooms.get(plot.x, plot.x), y=self.zooms.get(plot.y, plot.y))
 
 
 class ViewState(QObject):
+    # The style has changed.
     changed = Signal()
     cursor_moved = Signal()
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.look = PlotStyle()
+        # The inputs under the mouse; empty while it is over no plot.
         self.cursor: tuple[float, ...] = ()
 
     def zoom(self, ranges: Mapping[Scale, list[float]]) -> None:
+        """Shows each axis from a low to a high value, unless that is too narrow or too wide."""
         zooms = dict(self.look.zooms)
         for scale, (low, high) in ranges.items():
-            widest = _WIDEST * (scale.high - scale.low)
-            if _FINEST * max(abs(low), abs(high), 1e-200) < high - low < widest:
+            narrowest = _MIN_RELATIVE_WIDTH * max(abs(low), abs(high), 1e-200)
+            widest = _MAX_ZOOM_OUT * (scale.high - scale.low)
+            if narrowest < high - low < widest:
                 zooms[scale] = replace(scale, low=low, high=high)
-        self._adopt(replace(self.look, zooms=zooms))
+        self._set_style(replace(self.look, zooms=zooms))
 
-    def look_from(self, camera: Camera) -> None:
-        self._adopt(replace(self.look, camera=camera))
+    def set_camera(self, camera: Camera) -> None:
+        self._set_style(replace(self.look, camera=camera))
 
     def use_theme(self, theme: Theme) -> None:
-        self._adopt(replace(self.look, theme=theme))
+        self._set_style(replace(self.look, theme=theme))
 
     def reset(self) -> None:
-        self._adopt(PlotStyle(self.look.theme))
+        """Takes back all zooming and turning."""
+        self._set_style(PlotStyle(theme=self.look.theme))
 
     def point_at(self, position: tuple[float, ...]) -> None:
         if position != self.cursor:
             self.cursor = position
             self.cursor_moved.emit()
 
-    def _adopt(self, look: PlotStyle) -> None:
-        self.look = look
+    def _set_style(self, style: PlotStyle) -> None:
+        self.look = style
         self.changed.emit()
