@@ -125,6 +125,17 @@ def substitute(root: Expression, replacements: dict[str, Expression]) -> Express
     return fold(root, visit)
 
 
+def merged(*roots: Expression) -> dict[Expression, Expression]:
+    """Return each node's counterpart in trees where parts that are alike are one node."""
+    counterparts: dict[Expression, Expression] = {}
+    distinct: dict[object, Expression] = {}
+    for node in nodes(*roots):
+        arguments = [counterparts[child] for child in children(node)]
+        part = (node.head, *arguments) if isinstance(node, Apply) else repr(node)
+        counterparts[node] = distinct.setdefault(part, rebuilt(node, arguments))
+    return counterparts
+
+
 def _is(node: Expression, value: float) -> bool:
     return isinstance(node, Number) and node.value == value
 

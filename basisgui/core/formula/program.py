@@ -5,7 +5,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from basisgui.core.formula.expression import Apply, Expression, Name, Number, nodes
+from basisgui.core.formula.expression import (
+    Apply,
+    Expression,
+    Name,
+    Number,
+    children,
+    merged,
+    nodes,
+)
 from basisgui.core.formula.functions import CONSTANTS, PRIMITIVES
 
 
@@ -23,19 +31,12 @@ class Program:
         self._constants: list[Any] = []
         self._names: dict[str, int] = {}
         self._calls: list[_Call] = []
-        slot_of_node: dict[Expression, int] = {}
-        slot_of_part: dict[object, int] = {}
+        counterparts = merged(*roots)
+        roots = [counterparts[root] for root in roots]
+        slots: dict[Expression, int] = {}
         for node in nodes(*roots):
-            arguments: tuple[int, ...] = ()
-            if isinstance(node, Apply):
-                arguments = tuple(slot_of_node[child] for child in node.arguments)
-                part: object = (node.head, arguments)
-            else:
-                part = repr(node)
-            if part not in slot_of_part:
-                slot_of_part[part] = self._add(node, arguments)
-            slot_of_node[node] = slot_of_part[part]
-        self._results = [slot_of_node[root] for root in roots]
+            slots[node] = self._add(node, tuple(slots[child] for child in children(node)))
+        self._results = [slots[root] for root in roots]
 
     @np.errstate(all="ignore")
     def run(self, values: Mapping[str, Any], *, limits: bool = False) -> list[Any]:

@@ -4,13 +4,14 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from basisgui.core.errors import InputError
 from basisgui.core.formula.expression import Expression
 from basisgui.core.formula.functions import inputs_used
+from basisgui.core.formula.left_side import LeftSide, read_left_side
 from basisgui.core.formula.notation import READING
 from basisgui.core.formula.reading import read_formula, read_number
 from basisgui.core.formula.spelling import FormulaError, plain_characters
@@ -75,16 +76,20 @@ class Parameter(NamedTuple):
 class ModelFormula:
     """A formula in the inputs' symbols and in the parameters' symbols."""
 
-    tree: Expression
+    right_side: Expression
     parameters: tuple[Parameter, ...]
     inputs: Inputs
-    # What stood before an equals sign, such as "y" or "ln(k)".
-    left_side: str = ""
+    left_side: LeftSide
+
+    @cached_property
+    def tree(self) -> Expression:
+        """What the output equals, on the left side's scale."""
+        return self.left_side.factor * self.right_side
 
     @property
     def reading(self) -> str:
         """The formula with nothing left implicit."""
-        return written(self.tree, self.inputs, self.parameters)
+        return written(self.right_side, self.inputs, self.parameters)
 
 
 class _Part(NamedTuple):
@@ -126,7 +131,7 @@ def read_terms(text: str, inputs: Inputs) -> tuple[Expression, ...]:
 
 
 @lru_cache(maxsize=64)
-def read_model(text: str, inputs: Inputs) -> ModelFormula:
+def read_model(text: str, inputs: Inputs, output: str = "y") -> ModelFormula:
     """Return a formula and its parameters, from a text such as "a*exp(-b*x)+c; b>0; c=0"."""
     if len(text) > MAX_FORMULA_LENGTH:
         raise InputError(f"The model is longer than {MAX_FORMULA_LENGTH:,} characters.")
@@ -147,7 +152,7 @@ def read_model(text: str, inputs: Inputs) -> ModelFormula:
     for condition in conditions:
         parameter = _with_condition(condition.text, parameters)
         parameters[parameter.name] = parameter
-    return ModelFormula(tree, tuple(parameters.values()), inputs, left_side)
+    return ModelFormula(tree, tuple(parameters.values()), inputs, read_left_side(left_side, output))
 
 
 def _read_term(part: _Part, inputs: Inputs) -> Expression:

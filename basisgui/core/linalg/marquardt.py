@@ -14,7 +14,6 @@ from basisgui.core.progress import steps
 
 # Singular values of the scaled Jacobian below this are round-off, and their directions are ignored.
 _NEGLIGIBLE = 1e-13
-_FIRST_DAMPING = 1e-2
 # By now the step is too short to matter.
 _HOPELESS_DAMPING = 1e8
 _POLISHING_STEPS = 100
@@ -67,6 +66,17 @@ def sums_of_squares(residuals: Array) -> Array:
     return costs
 
 
+def lengths_of(vectors: Array) -> Array:
+    """Return the lengths along the last axis, also where their squares overflow or underflow."""
+    lengths = np.sqrt(np.einsum("...n,...n->...", vectors, vectors))
+    extreme = (lengths < 1e-150) | (lengths > 1e150)
+    if extreme.any():
+        largest = np.abs(vectors[extreme]).max(axis=-1)
+        shrunk = vectors[extreme] / np.where(largest > 0, largest, 1.0)[:, None]
+        lengths[extreme] = largest * np.sqrt(np.einsum("kn,kn->k", shrunk, shrunk))
+    return lengths
+
+
 @np.errstate(all="ignore")
 def levenberg_marquardt(
     linearize: Linearize,
@@ -76,6 +86,7 @@ def levenberg_marquardt(
     tolerance: float,
     floor: float = 0.0,
     bounds: Bounds | None = None,
+    first_damping: float = 1e-2,
 ) -> Minima:
     """Return the point that each start descends to.
 
@@ -86,7 +97,7 @@ def levenberg_marquardt(
     local = linearize(points)
     costs = sums_of_squares(local.residuals)
     model = _quadratic(local, points, bounds, least_scale=0.0)
-    damping = np.full(len(points), _FIRST_DAMPING)
+    damping = np.full(len(points), first_damping)
     growth = np.full(len(points), 4.0)
 
     for _ in steps(range(iterations)):
@@ -157,7 +168,7 @@ def _quadratic(
     count, q, n = local.jacobian.shape
 
     # Scale each derivative to length 1, so that the parameters' units do not matter.
-    lengths = np.sqrt(np.einsum("kqn,kqn->kq", local.jacobian, local.jacobian))
+    lengths = lengths_of(local.jacobian)
     usable = np.isfinite(lengths) & (lengths > 0)
     scale = np.maximum(np.where(usable, lengths, 0.0), least_scale)
     scale[scale == 0] = 1.0

@@ -7,7 +7,7 @@ Kaufman's Jacobian (1975). Shapes are as in `marquardt`, with m linear weights.
 import numpy as np
 
 from basisgui.core.arrays import Array
-from basisgui.core.linalg.marquardt import Bounds, Linearized
+from basisgui.core.linalg.marquardt import Bounds, Linearized, lengths_of
 
 # A vector that keeps less than this share of its length lay in the span of the columns.
 _DEPENDENT = 1e-13
@@ -26,14 +26,14 @@ class Projection:
         """Return the residuals, with what the linear weights cannot imitate of the derivatives."""
         q = self._orthonormal
         remainder = derivatives - (derivatives @ q.transpose(0, 2, 1)) @ q
-        remainder[_lengths(remainder) < _DEPENDENT * _lengths(derivatives)] = 0.0
+        remainder[lengths_of(remainder) < _DEPENDENT * lengths_of(derivatives)] = 0.0
         return Linearized(self.residuals, remainder)
 
     def _solve(self, columns: Array, targets: Array) -> None:
         count, m, _ = columns.shape
         q = np.empty_like(columns)
         r = np.zeros((count, m, m))
-        lengths = _lengths(columns)
+        lengths = lengths_of(columns)
 
         # Gram–Schmidt, twice over for accuracy. A dependent column gets a weight of 0.
         for j in range(m):
@@ -42,7 +42,7 @@ class Projection:
                 overlap = column @ earlier.transpose(0, 2, 1)
                 column = column - overlap @ earlier
                 r[:, :j, j] += overlap[:, 0]
-            length = _lengths(column)[:, 0]
+            length = lengths_of(column)[:, 0]
             r[:, j, j] = np.where(length > _DEPENDENT * lengths[:, j], length, np.inf)
             q[:, j] = column[:, 0] / r[:, j, j, None]
 
@@ -61,7 +61,7 @@ class Projection:
         held = (point != self.weights) & np.isfinite(point)
         if not held.any():
             return
-        lengths = _lengths(columns)
+        lengths = lengths_of(columns)
         starts = np.arange(len(point))
         for _ in range(4 * point.shape[1]):
             # Solve for the free weights.
@@ -89,7 +89,3 @@ class Projection:
                 break
         self.weights = point
         self.residuals = targets - (point[:, None] @ columns)[:, 0]
-
-
-def _lengths(vectors: Array) -> Array:
-    return np.sqrt(np.einsum("kmn,kmn->km", vectors, vectors))

@@ -149,3 +149,28 @@ def test_any_text_under_any_heading_is_read_or_refused(text, heading):
             assert read_terms(text, named)
     except InputError as error:
         assert str(error).endswith(".")
+
+
+@pytest.mark.parametrize(
+    ("left", "output", "scale"),
+    [
+        ("V(t)", "y", None),
+        ("log[y]", "y", "log"),
+        ("ln k", "k (1/s)", "log"),
+        ("lnP", "P", "log"),
+        ("ln(k)", "ln_k", None),
+        ("length", "y", None),
+        ("logger", "y", None),
+        ("1/T", "T (K)", "reciprocal"),
+        ("1/T", "1/T", None),
+        ("sqrt(area)", "y", "sqrt"),
+    ],
+)
+def test_the_left_side_gives_the_scale_of_the_output(left, output, scale):
+    assert read_model(f"{left} = a*x", X, output).left_side.scale == scale
+
+
+@pytest.mark.parametrize("left", ["y^2", "exp(y)", "y/x", "ln(y - 1)"])
+def test_any_other_left_side_is_refused(left):
+    with pytest.raises(InputError, match="left side"):
+        read_model(f"{left} = a*x", X)
