@@ -1,18 +1,19 @@
 """Checks the arrays that a program passes in, and turns them into samples or points."""
 
 import math
+from datetime import date, datetime, timedelta
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from basisgui.core.arrays import Array
-from basisgui.core.data.dates import EPOCH
+from basisgui.core.data.dates import DAY, EPOCH, serial
 from basisgui.core.data.samples import Grid, Samples, Scatter, on_axes
 from basisgui.core.errors import InputError
 from basisgui.core.limits import MAX_MAGNITUDE, check_sample_count
 
 Inputs = ArrayLike | tuple[ArrayLike, ...]
-# Dates count days as in spreadsheets, whatever unit they come in.
+# Dates count days as in spreadsheets, and so do lengths of time, whatever unit they come in.
 _DAY_ZERO = np.datetime64(EPOCH.date())
 
 
@@ -20,25 +21,19 @@ def as_samples(inputs: Inputs, values: ArrayLike, sigma: ArrayLike | None) -> tu
     """The usable samples, copied to keep later changes out of a fit; and how many are not."""
     numbers = floats(values, "values")
     check_sample_count(numbers.size)
-    if numbers.shape[1:] == (1,) and not _is_axes(inputs):
-        numbers = numbers[:, 0]
-    samples: Samples
-    if _is_axes(inputs) and (numbers.ndim > 1 or len(inputs) == 1):  # type: ignore[arg-type]
-        axes = tuple(floats(axis, "inputs").copy() for axis in inputs)  # type: ignore[union-attr]
-        if [axis.shape for axis in axes] != [(size,) for size in numbers.shape]:
-            lengths = tuple(axis.size for axis in axes)
+    arrays = _per_input(inputs, numbers.shape)
+    if arrays is None:
+        samples = _scattered(floats(inputs, "inputs"), numbers)
+    elif any(x.ndim > 1 for x in arrays):
+        samples, sigma = _on_mesh(arrays, numbers, sigma)
+    elif numbers.ndim > 1 or len(arrays) == 1:
+        if [axis.shape for axis in arrays] != [(size,) for size in numbers.shape]:
+            lengths = tuple(axis.size for axis in arrays)
             raise InputError(f"The axes have lengths {lengths}, but the values {numbers.shape}.")
-        samples = on_axes(axes, numbers.copy())
+        samples = on_axes(tuple(axis.copy() for axis in arrays), numbers.copy())
     else:
-        points = floats(inputs, "inputs")
         # A tuple of one array per input, each as long as the values, is scattered points too.
-        points = points.T if _is_axes(inputs) else points
-        if points.ndim not in (1, 2) or numbers.shape != points.shape[:1] or not points.size:
-            raise InputError(
-                f"Inputs of shape {points.shape} do not go with values of shape {numbers.shape}: "
-                "give (n,) or (n, k) with (n,), or a tuple of axes with a grid of values."
-            )
-        samples = Scatter(tuple(x.copy() for x in np.atleast_2d(points.T)), numbers.copy())
+        samples = _scattered(floats(tuple(arrays), "inputs").T, numbers)
     if sigma is not None:
         samples = _with_sigma(samples, floats(sigma, "sigma"))
     usable = finite_samples(samples)
@@ -72,10 +67,13 @@ def as_points(
     points: Inputs, dimension: int, grids: bool = True
 ) -> tuple[list[Array], tuple[int, ...] | None]:
     """A flat array per input, and the shape that results take: None for the axes of a grid."""
-    if grids and _is_axes(points) and len(points) == dimension:  # type: ignore[arg-type]
-        axes = [floats(axis, "points") for axis in points]  # type: ignore[union-attr]
-        if all(axis.ndim == 1 for axis in axes):
-            return axes, None
+    if isinstance(points, tuple) and len(points) == dimension:
+        arrays = [floats(x, "points") for x in points]
+        if grids and all(x.ndim == 1 for x in arrays):
+            return arrays, None
+        if all(x.ndim > 1 for x in arrays):
+            mesh = _broadcast(arrays, "points")
+            return [x.ravel() for x in mesh], mesh[0].shape
     array = floats(points, "points")
     if dimension == 1:
         is_column = array.ndim == 2 and array.shape[1] == 1
@@ -100,19 +98,83 @@ def _with_sigma(samples: Samples, sigma: Array) -> Scatter:
     return Scatter(points.coordinates, points.values, sigma)
 
 
-def _is_axes(inputs: Inputs) -> bool:
-    return isinstance(inputs, tuple) and bool(inputs) and all(np.ndim(x) for x in inputs)
+def _per_input(inputs: Inputs, shape: tuple[int, ...]) -> list[Array] | None:
+    """An array for each input, from a tuple of them or from a mesh for values of this shape."""
+    if isinstance(inputs, tuple) and inputs and all(np.ndim(x) for x in inputs):
+        return [floats(x, "inputs") for x in inputs]
+    if len(shape) < 2 or shape[1:] == (1,):
+        return None
+    # np.mgrid stacks the inputs along the first axis, and np.dstack along the last.
+    array = floats(inputs, "inputs")
+    if array.shape[1:] == shape:
+        return list(array)
+    return list(np.moveaxis(array, -1, 0)) if array.shape[:-1] == shape else None
+
+
+def _scattered(points: Array, values: Array) -> Samples:
+    if values.shape[1:] == (1,):
+        values = values[:, 0]
+    if points.ndim not in (1, 2) or values.shape != points.shape[:1] or not points.size:
+        raise InputError(
+            f"Inputs of shape {points.shape} do not go with values of shape {values.shape}: "
+            "give (n,) or (n, k) with (n,), or a tuple of axes with a grid of values."
+        )
+    return Scatter(tuple(x.copy() for x in np.atleast_2d(points.T)), values.copy())
+
+
+def _on_mesh(
+    arrays: list[Array], values: Array, sigma: ArrayLike | None
+) -> tuple[Samples, Array | None]:
+    """Samples at the points of np.meshgrid, in either indexing, and σ shaped like their values."""
+    *mesh, full = _broadcast([*arrays, values], "inputs and values")
+    if full.shape != values.shape:
+        raise InputError(f"The inputs have shape {full.shape}, but the values {values.shape}.")
+    # A mesh is a grid if each input varies along one axis, which is its own.
+    varying = [[a for a in range(x.ndim) if np.diff(x, axis=a).any()] for x in mesh]
+    order = [along[0] for along in varying if len(along) == 1]
+    if sigma is None and sorted(order) == list(range(values.ndim)) and len(order) == len(mesh):
+        axes = (
+            np.moveaxis(x, a, -1)[(0,) * (x.ndim - 1)] for x, a in zip(mesh, order, strict=True)
+        )
+        return on_axes(tuple(map(np.copy, axes)), values.transpose(order).copy()), None
+    points = Scatter(tuple(x.flatten() for x in mesh), values.flatten())
+    if sigma is None:
+        return points, None
+    return points, _broadcast([floats(sigma, "sigma"), values], "sigma and values")[0].ravel()
+
+
+def _broadcast(arrays: list[Array], name: str) -> tuple[Array, ...]:
+    try:
+        return np.broadcast_arrays(*arrays)
+    except ValueError:
+        shapes = ", ".join(str(array.shape) for array in arrays)
+        raise InputError(f"The {name} have the unlike shapes {shapes}.") from None
 
 
 def floats(numbers: Inputs, name: str) -> Array:
+    """The numbers as an array of floats, with dates and lengths of time in days."""
     try:
         if isinstance(numbers, np.ma.MaskedArray):
             return np.ma.filled(numbers.astype(float, casting="same_kind"), np.nan)
         array = np.asarray(numbers)
         if array.dtype.kind == "M":
-            return (array - _DAY_ZERO) / np.timedelta64(1, "D")
-        if array.dtype.kind not in "cm":
+            array = array - _DAY_ZERO
+        if array.dtype.kind == "m":
+            return array / np.timedelta64(1, "D")
+        if array.dtype.kind == "O":
+            return np.array([_number(item) for item in array.flat], float).reshape(array.shape)
+        if array.dtype.kind != "c":
             return array.astype(float, copy=False)
     except (TypeError, ValueError):
         pass
-    raise InputError(f"The {name} should be an array of real numbers.")
+    raise InputError(f"The {name} should be an array of real numbers, dates or lengths of time.")
+
+
+def _number(item: object) -> object:
+    if isinstance(item, datetime):
+        return serial(item)
+    if isinstance(item, date):
+        return (item - EPOCH.date()).days
+    if isinstance(item, np.datetime64 | np.timedelta64):
+        return floats(item, "dates")
+    return item / DAY if isinstance(item, timedelta) else item
