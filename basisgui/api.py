@@ -4,21 +4,32 @@ import operator
 from collections.abc import Iterable, Sequence
 from itertools import islice
 from numbers import Real
-from typing import get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from basisgui.core.arrays import Array
 from basisgui.core.bases.catalogue import parse_basis
+from basisgui.core.data.array_source import ArraySource
+from basisgui.core.data.dataset import Dataset
 from basisgui.core.data.domain import UNIT, Domain, Interval
 from basisgui.core.data.from_arrays import Inputs, as_points, as_samples, floats
 from basisgui.core.data.samples import Samples
 from basisgui.core.errors import InputError
 from basisgui.core.fitting.fit import Fit
-from basisgui.core.fitting.solver import MAX_RIDGE, Ridge, Solver, fit_basis, fit_orders
+from basisgui.core.fitting.method import parse_method
+from basisgui.core.fitting.problem import MAX_RIDGE, Ridge, Solver
 from basisgui.core.limits import MAX_TERMS
+from basisgui.core.selection.scored_fit import Failure, Result
+from basisgui.core.study.card import FitCard
+from basisgui.core.study.evaluator import Evaluator, evaluate
+from basisgui.core.study.fitting import Fitting
 from basisgui.core.text import counted
+
+Ranges = Sequence[tuple[float, float]]
+
+# Samples more than this many widths outside a given domain are surely in other units.
+_FAR_OUTSIDE = 1e3
 
 
 def fit(
@@ -29,18 +40,43 @@ def fit(
     sigma: ArrayLike | None = None,
     ridge: Ridge = 0.0,
     solver: Solver = "stable",
-    domain: Sequence[tuple[float, float]] | None = None,
+    domain: Ranges | None = None,
 ) -> Fit:
-    """The least-squares fit of a basis such as "fourier-q:4" or "terms:1; x; exp(-x)".
+    """Fit one model to samples.
 
-    `inputs` has shape (n,) or (n, k), or is a tuple of axes with values[i, j] at (x[i], y[j]).
-    Samples with a NaN or an infinity are left out. `domain`, a (low, high) pair per input, is
-    what is scaled to the unit box; it defaults to the span of the samples.
+    Parameters
+    ----------
+    inputs
+        Of shape (n,) or (n, k); or a tuple of axes, with ``values[i, j]`` at ``(x[i], y[j])``.
+        Dates count days since 1899-12-30.
+    values
+        The output at each input. Samples with a NaN or an infinity are left out.
+    basis
+        A spec such as ``"fourier-q:4"``, ``"poly:2,output=log"`` or ``"terms:1; x; exp(-x)"``.
+    sigma
+        The standard deviation of each value, or of all, where it is known.
+    ridge
+        A penalty on the squared weights, or ``"auto"`` to choose one by leave-one-out.
+    solver
+        ``"normal"`` uses the textbook's normal equation, to show how it fails.
+    domain
+        A (low, high) pair per input, which is scaled to the unit box; by default their span.
+
+    Raises
+    ------
+    InputError
+        With a sentence that names the cause, for whatever cannot be fitted.
+
+    Examples
+    --------
+    >>> growth = fit([0, 1, 2, 3], [1, 2, 4, 8], "poly:1,output=log")
+    >>> round(float(growth.predict(5)), 9)
+    32.0
     """
-    _check_method(ridge, solver)
-    samples, skipped = as_samples(inputs, values, sigma)
-    result = fit_basis(parse_basis(str(basis)), _domain(domain, samples), samples, ridge, solver)
-    return _noting(skipped, result)
+    card = _card(basis, ridge, needs_order=True)
+    source, skipped = _source(inputs, values, sigma, domain)
+    (result,) = evaluate(Fitting.checked(source=source, cards=(card,), solver=solver)).results
+    return _fit_of(result, skipped)
 
 
 def sweep(
@@ -52,29 +88,43 @@ def sweep(
     sigma: ArrayLike | None = None,
     ridge: Ridge = 0.0,
     solver: Solver = "stable",
-    domain: Sequence[tuple[float, float]] | None = None,
+    domain: Ranges | None = None,
 ) -> list[Fit]:
-    """A fit for each order of a basis such as "poly" or "spline,degree=2"; the rest as in `fit`."""
-    _check_method(ridge, solver)
+    """Fit a family at each of several orders, far more quickly than one at a time.
+
+    `basis` is a spec without its order, such as ``"poly"`` or ``"spline,degree=2"``. The other
+    arguments are those of `fit`. The fits are returned in the order of `orders`.
+
+    Examples
+    --------
+    >>> fits = sweep([0, 1, 2, 3, 4], [0, 1, 4, 9, 16], "poly", range(3))
+    >>> [round(each.mse, 9) for each in fits]
+    [34.8, 2.8, 0.0]
+    """
     try:
         wanted = [operator.index(order) for order in islice(orders, MAX_TERMS + 2)]
     except TypeError:
         raise InputError("The orders should be whole numbers, such as range(13).") from None
     if not 0 < len(wanted) <= MAX_TERMS + 1:
         raise InputError(f"A sweep takes 1 to {MAX_TERMS + 1:,} orders.")
-    samples, skipped = as_samples(inputs, values, sigma)
-    family, box = parse_basis(str(basis), needs_order=False), _domain(domain, samples)
-    fits = []
-    results = fit_orders(family, wanted, box, samples, ridge, solver)
-    for order, result in zip(wanted, results, strict=True):
-        if isinstance(result, InputError):
-            raise InputError(f"Order {order}: {result}")
-        fits.append(_noting(skipped, result))
-    return fits
+    card = _card(basis, ridge, needs_order=False)
+    source, skipped = _source(inputs, values, sigma, domain)
+    results = Evaluator().sweep(Fitting.checked(source=source, solver=solver), card, wanted)
+    # Where only some orders fail, the message says which.
+    prefix = "Order {}: " if results.scored_fits else ""
+    return [_fit_of(results.by_order[order], skipped, prefix.format(order)) for order in wanted]
 
 
 def features(points: ArrayLike, basis: str) -> Array:
-    """The basis's terms at points of shape (n,) or (n, k), taken as already scaled: (n, m)."""
+    """The terms of a linear basis at points of shape (n,) or (n, k), as an (n, m) array.
+
+    The points are taken as already scaled to the unit box.
+
+    Examples
+    --------
+    >>> features([[1, 2]], "poly:2")
+    array([[1., 1., 2., 1., 2., 4.]])
+    """
     array = floats(points, "points")
     dimension = array.shape[1] if array.ndim == 2 else 1
     coordinates, _ = as_points(array, dimension, grids=False)
@@ -83,29 +133,35 @@ def features(points: ArrayLike, basis: str) -> Array:
     return parse_basis(str(basis)).features((UNIT,) * dimension).checked_columns(coordinates).T
 
 
-def _check_method(ridge: Ridge, solver: Solver) -> None:
+def _card(spec: str, ridge: Ridge, needs_order: bool) -> FitCard:
     if ridge != "auto" and not (isinstance(ridge, Real) and 0 <= float(ridge) <= MAX_RIDGE):
         raise InputError('The ridge should be a number, 0 or more, or "auto".')
-    if solver not in get_args(Solver):
-        raise InputError('The solver should be "stable" or "normal".')
+    method = parse_method(str(spec), needs_order)
+    return FitCard(method=method.but(ridge=ridge) if ridge else method)
 
 
-def _domain(pairs: Sequence[tuple[float, float]] | None, samples: Samples) -> Domain:
-    if pairs is None:
-        return samples.span
-    ends = np.atleast_2d(floats(pairs, "domain"))
-    if (
-        ends.shape != (samples.dimension, 2)
-        or not (np.diff(ends) > 0).all()
-        or np.isinf(ends).any()
-    ):
+def _source(
+    inputs: Inputs, values: ArrayLike, sigma: ArrayLike | None, domain: Ranges | None
+) -> tuple[ArraySource, int]:
+    """The usable samples as a target, and how many are not usable."""
+    samples, skipped = as_samples(inputs, values, sigma)
+    box = samples.span if domain is None else _domain(domain, samples)
+    return ArraySource(observations=Dataset.of(samples, box).observations), skipped
+
+
+def _domain(ranges: Ranges, samples: Samples) -> Domain:
+    ends = np.atleast_2d(floats(ranges, "domain"))
+    is_box = ends.shape == (samples.dimension, 2) and np.isfinite(ends).all()
+    if not (is_box and (np.diff(ends) > 0).all()):
         raise InputError("The domain should be a finite (low, high) pair for each input.")
-    if (np.abs(np.array(samples.span) - ends) > 1e3 * np.diff(ends)).any():
+    if (np.abs(np.array(samples.span) - ends) > _FAR_OUTSIDE * np.diff(ends)).any():
         raise InputError("The samples lie far outside the domain.")
     return tuple(Interval(*pair) for pair in ends.tolist())
 
 
-def _noting(skipped: int, result: Fit) -> Fit:
-    if skipped:
-        result.notes.append(f"Left out {counted(skipped, 'sample')} with a NaN or an infinity.")
-    return result
+def _fit_of(result: Result, skipped: int, prefix: str = "") -> Fit:
+    if isinstance(result, Failure):
+        raise InputError(prefix + result.message)
+    if not skipped:
+        return result.fit
+    return result.fit.with_note(f"Left out {counted(skipped, 'sample')} with a NaN or an infinity.")

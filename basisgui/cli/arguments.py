@@ -6,11 +6,15 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn, get_args
 
+from basisgui.cli.options import add_field
 from basisgui.cli.tables import add_table_options
-from basisgui.core.data.formula_source import Placement
+from basisgui.core.data.formula_source import FormulaSource
 from basisgui.core.errors import InputError
-from basisgui.core.fitting.solver import Solver
-from basisgui.core.study.card import Rule
+from basisgui.core.export.code import ALL_DIGITS, LANGUAGES
+from basisgui.core.fitting.method import Method
+from basisgui.core.selection.rules import Rule
+from basisgui.core.study.card import FeatureCard, FitCard
+from basisgui.core.study.fitting import Fitting
 
 COMMANDS = {
     "fit": "fit one or more bases, and print their scores and weights",
@@ -68,20 +72,23 @@ def _window() -> _Parser:
 
 
 def _source(parser: _Parser) -> None:
-    target = parser.add_mutually_exclusive_group(required=True)
-    target.add_argument("--formula", metavar="TEXT", help="a function of x, or of x and y")
-    target.add_argument("--data", metavar="FILE", type=Path, help="text, a workbook or .npy")
-    parser.add_argument("--every", metavar="K", type=int, default=1, help="fit every K-th sample")
+    parser.add_argument("file", nargs="?", type=Path, metavar="STUDY", help="or a table")
+    parser.add_argument("--formula", metavar="TEXT", help="a function of x, or of x and y")
+    parser.add_argument("--data", metavar="FILE", type=Path, help="a table")
+    add_field(parser, Fitting, "every", "K")
+    add_field(parser, Fitting, "solver")
     formula = parser.add_argument_group("with --formula")
     formula.add_argument("--x", metavar="LO:HI", help="the range of x (0:1)")
     formula.add_argument("--y", metavar="LO:HI", help="the range of y (0:1)")
-    formula.add_argument("--points", metavar="N", type=int, help="per axis (100)")
-    formula.add_argument("--placement", choices=get_args(Placement))
-    formula.add_argument("--noise", metavar="σ", type=float, help="its standard deviation (0)")
-    formula.add_argument("--seed", metavar="K", type=int, help="of the noise (0)")
+    add_field(formula, FormulaSource, "points", "N")
+    add_field(formula, FormulaSource, "placement")
+    add_field(formula, FormulaSource, "noise", "σ")
+    add_field(formula, FormulaSource, "seed", "K")
     add_table_options(parser)
-    parser.add_argument("--ridge", metavar="A", default="0", help="a strength, or auto")
-    parser.add_argument("--solver", choices=get_args(Solver), default="stable")
+
+
+def _ridge(parser: _Parser) -> None:
+    add_field(parser, Method, "ridge", "A|auto")
 
 
 def _bases(parser: _Parser) -> None:
@@ -95,6 +102,7 @@ def _json(parser: _Parser) -> None:
 
 def _fit(parser: _Parser) -> None:
     _source(parser)
+    _ridge(parser)
     _bases(parser)
     parser.add_argument("--at", metavar="X[,Y]", nargs="+", action="extend", help="read off there")
     _json(parser)
@@ -102,19 +110,19 @@ def _fit(parser: _Parser) -> None:
 
 def _sweep(parser: _Parser) -> None:
     _source(parser)
+    _ridge(parser)
     parser.add_argument(
         "--basis", metavar="NAME", required=True, action="append", help="such as spline,degree=2"
     )
     parser.add_argument("--orders", metavar="LO:HI", help="both included (all that are useful)")
     parser.add_argument("--select", choices=get_args(Rule))
-    parser.add_argument("--penalty", metavar="λ", type=float, help="minimise MSE + λ·order")
+    add_field(parser, FitCard, "penalty", "λ")
     _json(parser)
 
 
 def _export(parser: _Parser) -> None:
-    from basisgui.core.export.code import ALL_DIGITS, LANGUAGES
-
     _source(parser)
+    _ridge(parser)
     _bases(parser)
     parser.add_argument("--to", choices=LANGUAGES, required=True)
     parser.add_argument(
@@ -135,12 +143,16 @@ def _figure(parser: _Parser) -> None:
 
 
 def _learn(parser: _Parser) -> None:
-    parser.add_argument("--world", choices=["grid", "walk"], required=True)
+    from basisgui.core.learning.grid_world import GridWorld
+    from basisgui.core.learning.random_walk import RandomWalk
+    from basisgui.core.learning.settings import Learning
+
+    add_field(parser, Learning, "world")
     _bases(parser)
-    parser.add_argument("--episodes", metavar="N", type=int, help="500 (grid) or 5000 (walk)")
-    parser.add_argument("--length", metavar="N", type=int, help="of a grid episode (500)")
-    parser.add_argument("--method", choices=["td", "monte-carlo"], help="for the walk")
-    parser.add_argument("--alpha", metavar="A", type=float, help="the step size (suits the basis)")
-    parser.add_argument("--seed", metavar="K", type=int, default=0)
-    parser.add_argument("--runs", metavar="N", type=int, default=1, help="to average over")
+    parser.add_argument("--episodes", metavar="N", help="Default: as in the world's textbook.")
+    add_field(parser, GridWorld, "length", "N")
+    add_field(parser, RandomWalk, "method")
+    add_field(parser, FeatureCard, "step_size", "A", option="--alpha")
+    add_field(parser, Learning, "seed", "K")
+    add_field(parser, Learning, "runs", "N")
     _json(parser)

@@ -11,3 +11,6 @@ Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 # One array per input: either a value per point, or the axes of a grid.
 Coordinates = Sequence[Array]
+
+# The spacing of float64 at 1.
+EPSILON = float(np.finfo(float).eps)

@@ -1,15 +1,36 @@
 """The base of every setting: an immutable value that is checked whenever it is made."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
 from typing import Any, Self, TypeVar
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, GetCoreSchemaHandler, ValidationError
+from pydantic_core import CoreSchema, core_schema
 
 from basisgui.core.errors import InputError
 
 Item = TypeVar("Item", int, tuple[int, int])
 # Names of fields, and positions in tuples, that lead to a value.
 Path = tuple[str | int, ...]
+
+
+@dataclass(frozen=True)
+class Choices:
+    """Annotates a field that takes one of a few names; forms and the command line offer them."""
+
+    # What one of them is called in a message.
+    noun: str
+    # Gives each name with its title. It is asked each time, so that a catalogue can grow.
+    titles: Callable[[], Mapping[str, str]]
+
+    def __get_pydantic_core_schema__(self, kind: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
+        return core_schema.no_info_before_validator_function(self._known, handler(kind))
+
+    def _known(self, name: object) -> object:
+        if not (isinstance(name, str) and name in self.titles()):
+            known = ", ".join(self.titles())
+            raise ValueError(f"There is no {self.noun} '{str(name)[:40]}': choose from {known}.")
+        return name
 
 
 class Frozen(BaseModel):
@@ -23,11 +44,17 @@ class Frozen(BaseModel):
         except ValidationError as error:
             raise InputError(explain(error)) from None
 
+    @classmethod
+    def option_names(cls) -> list[str]:
+        """The fields that a user sets by name: those with a title."""
+        return [name for name, field in cls.model_fields.items() if field.title]
+
     def but(self, **changes: Any) -> Self:
         """A copy with some fields changed; unlike model_copy, it validates them."""
         return self.checked(**{**dict(self), **changes})
 
     def value_at(self, path: Path) -> Any:
+        """The value that a path leads to."""
         value: Any = self
         for step in path:
             value = value[step] if isinstance(step, int) else getattr(value, step)

@@ -1,39 +1,70 @@
 """The menus and their shortcuts."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 from PySide6.QtCore import QPoint
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMainWindow, QMenu
 
 from basisgui.core.export.code import LANGUAGES
 from basisgui.core.study.examples import example_paths, example_title
+from basisgui.gui.appearance import Appearance
+from basisgui.gui.drawer.drawer import Drawer
 from basisgui.gui.help import show_help
 from basisgui.gui.pages.catalogue import PAGES
 from basisgui.gui.pages.figure import FORMATS
-from basisgui.gui.plots.grid import Place
-
-if TYPE_CHECKING:
-    from basisgui.gui.window import MainWindow
+from basisgui.gui.plots.grid import Place, PlotGrid
+from basisgui.gui.presenter import Presenter
+from basisgui.gui.session.exporting import Exporter
+from basisgui.gui.session.opening import Opener
+from basisgui.gui.session.recent import RecentFiles
+from basisgui.gui.session.saving import Saver
+from basisgui.gui.store import Store
 
 _Key = QKeySequence.StandardKey
 
 
+class Commands(NamedTuple):
+    """What the window does itself."""
+
+    choose_file: Callable[[], None]
+    reload: Callable[[], None]
+    paste: Callable[[], None]
+    focus_formula: Callable[[], None]
+    add_card: Callable[[], None]
+    find_best: Callable[[], None]
+    reset_views: Callable[[], None]
+
+
+@dataclass(eq=False, kw_only=True)
 class Menus:
-    def __init__(self, window: "MainWindow") -> None:
-        self._window = window
+    window: QMainWindow
+    store: Store
+    presenter: Presenter
+    opener: Opener
+    saver: Saver
+    exporter: Exporter
+    recent: RecentFiles
+    plot_grid: PlotGrid
+    drawer: Drawer
+    appearance: Appearance
+    commands: Commands
+
+    def __post_init__(self) -> None:
+        window = self.window
         self.examples = QMenu("E&xamples", window)
         for name in example_paths():
-            _add(self.examples, example_title(name), partial(window.opener.open_example, name))
+            _add(self.examples, example_title(name), partial(self.opener.open_example, name))
         self.copy_as = _filled_when_shown("Copy &as", window, self._fill_copy_as)
         self.export = QMenu("&Export", window)
         self._add_figure_actions(self.export, "Figure", None).setShortcut("Ctrl+Shift+C")
         self.export.addSeparator()
         tables = {"scores": "Scores", "weights": "Weights", "values": "Fitted values"}
         for which, title in tables.items():
-            _add(self.export, f"{title} as CSV…", partial(window.exporter.save_table, which))
+            _add(self.export, f"{title} as CSV…", partial(self.exporter.save_table, which))
         self.plot = QMenu(window)
         bar = window.menuBar()
         self._file(bar.addMenu("&File"))
@@ -43,33 +74,33 @@ class Menus:
         _add(bar.addMenu("&Help"), "&Formulas and shortcuts", partial(show_help, window), "F1")
 
     def show_for_plot(self, place: Place, point: QPoint) -> None:
-        window, menu = self._window, self.plot
+        menu = self.plot
         menu.clear()
         _add(
             menu,
-            "Show all plots" if window.plot_grid.enlarged else "Enlarge",
-            partial(window.plot_grid.toggle_enlarged, place),
+            "Show all plots" if self.plot_grid.enlarged else "Enlarge",
+            partial(self.plot_grid.toggle_enlarged, place),
         )
-        _add(menu, "Reset views", window.reset_views)
+        _add(menu, "Reset views", self.commands.reset_views)
         menu.addSeparator()
         self._add_figure_actions(menu, "Plot", place)
         menu.popup(point)
 
     def _file(self, menu: QMenu) -> None:
-        window = self._window
-        _add(menu, "&Open…", window.choose_file, _Key.Open)
-        fill_recent = partial(window.recent.fill, open_file=window.opener.open_file)
+        window = self.window
+        _add(menu, "&Open…", self.commands.choose_file, _Key.Open)
+        fill_recent = partial(self.recent.fill, open_file=self.opener.open_file)
         menu.addMenu(_filled_when_shown("Open &recent", window, fill_recent))
-        _add(menu, "Re&load data", window.reload, "F5")
+        _add(menu, "Re&load data", self.commands.reload, "F5")
         menu.addSeparator()
-        _add(menu, "&Save", window.saver.save, _Key.Save)
-        _add(menu, "Save &as…", window.saver.save_as, "Ctrl+Shift+S")
+        _add(menu, "&Save", self.saver.save, _Key.Save)
+        _add(menu, "Save &as…", self.saver.save_as, "Ctrl+Shift+S")
         menu.addMenu(self.export)
         menu.addSeparator()
         _add(menu, "&Quit", window.close, "Ctrl+Q")
 
     def _edit(self, menu: QMenu) -> None:
-        window, history = self._window, self._window.store.history
+        window, history = self.window, self.store.history
         undo, redo = (
             history.createUndoAction(window, "&Undo"),
             history.createRedoAction(window, "&Redo"),
@@ -78,32 +109,31 @@ class Menus:
         redo.setShortcuts([QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")])
         menu.addActions([undo, redo])
         menu.addSeparator()
-        _add(menu, "Edit the &formula", window.focus_formula, "Ctrl+L")
-        _add(menu, "&Paste a table", window.paste, _Key.Paste)
+        _add(menu, "Edit the &formula", self.commands.focus_formula, "Ctrl+L")
+        _add(menu, "&Paste a table", self.commands.paste, _Key.Paste)
         menu.addMenu(self.copy_as)
         menu.addSeparator()
-        _add(menu, "Add a &card", window.page_area.strip.add_card, "Ctrl+T")
-        _add(menu, "Find &best", window.find_best, "Ctrl+B")
+        _add(menu, "Add a &card", self.commands.add_card, "Ctrl+T")
+        _add(menu, "Find &best", self.commands.find_best, "Ctrl+B")
 
     def _view(self, menu: QMenu) -> None:
-        window = self._window
         for number, (page, kind) in enumerate(PAGES.items(), start=1):
-            _add(menu, kind.title, partial(window.store.look, page=page), f"Ctrl+{number}")
+            _add(menu, kind.title, partial(self.store.look, page=page), f"Ctrl+{number}")
         menu.addSeparator()
-        for number, title in enumerate(window.drawer.buttons, start=1):
-            _add(menu, f"{title} tab", partial(window.drawer.toggle, title), f"Alt+{number}")
+        for number, title in enumerate(self.drawer.buttons, start=1):
+            _add(menu, f"{title} tab", partial(self.drawer.toggle, title), f"Alt+{number}")
         menu.addSeparator()
-        _add(menu, "&Reset views", window.reset_views, "Ctrl+0")
+        _add(menu, "&Reset views", self.commands.reset_views, "Ctrl+0")
         themes, group = menu.addMenu("&Theme"), QActionGroup(menu)
         for name in ("system", "light", "dark"):
             action = group.addAction(
-                _add(themes, name.capitalize(), partial(window.appearance.choose, name))
+                _add(themes, name.capitalize(), partial(self.appearance.choose, name))
             )
             action.setCheckable(True)
-            action.setChecked(name == window.appearance.choice)
+            action.setChecked(name == self.appearance.choice)
 
     def _add_figure_actions(self, menu: QMenu, noun: str, place: Place | None) -> QAction:
-        exporter = self._window.exporter
+        exporter = self.exporter
         for suffix in FORMATS:
             _add(
                 menu,
@@ -114,21 +144,20 @@ class Menus:
 
     def _fill_copy_as(self, menu: QMenu) -> None:
         """The best card's formula is one click away, and each other card's is two."""
-        scene = self._window.presenter.scene
+        scene = self.presenter.scene
         if scene is None:
             return
         titles = [
             f"{i + 1}. {each.title}".replace("&", "&&") for i, each in enumerate(scene.captions)
         ]
         best = next((i for i, caption in enumerate(scene.captions) if caption.best), 0)
-        languages = ["python"] if scene.study.view.page == "values" else list(LANGUAGES)
 
         def offer(target: QMenu, position: int) -> None:
-            for name in languages:
+            for name in scene.report.languages:
                 _add(
                     target,
                     LANGUAGES[name].title,
-                    partial(self._window.exporter.copy_formula, name, position),
+                    partial(self.exporter.copy_formula, name, position),
                 )
 
         menu.addAction(titles[best] + (" ★" if len(titles) > 1 else "")).setEnabled(False)
@@ -146,7 +175,7 @@ def _add(menu: QMenu, title: str, act: Callable[[], object], keys: str | _Key = 
     return action
 
 
-def _filled_when_shown(title: str, window: "MainWindow", fill: Callable[[QMenu], None]) -> QMenu:
+def _filled_when_shown(title: str, window: QMainWindow, fill: Callable[[QMenu], None]) -> QMenu:
     menu = QMenu(title, window)
 
     def refill() -> None:

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 
 from basisgui.core.study.evaluator import Evaluator
-from basisgui.gui.pages.catalogue import scenes
+from basisgui.gui.pages.catalogue import PAGES, scenes
 from basisgui.gui.pages.scene import Scene
 from basisgui.gui.store import Store
 from basisgui.gui.worker import Worker
@@ -36,7 +36,7 @@ class Presenter(QObject):
 
     def refresh(self) -> None:
         work = partial(scenes, self._evaluator, self._store.study)
-        title = "Learning" if self._store.study.view.page == "values" else "Fitting"
+        title = PAGES[self._store.study.view.page].activity
         self.worker.submit(title, work, self._show, replaces_all=True)
 
     def with_scene(self, use: Callable[[Scene], None]) -> None:

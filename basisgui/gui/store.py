@@ -62,7 +62,7 @@ class Store(QObject):
         except InputError as error:
             self.refused.emit(str(error))
             return False
-        if _table(self.study) not in (None, _table(study)) and self.modified:
+        if table_of(self.study) not in (None, table_of(study)) and self.modified:
             self.abandoned.emit(self.study, self.document.name)
         if study != self.study:
             self.history.push(_Swap(self, label, study, self.document, self.continues(gesture)))
@@ -100,8 +100,10 @@ class Store(QObject):
         self.changed.emit()
 
 
-def _table(study: Study) -> object:
-    return study.source.table if study.source.kind == "table" else None
+def table_of(study: Study) -> object:
+    """The table that the study fits; None for a formula."""
+    source = study.fitting.source
+    return source.table if source.kind == "table" else None
 
 
 class _Swap(QUndoCommand):

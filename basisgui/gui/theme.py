@@ -86,6 +86,8 @@ DARK = Theme(
 _STYLE = """
 #paper, #card {{ background: {paper}; }}
 #card {{ border: 1px solid {border}; border-radius: 6px; }}
+#popup {{ background: {window}; border: 1px solid {muted}; }}
+#options {{ color: {accent}; }}
 #notice {{ background: {tint}; border-radius: 6px; padding: 7px; }}
 #banner {{ background: {tint}; border: 1px solid {accent}; border-radius: 6px; }}
 QCheckBox::indicator:unchecked {{ background: {field}; border: 1px solid {muted};
@@ -111,6 +113,7 @@ QTabBar::tab:hover {{ color: {text}; }}
 QTabBar::tab:selected {{ color: {text}; border-color: {accent}; }}
 QTabBar::tab:focus {{ background: {tint}; }}
 #card QToolButton {{ padding: 2px 3px; }}
+#card #options {{ padding: 0; }}
 #card QToolButton[framed="true"] {{ padding: 2px 8px; }}
 QScrollBar {{ background: transparent; }}
 QScrollBar:horizontal {{ height: 11px; }}

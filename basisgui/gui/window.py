@@ -7,6 +7,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplicat
 from PySide6.QtWidgets import QFileDialog, QMainWindow, QSplitter
 
 from basisgui.core.arrays import Indices
+from basisgui.core.study.fitting import Fitting
 from basisgui.core.study.study import Study
 from basisgui.gui.appearance import Appearance
 from basisgui.gui.drawer.data_tab import DataTab
@@ -14,7 +15,7 @@ from basisgui.gui.drawer.drawer import Drawer
 from basisgui.gui.drawer.result_tabs import FormulaTab, ResultTab, ScoresTab, WeightsTab
 from basisgui.gui.drawer.search_tab import SearchTab
 from basisgui.gui.focus import move_focus
-from basisgui.gui.menus import Menus
+from basisgui.gui.menus import Commands, Menus
 from basisgui.gui.pages.catalogue import PAGES
 from basisgui.gui.pages.scene import subject_of
 from basisgui.gui.panels.formula_bar import FormulaBar
@@ -55,7 +56,7 @@ class MainWindow(QMainWindow):
         self.banner = Banner()
         self.opener = Opener(store, self.reading, self.banner, self.autosave.folder, self)
         self.formula_bar = FormulaBar(store)
-        self.side = SidePanel(store, self.find_best, self.send_to_compare)
+        self.side = SidePanel(store, self.find_best)
         self.page_area = PageArea(store, presenter, view_state)
         self.plot_grid = self.page_area.plot_grid
         self.recent = RecentFiles(data_folder, self)
@@ -72,7 +73,27 @@ class MainWindow(QMainWindow):
             }
         )
         self.status = Status(self.workers)
-        self.menus = Menus(self)
+        self.menus = Menus(
+            window=self,
+            store=store,
+            presenter=presenter,
+            opener=self.opener,
+            saver=self.saver,
+            exporter=self.exporter,
+            recent=self.recent,
+            plot_grid=self.plot_grid,
+            drawer=self.drawer,
+            appearance=self.appearance,
+            commands=Commands(
+                choose_file=self.choose_file,
+                reload=self.reload,
+                paste=self.paste,
+                focus_formula=self.focus_formula,
+                add_card=self.page_area.strip.add_card,
+                find_best=self.find_best,
+                reset_views=self.reset_views,
+            ),
+        )
         self._lay_out()
         self._connect()
         self._restore_layout()
@@ -89,20 +110,17 @@ class MainWindow(QMainWindow):
         self._take(QGuiApplication.clipboard().mimeData())
 
     def reload(self) -> None:
-        source = self.store.study.source
+        source = self.store.study.fitting.source
         if source.kind == "table" and source.path is not None:
             self.opener.reread(source, source.options)
         else:
             self.status.say("There is no data file to reload.")
 
     def find_best(self) -> None:
-        if self.store.study.view.page == "values":
-            self.status.say("Find best is for the pages about fits.")
-        else:
+        if self._shows_fits:
             self.drawer.show_tab("Best").start()
-
-    def send_to_compare(self) -> None:
-        self.store.edit("send values to Compare", Study.with_true_values)
+        else:
+            self.status.say("Find best is for the pages about fits.")
 
     def focus_formula(self) -> None:
         self.formula_bar.box.setFocus()
@@ -146,6 +164,10 @@ class MainWindow(QMainWindow):
         self.writing.finish()
         for worker in self.workers:
             worker.close()
+
+    @property
+    def _shows_fits(self) -> bool:
+        return isinstance(self.store.study.experiment, Fitting)
 
     def _lay_out(self) -> None:
         menus, top = self.menus, Qt.AlignmentFlag.AlignTop
@@ -216,7 +238,7 @@ class MainWindow(QMainWindow):
         name = self.store.document.name.replace("[*]", "[ * ]")
         self.setWindowTitle(f"{name}[*] – basisgui")
         self.setWindowModified(self.store.modified)
-        self.drawer.offer(["Data", "Best"], self.store.study.view.page != "values")
+        self.drawer.offer(["Data", "Best"], self._shows_fits)
 
     def _take(self, offered: QMimeData | None) -> None:
         files = (

@@ -87,7 +87,7 @@ def against_a_loop_over_steps(random):
 
     def ours():
         training = Training(learning, process, parse_basis("fourier-q:3"), None)
-        training.finish()
+        training.reach_frame(len(training.episodes))
         return training.weights[-1]
 
     def peer():

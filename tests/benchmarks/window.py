@@ -46,10 +46,10 @@ def fresh(random, example="poly-vs-fourier", cards=0, use_opengl=True, **source)
     person, study = user(), load_example(example)
     opengl.renderer = _WITH_OPENGL if use_opengl else lambda: None
     person.window.drawer.show_tab(None)
-    if study.source.kind == "formula":
-        study = study.but(source=study.source.but(seed=random.integers(10**6), **source))
+    if study.fitting.source.kind == "formula":
+        study = study.with_source(study.fitting.source.but(seed=random.integers(10**6), **source))
     person.window.store.open(study, Document(example))
-    while len(person.window.store.study.cards) < cards:
+    while len(person.window.store.study.experiment.cards) < cards:
         person.window.page_area.strip.add_card()
     person.window.raise_()
     person.settle()

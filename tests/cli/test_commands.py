@@ -173,7 +173,7 @@ def test_public_data_gives_the_known_errors(run, reference_data, file, words, sa
     [
         ("fit --formula sinn(x) --basis poly:1", "Unknown name 'sinn': try sin (at position 1)"),
         ("fit --formula x", "Name a basis"),
-        ("fit --basis poly:1", "--formula --data is required"),
+        ("fit --basis poly:1", "Name one target"),
         ("fit --formula x --basis poly:1 --x 3", "--x takes LO:HI"),
         ("fit --formula x --basis poly:1 --x 3:1", "must rise"),
         ("fit --formula x --basis poly:1 --every 0", "--every"),

@@ -19,7 +19,9 @@ def test_options_appear_in_the_card_and_take_effect(start):
     user = start("line")
     card = user.cards[0]
     user.choose(card.basis, "B-spline")
-    user.type("degree", "1", card)
+    with user.options(card):
+        user.type("degree", "1", card)
+    assert user.texts("option words") == ["degree 1"]
     assert card.terms.text() == "2 terms"
     line = user.scores
     user.choose(card.basis, "Typed terms")
@@ -50,12 +52,13 @@ def test_an_order_becomes_automatic_and_back(start):
 def test_ridge_raises_the_training_error_and_can_be_chosen(start):
     user = start("quartic")
     card, plain = user.cards[0], float(user.scores[0])
-    user.menu("Ridge", of=user.find("Ridge, duplicate, remove", card))
+    with user.options(card):
+        user.click("use ridge", card)
     weak = float(user.scores[0])
     user.type("ridge", "10", card)
     assert plain < weak < float(user.scores[0])
-    user.click(card.options.auto_ridge)
-    assert float(card.options.ridge.text()) < 0.01
+    user.click(card.auto_ridge)
+    assert float(card.ridge.text()) < 0.01
 
 
 @pytest.mark.parametrize(

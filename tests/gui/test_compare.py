@@ -146,7 +146,7 @@ def test_double_click_enlarges_a_plot_and_escape_goes_back(user):
 
 
 def test_cards_are_added_duplicated_and_removed_between_one_and_eight(user):
-    user.menu("Duplicate", of=user.find("Ridge, duplicate, remove", user.cards[0]))
+    user.menu("Duplicate", of=user.find("Duplicate or remove", user.cards[0]))
     assert user.scores == [CLASSIC[0], *CLASSIC]
     assert "Same functions as card 1" in user.cards[1].details.text()
     for _ in range(5):
@@ -155,7 +155,7 @@ def test_cards_are_added_duplicated_and_removed_between_one_and_eight(user):
     lefts = [w.mapToGlobal(QPoint()).x() for w in (user.cards[-1], user.view(0, 8))]
     assert abs(lefts[0] - lefts[1]) < 10 and user.view(0, 0).x() == 0
     while len(user.cards) > 1:
-        user.menu("Remove", of=user.find("Ridge, duplicate, remove", user.cards[-1]))
+        user.menu("Remove", of=user.find("Duplicate or remove", user.cards[-1]))
     assert user.scores == CLASSIC[:1]
 
 

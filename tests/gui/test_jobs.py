@@ -92,6 +92,7 @@ def test_choose_features(start):
     row, column = np.divmod(np.arange(40), 8)
     assert module["phi"](column / 7, row / 4).shape == (40, 16)
     misses = (
-        module["f"](column / 7, row / 4) - user.window.store.study.learning.grid.process().values
+        module["f"](column / 7, row / 4)
+        - user.window.store.study.prediction.learning.grid.process().values
     )
     assert np.sqrt(np.mean(misses**2)) == pytest.approx(min(map(float, user.scores)), abs=1e-6)

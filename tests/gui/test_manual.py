@@ -14,6 +14,7 @@ import pytest
 from basisgui.cli.main import main
 from basisgui.core.bases import catalogue
 from basisgui.core.data.formula_source import FormulaSource
+from basisgui.core.fitting.families import named_families
 from basisgui.gui import app
 from tests import engines
 from tests.gui.user import cells
@@ -83,10 +84,12 @@ def new_family(monkeypatch):
     (code,) = (text for _, name, text in blocks(ROOT / "docs/architecture.md") if name == "family")
     namespace = {"__name__": __name__}
     exec(code, namespace)
-    monkeypatch.setattr(catalogue, "FAMILIES", [*catalogue.FAMILIES, namespace["Decay"]])
+    monkeypatch.setattr(catalogue, "BASES", [*catalogue.BASES, namespace["Decay"]])
     catalogue.named_bases.cache_clear()
+    named_families.cache_clear()
     yield
     catalogue.named_bases.cache_clear()
+    named_families.cache_clear()
 
 
 def test_a_new_basis_is_one_file_and_one_list_entry(new_family, start):

@@ -43,7 +43,7 @@ def test_the_title_has_the_files_name_and_a_mark_for_changes(user, save_to):
     user.press("Ctrl+2")
     assert user.window.windowTitle().startswith("mine.basis.json")
     assert not user.window.isWindowModified()
-    assert load_study(path.with_suffix(".basis.json")).source.noise == 1
+    assert load_study(path.with_suffix(".basis.json")).fitting.source.noise == 1
 
 
 def test_saving_after_undoing_an_open_does_not_overwrite_the_opened_file(user, save_to):
@@ -54,7 +54,7 @@ def test_saving_after_undoing_an_open_does_not_overwrite_the_opened_file(user, s
     user.press("Ctrl+Z")
     second = save_to("second.json")
     user.press("Ctrl+S")
-    assert [len(load_study(path).cards) for path in (first, second)] == [3, 1]
+    assert [len(load_study(path).fitting.cards) for path in (first, second)] == [3, 1]
 
 
 def test_a_study_that_cannot_be_opened_or_saved_harms_nothing(user, table, save_to):

@@ -1,6 +1,7 @@
 """Drives the window as a person would: by clicks and keys, reading what is on screen."""
 
 import time
+from contextlib import contextmanager
 
 import numpy as np
 from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
@@ -44,14 +45,17 @@ class User:
         self.window.activateWindow()
         self.wait_until(self.window.windowHandle().isActive)
 
-    def wait_until(self, condition, seconds=120):
+    def wait_until(self, condition, seconds=40):
         deadline = time.monotonic() + seconds
         while QApplication.processEvents() or not condition():
             assert time.monotonic() < deadline, f"stuck on {self.window.store.study!r}"
             time.sleep(0.0005)
 
+    def _is_busy(self):
+        return any(worker.busy for worker in self.window.workers)
+
     def settle(self):
-        self.wait_until(lambda: not any(worker.busy for worker in self.window.workers))
+        self.wait_until(lambda: not (self.window.isVisible() and self._is_busy()))
         QApplication.processEvents()
 
     @property
@@ -110,7 +114,8 @@ class User:
         box.showPopup()
         box.view().setCurrentIndex(index)
         QTest.keyClick(box.view(), Qt.Key.Key_Return)
-        self.activate()
+        if not QApplication.activePopupWidget():
+            self.activate()
         self.settle()
 
     def menu(self, *titles, of=None):
@@ -181,6 +186,16 @@ class User:
         for kind in (QDragEnterEvent, QDropEvent):
             event = kind(QPointF(300, 300), Qt.DropAction.CopyAction, offered, LEFT, NO_KEY)
             QApplication.sendEvent(self.window, event)
+        self.settle()
+
+    @contextmanager
+    def options(self, card):
+        """Holds a card's options open."""
+        self.click("Options", card)
+        assert QTest.qWaitForWindowExposed(card.options)
+        yield card.options
+        QTest.keyClick(card.options, Qt.Key.Key_Escape)
+        self.activate()
         self.settle()
 
     def drawer(self, title):

@@ -1,91 +1,33 @@
-"""What every family of bases provides, and the parts that most of them share."""
+"""What every linear basis provides, and the parts that most of them share."""
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from typing import ClassVar, Self
-
-from pydantic import Field, field_validator
+from typing import ClassVar, NamedTuple, Self
 
 from basisgui.core.arrays import Array
 from basisgui.core.bases.design import Design, ProductDesign
 from basisgui.core.bases.factors import Factors
+from basisgui.core.bases.family import Family
 from basisgui.core.bases.terms import Terms, count_degrees, degree_terms
 from basisgui.core.data.domain import UNIT, Domain, Interval, input_names
-from basisgui.core.errors import InputError
+from basisgui.core.data.samples import Samples
 from basisgui.core.formula.expression import Expression, product
-from basisgui.core.frozen import Frozen
-from basisgui.core.limits import MAX_TERMS
 from basisgui.core.text import shortest
 
 
-class Basis(Frozen):
-    """A family at an order. Fields with a title are its options: forms and specs follow them."""
+class Refined(NamedTuple):
+    """Weights that are right to their last digits."""
 
-    family: ClassVar[str]
-    family_title: ClassVar[str]
-    description: ClassVar[str]
-    # None for a family that has no order.
-    lowest_order: ClassVar[int | None] = 0
-    order_meaning: ClassVar[str] = "The highest degree or frequency."
-    # The highest order worth trying unasked in one input.
-    reach: ClassVar[int] = 100
-    # Whether the terms of each order are among those of the next.
-    nested: ClassVar[bool] = False
-    # Options that leave a stable fit without ridge as it is.
-    feature_options: ClassVar[tuple[str, ...]] = ()
+    weights: Array
+    # The sum of squared residuals, each divided by its row's scale.
+    squares: float
 
-    order: int = Field(ge=0)
 
-    @field_validator("order")
-    @classmethod
-    def _bounded(cls, order: int) -> int:
-        if order > MAX_TERMS:
-            raise ValueError(f"Order {order} has more than the limit of {MAX_TERMS:,} terms.")
-        return order
+class Basis(Family):
+    """A family whose members are weighted sums of a fixed list of terms."""
 
-    @classmethod
-    def variants(cls) -> list[Self]:
-        """One basis for each name that the family goes by."""
-        return [cls(order=cls.lowest_order or 0)]
-
-    @classmethod
-    def option_names(cls) -> list[str]:
-        return [name for name, field in cls.model_fields.items() if field.title]
-
-    @property
-    def name(self) -> str:
-        return self.family
-
-    @property
-    def title(self) -> str:
-        return self.family_title
-
-    @property
-    def order_if_any(self) -> int | None:
-        return None if self.lowest_order is None else self.order
-
-    def at_lowest_order(self) -> Self:
-        return self.but(order=self.lowest_order or 0)
-
-    @property
-    def heading(self) -> str:
-        return self.title if self.lowest_order is None else f"{self.title} {self.order}"
-
-    @property
-    def summary(self) -> str:
-        return self.description
-
-    def __str__(self) -> str:
-        options = [
-            f"{name}={str(value).lower() if isinstance(value, bool) else shortest(value)}"
-            for name in self.option_names()
-            if (value := getattr(self, name)) != type(self).model_fields[name].default
-        ]
-        return ",".join([f"{self.name}:{self.order}", *options])
-
-    @abstractmethod
-    def term_count(self, dimension: int) -> int:
-        """Found without building the terms, so that an absurd order is refused at once."""
+    # Whether its design is a product of polynomials, which exports write by Horner's scheme.
+    is_polynomial: ClassVar[bool] = False
 
     @abstractmethod
     def design(self, domain: Domain) -> Design:
@@ -125,9 +67,19 @@ class Basis(Frozen):
     def expressions(self, domain: Domain, variables: Sequence[Expression]) -> list[Expression]:
         """The features as formulas."""
 
-    def check_size(self, dimension: int) -> None:
-        if self.term_count(dimension) > MAX_TERMS:
-            raise InputError(f"{str(self)[:40]} has more than the limit of {MAX_TERMS:,} terms.")
+    def labelled_weights(self, domain: Domain, coefficients: Array) -> Array:
+        """Coefficients of the design's terms, along the first axis, as weights of the labelled."""
+        return coefficients.copy()
+
+    def refine(
+        self, domain: Domain, samples: Samples, coefficients: Array, covariance_root: Array
+    ) -> Refined | None:
+        """More exact weights than `labelled_weights` gives, for least squares of full rank."""
+        return None
+
+    def weight_notes(self, domain: Domain, weights: Array, largest_value: float) -> list[str]:
+        """What to beware of in using these weights, where the values reach this size."""
+        return []
 
 
 class ProductBasis(Basis):

@@ -9,7 +9,8 @@ class Chebyshev(GradedBasis):
     family = "chebyshev"
     family_title = "Chebyshev"
     description = "Polynomials that swing evenly between −1 and 1: weights fall as they converge"
-    reach = 30
+    highest_useful_order = 30
+    is_polynomial = True
 
     def factors(self, interval: Interval, dimension: int) -> ChebyshevPolynomials:
         return ChebyshevPolynomials(self.order + 1)

@@ -3,7 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -80,6 +80,7 @@ class ProductDesign(Design):
     domain: Domain
     factors: Sequence[Factors]
     terms: Terms
+    _last_grid: tuple[Coordinates, list[Array]] | None = field(default=None, init=False)
 
     @property
     def count(self) -> int:
@@ -105,6 +106,12 @@ class ProductDesign(Design):
             else:
                 values.append(factors.values(interval.unit(x)))
         return values
+
+    def grid_factors(self, axes: Coordinates) -> list[Array]:
+        """As `factor_values`, kept for the last axes: a grid is fitted, and then scored."""
+        if self._last_grid is None or self._last_grid[0] is not axes:
+            self._last_grid = axes, self.factor_values(axes)
+        return self._last_grid[1]
 
     def columns(self, points: Coordinates) -> Array:
         values = self.factor_values(points)

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from basisgui.core.arrays import Array
+from basisgui.core.bases.basis import Refined
 from basisgui.core.bases.design import ProductDesign
 from basisgui.core.bases.polynomials import ChebyshevPolynomials
 from basisgui.core.data.samples import Samples
@@ -18,12 +19,6 @@ from basisgui.core.data.samples import Samples
 _ROUNDS = 3
 # Products of big integers, each counted by its length: about a tenth of a second.
 _EXACT_BUDGET = 120_000
-
-
-class Refined(NamedTuple):
-    coefficients: Array
-    # The sum of squared residuals, each divided by its σ.
-    squares: float
 
 
 def to_powers(design: ProductDesign, exact: bool = False) -> Any:
@@ -54,7 +49,8 @@ def refine(design: ProductDesign, samples: Samples, weights: Array, root: Array)
     powers = _raw_powers(inputs, design)
     convert = _Exact.of(to_powers(design, exact=True))
     values = _Exact.of(points.values)
-    precisions = _Exact.of(np.ones(points.count) if points.sigma is None else points.sigma**-2)
+    scale = points.row_scale
+    precisions = _Exact.of(np.ones(points.count) if scale is None else scale**-2)
     exact_weights, step = _Exact.of(weights), np.zeros_like(weights)
     for _ in range(_ROUNDS):
         residuals = values - powers.transposed @ (convert @ exact_weights)

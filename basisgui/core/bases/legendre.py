@@ -18,7 +18,8 @@ class Legendre(GradedBasis):
     family = "legendre"
     family_title = "Legendre"
     description = "Polynomials that are orthogonal over the domain: weights barely move with order"
-    reach = 30
+    highest_useful_order = 30
+    is_polynomial = True
 
     def factors(self, interval: Interval, dimension: int) -> LegendrePolynomials:
         return LegendrePolynomials(self.order + 1)

@@ -3,18 +3,24 @@
 import numpy as np
 from pydantic import Field
 
-from basisgui.core.arrays import Array
-from basisgui.core.bases.basis import GradedBasis, product_labels, unit_names
+from basisgui.core.arrays import EPSILON, Array
+from basisgui.core.bases import exact_powers
+from basisgui.core.bases.basis import GradedBasis, Refined, product_labels, unit_names
 from basisgui.core.bases.design import ProductDesign
 from basisgui.core.bases.polynomials import ChebyshevPolynomials, Powers
 from basisgui.core.data.domain import UNIT, Domain, Interval, input_names
+from basisgui.core.data.samples import Samples
+
+# The share of the values that powers may lose to rounding before the user is told.
+_TOLERABLE_LOSS = 1e-6
 
 
 class Poly(GradedBasis):
     family = "poly"
     family_title = "Polynomial"
     description = "Powers of the inputs: the usual choice for smooth data"
-    reach = 30
+    highest_useful_order = 30
+    is_polynomial = True
     feature_options = ("centered",)
 
     centered: bool = Field(
@@ -47,6 +53,25 @@ class Poly(GradedBasis):
             line = ChebyshevPolynomials(self.order + 1).line_powers(width / 2, low + width / 2)
             matrix *= line[np.ix_(degrees, degrees)].T
         return matrix
+
+    def labelled_weights(self, domain: Domain, coefficients: Array) -> Array:
+        with np.errstate(over="ignore", invalid="ignore"):
+            return exact_powers.to_powers(self.design(domain)) @ coefficients
+
+    def refine(
+        self, domain: Domain, samples: Samples, coefficients: Array, covariance_root: Array
+    ) -> Refined | None:
+        return exact_powers.refine(self.design(domain), samples, coefficients, covariance_root)
+
+    def weight_notes(self, domain: Domain, weights: Array, largest_value: float) -> list[str]:
+        # The terms are largest at the far corner, and rounding them loses ε of their sizes.
+        corner = [np.array([max(map(abs, span))]) for span in domain]
+        with np.errstate(over="ignore", invalid="ignore"):
+            lost = EPSILON * self.labelled(domain).at_points(np.abs(weights), corner)[0]
+        if lost <= _TOLERABLE_LOSS * largest_value:
+            return []
+        loss = f"by up to {lost:.1g}" if np.isfinite(lost) else "entirely"
+        return [f"Typed in, these powers can miss the fit {loss}: export the formula."]
 
     def labels(self, domain: Domain) -> list[str]:
         times = "" if len(domain) <= 2 else "·"

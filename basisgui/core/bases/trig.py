@@ -66,7 +66,7 @@ class Trig(GradedBasis):
     family = "trig"
     family_title = "Sine & cosine"
     description = "Whole cycles per period, with an optional trend: for data that repeats"
-    reach = 50
+    highest_useful_order = 50
 
     period: float | None = Field(
         default=None,

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
+from typing import Self
 
 import numpy as np
 from pydantic import Field, field_validator
@@ -71,6 +72,12 @@ class Typed(Basis):
 
     def __str__(self) -> str:
         return f"{self.family}:{self.text}"
+
+    def option_words(self) -> list[str]:
+        return []
+
+    def from_spec(self, rest: str, needs_order: bool) -> Self:
+        return self.but(text=rest)
 
     def term_count(self, dimension: int) -> int:
         return len(_split(self.text))

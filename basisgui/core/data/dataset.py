@@ -6,11 +6,13 @@ from functools import cached_property
 
 import numpy as np
 
-from basisgui.core.arrays import Array, Mask
+from basisgui.core.arrays import Array, Coordinates, Mask
 from basisgui.core.data.domain import Domain
 from basisgui.core.data.from_arrays import finite_samples
+from basisgui.core.data.hull import Hull
 from basisgui.core.data.observations import Observations
-from basisgui.core.data.samples import Samples, on_axes
+from basisgui.core.data.samples import Grid, Samples, on_axes
+from basisgui.core.data.variable import Variable, variables_over
 from basisgui.core.errors import InputError
 
 # Points per axis at which the true error is measured, for one input and for two.
@@ -21,13 +23,22 @@ _DENSE = {1: 4000, 2: 200}
 class Dataset:
     observations: Observations
     fitted: Samples
+    # The observed inputs, over ranges that excluded samples have no part in.
+    inputs: tuple[Variable, ...]
     # Masks shaped like the observed values; None where no sample is of that kind.
-    held_out: Mask | None
-    excluded: Mask | None
+    held_out: Mask | None = None
+    excluded: Mask | None = None
+
+    @classmethod
+    def of(cls, samples: Samples, domain: Domain | None = None) -> "Dataset":
+        """Usable samples, all of them to be fitted, over their own span or the given domain."""
+        inputs = variables_over(domain or samples.span)
+        output_name = "z" if samples.dimension == 2 else "y"
+        return cls(Observations(samples, inputs, output_name), samples, inputs)
 
     @property
     def domain(self) -> Domain:
-        return self.observations.domain
+        return tuple(variable.range for variable in self.inputs)
 
     @property
     def dimension(self) -> int:
@@ -50,8 +61,19 @@ class Dataset:
         axes = tuple(span.midpoints(_DENSE[self.dimension]) for span in self.domain)
         return on_axes(axes, self.observations.truth(np.ix_(*axes)))
 
+    def outside_hull(self, points: Coordinates) -> Mask:
+        """Which points lie where a table's scattered samples of several inputs do not reach."""
+        if self._hull is None:
+            return np.zeros(len(points[0]), dtype=bool)
+        return self._hull.excludes(points)
+
+    @cached_property
+    def _hull(self) -> Hull | None:
+        fills_domain = self.dimension == 1 or isinstance(self.fitted, Grid)
+        return None if fills_domain or self.observations.truth else Hull.of(self.fitted)
+
     def without_excluded(self, values: Array) -> Array:
-        """Of values shaped like the observed ones."""
+        """From an array shaped like the observed values, the entries of those not excluded."""
         return values if self.excluded is None else values[~self.excluded]
 
 
@@ -59,7 +81,7 @@ def split(observations: Observations, every: int = 1, excluded: Sequence[int] = 
     """Fit samples 0, `every`, 2·`every`… (on a grid, along each axis) and hold out the rest."""
     samples = observations.samples
     if every == 1 and not excluded:
-        return Dataset(observations, finite_samples(samples), None, None)
+        return Dataset(observations, finite_samples(samples), observations.inputs)
     dropped = np.zeros(samples.values.shape, dtype=bool)
     dropped.flat[[position for position in excluded if position < samples.count]] = True
     usable = np.isfinite(samples.values) & ~dropped
@@ -68,9 +90,14 @@ def split(observations: Observations, every: int = 1, excluded: Sequence[int] = 
     if not (kept & usable).any():
         raise InputError("No sample is left to fit.")
     held_out = usable & ~kept
+    inputs = observations.inputs
+    if dropped.any():
+        spans = zip(inputs, samples.select(usable).span, strict=True)
+        inputs = tuple(variable._replace(range=span) for variable, span in spans)
     return Dataset(
-        observations,
-        finite_samples(samples.select(kept & usable)),
-        held_out if held_out.any() else None,
-        dropped if dropped.any() else None,
+        observations=observations,
+        fitted=finite_samples(samples.select(kept & usable)),
+        inputs=inputs,
+        held_out=held_out if held_out.any() else None,
+        excluded=dropped if dropped.any() else None,
     )

@@ -2,7 +2,7 @@
 
 import math
 from functools import partial
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
 import numpy as np
 from pydantic import Field, model_validator
@@ -17,12 +17,16 @@ from basisgui.core.formula.expression import Apply, Expression, nodes
 from basisgui.core.formula.functions import evaluate, inputs_used
 from basisgui.core.formula.notation import READING
 from basisgui.core.formula.reading import read_formula
-from basisgui.core.frozen import Frozen
-from basisgui.core.limits import MAX_MAGNITUDE, check_sample_count
+from basisgui.core.frozen import Choices, Frozen
+from basisgui.core.limits import MAX_MAGNITUDE, MAX_SAMPLES, check_sample_count
 from basisgui.core.progress import steps
 from basisgui.core.text import counted
 
-Placement = Literal["even", "random", "chebyshev"]
+_PLACEMENTS = {"even": "Evenly", "random": "At random", "chebyshev": "Chebyshev"}
+Placement = Annotated[str, Choices("placement", lambda: _PLACEMENTS)]
+Seed = Annotated[
+    int, Field(ge=0, le=2**32 - 1, title="seed", description="The same seed gives the same draw.")
+]
 _BLOCK = 1 << 16
 _HUGE = 1e12
 
@@ -41,14 +45,30 @@ class Range(Frozen):
 class FormulaSource(Frozen):
     kind: Literal["formula"] = "formula"
     formula: str
-    x: Range = Range()
-    y: Range = Range()
-    # Two inputs even if the formula has no y.
-    surface: bool = False
-    points: int = Field(default=100, ge=2)
-    placement: Placement = "even"
-    noise: float = Field(default=0.0, ge=0, le=1e100)
-    seed: int = Field(default=0, ge=0, le=2**32 - 1)
+    # Of x, y, …; one is kept for y even while the formula has none.
+    ranges: tuple[Range, ...] = Field(default=(Range(), Range()), min_length=2, max_length=2)
+    # So many inputs, even if the formula uses fewer.
+    least_inputs: int = Field(default=1, ge=1, le=2)
+    points: int = Field(
+        default=100,
+        ge=2,
+        le=MAX_SAMPLES,
+        title="points",
+        description="Points along each axis, both ends included.",
+    )
+    placement: Placement = Field(
+        default="even",
+        title="placed",
+        description="Chebyshev points crowd toward the ends, which tames high-order polynomials.",
+    )
+    noise: float = Field(
+        default=0.0,
+        ge=0,
+        le=1e100,
+        title="noise",
+        description="The standard deviation of Gaussian noise that is added to each sample.",
+    )
+    seed: Seed = 0
 
     @model_validator(mode="after")
     def _readable_and_bounded(self) -> Self:
@@ -65,11 +85,11 @@ class FormulaSource(Frozen):
 
     @property
     def dimension(self) -> int:
-        return 2 if self.surface or "y" in inputs_used(self.tree) else 1
+        return 2 if "y" in inputs_used(self.tree) else self.least_inputs
 
     @property
     def domain(self) -> Domain:
-        return tuple(Interval(span.low, span.high) for span in (self.x, self.y)[: self.dimension])
+        return tuple(Interval(span.low, span.high) for span in self.ranges[: self.dimension])
 
     def retyped(self, formula: str) -> Self:
         """With another formula, and the usual points if gaining an input would make them many."""

@@ -1,7 +1,7 @@
 """Values at points, either filling a grid or scattered."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -15,7 +15,10 @@ from basisgui.core.progress import steps
 class _Samples:
     coordinates: tuple[Array, ...]
     values: Array
+    # Each value's standard deviation, where it is known. Never for a grid, nor are weights.
     sigma: Array | None = None
+    # How much each squared error counts. Unlike σ, they say nothing of how large the noise is.
+    weights: Array | None = None
 
     @property
     def count(self) -> int:
@@ -24,6 +27,18 @@ class _Samples:
     @property
     def dimension(self) -> int:
         return len(self.coordinates)
+
+    @cached_property
+    def row_scale(self) -> Array | None:
+        """What each residual is divided by before it is squared: σ/√weight. None for all 1."""
+        if self.weights is None:
+            return self.sigma
+        return (1.0 if self.sigma is None else self.sigma) / np.sqrt(self.weights)
+
+    def weighted(self, weights: Array) -> "Scatter":
+        """The samples with their weights multiplied by these, which must be above 0."""
+        rows = self.rows(slice(None))
+        return replace(rows, weights=weights if rows.weights is None else weights * rows.weights)
 
     @cached_property
     def extremes(self) -> tuple[float, float]:
@@ -41,13 +56,13 @@ class _Samples:
 
     @cached_property
     def mean(self) -> float:
-        """Weighted by 1/σ², and exact for constant values, where a sum would round."""
+        """Weighted as the rows are, and exact for constant values, where a sum would round."""
         low, high = self.extremes
         if low == high:
             return low
-        if self.sigma is None:
+        if (scale := self.row_scale) is None:
             return float(self.values.sum()) / self.count
-        return float(np.average(self.values, weights=(self.sigma.min() / self.sigma) ** 2))
+        return float(np.average(self.values, weights=(scale.min() / scale) ** 2))
 
     def rows(self, which: slice | Indices) -> "Scatter":
         """Some of the samples, counted in the order of `values.ravel()`."""
@@ -73,8 +88,12 @@ class Scatter(_Samples):
     """values[i] lies at (coordinates[0][i], coordinates[1][i], …), with deviation sigma[i]."""
 
     def rows(self, which: slice | Indices) -> "Scatter":
-        sigma = None if self.sigma is None else self.sigma[which]
-        return Scatter(tuple(x[which] for x in self.coordinates), self.values[which], sigma)
+        return Scatter(
+            coordinates=tuple(x[which] for x in self.coordinates),
+            values=self.values[which],
+            sigma=None if self.sigma is None else self.sigma[which],
+            weights=None if self.weights is None else self.weights[which],
+        )
 
     def select(self, keep: Mask) -> "Scatter":
         return self if keep.all() else self.rows(np.flatnonzero(keep))

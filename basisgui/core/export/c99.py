@@ -6,24 +6,24 @@ from collections.abc import Sequence
 import numpy as np
 
 from basisgui.core.errors import InputError
-from basisgui.core.export.model import Model
 from basisgui.core.export.statements import assignments
 from basisgui.core.formula.functions import COMPARISONS, UNARY, inputs_used
 from basisgui.core.formula.notation import Binding, Notation, Template, arithmetic, infix
+from basisgui.core.models.model import ClosedForm
 
 _RENAMED = {"abs": "fabs", "round": "rint", "^": "pow", "min": "fmin", "max": "fmax"}
 
 
-def c99(model: Model, header: Sequence[str], single: bool = False) -> str:
+def c99(form: ClosedForm, header: Sequence[str], single: bool = False) -> str:
     kind = "float" if single else "double"
-    lines, (value,) = assignments([model.value], model.names, _notation(single))
-    unused = sorted(set(model.inputs) - inputs_used(model.value))
+    lines, (value,) = assignments([form.value], form.names, _notation(single))
+    unused = sorted(set(form.inputs) - inputs_used(form.value))
     return "\n".join(
         [
             *(f"// {line}" for line in header),
             "#include <math.h>",
             "",
-            f"{kind} f({', '.join(f'{kind} {name}' for name in model.inputs)})",
+            f"{kind} f({', '.join(f'{kind} {name}' for name in form.inputs)})",
             "{",
             *(f"    (void){name};" for name in unused),
             *(f"    {f'{kind} ' * line.is_new}{line.name} = {line.text};" for line in lines),

@@ -8,27 +8,31 @@ from typing import Any
 import numpy as np
 
 from basisgui.core.arrays import Array
+from basisgui.core.data.dataset import Dataset
 from basisgui.core.data.dates import date_text
-from basisgui.core.data.observations import Observations
+from basisgui.core.data.domain import input_names
+from basisgui.core.data.samples import Samples
+from basisgui.core.errors import InputError
 from basisgui.core.export import excel
 from basisgui.core.export.c99 import c99
 from basisgui.core.export.latex import latex
-from basisgui.core.export.model import Model, model_of, weighted_features
 from basisgui.core.export.python import python
 from basisgui.core.export.rewriting import at_digits, explicit_truth, rewritten
-from basisgui.core.fitting.fit import Fit
+from basisgui.core.formula.expression import Name
 from basisgui.core.formula.functions import evaluate, expanded
-from basisgui.core.learning.training import Training
-from basisgui.core.text import counted, printable, shortest
+from basisgui.core.models.model import ClosedForm, Model, Style
+from basisgui.core.text import printable, shortest
 
 ALL_DIGITS = 17
 _CHECKED_POINTS = 1000
+# A formula for reading gets the fewest of these digits that keep it this near to the fit.
+_DIGITS_FOR_READING, _FAITHFUL = [6, 8, 10, 12, ALL_DIGITS], 1e-10
 
 
 @dataclass(frozen=True)
 class Language:
     title: str
-    write: Callable[[Model, Sequence[str]], str]
+    write: Callable[[ClosedForm, Sequence[str]], str]
     digits: int = ALL_DIGITS
     number: Callable[[Any], Any] = np.float64
     runs: bool = True
@@ -38,10 +42,10 @@ LANGUAGES = {
     "python": Language("Python", python),
     "c": Language("C", c99),
     "c-float": Language("C, in float", partial(c99, single=True), number=np.float32),
-    "excel": Language("Excel", lambda model, _: excel.excel(model), excel.DIGITS, excel.as_cell),
+    "excel": Language("Excel", lambda form, _: excel.excel(form), excel.DIGITS, excel.as_cell),
     "excel-semicolon": Language(
         "Excel, with ; and 0,5",
-        lambda model, _: excel.excel(model, True),
+        lambda form, _: excel.excel(form, True),
         excel.DIGITS,
         excel.as_cell,
     ),
@@ -62,91 +66,89 @@ class Code:
         return _verdict(self.deviation)
 
 
-def export_fit(
-    fit: Fit,
+def export_model(
+    model: Model,
+    dataset: Dataset,
+    *,
     language: str,
-    observations: Observations | None = None,
+    title: str,
+    summary: str,
+    remarks: Sequence[str],
     digits: int | None = None,
     plain: bool = False,
 ) -> Code:
-    """Unless `digits` is given, code gets all that its language reads, and LaTeX all it needs."""
+    """The model as code, under a header of the title, the summary and the remarks.
+
+    Unless `digits` is given, code gets all that its language reads, and LaTeX all that it needs.
+    """
+    if language not in LANGUAGES:
+        raise InputError(f"Cannot export to '{language}': choose from {', '.join(LANGUAGES)}.")
+    if digits is not None and digits not in range(1, ALL_DIGITS + 1):
+        raise InputError(f"The digits should be a whole number from 1 to {ALL_DIGITS}.")
+    if plain and not model.is_polynomial:
+        raise InputError("Only polynomials can be written as plain powers.")
     target = LANGUAGES[language]
-    exact = model_of(fit, plain, nested=target.runs)
+    inputs = [Name(name) for name in input_names(dataset.dimension)]
+    exact = model.expression(inputs, Style(plain=plain, nested=target.runs))
     if language != "python":
         exact = replace(exact, features=[])
-    for count in (
-        [digits] if digits else [ALL_DIGITS] if target.runs else [6, 8, 10, 12, ALL_DIGITS]
-    ):
+
+    digits_to_try = [ALL_DIGITS] if target.runs else _DIGITS_FOR_READING
+    for count in [digits] if digits else digits_to_try:
         count = min(count, target.digits)
-        model = rewritten(exact, at_digits(count)) if count < ALL_DIGITS else exact
-        deviation, size = _deviation(fit, model, target.number)
-        if deviation <= 1e-10 * size:
+        form = rewritten(exact, at_digits(count)) if count < ALL_DIGITS else exact
+        deviation, size = _deviation(model, dataset.fitted, form, target.number)
+        if deviation <= _FAITHFUL * size:
             break
-    ridge = f", ridge {fit.ridge:g}" if fit.ridge else ""
-    header = [
-        "Least-squares fit made with basisgui.",
-        f"MSE {fit.mse:.6g} on {counted(fit.samples.count, 'sample')}. {_verdict(deviation)}",
-        f"Basis {fit.basis} ({counted(fit.terms, 'term')}{ridge}).",
-        *_domain_lines(fit, model, observations),
-    ]
+
+    header = [title, f"{summary} {_verdict(deviation)}", *remarks, *_domain_lines(dataset)]
     if target.runs:
-        model = _runnable(model)
-    text = target.write(model, [printable(line) for line in header])
-    return Code(text, deviation, deviation / (size or 1))
+        form = runnable(form)
+    text = target.write(form, [printable(line) for line in header])
+    return Code(text=text, deviation=deviation, relative=deviation / (size or 1))
 
 
-def export_learned(training: Training, frame: int) -> str:
-    """Python for the features, with the first run's weights at a frame."""
-    frame = min(frame, len(training.weights) - 1)
-    weights, domain = training.weights[frame], training.process.domain
-    model = _runnable(weighted_features(training.basis, domain, weights))
-    states = "x is the state, 1 to 1000."
-    if len(domain) == 2:
-        states = "x = (column - 1)/(columns - 1) and y = (row - 1)/(rows - 1), with row 1 on top."
-    header = [
-        "Value function learned with basisgui.",
-        states,
-        f"Basis {training.basis}, step size {training.step_size:g}.",
-        f"RMSE {training.process.rmse(training.features @ weights):.6g} after "
-        f"{counted(int(training.episodes[frame]), 'episode')}.",
-    ]
-    return python(model, [printable(line) for line in header], weights.tolist())
-
-
-def _runnable(model: Model) -> Model:
-    return rewritten(rewritten(model, expanded), explicit_truth)
+def runnable(form: ClosedForm) -> ClosedForm:
+    """The form in only those operations that every language has."""
+    return rewritten(rewritten(form, expanded), explicit_truth)
 
 
 def _verdict(deviation: float) -> str:
     return f"Largest deviation of this formula from the fit: {deviation:.2g}."
 
 
-def _deviation(fit: Fit, model: Model, number: Callable[[Any], Any]) -> tuple[float, float]:
-    random, samples = np.random.default_rng(0), fit.samples
+def _deviation(
+    model: Model, samples: Samples, form: ClosedForm, number: Callable[[Any], Any]
+) -> tuple[float, float]:
+    """The largest gap between the form and the model, and the model's largest value."""
+    random = np.random.default_rng(0)
     chosen = np.linspace(0, samples.count - 1, min(samples.count, _CHECKED_POINTS)).astype(np.intp)
     points: list[Array] = [
         np.concatenate([x, random.uniform(*span, _CHECKED_POINTS)])
-        for x, span in zip(samples.rows(chosen).coordinates, fit.domain, strict=True)
+        for x, span in zip(samples.rows(chosen).coordinates, model.domain, strict=True)
     ]
     with np.errstate(all="ignore"):
-        wanted = fit.at(points)
-        printed = evaluate(model.value, dict(zip(model.inputs, points, strict=True)), number)
+        wanted = model.at(points)
+        printed = evaluate(form.value, dict(zip(form.inputs, points, strict=True)), number)
         defined = np.isfinite(wanted)
         gaps = np.nan_to_num(np.abs(printed - wanted)[defined], nan=np.inf, posinf=np.inf)
     return float(gaps.max()), float(np.abs(wanted[defined]).max())
 
 
-def _domain_lines(fit: Fit, model: Model, observations: Observations | None) -> list[str]:
+def _domain_lines(dataset: Dataset) -> list[str]:
+    """What each input and the output stand for, and the range in which the fit holds."""
     lines = []
-    for axis, (name, (low, high)) in enumerate(zip(model.inputs, fit.domain, strict=True)):
+    for name, variable in zip(input_names(dataset.dimension), dataset.inputs, strict=True):
+        low, high = variable.range
         line = f"{name} runs from {shortest(low)} to {shortest(high)}"
-        if observations and observations.dates[axis]:
+        if variable.is_date:
             line += f", in days since 1899-12-30 ({date_text(low)} to {date_text(high)})"
-        if observations and observations.input_names[axis] != name:
-            line += f'; it is the column "{observations.input_names[axis]}"'
+        if variable.name != name:
+            line += f'; it is the column "{variable.name}"'
         lines.append(line + ".")
-    if observations and observations.formula:
+    observations = dataset.observations
+    if observations.formula:
         lines.append(f"f approximates {observations.formula}.")
-    if observations and observations.output_name not in ("y", "z"):
+    if observations.output_name not in ("y", "z"):
         lines.append(f'f is the column "{observations.output_name}".')
     return lines

@@ -8,10 +8,10 @@ import numpy as np
 
 from basisgui.core.arrays import Array
 from basisgui.core.errors import InputError
-from basisgui.core.export.model import Model
 from basisgui.core.formula.expression import Expression, fold
 from basisgui.core.formula.functions import COMPARISONS, UNARY
 from basisgui.core.formula.notation import Binding, Notation, Printed, Template, arithmetic
+from basisgui.core.models.model import ClosedForm
 from basisgui.core.text import shortest
 
 # Excel's limits. It also drops every digit of a typed number after the fifteenth.
@@ -41,11 +41,9 @@ _TEMPLATES = {
 }
 
 
-def excel(model: Model, decimal_comma: bool = False) -> str:
-    cells = {
-        name: f"{column}2" for name, column in zip(model.inputs, ascii_uppercase, strict=False)
-    }
-    if len(cells) < len(model.inputs):
+def excel(form: ClosedForm, decimal_comma: bool = False) -> str:
+    cells = {name: f"{column}2" for name, column in zip(form.inputs, ascii_uppercase, strict=False)}
+    if len(cells) < len(form.inputs):
         raise InputError(f"An Excel formula takes at most {len(cells)} inputs.")
     names = {**cells, "pi": "PI()", "e": "EXP(1)"}
     notation = Notation(_TEMPLATES, names, number=lambda value: shortest(value).upper())
@@ -57,7 +55,7 @@ def excel(model: Model, decimal_comma: bool = False) -> str:
             raise _too_big(f"is longer than Excel's limit of {MAX_LENGTH:,} characters")
         return printed
 
-    text = fold(model.value, visit).text
+    text = fold(form.value, visit).text
     if max(accumulate((c == "(") - (c == ")") for c in text)) > MAX_NESTING:
         raise _too_big(f"nests deeper than Excel's limit of {MAX_NESTING} levels")
     return "=" + (text.translate(str.maketrans(",.", ";,")) if decimal_comma else text) + "\n"

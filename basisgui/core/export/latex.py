@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 
 from basisgui.core.errors import InputError
-from basisgui.core.export.model import Model
 from basisgui.core.formula.expression import Apply, Expression, Number, children, fold, nodes
 from basisgui.core.formula.notation import Binding, Notation, Printed, Template, arithmetic, infix
+from basisgui.core.models.model import ClosedForm
 from basisgui.core.text import shortest
 
 _MAX_LENGTH = 1_000_000
@@ -46,10 +46,10 @@ _NOTATION = Notation(
 )
 
 
-def latex(model: Model, header: Sequence[str]) -> str:
-    used = set(nodes(model.value))
-    rows = [f"f({', '.join(map(_subscripted, model.inputs))}) ={{}}& {_broken(model)}"]
-    for node, name in model.names.items():
+def latex(form: ClosedForm, header: Sequence[str]) -> str:
+    used = set(nodes(form.value))
+    rows = [f"f({', '.join(map(_subscripted, form.inputs))}) ={{}}& {_broken(form)}"]
+    for node, name in form.names.items():
         if node in used:
             rows.append(f"{_subscripted(name)} ={{}}& {_text(node, {})}")
     body = " \\\\\n".join(rows)
@@ -57,9 +57,9 @@ def latex(model: Model, header: Sequence[str]) -> str:
     return f"{comments}\\[\n\\begin{{aligned}}\n{body}\n\\end{{aligned}}\n\\]\n"
 
 
-def _broken(model: Model) -> str:
+def _broken(form: ClosedForm) -> str:
     """The value, with a new line before a plus or minus wherever a line has grown long."""
-    text, lines, start = _text(model.value, model.names), [], 0
+    text, lines, start = _text(form.value, form.names), [], 0
     groups = brackets = 0
     for mark in re.finditer(r"\\begin\{cases\}|\\end\{cases\}|[{}()]| [+-] ", text):
         groups += mark[0].startswith(("{", r"\begin")) - mark[0].startswith(("}", r"\end"))

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from basisgui.core.export.model import Model
 from basisgui.core.export.statements import assignments
 from basisgui.core.formula.expression import Expression
 from basisgui.core.formula.functions import COMPARISONS
 from basisgui.core.formula.notation import Binding, Notation, Template, arithmetic, infix
+from basisgui.core.models.model import ClosedForm
 
 _NOTATION = Notation(
     templates={
@@ -23,26 +23,18 @@ _NOTATION = Notation(
 )
 
 
-def python(model: Model, header: Sequence[str], weights: Sequence[float] = ()) -> str:
+def python(form: ClosedForm, header: Sequence[str], weights: Sequence[float] = ()) -> str:
     """With `weights`, they are listed, and f is their product with `phi`."""
-    arguments = ", ".join(model.inputs)
-    body, (value,) = _body(model, [model.value])
+    arguments = ", ".join(form.inputs)
+    body, (value,) = _body(form, [form.value])
     # Adding zeros gives a constant the inputs' shape, and turns np.where's 0-d array into a scalar.
-    body += [f"    value = {value}", f"    return value + np.zeros_like({model.inputs[0]})"]
-    steps, features = _body(model, model.features)
+    body += [f"    value = {value}", f"    return value + np.zeros_like({form.inputs[0]})"]
     lines = [
         f"def f({arguments}):",
         *([f"    return phi({arguments}) @ weights"] if weights else body),
-        "",
-        "",
-        f"def phi({arguments}):",
-        '    """The features of the basis, along the last axis."""',
-        *steps,
-        "    features = [",
-        *(f"        {feature}," for feature in features),
-        "    ]",
-        f"    return np.stack(np.broadcast_arrays({model.inputs[0]}, *features)[1:], axis=-1)",
     ]
+    if form.features:
+        lines += ["", "", *_phi(form)]
     if any("np.where" in line for line in lines):
         # np.where computes both branches, also where one is undefined.
         quiet = '@np.errstate(all="ignore")\n'
@@ -55,11 +47,24 @@ def python(model: Model, header: Sequence[str], weights: Sequence[float] = ()) -
     return "\n".join([*(f"# {line}" for line in header), *imports, "", "", *lines, ""])
 
 
-def _body(model: Model, roots: Sequence[Expression]) -> tuple[list[str], list[str]]:
+def _phi(form: ClosedForm) -> list[str]:
+    statements, features = _body(form, form.features)
+    return [
+        f"def phi({', '.join(form.inputs)}):",
+        '    """The features of the basis, along the last axis."""',
+        *statements,
+        "    features = [",
+        *(f"        {feature}," for feature in features),
+        "    ]",
+        f"    return np.stack(np.broadcast_arrays({form.inputs[0]}, *features)[1:], axis=-1)",
+    ]
+
+
+def _body(form: ClosedForm, roots: Sequence[Expression]) -> tuple[list[str], list[str]]:
     """Inputs become floats first: an integer year to the sixth power would overflow."""
-    floats = ", ".join(f"np.asarray({name}, dtype=float)" for name in model.inputs)
-    if len(model.inputs) > 1:
+    floats = ", ".join(f"np.asarray({name}, dtype=float)" for name in form.inputs)
+    if len(form.inputs) > 1:
         floats = f"np.broadcast_arrays({floats})"
-    lines, texts = assignments(roots, model.names, _NOTATION)
-    statements = [f"{', '.join(model.inputs)} = {floats}", *(f"{a.name} = {a.text}" for a in lines)]
+    lines, texts = assignments(roots, form.names, _NOTATION)
+    statements = [f"{', '.join(form.inputs)} = {floats}", *(f"{a.name} = {a.text}" for a in lines)]
     return [f"    {statement}" for statement in statements], texts

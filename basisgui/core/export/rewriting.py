@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from basisgui.core.export.model import Model
 from basisgui.core.formula.expression import (
     Apply,
     Expression,
@@ -15,20 +14,21 @@ from basisgui.core.formula.expression import (
     rebuilt,
 )
 from basisgui.core.formula.functions import COMPARISONS
+from basisgui.core.models.model import ClosedForm
 
 Rule = Callable[[Expression, list[Expression]], Expression]
 
 
-def rewritten(model: Model, rule: Rule) -> Model:
+def rewritten(form: ClosedForm, rule: Rule) -> ClosedForm:
     """Applies `rule` to each node and its rewritten arguments; what was shared stays shared."""
     new: dict[Expression, Expression] = {}
-    for node in nodes(model.value, *model.features, *model.names):
+    for node in nodes(form.value, *form.features, *form.names):
         new[node] = rule(node, [new[child] for child in children(node)])
     return replace(
-        model,
-        value=new[model.value],
-        features=[new[feature] for feature in model.features],
-        names={new[node]: name for node, name in model.names.items()},
+        form,
+        value=new[form.value],
+        features=[new[feature] for feature in form.features],
+        names={new[node]: name for node, name in form.names.items()},
     )
 
 

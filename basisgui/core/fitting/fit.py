@@ -1,259 +1,227 @@
-"""A finished fit: its predictions, weights and scores, each computed when first asked for."""
+"""A finished fit, in the user's units: its predictions, weights and scores."""
 
-import math
-from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from basisgui.core.arrays import Array, Coordinates, Indices
-from basisgui.core.bases import exact_powers
-from basisgui.core.bases.basis import Basis
-from basisgui.core.bases.design import Design, ProductDesign
-from basisgui.core.bases.poly import Poly
+from basisgui.core.arrays import Array, Coordinates
+from basisgui.core.data.dataset import Dataset
 from basisgui.core.data.domain import Domain
-from basisgui.core.data.from_arrays import as_points
-from basisgui.core.data.samples import Grid, Samples
-from basisgui.core.fitting import uncertainty
-from basisgui.core.fitting.notes import fit_notes
-from basisgui.core.linalg.factorization import (
-    Factorization,
-    largest_singular_value,
-    singular_values,
-)
-from basisgui.core.linalg.grid import grid_residuals, line_blocks
-from basisgui.core.linalg.normal import NormalEquation
-from basisgui.core.linalg.reduced import EPSILON
+from basisgui.core.data.from_arrays import Inputs, as_points
+from basisgui.core.errors import InputError
+from basisgui.core.export.code import Code, export_model
+from basisgui.core.fitting.estimate import Estimate
+from basisgui.core.fitting.inference import HalfWidths
+from basisgui.core.fitting.losses.catalogue import LOSSES
+from basisgui.core.fitting.method import Method
+from basisgui.core.fitting.scoring import Scoring
+from basisgui.core.models.model import Model
+from basisgui.core.models.transformed import Scales
+from basisgui.core.models.transforms.linear import LINEAR
+from basisgui.core.text import counted
 
-# With more terms the condition number is estimated, since an SVD would cost more than the fit.
-_EXACT_CONDITION_TERMS = 400
+Band = tuple[Array, Array]
 
 
-@dataclass(eq=False, repr=False)
-class Fit:
-    """A score that is undefined for this fit is None."""
+class Bands(NamedTuple):
+    """The (low, high) ends of 95% intervals: for the fitted curve, and for a new measurement."""
 
-    basis: Basis
-    domain: Domain
-    design: Design
-    factorization: Factorization
-    # Which of the solutions this is, and where its terms stand among theirs.
-    answer: int
-    positions: Indices | slice
-    ridge: float = 0.0
-    normal_equation: NormalEquation | None = None
-    # For the normal equation: how far its weights are from the stable ones, as a share of those.
-    distance: float = 0.0
+    confidence: Band
+    prediction: Band
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Fit(Scoring):
+    """A model that was fitted to samples. Scores are computed when they are first read, and a
+    score that is undefined for this fit is None.
+
+    >>> import basisgui
+    >>> fit = basisgui.fit([10, 20, 30], [23, 43, 63], "poly:1")
+    >>> fit.labels, fit.weights.tolist()
+    (['1', 'x'], [3.0, 2.0])
+    """
+
+    method: Method
+    model: Model
+    dataset: Dataset
+    # The same model on the scales that it was fitted on.
+    estimate: Estimate
+    scales: Scales
 
     def __repr__(self) -> str:
-        return f"<Fit {self.basis}: {self.terms} terms, MSE {self.mse:.6g}>"
+        return f"<Fit {self.spec}: {self.terms} terms, MSE {self.mse:.6g}>"
 
     @property
-    def samples(self) -> Samples:
-        return self.factorization.reduced.samples
+    def spec(self) -> str:
+        """The whole method as one string; given to `basisgui.fit`, it reproduces this fit."""
+        return str(self.method)
+
+    @property
+    def domain(self) -> Domain:
+        """The (low, high) range of each input."""
+        return self.model.domain
 
     @property
     def order(self) -> int | None:
-        return self.basis.order_if_any
+        """None for a family that has no order."""
+        return self.method.family.order_if_any
 
     @property
-    def terms(self) -> int:
-        return self.design.count
+    def ridge(self) -> float:
+        """The strength of ridge that was used; 0 for none."""
+        return self.estimate.ridge
 
     @property
-    def rank(self) -> int:
-        return self.factorization.ranks[self.answer]
+    def outliers(self) -> list[int]:
+        """The positions, from 0 among the fitted samples, of those that a robust fit set aside."""
+        return [] if self.estimate.outliers is None else self.estimate.outliers.tolist()
 
     @property
-    def effective_dof(self) -> float:
-        """The effective number of parameters: the rank, or less under ridge."""
-        return self.factorization.effective_dofs[self.answer]
+    def notes(self) -> list[str]:
+        """What a user should know about the fit, in plain sentences."""
+        return list(self.estimate.notes)
 
     @property
-    def design_weights(self) -> Array:
-        return self.factorization.weights[self.answer, self.positions]
+    def option_words(self) -> list[str]:
+        """A few words for each option that is not at its default, and the count of outliers."""
+        observations = self.dataset.observations
+        words = self.method.option_words(observations.input_names, observations.output_name)
+        if self.estimate.outliers is not None:
+            count = counted(len(self.outliers), "outlier") if self.outliers else "no outliers"
+            words[words.index(LOSSES[self.method.loss].title)] += f", {count}"
+        return words
+
+    @property
+    def name(self) -> str:
+        """What people call the model, such as "Polynomial 2, log y"."""
+        return ", ".join([self.method.family.heading, *self.option_words])
+
+    def with_note(self, note: str) -> "Fit":
+        return replace(self, estimate=replace(self.estimate, notes=(*self.notes, note)))
 
     @property
     def labels(self) -> list[str]:
-        return self.basis.labels(self.domain)
+        """The term that each weight belongs to."""
+        return self.model.labels
 
     @property
     def scaling(self) -> str:
-        """Defines any scaled inputs that the labels use."""
-        return self.basis.scaling(self.domain)
-
-    @cached_property
-    def notes(self) -> list[str]:
-        return fit_notes(self)
-
-    def predict(self, points: ArrayLike | tuple[ArrayLike, ...]) -> Array:
-        """Values at points of shape (n,) or (n, k), at one point, or on a tuple of axes."""
-        coordinates, shape = as_points(points, len(self.domain))
-        with np.errstate(all="ignore"):
-            values = self.on(coordinates) if shape is None else self.at(coordinates)
-        for x in np.ix_(*coordinates) if shape is None else coordinates:
-            np.copyto(values, np.nan, where=np.isnan(x))
-        return values if shape is None else values.reshape(shape)[()]
-
-    def at(self, points: Coordinates) -> Array:
-        return self.design.at_points(self.design_weights, points)
-
-    def on(self, axes: Coordinates) -> Array:
-        return self.design.on_grid(self.design_weights, axes)
-
-    def residuals(self, samples: Samples) -> Array:
-        """Values less the fit, shaped like the values."""
-        fitted = (self.on if isinstance(samples, Grid) else self.at)(samples.coordinates)
-        return np.subtract(samples.values, fitted, out=fitted)
-
-    def _own_residuals(self) -> Iterator[tuple[Array, Array | None]]:
-        """In blocks, each with its σ, so that scoring takes no memory to speak of."""
-        axes, design = self.factorization.reduced.axes, self.design
-        if axes and isinstance(design, ProductDesign):
-            tensor = design.tensor(self.design_weights)
-            for part in line_blocks(self.samples):
-                yield grid_residuals(self.samples, tensor, axes.values, part), None
-        elif isinstance(self.samples, Grid):
-            yield self.residuals(self.samples).ravel(), None
-        else:
-            for block in self.samples.blocks(1 << 17):
-                yield self.residuals(block), block.sigma
-
-    @cached_property
-    def _errors(self) -> tuple[float, float]:
-        """Plain and σ-weighted sums of squared residuals: never a difference of norms."""
-        plain = weighted = 0.0
-        for residuals, sigma in self._own_residuals():
-            plain += _squares(residuals)
-            weighted = plain if sigma is None else weighted + _squares(residuals / sigma)
-        return plain, weighted
+        """The definition of any scaled inputs that the labels use."""
+        return self.model.scaling
 
     @property
-    def mse(self) -> float:
-        return self._errors[0] / self.samples.count
-
-    @property
-    def rmse(self) -> float:
-        return math.sqrt(self.mse)
-
-    @cached_property
-    def max_error(self) -> float:
-        return max(float(np.abs(residuals).max()) for residuals, _ in self._own_residuals())
-
-    @property
-    def r2(self) -> float | None:
-        variance = self.samples.variance
-        if not variance:
-            return None
-        explained = 1 - self.mse / variance
-        return explained if abs(explained) > 16 * EPSILON else 0.0
-
-    @property
-    def loo_mse(self) -> float | None:
-        scores = self.factorization.loo[self.answer]
-        return scores and scores.mse
-
-    @property
-    def loo_cost(self) -> float | None:
-        """The leave-one-out error to choose by: weighted if the samples have σ."""
-        scores = self.factorization.loo[self.answer]
-        return scores and scores.cost
-
-    @property
-    def reduced_chi2(self) -> float | None:
-        spare = self.samples.count - self.effective_dof
-        return self._errors[1] / spare if self.samples.sigma is not None and spare > 0 else None
-
-    @property
-    def rounding(self) -> float:
-        """An RMS error so small that it is round-off."""
-        return 16 * EPSILON * max(map(abs, self.samples.extremes)) + 1e-150
-
-    @property
-    def aicc(self) -> float | None:
-        deviance, k = self._information()
-        spare = self.samples.count - k - 1
-        return deviance + 2 * k + 2 * k * (k + 1) / spare if spare > 0 else None
-
-    @property
-    def bic(self) -> float | None:
-        deviance, k = self._information()
-        count = self.samples.count
-        return deviance + k * math.log(count) if self.effective_dof < count else None
-
-    def _information(self) -> tuple[float, float]:
-        """−2·log-likelihood up to a constant, and the parameters: the noise too, unless given."""
-        if self.samples.sigma is not None:
-            return self._errors[1], self.effective_dof
-        return self.samples.count * math.log(
-            max(self.mse, self.rounding**2)
-        ), self.effective_dof + 1
-
-    @cached_property
-    def condition(self) -> float | None:
-        """Of the matrix that was solved: XᵀX for the normal equation, else the design's."""
-        if self.normal_equation:
-            return (
-                self.normal_equation.condition
-                if math.isfinite(self.normal_equation.condition)
-                else None
-            )
-        if self.rank < self.terms:
-            return None
-        if self.terms > _EXACT_CONDITION_TERMS and not (self.ridge or self.design.unscaled):
-            triangle = self.factorization.reduced.triangle[: self.terms, self.positions]
-            return largest_singular_value(triangle) * largest_singular_value(self.covariance_root)
-        singular = singular_values(self.factorization.reduced, self.positions)
-        return float(singular[0] / singular[-1])
-
-    @cached_property
     def weights(self) -> Array:
-        """One per label. For `poly`, the coefficients of powers of the inputs as given."""
-        if self.normal_equation and self.normal_equation.reported is not None:
-            return self.normal_equation.reported
-        return self._refined.coefficients if self._refined else self.reported(self.design_weights)
-
-    def reported(self, design_weights: Array) -> Array:
-        """Weights of the design's terms, as weights of the labelled ones."""
-        if not isinstance(self.basis, Poly):
-            return design_weights.copy()
-        with np.errstate(over="ignore", invalid="ignore"):
-            return exact_powers.to_powers(self.basis.design(self.domain)) @ design_weights
-
-    @property
-    def covariance_root(self) -> Array:
-        """S such that S·Sᵀ = (XᵀX)⁻¹, for a fit of full rank without ridge."""
-        filter_factors = self.factorization.filter_factors[self.answer]
-        return self.factorization.directions[self.positions][:, filter_factors > 0] * np.sqrt(
-            filter_factors[filter_factors > 0]
-        )
-
-    @cached_property
-    def _refined(self) -> exact_powers.Refined | None:
-        converges = self.factorization.conditions[self.answer] < 1e6 and self.rank == self.terms
-        if not (isinstance(self.basis, Poly) and converges) or self.ridge or self.normal_equation:
-            return None
-        assert isinstance(self.design, ProductDesign)
-        return exact_powers.refine(
-            self.design, self.samples, self.design_weights, self.covariance_root
-        )
+        """One for each label. For `poly`, the coefficients of powers of the inputs as given."""
+        return self.model.weights
 
     @cached_property
     def standard_errors(self) -> Array | None:
-        if uncertainty.obstacle(self):
-            return None
-        noise = uncertainty.noise(self, self._refined.squares if self._refined else None)
-        with np.errstate(over="ignore", invalid="ignore"):
-            return noise * np.asarray(
-                np.hypot.reduce(self.reported(self.covariance_root), 1, initial=0)
-            )
+        """One for each weight, assuming independent errors."""
+        return self.inference.standard_errors if self.inference else None
 
-    def interval(self, points: ArrayLike | tuple[ArrayLike, ...]) -> uncertainty.Intervals:
-        """Half-widths of the 95% confidence and prediction intervals at points of shape (n, k)."""
-        return uncertainty.intervals(self, as_points(points, len(self.domain), grids=False)[0])
+    @property
+    def weight_notes(self) -> list[str]:
+        """What to say wherever the weights are shown."""
+        notes = []
+        if reason := self.no_interval_reason:
+            notes.append(f"No standard errors: {reason}.")
+        if not np.isfinite(self.weights).all():
+            return [*notes, "Some weights are too large for float64."]
+        ends = self.scales.output.forward(np.array(self.samples.extremes))
+        return notes + self.model.weight_notes(float(np.abs(ends).max()))
 
+    def predict(self, points: Inputs) -> Array:
+        """The values at points of shape (n,) or (n, k), at one point, or on a tuple of axes.
 
-def _squares(values: Array) -> float:
-    return float(np.einsum("i,i->", values, values))
+        >>> import basisgui
+        >>> basisgui.fit([0, 1, 2], [0, 1, 4], "poly:2").predict([3, 4]).round(9).tolist()
+        [9.0, 16.0]
+        """
+        coordinates, shape = as_points(points, len(self.domain))
+        is_grid = shape is None
+        with np.errstate(all="ignore"):
+            values = self.model.on(coordinates) if is_grid else self.model.at(coordinates)
+        for x in np.ix_(*coordinates) if is_grid else coordinates:
+            np.copyto(values, np.nan, where=np.isnan(x))
+        return values if shape is None else values.reshape(shape)[()]
+
+    @property
+    def no_interval_reason(self) -> str:
+        """Why the fit has no intervals and no standard errors; empty if it has."""
+        if self.inference is None:
+            return "they hold only for a fit by least squares"
+        return self.inference.no_interval_reason
+
+    def bands(self, points: Inputs) -> Bands:
+        """The (low, high) ends of the 95% confidence and prediction intervals at points.
+
+        They allow for residuals that follow one another along a single input. Under a transformed
+        output they are not symmetric about the fit.
+        """
+        return self.bands_at(as_points(points, len(self.domain), grids=False)[0])
+
+    def interval(self, points: Inputs) -> HalfWidths:
+        """Half the widths of the `bands` at points of shape (n,) or (n, k)."""
+        coordinates, _ = as_points(points, len(self.domain), grids=False)
+        if self.scales.output is LINEAR:
+            return self._half_widths(coordinates)[1]
+        return HalfWidths(*((high - low) / 2 for low, high in self.bands_at(coordinates)))
+
+    def bands_at(self, points: Coordinates) -> Bands:
+        """As `bands`, for an array per input."""
+        centre, half_widths = self._half_widths(points)
+        with np.errstate(all="ignore"):
+            return Bands(*(self.scales.output.inverse_band(centre, h) for h in half_widths))
+
+    def export(
+        self, language: str = "python", digits: int | None = None, plain: bool = False
+    ) -> str:
+        """The fit as "python", "c", "c-float", "excel", "excel-semicolon" or "latex".
+
+        `digits` limits the significant digits, and `plain` writes a polynomial in powers of the
+        unscaled inputs.
+
+        >>> import basisgui
+        >>> print(basisgui.fit([0, 1], [1, 3], "poly:1").export("excel", plain=True), end="")
+        =1+2*A2
+        """
+        return self.code(language, digits, plain).text
+
+    def code(self, language: str, digits: int | None = None, plain: bool = False) -> Code:
+        """As `export`, with how far the code strays from the fit."""
+        summary = f"MSE {self.mse:.6g} on {counted(self.samples.count, 'sample')}."
+        terms = counted(self.terms, "term")
+        if self.method.ridge == "auto":
+            terms += f", ridge {self.ridge:g}"
+        remarks = [f"Basis {self.spec} ({terms}).", *self.notes]
+        if self.outliers:
+            remarks.append(f"Set aside {counted(len(self.outliers), 'outlier')}.")
+        return export_model(
+            self.model,
+            self.dataset,
+            language=language,
+            title=f"{LOSSES[self.method.loss].adjective} fit made with basisgui.",
+            summary=summary,
+            remarks=remarks,
+            digits=digits,
+            plain=plain,
+        )
+
+    def _half_widths(self, points: Coordinates) -> tuple[Array, HalfWidths]:
+        """The fit's values and the half-widths around them, on the scale that it was fitted on."""
+        if self.inference is None or self.no_interval_reason:
+            raise InputError(f"No interval: {self.no_interval_reason}.")
+        with np.errstate(all="ignore"):
+            points = self.scales.points(points)
+            centre = self.estimate.model.at(points)
+            return centre, self.inference.half_widths(points, self._new_row_scale(centre))
+
+    def _new_row_scale(self, centre: Array) -> Array | float:
+        """The scale of a new sample's row, which is taken to have the median σ if there is one."""
+        if self.method.relative:
+            return np.abs(centre)
+        assert self.inference is not None
+        sigma = self.inference.samples.sigma
+        return 1.0 if sigma is None else float(np.median(sigma))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from typing import TYPE_CHECKING, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, Self
 
 import numpy as np
 from pydantic import Field, NonNegativeInt, model_validator
@@ -10,7 +10,7 @@ from pydantic import Field, NonNegativeInt, model_validator
 from basisgui.core.arrays import Array, Indices, Mask
 from basisgui.core.bases.basis import Basis
 from basisgui.core.data.domain import UNIT
-from basisgui.core.frozen import toggled
+from basisgui.core.frozen import Choices, toggled
 from basisgui.core.learning.process import Episode, Process, World, solve_bellman
 
 if TYPE_CHECKING:
@@ -20,28 +20,57 @@ if TYPE_CHECKING:
 GridCell = tuple[NonNegativeInt, NonNegativeInt]
 # Up, right, down, left and stay, as steps in row and column.
 MOVES = np.array([(-1, 0), (0, 1), (1, 0), (0, -1), (0, 0)])
+_POLICIES = {"uniform": "Uniform", "greedy": "ε-greedy"}
 _BATCH_STEPS = 250_000
+
+
+def _reward(default: float, title: str, place: str) -> Any:
+    description = f"The reward for moving into {place}."
+    return Field(default=default, ge=-1e6, le=1e6, title=title, description=description)
 
 
 class GridWorld(World):
     """States are numbered row by row from the top left."""
 
+    title = "Grid world"
     dimension = 2
+    inputs_meaning = (
+        "x = (column - 1)/(columns - 1) and y = (row - 1)/(rows - 1), with row 1 on top."
+    )
 
-    rows: int = Field(default=5, ge=2, le=50)
-    columns: int = Field(default=5, ge=2, le=50)
+    rows: int = Field(default=5, ge=2, le=50, title="rows", description="The number of rows.")
+    columns: int = Field(
+        default=5, ge=2, le=50, title="columns", description="The number of columns."
+    )
     forbidden: tuple[GridCell, ...] = ((1, 1), (1, 2), (2, 2), (3, 1), (3, 3), (4, 1))
     target: GridCell = (3, 2)
-    wall_reward: float = Field(default=-1.0, ge=-1e6, le=1e6)
-    forbidden_reward: float = Field(default=-1.0, ge=-1e6, le=1e6)
-    target_reward: float = Field(default=1.0, ge=-1e6, le=1e6)
-    step_reward: float = Field(default=0.0, ge=-1e6, le=1e6)
-    discount: float = Field(default=0.9, ge=0, le=0.999)
-    policy: Literal["uniform", "greedy"] = "uniform"
-    # For the greedy policy: the chance of a uniformly random action instead of the optimal one.
-    epsilon: float = Field(default=0.2, ge=0, le=1)
-    episodes: int = Field(default=500, ge=1, le=1_000_000)
-    length: int = Field(default=500, ge=1, le=10_000)
+    target_reward: float = _reward(1.0, "target", "the target")
+    forbidden_reward: float = _reward(-1.0, "forbidden", "a forbidden cell")
+    wall_reward: float = _reward(-1.0, "wall", "the wall, staying put")
+    step_reward: float = _reward(0.0, "step", "any other cell")
+    discount: float = Field(default=0.9, ge=0, le=0.999, title="γ", description="The discount.")
+    policy: Annotated[str, Choices("policy", lambda: _POLICIES)] = Field(
+        default="uniform",
+        title="policy",
+        description="Five equally likely actions, or ε-greedy on the optimal policy.",
+    )
+    epsilon: float = Field(
+        default=0.2, ge=0, le=1, title="ε", description="The chance of a random action."
+    )
+    episodes: int = Field(
+        default=500,
+        ge=1,
+        le=1_000_000,
+        title="episodes",
+        description="Each starts in a cell chosen at random.",
+    )
+    length: int = Field(
+        default=500,
+        ge=1,
+        le=10_000,
+        title="length",
+        description="Steps in each episode of the grid.",
+    )
 
     @model_validator(mode="after")
     def _cells_on_the_grid(self) -> Self:

@@ -48,7 +48,10 @@ class Process:
 
 
 class World(Frozen):
+    title: ClassVar[str]
     dimension: ClassVar[int]
+    # What the inputs of the features stand for, as a sentence.
+    inputs_meaning: ClassVar[str]
 
     episodes: int
 

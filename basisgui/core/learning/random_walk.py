@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cache
-from typing import Literal
+from typing import Annotated
 
 import numpy as np
 from pydantic import Field
@@ -11,17 +11,27 @@ from basisgui.core.arrays import Array
 from basisgui.core.bases.basis import Basis
 from basisgui.core.bases.fourier import Fourier
 from basisgui.core.data.domain import Interval
+from basisgui.core.frozen import Choices
 from basisgui.core.learning.process import Episode, Process, World, solve_bellman
 
 STATES, START, REACH = 1000, 499, 100
+_METHODS = {"monte-carlo": "Monte Carlo", "td": "TD(0)"}
 _JUMPS = np.delete(np.arange(-REACH, REACH + 1), REACH)
 
 
 class RandomWalk(World):
+    title = "Random walk"
     dimension = 1
+    inputs_meaning = "x is the state, 1 to 1000."
 
-    method: Literal["monte-carlo", "td"] = "monte-carlo"
-    episodes: int = Field(default=5000, ge=1, le=1_000_000)
+    method: Annotated[str, Choices("method", lambda: _METHODS)] = Field(
+        default="monte-carlo",
+        title="method",
+        description="Gradient Monte Carlo, or semi-gradient TD(0).",
+    )
+    episodes: int = Field(
+        default=5000, ge=1, le=1_000_000, title="episodes", description="Walks from state 500."
+    )
 
     @property
     def monte_carlo(self) -> bool:

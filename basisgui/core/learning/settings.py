@@ -1,24 +1,32 @@
 """Which world is learned, and for how long."""
 
-from typing import Literal, Self
+from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from basisgui.core.frozen import Frozen
+from basisgui.core.data.formula_source import Seed
+from basisgui.core.frozen import Choices, Frozen
 from basisgui.core.learning.grid_world import GridWorld
 from basisgui.core.learning.random_walk import RandomWalk
 
 MAX_STEPS = 200_000_000
+_WORLDS = {"grid": "Grid world", "walk": "1000-state random walk"}
 
 
 class Learning(Frozen):
-    # A sentence on what to notice.
-    note: str = Field(default="", max_length=1000)
-    world: Literal["grid", "walk"] = "grid"
+    world: Annotated[str, Choices("world", lambda: _WORLDS)] = Field(
+        default="grid", title="world", description="The world whose values are learned."
+    )
     grid: GridWorld = GridWorld()
     walk: RandomWalk = RandomWalk()
-    seed: int = Field(default=0, ge=0, le=2**32 - 1)
-    runs: int = Field(default=1, ge=1, le=100)
+    seed: Seed = 0
+    runs: int = Field(
+        default=1,
+        ge=1,
+        le=100,
+        title="runs",
+        description="Independent runs, over which the learning curves are averaged.",
+    )
 
     @model_validator(mode="after")
     def _bounded(self) -> Self:

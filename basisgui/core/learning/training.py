@@ -12,7 +12,6 @@ from basisgui.core.learning.process import Process, World
 from basisgui.core.learning.reach import Attainable, reach
 from basisgui.core.learning.settings import Learning
 from basisgui.core.learning.updates import Steps, Updater, as_steps
-from basisgui.core.progress import steps
 from basisgui.core.threads import threads_for
 
 MAX_FRAMES = 500
@@ -88,10 +87,10 @@ class Training:
                 self._updater.update(weights, next(stream))
             self._record()
 
-    def finish(self) -> None:
-        for _ in steps(self.episodes[len(self.errors) :]):
-            if not self.finished:
-                self.advance()
+    def reach_frame(self, frame: int) -> None:
+        """Learn up to a frame, unless it has been reached or the weights diverge first."""
+        while len(self.errors) <= frame and not self.finished:
+            self.advance()
 
     def weights_at(self, frame: int) -> Array:
         """The first run's, at a frame or at the last that was reached."""

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from basisgui.core.arrays import Array
-from basisgui.core.linalg.reduced import EPSILON
+from basisgui.core.arrays import EPSILON, Array
 
 # An equality repeats the others if it adds less than this share of the largest singular value.
 _DEPENDENT = 1e-11

@@ -3,14 +3,11 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from basisgui.core.arrays import Array, Indices
-from basisgui.core.linalg.leverage import LeaveOneOut, leave_one_out
 from basisgui.core.linalg.reduced import Reduced, invert_triangle
-from basisgui.core.threads import threads_for
 
 
 @dataclass(eq=False)
@@ -29,13 +26,6 @@ class Factorization:
     effective_dofs: Sequence[float]
     # By how much each answer can magnify round-off.
     conditions: Sequence[float]
-
-    @cached_property
-    def loo(self) -> list[LeaveOneOut | None]:
-        if min(self.effective_dofs) >= self.reduced.samples.count:
-            return [None] * len(self.weights)
-        with threads_for(self.reduced.design.count, self.reduced.samples.count):
-            return leave_one_out(self)
 
     def only(self, answer: int, weights: Array) -> "Factorization":
         """One of the answers, with other weights."""
@@ -132,6 +122,7 @@ def solve_ridge(reduced: Reduced, strengths: Array, into_design: Array | None) -
     overlap = ones.T @ features
     left, singular, right = np.linalg.svd(features - ones @ overlap, full_matrices=False)
     noise = reduced.tolerance * np.abs(features / _column_scales(reduced)).max()
+    noise *= min(1.0, _column_scales(reduced).min())
     kept = (singular > noise) & (np.arange(len(singular)) < len(features) - free.shape[1])
     left, singular, right = left[:, kept], singular[kept], right[kept]
     directions = np.hstack([free, (basis - free @ overlap) @ right.T])

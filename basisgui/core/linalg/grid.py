@@ -26,7 +26,7 @@ def separates(design: Design, samples: Samples) -> TypeGuard[ProductDesign]:
 
 
 def factorise_axes(design: ProductDesign, grid: Samples) -> Axes:
-    values = design.factor_values(grid.coordinates)
+    values = design.grid_factors(grid.coordinates)
     first = np.linalg.qr(values[0].T)
     pairs = [first if rows is values[0] else np.linalg.qr(rows.T) for rows in values]
     return Axes(values, [pair.Q for pair in pairs], [pair.R for pair in pairs])

@@ -4,10 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from basisgui.core.arrays import Array
+from basisgui.core.arrays import EPSILON, Array
 from basisgui.core.linalg.constraints import Subspace
 from basisgui.core.linalg.interior_point import least_bound
-from basisgui.core.linalg.reduced import EPSILON
 
 # How far weights that no row determines may move to meet a constraint, as a multiple of the others.
 _UNDETERMINED_REACH = 10.0

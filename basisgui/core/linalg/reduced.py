@@ -6,11 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from basisgui.core.arrays import Array, Indices
+from basisgui.core.arrays import EPSILON, Array, Indices
 from basisgui.core.bases.design import Design
 from basisgui.core.data.samples import Samples
-
-EPSILON = float(np.finfo(float).eps)
 
 
 class Axes(NamedTuple):
@@ -23,7 +21,7 @@ class Axes(NamedTuple):
 
 @dataclass(eq=False)
 class Reduced:
-    """‖Xw − (y − offset)‖² = ‖triangle·w − projected‖² + a constant, rows weighted by 1/σ."""
+    """‖Xw − (y − offset)‖² = ‖triangle·w − projected‖² + a constant, with scaled rows."""
 
     design: Design
     samples: Samples

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from basisgui.core.arrays import Array, Indices
+from basisgui.core.arrays import EPSILON, Array, Indices
 from basisgui.core.bases.design import Design
 from basisgui.core.data.samples import Samples
-from basisgui.core.linalg.reduced import EPSILON, Reduced, invert_triangle, offset, triangulate
+from basisgui.core.linalg.reduced import Reduced, invert_triangle, offset, triangulate
 
 # A Gram matrix squares the condition number of its columns, scaled to unit length. Up to this
 # one, that costs no digit that matters.
@@ -19,12 +19,12 @@ _STIFF = 1e4
 
 
 class Block(NamedTuple):
-    """Some rows of the problem, each divided by its σ; all other terms are 0 in them."""
+    """Some rows of the problem, each divided by its row's scale; all other terms are 0 in them."""
 
     terms: Indices | slice
     columns: Array  # (terms, rows)
     values: Array
-    sigma: Array | None = None
+    row_scale: Array | None = None
 
 
 def weighted_blocks(design: Design, samples: Samples, shift: float = 0) -> Iterator[Block]:
@@ -35,11 +35,11 @@ def weighted_blocks(design: Design, samples: Samples, shift: float = 0) -> Itera
         size = 8192 if samples.dimension == 1 else size
     for block in samples.blocks(size):
         (terms, columns), values = design.nearby_columns(block.coordinates), block.values - shift
-        if block.sigma is not None:
-            columns /= block.sigma
-            values /= block.sigma
+        if block.row_scale is not None:
+            columns /= block.row_scale
+            values /= block.row_scale
         yield Block(
-            terms if len(columns) < design.count else slice(None), columns, values, block.sigma
+            terms if len(columns) < design.count else slice(None), columns, values, block.row_scale
         )
 
 
@@ -54,10 +54,12 @@ def accumulate(blocks: Iterable[Block], count: int) -> tuple[Array, Array]:
 
 
 def reduce_rows(design: Design, samples: Samples) -> Reduced:
-    is_tall, sigma = samples.count > max(4 * design.count, 500), samples.sigma
-    if sigma is not None and sigma.max() > _STIFF * sigma.min():
+    is_tall, row_scale = samples.count > max(4 * design.count, 500), samples.row_scale
+    if row_scale is not None and row_scale.max() > _STIFF * row_scale.min():
         # Rows of very unequal weight keep their digits only under QR, with the heaviest first.
-        return replace(_by_householder(design, samples.rows(np.argsort(sigma))), samples=samples)
+        return replace(
+            _by_householder(design, samples.rows(np.argsort(row_scale))), samples=samples
+        )
     reduced = _by_cholesky(design, samples) if is_tall else None
     return reduced or _by_householder(design, samples)
 

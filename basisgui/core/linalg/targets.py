@@ -6,11 +6,10 @@ from typing import Protocol
 
 import numpy as np
 
-from basisgui.core.arrays import Array, Coordinates, Indices
+from basisgui.core.arrays import EPSILON, Array, Coordinates, Indices
 from basisgui.core.data.domain import Domain
 from basisgui.core.data.samples import Grid, Samples
 from basisgui.core.linalg.peaks import Function, SearchGrid
-from basisgui.core.linalg.reduced import EPSILON
 
 # A first set of points has this many per term, and each round adds at most this many per term.
 _FIRST_PER_TERM = 8

@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Callable, Sequence
+from typing import Literal
 
 from basisgui.core.fitting.fit import Fit
-from basisgui.core.study.card import Rule
 from basisgui.core.text import shortest
 
+Rule = Literal["loo", "aicc", "bic", "penalty"]
+DEFAULT_RULE: Rule = "loo"
 RULE_TITLES: dict[Rule, str] = {
     "loo": "leave-one-out",
     "aicc": "AICc",
@@ -18,13 +20,13 @@ RULE_TITLES: dict[Rule, str] = {
 def cost(fit: Fit, rule: Rule, penalty: float = 0.0) -> float | None:
     match rule:
         case "loo":
-            return fit.loo_cost
+            return fit.weighted_loo_mse
         case "aicc":
             return fit.aicc
         case "bic":
             return fit.bic
         case "penalty":
-            return fit.mse + penalty * fit.basis.order
+            return fit.mse + penalty * fit.method.family.order
 
 
 def choose(fits: Sequence[Fit], rule: Rule, penalty: float = 0.0) -> Fit | None:
@@ -52,5 +54,5 @@ def reason(chosen: Fit | None, orders: Sequence[int], rule: Rule, penalty: float
         cause = "the fit hangs on a single sample" if rule == "loo" else "too few samples"
         return f"No order has a score by {title}: {cause}."
     why = f"Best of {min(orders)}–{max(orders)} by {title}"
-    at_the_end = chosen.basis.order == max(orders) > min(orders)
+    at_the_end = chosen.method.family.order == max(orders) > min(orders)
     return why + ("; a higher one may be better." if at_the_end else ".")

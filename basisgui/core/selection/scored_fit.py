@@ -20,9 +20,12 @@ class Failure:
 @dataclass(frozen=True, eq=False)
 class ScoredFit:
     fit: Fit
-    dataset: Dataset
     # Why this order, if a rule chose it.
     reason: str = ""
+
+    @property
+    def dataset(self) -> Dataset:
+        return self.fit.dataset
 
     @cached_property
     def held_out_mse(self) -> float | None:
@@ -35,17 +38,17 @@ class ScoredFit:
         if (truth := self.dataset.truth) is None:
             return None
         with np.errstate(all="ignore"):
-            return _mean_square(self.fit.residuals(truth)[~np.isnan(truth.values)])
+            return _mean_square(self.fit.model.residuals(truth)[~np.isnan(truth.values)])
 
     @property
     def selection_score(self) -> float | None:
         """What "best" goes by. Training error would always favour the most terms."""
-        return self.true_mse if self.dataset.observations.exact else self.fit.loo_cost
+        return self.true_mse if self.dataset.observations.exact else self.fit.weighted_loo_mse
 
     def residuals(self) -> Array:
         """At every observed sample, fitted or not."""
         with np.errstate(all="ignore"):
-            return self.fit.residuals(self.dataset.observations.samples)
+            return self.fit.model.residuals(self.dataset.observations.samples)
 
 
 Result = ScoredFit | Failure

@@ -19,7 +19,8 @@ class Score(NamedTuple):
     @property
     def words(self) -> str:
         """The title, within a sentence."""
-        return self.title[0].lower() + self.title[1:]
+        is_acronym = self.title[:2].isupper()
+        return self.title if is_acronym else self.title[0].lower() + self.title[1:]
 
 
 def _formatted(style: str) -> Callable[[float | None], str]:
@@ -64,7 +65,7 @@ SCORES = [
         "weighted_loo_mse",
         "Weighted LOO",
         "The leave-one-out error, weighted by 1/σ²: what choices go by.",
-        lambda o: None if o.fit.samples.sigma is None else o.fit.loo_cost,
+        lambda o: None if o.fit.samples.sigma is None else o.fit.weighted_loo_mse,
         lambda o: o.fit.samples.sigma is not None,
     ),
     Score(
@@ -113,4 +114,8 @@ def selection_score_of(dataset: Dataset) -> Score:
     """The score by which the best is chosen."""
     key = "loo_mse" if dataset.fitted.sigma is None else "weighted_loo_mse"
     key = "true_mse" if dataset.observations.exact else key
+    return score_named(key)
+
+
+def score_named(key: str) -> Score:
     return next(score for score in SCORES if score.key == key)

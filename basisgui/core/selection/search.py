@@ -9,6 +9,7 @@ from basisgui.core.bases.basis import Basis
 from basisgui.core.bases.catalogue import named_bases
 from basisgui.core.data.dataset import Dataset
 from basisgui.core.data.domain import UNIT
+from basisgui.core.fitting.method import Method
 from basisgui.core.progress import steps
 from basisgui.core.selection.scored_fit import ScoredFit, best_of
 from basisgui.core.selection.spans import same_span
@@ -20,7 +21,7 @@ NEARLY = 1.1
 
 @dataclass(frozen=True)
 class Candidate:
-    basis: Basis
+    method: Method
     terms: int
     mse: float
     selection_score: float
@@ -43,7 +44,7 @@ def search(
     tried: dict[ScoredFit, tuple[str, ...]] = {}
     for basis, also in steps(candidates.items()):
         orders = useful_orders(dataset, basis, budget=budget)
-        scored_fits = steps(sweep(dataset, basis, orders, 0.0, "stable").scored_fits)
+        scored_fits = steps(sweep(dataset, Method(family=basis), orders).scored_fits)
         scored = [
             o
             for o in scored_fits
@@ -64,7 +65,7 @@ def _ranked(leaders: list[ScoredFit], tried: dict[ScoredFit, tuple[str, ...]]) -
     simplest = min((o for o in tried if standing(o)[0] <= bar), key=lambda o: standing(o)[::-1])
     return [
         Candidate(
-            o.fit.basis, o.fit.terms, o.fit.mse, o.selection_score or 0.0, tried[o], o is simplest
+            o.fit.method, o.fit.terms, o.fit.mse, o.selection_score or 0.0, tried[o], o is simplest
         )
         for o in sorted(dict.fromkeys([*leaders, simplest]), key=standing)
     ]

@@ -6,11 +6,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from basisgui.core.bases.basis import Basis
+from basisgui.core.data.dataset import Dataset
 from basisgui.core.data.domain import Domain
 from basisgui.core.data.samples import on_axes
 from basisgui.core.errors import InputError
 from basisgui.core.fitting.fit import Fit
-from basisgui.core.fitting.solver import fit_basis
+from basisgui.core.fitting.linear_inference import NormalEquationInference
+from basisgui.core.fitting.method import Method
+from basisgui.core.fitting.procedure import fit_method
 
 
 def same_span(first: Basis, second: Basis, domain: Domain) -> bool:
@@ -27,13 +30,18 @@ def earlier_twins(fits: Sequence[Fit | None]) -> list[int | None]:
     """For each fit, the position of an earlier one that spans the same functions."""
 
     def twins(a: Fit | None, b: Fit | None) -> bool:
-        if a is None or b is None:
+        if a is None or b is None or a.scales != b.scales:
+            return False
+        first, second = a.method.family, b.method.family
+        if not (isinstance(first, Basis) and isinstance(second, Basis)):
+            return False
+        if a.method.but(family=second, ridge=b.method.ridge) != b.method:
             return False
         # Equal spans give equal errors, which spares nearly every pair the real test.
-        comparable = not (a.ridge or b.ridge or a.normal_equation)
+        comparable = not (a.ridge or b.ridge or isinstance(a.inference, NormalEquationInference))
         if comparable and not math.isclose(a.rmse, b.rmse, rel_tol=1e-4, abs_tol=1e6 * a.rounding):
             return False
-        return same_span(a.basis, b.basis, a.domain)
+        return same_span(first, second, a.scales.domain(a.domain))
 
     return [next((j for j in range(i) if twins(fits[j], fit)), None) for i, fit in enumerate(fits)]
 
@@ -46,4 +54,6 @@ def _holds(basis: Basis, other: Basis, domain: Domain) -> bool:
     if not np.isfinite(values).all():
         return False
     samples = on_axes(axes, values)
-    return fit_basis(basis, domain, samples).rmse <= 1e-9 * float(np.abs(values).max())
+    return fit_method(Method(family=basis), Dataset.of(samples, domain)).rmse <= 1e-9 * float(
+        np.abs(values).max()
+    )

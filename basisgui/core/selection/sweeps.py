@@ -3,15 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from basisgui.core.bases.basis import Basis
+from basisgui.core.bases.family import Family
 from basisgui.core.data.dataset import Dataset
 from basisgui.core.data.samples import Grid
 from basisgui.core.errors import InputError
-from basisgui.core.fitting.solver import Ridge, Solver, fit_basis, fit_orders
+from basisgui.core.fitting.method import Method
+from basisgui.core.fitting.problem import Solver
+from basisgui.core.fitting.procedure import fit_method, fit_path
 from basisgui.core.selection import rules
 from basisgui.core.selection.orders import orders_to_try
+from basisgui.core.selection.rules import Rule
 from basisgui.core.selection.scored_fit import Failure, Result, ScoredFit
-from basisgui.core.study.card import Rule
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,39 +25,39 @@ class Sweep:
         return [result for result in self.by_order.values() if isinstance(result, ScoredFit)]
 
 
-def fit_one(dataset: Dataset, basis: Basis, ridge: Ridge, solver: Solver) -> Result:
+def fit_one(dataset: Dataset, method: Method, solver: Solver = "stable") -> Result:
+    """The method's fit, or the reason why it has none."""
     try:
-        fit = fit_basis(basis, dataset.domain, dataset.fitted, ridge, solver)
+        return ScoredFit(fit_method(method, dataset, solver))
     except InputError as error:
         return Failure(str(error))
-    return ScoredFit(fit, dataset)
 
 
 def useful_orders(
-    dataset: Dataset, basis: Basis, highest: int | None = None, budget: int | None = None
+    dataset: Dataset, family: Family, highest: int | None = None, budget: int | None = None
 ) -> list[int]:
+    """The orders worth trying on these samples, up to the `highest` or to `budget` terms."""
     samples = dataset.fitted
     on_grid = isinstance(samples, Grid)
     return orders_to_try(
-        basis, samples.dimension, samples.count, on_grid=on_grid, highest=highest, budget=budget
+        family, samples.dimension, samples.count, on_grid=on_grid, highest=highest, budget=budget
     )
 
 
 def sweep(
-    dataset: Dataset, basis: Basis, orders: Sequence[int], ridge: Ridge, solver: Solver
+    dataset: Dataset, method: Method, orders: Sequence[int], solver: Solver = "stable"
 ) -> Sweep:
+    """The method's result at each of the orders."""
     try:
-        fits = fit_orders(basis, orders, dataset.domain, dataset.fitted, ridge, solver)
+        fits = fit_path(method, dataset, orders, solver)
     except InputError as error:
         fits = [error] * len(orders)
-    results = (
-        Failure(str(f)) if isinstance(f, InputError) else ScoredFit(f, dataset) for f in fits
-    )
+    results = (Failure(str(f)) if isinstance(f, InputError) else ScoredFit(f) for f in fits)
     return Sweep(dict(zip(orders, results, strict=True)))
 
 
 def select(results: Sweep, rule: Rule, penalty: float) -> Result:
-    """The outcome that the rule chooses, with its reason."""
+    """The result that the rule chooses, with its reason."""
     scored_fits = {scored.fit: scored for scored in results.scored_fits}
     if not scored_fits:
         return next(iter(results.by_order.values()))

@@ -25,7 +25,7 @@ def score_rows(scored_fits: list[ScoredFit]) -> Iterator[Row]:
     scores = scores_for(scored_fits)
     yield ["basis", *(score.key for score in scores)]
     for scored in scored_fits:
-        yield [str(scored.fit.basis), *(score.of(scored) for score in scores)]
+        yield [scored.fit.spec, *(score.of(scored) for score in scores)]
 
 
 def weight_rows(scored_fits: list[ScoredFit]) -> Iterator[Row]:
@@ -33,14 +33,14 @@ def weight_rows(scored_fits: list[ScoredFit]) -> Iterator[Row]:
     for fit in (scored.fit for scored in scored_fits):
         errors = [None] * fit.terms if fit.standard_errors is None else fit.standard_errors.tolist()
         for cells in zip(fit.labels, fit.weights.tolist(), errors, strict=True):
-            yield [str(fit.basis), *cells, fit.scaling]
+            yield [fit.spec, *cells, fit.scaling]
 
 
 def fitted_rows(scored_fits: list[ScoredFit]) -> Iterator[Row]:
     """Every usable sample in the order of its table, with each fit's value and residual."""
     dataset = scored_fits[0].dataset
     seen = dataset.observations
-    titles = (f"{o.fit.basis} {part}" for o in scored_fits for part in ("fitted", "residual"))
+    titles = (f"{o.fit.spec} {part}" for o in scored_fits for part in ("fitted", "residual"))
     yield [*seen.input_names, seen.output_name, "use", *titles]
     order = np.flatnonzero(np.isfinite(seen.samples.values))
     if seen.rows is not None:
@@ -59,7 +59,7 @@ def fitted_rows(scored_fits: list[ScoredFit]) -> Iterator[Row]:
         columns += [block.values.tolist(), np.take(_USES, uses[chosen]).tolist()]
         for scored in scored_fits:
             with np.errstate(all="ignore"):
-                fitted = scored.fit.at(block.coordinates)
+                fitted = scored.fit.model.at(block.coordinates)
             columns += [fitted.tolist(), (block.values - fitted).tolist()]
         yield from zip(*columns, strict=True)
 

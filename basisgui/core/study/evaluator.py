@@ -1,6 +1,7 @@
-"""Computes what a study asks for, and remembers it so that only what changed is done again."""
+"""The one way from an experiment to its results, for the window, the command line and Python."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from basisgui.core.data.dataset import Dataset, split
@@ -8,78 +9,110 @@ from basisgui.core.limits import MAX_TERMS
 from basisgui.core.progress import steps
 from basisgui.core.selection.scored_fit import Result
 from basisgui.core.selection.sweeps import Sweep, fit_one, select, sweep, useful_orders
-from basisgui.core.study.card import Card
-from basisgui.core.study.study import Source, Study
+from basisgui.core.study.card import FitCard
+from basisgui.core.study.fitting import Fitting, Source
 from basisgui.core.tables.table_source import TableSource
 
 Value = TypeVar("Value")
 
 # A result is forgotten when this many rounds in a row have had no use for it.
 _ROUNDS_KEPT = 6
+# Convergence curves run to at least so many terms, in one input and in more.
+_LEAST_TERMS_IN_VIEW = (30, 121)
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    """What became of each card of an experiment in fitting."""
+
+    dataset: Dataset
+    cards: Sequence[FitCard]
+    results: list[Result]
 
 
 class Evaluator:
-    """For use by one thread at a time."""
+    """Remembers what it computes, so that only what changed is done again.
+
+    It is for use by one thread at a time.
+    """
 
     def __init__(self) -> None:
-        self._memory: dict[Hashable, tuple[int, Any]] = {}
+        # Each result, under its function and arguments, with the last round that used it.
+        self._cache: dict[Hashable, tuple[int, Any]] = {}
         self._round = 0
         self._source: Hashable = None
 
-    def next_round(self) -> None:
-        self._round += 1
-        oldest = self._round - _ROUNDS_KEPT
-        self._memory = {key: entry for key, entry in self._memory.items() if entry[0] >= oldest}
+    def evaluate(self, fitting: Fitting) -> Evaluation:
+        """The result of every card."""
+        dataset = self.dataset(fitting)
+        results = [self._result(fitting, card, dataset) for card in steps(fitting.cards)]
+        return Evaluation(dataset=dataset, cards=fitting.cards, results=results)
+
+    def dataset(self, fitting: Fitting) -> Dataset:
+        """The samples, split into those that are fitted, held out and excluded."""
+        source = _without_exclusions(fitting.source)
+        if source != self._source:
+            # Samples can be large, and nothing computed from the old ones is of use.
+            self._source = source
+            self._cache.clear()
+        observations = self.remember(type(source).observe, source)
+        excluded = fitting.source.excluded if isinstance(fitting.source, TableSource) else ()
+        return self.remember(split, observations, fitting.every, excluded)
+
+    def sweep(self, fitting: Fitting, card: FitCard, orders: Sequence[int] = ()) -> Sweep:
+        """The card's method at these orders, or else at all that are worth showing."""
+        dataset = self.dataset(fitting)
+        method = card.method.at_order(card.family.lowest_order or 0)
+        orders = orders or self._orders_in_view(fitting, card, dataset)
+        return self.remember(sweep, dataset, method, tuple(orders), fitting.solver)
+
+    def has_sampled(self, source: Source) -> bool:
+        """Whether the source's samples are at hand."""
+        return _without_exclusions(source) == self._source
 
     def remember(self, compute: Callable[..., Value], *arguments: Hashable) -> Value:
         """`compute(*arguments)`; the very same object as before, if that is still remembered."""
         key = (compute, *arguments)
-        value = self._memory[key][1] if key in self._memory else compute(*arguments)
-        self._memory[key] = (self._round, value)
+        entry = self._cache.get(key)
+        value = compute(*arguments) if entry is None else entry[1]
+        self._cache[key] = (self._round, value)
         return value
 
-    def has_sampled(self, source: Source) -> bool:
-        return _unexcluded(source) == self._source
+    def next_round(self) -> None:
+        """Marks the start of another edit, and forgets what has long been unused."""
+        self._round += 1
+        oldest = self._round - _ROUNDS_KEPT
+        self._cache = {key: entry for key, entry in self._cache.items() if entry[0] >= oldest}
 
-    def dataset(self, study: Study, every: int | None = None) -> Dataset:
-        source = _unexcluded(study.source)
-        excluded = study.source.excluded if isinstance(study.source, TableSource) else ()
-        if source != self._source:
-            # Samples can be large, and nothing computed from the old ones is of use.
-            self._source = source
-            self._memory.clear()
-        observations = self.remember(type(source).observe, source)
-        return self.remember(split, observations, every or study.every, excluded)
+    def _result(self, fitting: Fitting, card: FitCard, dataset: Dataset) -> Result:
+        if card.has_automatic_order:
+            return self.remember(select, self.sweep(fitting, card), card.rule, card.penalty)
+        return self.remember(fit_one, dataset, card.method, fitting.solver)
 
-    def sweep(self, study: Study, card: Card, every: int | None = None) -> Sweep:
-        dataset = self.dataset(study, every)
-        basis = card.basis.at_lowest_order()
-        budget = None if card.automatic else _terms_in_view(study)
-        orders = tuple(self.remember(useful_orders, dataset, basis, study.highest_order, budget))
-        if not card.automatic and card.basis.order not in orders:
-            fits = card.basis.term_count(dataset.dimension) <= MAX_TERMS
-            orders = tuple(sorted({*orders, card.basis.order})) if fits else orders
-        return self.remember(sweep, dataset, basis, orders, card.ridge, study.solver)
-
-    def result(self, study: Study, card: Card, every: int | None = None) -> Result:
-        if card.rule is not None and card.automatic:
-            return self.remember(select, self.sweep(study, card, every), card.rule, card.penalty)
-        dataset = self.dataset(study, every)
-        return self.remember(fit_one, dataset, card.basis, card.ridge, study.solver)
-
-    def results(self, study: Study, every: int | None = None) -> list[Result]:
-        return [self.result(study, card, every) for card in steps(study.cards)]
+    def _orders_in_view(self, fitting: Fitting, card: FitCard, dataset: Dataset) -> list[int]:
+        family = card.family.at_lowest_order()
+        if card.has_automatic_order:
+            return self.remember(useful_orders, dataset, family, fitting.highest_order)
+        budget = _terms_in_view(fitting)
+        orders = self.remember(useful_orders, dataset, family, fitting.highest_order, budget)
+        if card.family.term_count(dataset.dimension) > MAX_TERMS:
+            return orders
+        return sorted({*orders, card.family.order})
 
 
-def _unexcluded(source: Source) -> Source:
+def evaluate(fitting: Fitting) -> Evaluation:
+    """The result of every card, computed afresh."""
+    return Evaluator().evaluate(fitting)
+
+
+def _without_exclusions(source: Source) -> Source:
     return source.but(excluded=()) if isinstance(source, TableSource) else source
 
 
-def _terms_in_view(study: Study) -> int:
+def _terms_in_view(fitting: Fitting) -> int:
     """How far curves run: well past the largest card, and in doublings, so that it seldom moves."""
-    dimension = study.source.dimension
-    largest = max(card.basis.term_count(dimension) for card in study.cards)
-    budget = 30 if dimension == 1 else 121
+    largest = max(card.family.term_count(fitting.dimension) for card in fitting.cards)
+    budget = _LEAST_TERMS_IN_VIEW[fitting.dimension > 1]
     while budget < min(1.25 * largest, MAX_TERMS):
         budget *= 2
     return min(budget, MAX_TERMS)

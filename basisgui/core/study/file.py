@@ -12,6 +12,7 @@ from pydantic_core import from_json, to_json
 from basisgui.core.errors import InputError, unreadable
 from basisgui.core.files import write_atomically
 from basisgui.core.limits import MAX_FILE_BYTES
+from basisgui.core.study.migration import from_version_1
 from basisgui.core.study.study import Study
 from basisgui.core.tables.columns import Layout
 from basisgui.core.tables.stored import from_record, to_record, trimmed
@@ -19,7 +20,7 @@ from basisgui.core.tables.table import ReadOptions, Table
 from basisgui.core.tables.table_source import TableSource, file_hash
 
 FORMAT = "basisgui study"
-VERSION = 1
+VERSION = 2
 SUFFIX = ".basis.json"
 
 
@@ -34,14 +35,15 @@ def is_study(path: Path) -> bool:
 
 def save_study(study: Study, path: Path) -> None:
     record = {"format": FORMAT, "version": VERSION, **study.model_dump(mode="json")}
-    source, table = study.source, b""
+    source, table = study.fitting.source, b""
+    saved_source = record["fitting"]["source"]
     if isinstance(source, TableSource):
         if source.path is not None:
-            record["source"]["path"] = _relative(source.path, path.parent)
+            saved_source["path"] = _relative(source.path, path.parent)
         if not _is_intact(source.path, source.sha256):
-            record["source"]["sha256"] = None
+            saved_source["sha256"] = None
             table, layout = _table_json(source.table, source.layout)
-            record["source"]["layout"] = layout.model_dump(mode="json")
+            saved_source["layout"] = layout.model_dump(mode="json")
             table = b',\n  "table": ' + table
     # The table goes last and unindented, so that the settings stay easy to read.
     write_atomically(path, [to_json(record, indent=2).removesuffix(b"\n}"), table, b"\n}\n"])
@@ -50,14 +52,15 @@ def save_study(study: Study, path: Path) -> None:
 def load_study(path: Path) -> Study:
     record = _read_record(path)
     try:
-        source, table = record.get("source"), record.pop("table", None)
+        fitting, table = record.get("fitting"), record.pop("table", None)
+        source = fitting.get("source") if isinstance(fitting, dict) else None
         if isinstance(source, dict) and source.get("kind") == "table":
             if isinstance(source.get("path"), str):
                 source["path"] = os.path.normpath(path.absolute().parent / source["path"])
             source["table"] = _linked_table(source) if table is None else from_record(table)
         study = Study.checked(**record)
-        if isinstance(study.source, TableSource):
-            study.source.observe()
+        if isinstance(study.fitting.source, TableSource):
+            study.fitting.source.observe()
     except InputError as error:
         raise InputError(f"Cannot open “{path.name}”. {error}") from None
     return study
@@ -111,6 +114,8 @@ def _read_record(path: Path) -> dict[str, Any]:
     version = record.pop("version", None)
     if isinstance(version, int) and version > VERSION:
         raise InputError(f"“{path.name}” is from a newer basisgui (format {version}): upgrade.")
+    if version == 1:
+        return from_version_1(record)
     if version != VERSION:
         raise InputError(f"“{path.name}” is damaged: its version is {json.dumps(version)[:20]}.")
     return record

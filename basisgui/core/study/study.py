@@ -2,36 +2,28 @@
 
 from typing import Annotated, Any, Literal, Self
 
-import numpy as np
 from pydantic import Field, model_validator
 
-from basisgui.core.bases.catalogue import parse_basis
-from basisgui.core.data.formula_source import FormulaSource
-from basisgui.core.fitting.solver import Solver
+from basisgui.core.fitting.method import Method
 from basisgui.core.frozen import Frozen
-from basisgui.core.learning.settings import Learning
-from basisgui.core.limits import MAX_MAGNITUDE, MAX_SAMPLES, MAX_TERMS
-from basisgui.core.selection.orders import largest_within
-from basisgui.core.study.card import MAX_CARDS, Card
-from basisgui.core.tables.columns import Columns
-from basisgui.core.tables.table import Table
+from basisgui.core.limits import MAX_MAGNITUDE
+from basisgui.core.study.card import MAX_CARDS, FitCard
+from basisgui.core.study.experiment import Experiment
+from basisgui.core.study.fitting import Fitting, Source
+from basisgui.core.study.prediction import Prediction
 from basisgui.core.tables.table_source import TableSource
 
-MAX_DRAWS = 500
-Source = FormulaSource | TableSource
 Page = Literal["compare", "convergence", "density", "values"]
 Curve = Literal["training", "loo", "true"]
-Estimate = Literal["learned", "fixed_point", "best"]
+ValueEstimate = Literal["learned", "fixed_point", "best"]
 
-
-class Density(Frozen):
-    """The sample-density experiment."""
-
-    steps: tuple[Annotated[int, Field(ge=1, le=MAX_SAMPLES)], ...] = Field(
-        default=(1, 3, 5, 10), min_length=1, max_length=6
-    )
-    # How many draws of the noise to overlay, if any.
-    draws: int | None = Field(default=None, ge=1, le=MAX_DRAWS)
+# The field of a study that holds the experiment which each page shows.
+_EXPERIMENT_ON: dict[Page, str] = {
+    "compare": "fitting",
+    "convergence": "fitting",
+    "density": "fitting",
+    "values": "prediction",
+}
 
 
 class View(Frozen):
@@ -43,7 +35,7 @@ class View(Frozen):
     bands: bool = False
     curves: tuple[Curve, ...] = ("training", "loo")
     against: Literal["terms", "order"] = "terms"
-    estimate: Estimate = "learned"
+    estimate: ValueEstimate = "learned"
     arrows: bool = False
     # What a click on the grid places.
     placing: Literal["forbidden", "target"] = "forbidden"
@@ -54,70 +46,54 @@ class View(Frozen):
 
 
 class Study(Frozen):
-    # A sentence on what to notice.
-    note: str = Field(default="", max_length=1000)
-    source: Source = Field(discriminator="kind")
-    every: int = Field(default=1, ge=1, le=MAX_SAMPLES)
-    solver: Solver = "stable"
-    cards: tuple[Card, ...] = Field(min_length=1, max_length=MAX_CARDS)
-    # The end of sweeps and automatic choices; None suits it to the basis and the samples.
-    highest_order: int | None = Field(default=None, ge=1, le=MAX_TERMS)
-    density: Density = Density()
-    learning: Learning = Learning()
+    """An experiment of each kind, of which the page in view shows one."""
+
+    fitting: Fitting
+    prediction: Prediction = Prediction()
     view: View = View()
 
     @model_validator(mode="after")
-    def _can_be_drawn(self) -> Self:
-        if self.source.dimension > 2:
+    def _can_be_shown(self) -> Self:
+        if self.fitting.dimension > 2:
             raise ValueError("The window takes one or two inputs; the command line takes more.")
+        if not all(1 <= len(each.cards) <= MAX_CARDS for each in (self.fitting, self.prediction)):
+            raise ValueError(f"A study has 1 to {MAX_CARDS} cards.")
         return self
 
     @property
-    def dimension(self) -> int:
-        """The number of inputs on the page that is shown."""
-        return (self.learning.current if self.view.page == "values" else self.source).dimension
+    def experiment(self) -> Experiment:
+        """The one that the page in view shows."""
+        return getattr(self, _EXPERIMENT_ON[self.view.page])
+
+    def with_experiment(self, experiment: Experiment) -> Self:
+        """With another experiment in place of the one in view."""
+        return self.but(**{_EXPERIMENT_ON[self.view.page]: experiment})
+
+    def showing_fits(self) -> Self:
+        """On the Compare page, unless a page about fits is in view already."""
+        return self if self.experiment is self.fitting else self.looking(page="compare")
 
     def looking(self, **changes: Any) -> Self:
         return self.but(view=self.view.but(**changes))
 
     def with_source(self, source: Source) -> Self:
         """An example's note is about its own target, and goes with it."""
-        return self.but(source=source, note="", view=self.view.but(at=()))
+        fitting = self.fitting.but(source=source, note="")
+        return self.but(fitting=fitting, view=self.view.but(at=()))
 
     def with_data(self, source: TableSource) -> Self:
-        """A fresh comparison on a table: a few unlike families, each choosing its own order."""
-        names = ("poly", "cosine" if source.dimension > 1 else "fourier", "spline")
-        cards = [
-            Card(basis=parse_basis(name, needs_order=False).but(order=3), rule="loo", colour=colour)
-            for colour, name in enumerate(names)
-        ]
-        return type(self)(source=source, cards=tuple(cards), learning=self.learning.but(note=""))
+        """A fresh comparison on a table."""
+        return type(self).checked(
+            fitting=Fitting.on_table(source), prediction=self.prediction.but(note="")
+        )
 
     def with_true_values(self) -> Self:
-        """The world's exact values as the data of the Compare page, under the same cards."""
-        process = self.learning.current.process()
-        names = ("x", "y", "value") if self.learning.world == "grid" else ("state", "value")
-        lines = np.arange(1, len(process.values) + 1)
-        table = Table(names, (*process.coordinates, process.values), (False,) * len(names), lines)
-        layout = Columns(inputs=tuple(range(len(names) - 1)), output=len(names) - 1)
-        source = TableSource(name="True state values", table=table, layout=layout)
-        return self.with_source(source).but(every=1).looking(page="compare")
-
-    def with_card(self, position: int, card: Card) -> Self:
-        return self.but(cards=(*self.cards[:position], card, *self.cards[position + 1 :]))
-
-    def adding(self, card: Card, position: int = MAX_CARDS) -> Self:
-        """With one more card, in a colour that is free."""
-        taken = {other.colour for other in self.cards}
-        card = card.but(colour=min(set(range(MAX_CARDS)) - taken, default=0))
-        return self.but(cards=(*self.cards[:position], card, *self.cards[position:]))
-
-    def removing(self, position: int) -> Self:
-        return self.but(cards=(*self.cards[:position], *self.cards[position + 1 :]))
-
-    def with_equal_terms(self, budget: int) -> Self:
+        """The world's exact values as the data of the Compare page, under the same bases."""
         cards = [
-            card.but(basis=largest_within(card.basis, self.dimension, budget), rule=None)
-            for card in self.cards
+            FitCard(method=Method(family=card.basis), colour=card.colour)
+            for card in self.prediction.cards
         ]
-        return self.but(cards=cards)
+        fitting = self.fitting.but(
+            source=self.prediction.true_values(), cards=cards, every=1, note=""
+        )
+        return self.but(fitting=fitting, view=self.view.but(page="compare", at=()))

@@ -1,10 +1,12 @@
 """The list of bases, with a line on what each is good for."""
 
+from collections.abc import Mapping
+
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSize, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from basisgui.core.bases.catalogue import named_bases
+from basisgui.core.bases.family import Family
 from basisgui.gui.widgets.controls import Choice
 
 _SUMMARY = Qt.ItemDataRole.AccessibleDescriptionRole
@@ -12,8 +14,7 @@ Index = QModelIndex | QPersistentModelIndex
 
 
 class BasisChooser(Choice):
-    def __init__(self) -> None:
-        bases = named_bases()
+    def __init__(self, bases: Mapping[str, Family]) -> None:
         super().__init__({name: basis.title for name, basis in bases.items()})
         for position, basis in enumerate(bases.values()):
             self.setItemData(position, basis.summary, _SUMMARY)
@@ -30,7 +31,7 @@ class BasisChooser(Choice):
 class _TwoColumns(QStyledItemDelegate):
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         metrics = option.fontMetrics
-        width = _title_width(option) + metrics.horizontalAdvance(index.data(_SUMMARY)) + 20
+        width = _title_width(option, index) + metrics.horizontalAdvance(index.data(_SUMMARY)) + 20
         return QSize(width, metrics.height() + 9)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
@@ -38,7 +39,7 @@ class _TwoColumns(QStyledItemDelegate):
         painter.fillRect(option.rect, palette.highlight() if chosen else palette.base())
         columns = (
             (index.data(), 8, palette.text()),
-            (index.data(_SUMMARY), _title_width(option), palette.placeholderText()),
+            (index.data(_SUMMARY), _title_width(option, index), palette.placeholderText()),
         )
         for text, left, brush in columns:
             painter.setPen((palette.highlightedText() if chosen else brush).color())
@@ -47,5 +48,6 @@ class _TwoColumns(QStyledItemDelegate):
             )
 
 
-def _title_width(option: QStyleOptionViewItem) -> int:
-    return 24 + max(option.fontMetrics.horizontalAdvance(b.title) for b in named_bases().values())
+def _title_width(option: QStyleOptionViewItem, index: Index) -> int:
+    titles = (index.sibling(row, 0).data() for row in range(index.model().rowCount()))
+    return 24 + max(map(option.fontMetrics.horizontalAdvance, titles))

@@ -1,171 +1,229 @@
-"""One model's card: its basis, order and options above its score."""
+"""What every model's card has: its basis, order and scores, and a button for all else."""
 
-from functools import lru_cache, partial
-from typing import Any
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any, ClassVar, Generic, TypeVar, cast
 
-from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QMenu
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QMenu, QSlider, QWidget
 
-from basisgui.core.bases.basis import Basis
-from basisgui.core.bases.catalogue import named_bases
+from basisgui.core.bases.family import Family
 from basisgui.core.errors import InputError
-from basisgui.core.frozen import Path
+from basisgui.core.fields import declaration
+from basisgui.core.frozen import Frozen, Path
 from basisgui.core.limits import MAX_TERMS
 from basisgui.core.selection.orders import largest_within
-from basisgui.core.selection.rules import RULE_TITLES
-from basisgui.core.study.card import MAX_CARDS, Card, Rule
+from basisgui.core.study.card import MAX_CARDS, Card
+from basisgui.core.study.experiment import Experiment
 from basisgui.gui.cards.chooser import BasisChooser
 from basisgui.gui.cards.frame import ScoreCard
-from basisgui.gui.cards.options import FIRST_RIDGE, CardOptions, slider
-from basisgui.gui.pages.scene import Caption
+from basisgui.gui.cards.options import Option, OptionsPopup
 from basisgui.gui.store import Store
 from basisgui.gui.theme import Theme
-from basisgui.gui.widgets.builders import button, holding, label, row, set_tip, swatch
-from basisgui.gui.widgets.controls import IntBox
+from basisgui.gui.widgets.builders import (
+    button,
+    column,
+    holding,
+    label,
+    row,
+    set_text,
+    set_tip,
+    swatch,
+)
+from basisgui.gui.widgets.controls import IntBox, TextBox
 
+AnyCard = TypeVar("AnyCard", bound=Card)
+
+# The slider ends at this order, or where the terms would pass this many.
 _SLIDER_ORDERS, _SLIDER_TERMS = 30, 450
+# The order that a card gets when its last family had none.
+_FIRST_ORDER = 3
+# The option of a typed family, which is the model itself and so stays in view.
+_TYPED_TEXT = "text"
 
 
-class ModelCard(ScoreCard):
-    """Shows whichever card stands at its position in the study."""
+class ModelCard(ScoreCard, Generic[AnyCard]):
+    """Shows whichever card stands at its position in the experiment in view."""
+
+    # The place of the family in a card.
+    family_path: ClassVar[Path]
 
     def __init__(self, store: Store, position: int) -> None:
         super().__init__()
-        self._store, self._position = store, position
+        self._store = store
+        self._position = position
         self._shown: object = None
-        # The order on show: the card's own, or the last that its rule chose.
-        self._order = 0
         self.setAccessibleName(f"card {position + 1}")
+
         self._swatch = label()
-        self.basis = BasisChooser()
-        self.basis.edited.connect(self._choose_basis)
+        self.basis = BasisChooser(store.study.experiment.families())
+        self.basis.edited.connect(self._choose_family)
+        self.actions_menu = QMenu(self)
+        self.actions_menu.aboutToShow.connect(self._fill_actions)
+        more = button("⋯", "Duplicate or remove", self.actions_menu)
+        heading = row(self._swatch, self.basis, more, spacing=2)
+        heading.setStretch(1, 1)
+
         self.order = IntBox(0, MAX_TERMS)
         self.order.setObjectName("order")
         self.order.setAccessibleName("order")
         self.order.setKeyboardTracking(True)
         self.order.setFixedWidth(52)
         self.order.edited.connect(self._set_order)
-        self.slider = slider("order", store, self._set_order)
-        self.rules, self.actions_menu = QMenu(self), QMenu(self)
-        self.rules.aboutToShow.connect(self._fill_rules)
-        self.actions_menu.aboutToShow.connect(self._fill_actions)
-        self.auto = button("auto", "Let a rule choose the order.", self.rules)
-        self.auto.setCheckable(True)
-        self.options = CardOptions(store, self._set)
-        heading = row(
-            self._swatch,
-            self.basis,
-            button("⋯", "Ridge, duplicate, remove", self.actions_menu),
-            spacing=2,
+        self.slider = self.new_slider("order", self._set_order)
+        self.order_line = row(label("order", "muted"), self.order, self.slider, spacing=4)
+        self._order_row = holding(self.order_line)
+
+        self.typed = TextBox()
+        self.typed.edited.connect(self._set_typed_text)
+
+        self.options = OptionsPopup(self, self.set_value)
+        self.options_button = button("Options…", "Everything else about it.", self.open_options)
+        self.options_button.setObjectName("options")
+        self.second_line.insertWidget(0, self.options_button)
+        # For the rows that a kind of card keeps in view.
+        self.own_rows = column(spacing=4)
+        self._problem = label(tone="error", name="problem", small=True, wrap=True)
+        self.lay_out(
+            heading, self._order_row, self.typed, self.scores, self.own_rows, self._problem
         )
-        heading.setStretch(1, 1)
-        self._order_row = holding(
-            row(label("order", "muted"), self.order, self.slider, self.auto, spacing=4)
-        )
-        self.lay_out(heading, self._order_row, self.scores, self.options)
 
     @property
-    def card(self) -> Card:
-        return self._store.study.cards[self._position]
+    def card(self) -> AnyCard:
+        return cast(AnyCard, self._store.study.experiment.cards[self._position])
 
     def refresh(self, theme: Theme) -> None:
-        study, card = self._store.study, self.card
-        state = (card, study.dimension, study.solver, study.view.page, theme)
-        if state == self._shown and not self.options.complaining:
+        """Shows the card as the study has it now."""
+        card = self.card
+        state = (card, self._store.study.experiment.dimension, theme)
+        if self.options.isVisible():
+            self.options.present(self.offered_options())
+        if state == self._shown and not self._problem.text():
             return
-        self._shown, basis, learning = state, card.basis, study.view.page == "values"
+        self._shown = state
+        family = card.family
         self._swatch.setPixmap(swatch(theme.colour(card.colour)).pixmap(16, 16))
-        self.basis.present(basis.name)
-        set_tip(self._order_row, basis.order_meaning)
-        self._order_row.setVisible(basis.lowest_order is not None)
-        self.auto.setVisible(not learning)
-        self.auto.setChecked(card.automatic)
-        self._show_order(self._order if card.automatic and not learning else basis.order)
-        self.options.show_card(card, study)
+        self.basis.present(family.name)
+        set_tip(self._order_row, family.order_meaning)
+        self._order_row.setVisible(family.lowest_order is not None)
+        self.typed.setVisible(_TYPED_TEXT in family.option_names())
+        if _TYPED_TEXT in family.option_names():
+            field = declaration(type(family), _TYPED_TEXT)
+            self.typed.setAccessibleName(field.title)
+            set_tip(self.typed, field.description)
+            self.typed.present(getattr(family, _TYPED_TEXT))
+        self.complain("")
+        self.show_card(card)
 
-    def show_caption(self, caption: Caption) -> None:
-        super().show_caption(caption)
-        self.options.show_caption(caption)
-        if self.card.automatic and caption.order is not None:
-            self._show_order(caption.order)
-        elif self.auto.isChecked() and self.auto.isVisible() and not self.order.hasFocus():
-            self.order.clear()
+    def show_card(self, card: AnyCard) -> None:
+        """Shows the order, and what is particular to this kind of card."""
+        self.show_order(card.family.order)
 
-    def _show_order(self, order: int) -> None:
-        basis = self.card.basis.at_lowest_order()
-        lowest = basis.order
-        self._order = order = max(order, lowest)
-        easy, most = _highest_orders(basis, self._store.study.dimension)
+    def offered_options(self) -> list[Option]:
+        """The rows of the pop-up."""
+        family = self.card.family
+        names = [name for name in family.option_names() if name != _TYPED_TEXT]
+        return [Option.of_field(family, name, self.family_path) for name in names]
+
+    def open_options(self) -> None:
+        self.options.present(self.offered_options())
+        self.options.open()
+
+    def show_order(self, order: int) -> None:
+        family = self.card.family.at_lowest_order()
+        order = max(order, family.order)
+        easy, most = _highest_orders(family, self._store.study.experiment.dimension)
         with QSignalBlocker(self.order), QSignalBlocker(self.slider):
-            if (self.order.minimum(), self.order.maximum()) != (lowest, max(most, order)):
-                self.order.setRange(lowest, max(most, order))
+            if (self.order.minimum(), self.order.maximum()) != (family.order, max(most, order)):
+                self.order.setRange(family.order, max(most, order))
             if not self.slider.isSliderDown():
-                self.slider.setRange(lowest, max(easy, order))
+                self.slider.setRange(family.order, max(easy, order))
             self.slider.setValue(order)
         self.order.present(order)
 
-    def _set(self, name: str, path: Path, value: Any, gesture: object = None) -> None:
-        try:
-            card = self.card.setting(path, value)
-        except InputError as error:
-            self.options.complain(str(error))
-        else:
-            self._replace(name, card, gesture)
+    def set_value(self, name: str, path: Path, value: Any, gesture: object = None) -> None:
+        """Sets a place in the card, as the edit of that name."""
+        self.change(name, lambda card: card.setting(path, value), gesture)
 
-    def _replace(self, name: str, card: Card, gesture: object = None) -> None:
-        self._store.edit(f"change {name}", lambda s: s.with_card(self._position, card), gesture)
+    def change(self, name: str, change: Callable[[AnyCard], Card], gesture: object = None) -> None:
+        """Makes an edit of that name; if the card refuses it, says why."""
+        try:
+            card = change(self.card)
+        except InputError as error:
+            self.complain(str(error))
+            return
+        self._edit(f"change {name}", lambda each: each.with_card(self._position, card), gesture)
+
+    def complain(self, text: str) -> None:
+        """In the pop-up while that is open, and else on the card."""
+        self.options.complain(text)
+        set_text(self._problem, "" if self.options.isVisible() else text)
+
+    def new_slider(self, name: str, move: Callable[[int, object], None]) -> QSlider:
+        """`move` gets the value, and the slider itself while it is being dragged."""
+        slider = QSlider(Qt.Orientation.Horizontal)
+        slider.setAccessibleName(name)
+        slider.setPageStep(1)
+        slider.setMinimumWidth(30)
+        slider.valueChanged.connect(
+            lambda value: move(value, slider if slider.isSliderDown() else None)
+        )
+        slider.sliderReleased.connect(self._store.end_gesture)
+        return slider
+
+    def add_own_row(self, owner: type[Frozen], path: Path, control: TextBox) -> QWidget:
+        """Adds a row that stays in view, for a field of `owner`, and returns it."""
+        field = declaration(owner, str(path[-1]))
+        control.setAccessibleName(field.title)
+        control.edited.connect(lambda value: self.set_value(field.title, path, value))
+        control.refused.connect(self.complain)
+        holder = holding(row(label(field.title, "muted"), control, spacing=4))
+        set_tip(holder, field.description)
+        self.own_rows.addWidget(holder)
+        return holder
+
+    def _edit(
+        self, name: str, change: Callable[[Experiment], Experiment], gesture: object = None
+    ) -> None:
+        self._store.edit(
+            name, lambda study: study.with_experiment(change(study.experiment)), gesture
+        )
 
     def _set_order(self, order: int, gesture: object = None) -> None:
-        self._replace(
-            "order", self.card.but(basis=self.card.basis.but(order=order), rule=None), gesture
-        )
+        self.change("order", lambda card: card.at_order(order), gesture)
 
-    def _set_rule(self, rule: Rule | None) -> None:
-        """Leaving a rule keeps the order that it had chosen."""
-        basis = self.card.basis.but(order=self._order)
-        self._replace("the order's rule", self.card.but(basis=basis, rule=rule))
+    def _set_typed_text(self, text: str) -> None:
+        self.set_value(self.typed.accessibleName(), (*self.family_path, _TYPED_TEXT), text)
 
-    def _choose_basis(self, name: str) -> None:
-        old, basis = self.card.basis, named_bases()[name]
-        if type(basis) is type(old):
-            basis = basis.but(**{option: getattr(old, option) for option in old.option_names()})
-        if basis.lowest_order is not None:
-            most = largest_within(basis, self._store.study.dimension, MAX_TERMS).order
-            order = 3 if old.lowest_order is None else old.order
-            basis = basis.but(order=min(max(order, basis.lowest_order), most))
-        self._set("basis", ("basis",), basis)
-
-    def _fill_rules(self) -> None:
-        self.rules.clear()
-        for rule in (None, *RULE_TITLES):
-            title = RULE_TITLES[rule] if rule else "hand"
-            action = self.rules.addAction(f"By {title}", partial(self._set_rule, rule))
-            action.setCheckable(True)
-            action.setChecked(rule == self.card.rule)
+    def _choose_family(self, name: str) -> None:
+        experiment, old = self._store.study.experiment, self.card.family
+        family = experiment.families()[name]
+        if type(family) is type(old):
+            family = family.but(**{option: getattr(old, option) for option in old.option_names()})
+        if family.lowest_order is not None:
+            most = largest_within(family, experiment.dimension, MAX_TERMS).order
+            order = _FIRST_ORDER if old.lowest_order is None else old.order
+            family = family.but(order=min(max(order, family.lowest_order), most))
+        self.change("basis", lambda card: card.with_family(family))
+        self.basis.present(self.card.family.name)
 
     def _fill_actions(self) -> None:
-        menu, store, position = self.actions_menu, self._store, self._position
+        menu, position, card = self.actions_menu, self._position, self.card
+        count = len(self._store.study.experiment.cards)
         menu.clear()
-        if store.study.view.page != "values":
-            strength = 0 if self.card.ridge else FIRST_RIDGE
-            ridge = menu.addAction("Ridge", lambda: self._set("ridge", ("ridge",), strength))
-            ridge.setCheckable(True)
-            ridge.setChecked(bool(self.card.ridge))
         duplicate = menu.addAction(
             "Duplicate",
-            lambda: store.edit(
-                "duplicate a card", lambda s: s.adding(s.cards[position], position + 1)
-            ),
+            lambda: self._edit("duplicate a card", lambda each: each.adding(card, position + 1)),
         )
-        duplicate.setEnabled(len(store.study.cards) < MAX_CARDS)
+        duplicate.setEnabled(count < MAX_CARDS)
         remove = menu.addAction(
-            "Remove", lambda: store.edit("remove a card", lambda s: s.removing(position))
+            "Remove", lambda: self._edit("remove a card", lambda each: each.removing(position))
         )
-        remove.setEnabled(len(store.study.cards) > 1)
+        remove.setEnabled(count > 1)
 
 
 @lru_cache(maxsize=128)
-def _highest_orders(basis: Basis, dimension: int) -> tuple[int, int]:
-    """The end of the slider, and of the spinner."""
-    easy = min(_SLIDER_ORDERS, largest_within(basis, dimension, _SLIDER_TERMS).order)
-    return easy, largest_within(basis, dimension, MAX_TERMS).order
+def _highest_orders(family: Family, dimension: int) -> tuple[int, int]:
+    """The end of the slider, and that of the spin box."""
+    easy = min(_SLIDER_ORDERS, largest_within(family, dimension, _SLIDER_TERMS).order)
+    return easy, largest_within(family, dimension, MAX_TERMS).order

@@ -1,16 +1,22 @@
 """The row of cards, one column each, which scroll beside the target when they no longer fit."""
 
+from typing import Any
+
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QApplication, QFrame, QScrollBar, QWidget
 
-from basisgui.core.bases.catalogue import named_bases
 from basisgui.core.selection.orders import largest_within
-from basisgui.core.study.card import MAX_CARDS, Card
+from basisgui.core.study.card import MAX_CARDS
+from basisgui.core.study.experiment import Experiment
+from basisgui.core.study.fitting import Fitting
+from basisgui.core.study.prediction import Prediction
 from basisgui.core.study.study import Study
+from basisgui.gui.cards.feature_card import FeatureCardView
+from basisgui.gui.cards.fit_card import FitCardView
 from basisgui.gui.cards.frame import CardFrame, TargetCard
 from basisgui.gui.cards.model_card import ModelCard
-from basisgui.gui.pages.scene import Caption, Scene
+from basisgui.gui.pages.scene import PENDING, Caption, Scene
 from basisgui.gui.plots.drawing import MARGIN
 from basisgui.gui.plots.view_state import ViewState
 from basisgui.gui.store import Store
@@ -21,6 +27,10 @@ _GAP = 8
 _NARROWEST = 26
 # What a new card tries, in this order.
 _SUGGESTED = ("poly", "fourier", "spline", "rbf", "trig", "cosine", "tiles", "poly-q")
+_VIEWS: dict[type[Experiment], type[ModelCard[Any]]] = {
+    Fitting: FitCardView,
+    Prediction: FeatureCardView,
+}
 
 
 class CardStrip(QFrame):
@@ -34,7 +44,7 @@ class CardStrip(QFrame):
         self._window = QWidget(self)
         self.target = TargetCard(player)
         self.target.setParent(self)
-        self.cards: list[ModelCard] = []
+        self.cards: list[ModelCard[Any]] = []
         self.add = button("+", "Add a card", self.add_card, framed=True)
         self.add.setParent(self)
         self.scroll_bar = QScrollBar(Qt.Orientation.Horizontal)
@@ -62,13 +72,8 @@ class CardStrip(QFrame):
         """Takes down the numbers of a study that is no longer the present one."""
         self.target.show_caption(Caption(self.target.title.text()))
         for card in self.cards:
-            title, selection_score = (
-                card.score_title.text(),
-                "…" if card.selection_score.text() else "",
-            )
-            card.show_caption(
-                Caption("", score_title=title, score="…", selection_score=selection_score)
-            )
+            scores = tuple(score._replace(text="…") for score in card.caption.scores)
+            card.show_caption(Caption("", scores=scores))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
@@ -79,26 +84,29 @@ class CardStrip(QFrame):
         return False
 
     def _refresh(self) -> None:
-        count, had = len(self._store.study.cards), len(self.cards)
-        for card in self.cards[count:]:
+        experiment = self._store.study.experiment
+        view = _VIEWS[type(experiment)]
+        count, had = len(experiment.cards), len(self.cards)
+        kept = min(count, had) if all(type(card) is view for card in self.cards) else 0
+        for card in self.cards[kept:]:
             # Its controls may commit as they lose the focus, and there is no such card any more.
             for control in card.findChildren(QWidget):
                 control.blockSignals(True)
             card.hide()
             card.setParent(None)
             card.deleteLater()
-        del self.cards[count:]
-        for position in range(had, count):
-            self.cards.append(ModelCard(self._store, position))
+        del self.cards[kept:]
+        for position in range(kept, count):
+            self.cards.append(view(self._store, position))
             self.cards[-1].setParent(self._window)
-            self.cards[-1].show_caption(Caption("", score="…"))
+            self.cards[-1].show_caption(Caption("", scores=(PENDING,)))
         for card in self.cards:
             card.refresh(self._view_state.look.theme)
             card.show()
         self.add.setEnabled(count < MAX_CARDS)
-        if count != had:
+        if count != had or kept < count:
             self._arrange()
-        if count == had + 1:
+        if count == kept + 1 == had + 1:
             self.scroll_bar.setValue(self.scroll_bar.maximum())
 
     def _arrange(self) -> None:
@@ -138,9 +146,9 @@ class CardStrip(QFrame):
 
 def _with_new_card(study: Study) -> Study:
     """A family that is not there yet, of about the size of the others."""
-    present = {card.basis.name for card in study.cards}
-    basis = named_bases()[next((name for name in _SUGGESTED if name not in present), _SUGGESTED[0])]
-    terms = max(card.basis.term_count(study.dimension) for card in study.cards)
-    last = study.cards[-1]
-    basis = largest_within(basis, study.dimension, min(terms, 400))
-    return study.adding(Card(basis=basis, rule=last.rule, penalty=last.penalty))
+    experiment = study.experiment
+    present = {card.family.name for card in experiment.cards}
+    name = next((name for name in _SUGGESTED if name not in present), _SUGGESTED[0])
+    terms = max(card.family.term_count(experiment.dimension) for card in experiment.cards)
+    family = largest_within(experiment.families()[name], experiment.dimension, min(terms, 400))
+    return study.with_experiment(experiment.adding(experiment.cards[-1].successor(family)))

@@ -90,7 +90,7 @@ class DataTab(QWidget):
     @property
     def source(self) -> TableSource | None:
         """A table that waits for its columns to be chosen, or else the study's."""
-        source = self._store.study.source
+        source = self._store.study.fitting.source
         return self._opener.waiting or (source if source.kind == "table" else None)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -116,7 +116,7 @@ class DataTab(QWidget):
                 "The target is a formula. Open, drop or paste a table to see it here."
             )
             return
-        current = scene and scene.dataset and scene.study.source == source
+        current = scene and scene.dataset and scene.study.fitting.source == source
         notes = scene.dataset.observations.notes if scene and scene.dataset and current else ()
         more = (note for note in notes if note not in source.table.summary)
         self.summary.setText(" ".join([source.table.summary, *more]).strip())

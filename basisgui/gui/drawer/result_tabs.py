@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from basisgui.core.errors import InputError
 from basisgui.core.export.code import ALL_DIGITS, LANGUAGES
-from basisgui.core.export.model import is_polynomial
 from basisgui.gui.drawer.table_view import TableView
 from basisgui.gui.pages.inspector import inspection
 from basisgui.gui.pages.reports import Column, ExportOptions, Formula, TableContent, Weights
@@ -182,15 +181,16 @@ class FormulaTab(ResultTab):
         self.setLayout(column(self.remark, self.code, spacing=2, margins=(12, 2, 8, 0)))
 
     def work(self, scene: Scene) -> Callable[[], Formula]:
-        position, fits = self.card.chosen, scene.study.view.page != "values"
-        polynomial = fits and is_polynomial(scene.study.cards[position].basis)
-        self.language.setVisible(fits)
-        self.digits.setVisible(fits)
-        self.plain.setVisible(polynomial)
-        options = ExportOptions(
-            self.language.chosen, self.digits.chosen, polynomial and self.plain.isChecked()
-        )
-        return lambda: scene.report.formula(position, options if fits else ExportOptions())
+        position, report = self.card.chosen, scene.report
+        has_choice = len(report.languages) > 1
+        self.language.setVisible(has_choice)
+        self.digits.setVisible(has_choice)
+        self.plain.setVisible(report.is_polynomial(position))
+        options = ExportOptions()
+        if has_choice:
+            plain = report.is_polynomial(position) and self.plain.isChecked()
+            options = ExportOptions(self.language.chosen, self.digits.chosen, plain)
+        return lambda: report.formula(position, options)
 
     def present(self, result: Formula) -> None:
         self.code.setPlainText(result.text)

@@ -5,11 +5,12 @@ from functools import partial
 from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QWidget
 
+from basisgui.core.bases.basis import Basis
 from basisgui.core.data.dataset import Dataset
 from basisgui.core.limits import MAX_TERMS
 from basisgui.core.selection.scores import selection_score_of
 from basisgui.core.selection.search import NEARLY, Candidate, search
-from basisgui.core.study.card import MAX_CARDS, Card
+from basisgui.core.study.card import MAX_CARDS, FitCard
 from basisgui.gui.drawer.table_view import TableView
 from basisgui.gui.pages.reports import Column, TableContent
 from basisgui.gui.pages.scene import Scene
@@ -51,7 +52,7 @@ class SearchTab(QWidget):
         if scene.dataset is not None:
             self._worker.cancel()
             self._show(scene.dataset, [])
-            own = [card.basis for card in scene.study.cards]
+            own = [c.family for c in scene.study.fitting.cards if isinstance(c.family, Basis)]
             work = partial(search, scene.dataset, self.budget.chosen, own)
             self._worker.submit("Searching", work, partial(self._show, scene.dataset))
 
@@ -67,8 +68,8 @@ class SearchTab(QWidget):
         ]
         rows = [
             [
-                candidate.basis.title,
-                candidate.basis.order_if_any,
+                candidate.method.family.title,
+                candidate.method.family.order_if_any,
                 *(
                     candidate.terms,
                     candidate.selection_score,
@@ -84,18 +85,20 @@ class SearchTab(QWidget):
         )
 
     def _add(self, index: QModelIndex) -> None:
-        basis, study = self._candidates[self.view.table.order[index.row()]].basis, self._store.study
-        if any(card.basis == basis and not (card.rule or card.ridge) for card in study.cards):
+        method = self._candidates[self.view.table.order[index.row()]].method
+        fitting = self._store.study.fitting
+        if any(card.method == method and not card.rule for card in fitting.cards):
             self.remark.say("That model is a card already.")
-        elif len(study.cards) == MAX_CARDS:
+        elif len(fitting.cards) == MAX_CARDS:
             self._store.refused.emit(f"There are {MAX_CARDS} cards already: remove one first.")
         else:
-            self._store.edit("add a card", lambda study: study.adding(Card(basis=basis)))
+            added = fitting.adding(FitCard(method=method))
+            self._store.edit("add a card", lambda study: study.but(fitting=added))
 
     def _forget_if_outdated(self) -> None:
         study = self._store.study
-        if (study.source, study.every) != self._searched:
-            self._searched = study.source, study.every
+        if (study.fitting.source, study.fitting.every) != self._searched:
+            self._searched = study.fitting.source, study.fitting.every
             self._worker.cancel()
             self.view.present(TableContent([], []))
             self.remark.say("Search ranks the best order of every family for these samples.")

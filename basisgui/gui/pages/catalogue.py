@@ -8,18 +8,26 @@ from basisgui.core.selection.scored_fit import Failure
 from basisgui.core.study.evaluator import Evaluator
 from basisgui.core.study.study import Page, Study
 from basisgui.gui.pages.compare.page import compare
+from basisgui.gui.pages.compare.switches import add_compare_switches
 from basisgui.gui.pages.comparison import with_picked_samples
 from basisgui.gui.pages.convergence.page import convergence, with_picked_order
+from basisgui.gui.pages.convergence.switches import add_convergence_switches
 from basisgui.gui.pages.density.page import density
+from basisgui.gui.pages.density.switches import add_density_switches
 from basisgui.gui.pages.learning.page import values, with_picked_cells
+from basisgui.gui.pages.learning.switches import add_learning_switches
 from basisgui.gui.pages.reports import FitReport
-from basisgui.gui.pages.scene import Caption, Scene
+from basisgui.gui.pages.scene import UNDEFINED, Caption, Scene
 from basisgui.gui.plots.pictures import Notice, PlotCell, PlotLayout
+from basisgui.gui.widgets.form import Switches
 
 
 class PageKind(NamedTuple):
     title: str
     compose: Callable[[Evaluator, Study], Iterator[Scene]]
+    add_switches: Callable[[Switches], None]
+    # What the status bar calls the work of composing it.
+    activity: str = "Fitting"
     hint: str = "Drag a plot to turn or move it, scroll to zoom, double-click to enlarge."
     # The name of the edit that picking points of its plots makes, and that edit.
     picking: str = "exclude or restore samples"
@@ -27,21 +35,24 @@ class PageKind(NamedTuple):
 
 
 PAGES: dict[Page, PageKind] = {
-    "compare": PageKind("Compare", compare),
+    "compare": PageKind(title="Compare", compose=compare, add_switches=add_compare_switches),
     "convergence": PageKind(
-        "Convergence",
-        convergence,
-        "Click a point to give its card that order.",
-        "change order",
-        with_picked_order,
+        title="Convergence",
+        compose=convergence,
+        add_switches=add_convergence_switches,
+        hint="Click a point to give its card that order.",
+        picking="change order",
+        pick=with_picked_order,
     ),
-    "density": PageKind("Sample density", density),
+    "density": PageKind(title="Sample density", compose=density, add_switches=add_density_switches),
     "values": PageKind(
-        "Value functions",
-        values,
-        "Click a cell of the true values to edit the grid; double-click to enlarge a plot.",
-        "edit the grid",
-        with_picked_cells,
+        title="Value functions",
+        compose=values,
+        add_switches=add_learning_switches,
+        activity="Learning",
+        hint="Click a cell of the true values to edit the grid; double-click to enlarge a plot.",
+        picking="edit the grid",
+        pick=with_picked_cells,
     ),
 }
 
@@ -52,11 +63,15 @@ def scenes(evaluator: Evaluator, study: Study) -> Iterator[Scene]:
     try:
         yield from PAGES[study.view.page].compose(evaluator, study)
     except InputError as error:
+        cards, message = study.experiment.cards, str(error)
         yield Scene(
-            study,
-            "",
-            Caption("Target", warnings=(str(error),), score="", score_title=""),
-            tuple(Caption(card.basis.title, order=card.basis.order) for card in study.cards),
-            PlotLayout((PlotCell(Notice(str(error)), 0, "all"),)),
-            FitReport(study.cards, [Failure(str(error))] * len(study.cards), None),
+            study=study,
+            title="",
+            target=Caption("Target", warnings=(message,)),
+            captions=tuple(
+                Caption(card.family.title, order=card.family.order, scores=(UNDEFINED,))
+                for card in cards
+            ),
+            plots=PlotLayout((PlotCell(Notice(message), row=0, column="all"),)),
+            report=FitReport(cards=cards, results=[Failure(message)] * len(cards), winner=None),
         )

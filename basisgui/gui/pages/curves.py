@@ -7,7 +7,6 @@ import numpy as np
 
 from basisgui.core.arrays import Array, Mask
 from basisgui.core.data.dataset import Dataset
-from basisgui.core.fitting import uncertainty
 from basisgui.core.selection.scored_fit import ScoredFit
 from basisgui.gui.pages.scales import Ends, ends_of, input_scale, padded
 from basisgui.gui.plots.pictures import Band, Beyond, Dots, Key, Layer, Line, Scale, Shape, Targets
@@ -89,19 +88,15 @@ def fit_curve(scored: ScoredFit, ink: Ink, view: Scale | None) -> Curve:
     x = _fine_points(scored, view)
     (span,) = scored.fit.domain
     with np.errstate(all="ignore"):
-        y = scored.fit.at([x])
+        y = scored.fit.model.at([x])
     return Curve(Line(x, y, ink), ends_of(y[(x >= span.low) & (x <= span.high)]))
 
 
 def bands(scored: ScoredFit, line: Line) -> tuple[Band, ...]:
-    if uncertainty.obstacle(scored.fit):
+    if scored.fit.no_interval_reason:
         return ()
-    confidence, prediction = uncertainty.intervals(scored.fit, [line.x])
-    with np.errstate(all="ignore"):
-        halves = ((prediction, 0.1), (confidence, 0.25))
-        return tuple(
-            Band(line.x, line.y - h, line.y + h, line.ink, opacity) for h, opacity in halves
-        )
+    confidence, prediction = scored.fit.bands_at([line.x])
+    return Band(line.x, *prediction, line.ink, 0.1), Band(line.x, *confidence, line.ink, 0.25)
 
 
 class Residuals(NamedTuple):
@@ -122,7 +117,7 @@ def true_error(scored: ScoredFit, ink: Ink) -> Curve:
     truth, x = scored.dataset.observations.truth, _fine_points(scored, None)
     assert truth is not None
     with np.errstate(all="ignore"):
-        error = truth([x]) - scored.fit.at([x])
+        error = truth([x]) - scored.fit.model.at([x])
     return Curve(Line(x, error, ink, 1.4), ends_of(error))
 
 

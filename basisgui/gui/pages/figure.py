@@ -34,6 +34,7 @@ from basisgui.gui.theme import LIGHT, Ink
 FORMATS = (".png", ".svg", ".pdf")
 SMALLEST, LARGEST = 200, 10_000
 _COLUMN, _ROW, _EDGE, _TITLE, _LINE = 290, 250, 10, 32, 16
+_HEADING_LINES, _HEADING_CHARACTERS = 8, 44
 # Points a side of a surface: in pixels, and in vector files, whose size grows with it.
 _RASTER_MESH, _VECTOR_MESH = 72, 42
 
@@ -51,7 +52,7 @@ class Figure:
         cls, scene: Scene, look: PlotStyle, place: tuple[int, int | str] | None = None
     ) -> "Figure":
         """Of the whole page, or of the one plot at `place`."""
-        inks: list[Ink] = ["text", *(card.colour for card in scene.study.cards)]
+        inks: list[Ink] = ["text", *(card.colour for card in scene.study.experiment.cards)]
         headings = list(zip(map(_heading, (scene.target, *scene.captions)), inks, strict=True))
         plots = scene.plots.only(place) if place else scene.plots
         if place:
@@ -135,18 +136,14 @@ def save_page(study: Study, path: Path, size: QSize | None = None) -> None:
 
 
 def _heading(caption: Caption) -> list[str]:
-    score = f"{caption.score_title} {caption.score}".strip()
-    lines = [" · ".join(filter(None, [caption.terms, score]))]
-    lines += (
-        [f"{caption.selection_score_title} {caption.selection_score}"]
-        if caption.selection_score
-        else []
-    )
-    lines[-1] += " · best" if caption.best else ""
-    words = (*caption.details, *caption.reading.splitlines(), *caption.warnings)
-    return [caption.heading, *lines, *(line for text in words for line in textwrap.wrap(text, 44))][
-        :8
-    ]
+    """The lines above a column, the first of which names its model."""
+    scores = [f"{score.title} {score.text}".strip() for score in caption.scores]
+    lines = [" · ".join(filter(None, [caption.terms, *scores[:1]])), *scores[1:]]
+    if caption.best:
+        lines[-1] += " · best"
+    for text in (*caption.details, *caption.value.splitlines(), *caption.warnings):
+        lines += textwrap.wrap(text, _HEADING_CHARACTERS)
+    return [caption.heading, *lines][:_HEADING_LINES]
 
 
 def _svg(buffer: QBuffer, size: QSize) -> QPaintDevice:

@@ -46,7 +46,8 @@ def _term(weights: Weights, term: int) -> list[PlotCell]:
     scales = [padded(name, span) for name, span in zip(names, weights.domain, strict=True)]
     axes = [np.linspace(s.low, s.high, 600 if len(scales) == 1 else 120) for s in scales]
     with np.errstate(all="ignore"):
-        values = weights.terms.on_grid(np.eye(1, len(weights.labels), term)[0], axes)
+        mesh = np.meshgrid(*axes, indexing="ij")
+        values = weights.term(term, [x.ravel() for x in mesh]).reshape(mesh[0].shape)
     if len(axes) == 1:
         line = Line(axes[0], values, weights.colour)
         return [

@@ -112,7 +112,7 @@ def target_pictures(background: MapBackground) -> Pictures:
 def fit_pictures(background: MapBackground, scored: ScoredFit) -> Pictures:
     axes = _fine_axes(background.dataset)
     with np.errstate(all="ignore"):
-        return _smooth(background, axes, scored.fit.on(axes))
+        return _smooth(background, axes, scored.fit.model.on(axes))
 
 
 class Errors(NamedTuple):
@@ -129,7 +129,7 @@ def errors(scored: ScoredFit) -> Errors:
         return Errors(samples, _usual_ends(dataset.without_excluded(samples.values)))
     axes = _fine_axes(dataset)
     with np.errstate(all="ignore"):
-        values = truth(np.ix_(*axes)) - scored.fit.on(axes)
+        values = truth(np.ix_(*axes)) - scored.fit.model.on(axes)
     return Errors(Grid(axes, values), _usual_ends(values))
 
 

@@ -3,23 +3,20 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Generic, NamedTuple, TypeVar
+from typing import ClassVar, Generic, NamedTuple, TypeVar
 
-from basisgui.core.arrays import Array
-from basisgui.core.bases.basis import Basis
-from basisgui.core.bases.design import Design
+from basisgui.core.arrays import Array, Coordinates
 from basisgui.core.data.domain import Domain
 from basisgui.core.errors import InputError
-from basisgui.core.export.code import export_fit, export_learned
-from basisgui.core.fitting.notes import weight_notes
-from basisgui.core.learning.training import Training
+from basisgui.core.export.code import LANGUAGES
 from basisgui.core.selection.scored_fit import Failure, ScoredFit
 from basisgui.core.selection.scores import scores_for
 from basisgui.core.study import csv_tables
 from basisgui.core.study.card import Card
 from basisgui.core.text import score_text
 
-Model = TypeVar("Model", ScoredFit, Training)
+# What became of a card that did not fail.
+Answer = TypeVar("Answer")
 
 
 class Column(NamedTuple):
@@ -42,8 +39,8 @@ class Weights(NamedTuple):
     values: Array
     standard_errors: Array | None
     remark: str
-    # The labelled terms themselves, for the inspector.
-    terms: Design
+    # One of the labelled terms at some points, for the inspector.
+    term: Callable[[int, Coordinates], Array]
     domain: Domain
     colour: int
 
@@ -63,26 +60,33 @@ class Formula(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class _Report(ABC, Generic[Model]):
+class Report(ABC, Generic[Answer]):
+    # Those that its formulas can be written in.
+    languages: ClassVar[tuple[str, ...]] = tuple(LANGUAGES)
+
     cards: Sequence[Card]
-    results: Sequence[Model | Failure]
+    results: Sequence[Answer | Failure]
     # The position of the best.
     winner: int | None
 
-    def model(self, position: int) -> Model:
+    def model(self, position: int) -> Answer:
         result = self.results[position]
         if isinstance(result, Failure):
             raise InputError(result.message)
         return result
 
     @property
-    def models(self) -> list[tuple[Card, Model]]:
+    def models(self) -> list[tuple[Card, Answer]]:
         pairs = zip(self.cards, self.results, strict=True)
         return [(card, result) for card, result in pairs if not isinstance(result, Failure)]
 
-    def _name(self, model: Model, basis: Basis) -> str:
+    def _name(self, model: Answer, name: str) -> str:
         best = self.winner is not None and self.results[self.winner] is model
-        return basis.heading + (" ★" if best else "")
+        return name + (" ★" if best else "")
+
+    def is_polynomial(self, position: int) -> bool:
+        """Whether a card's formula can be written in plain powers."""
+        return False
 
     @abstractmethod
     def scores(self) -> TableContent: ...
@@ -98,30 +102,36 @@ class _Report(ABC, Generic[Model]):
         """The rows of a CSV file of "scores", "weights" or "values"."""
 
 
-class FitReport(_Report[ScoredFit]):
+class FitReport(Report[ScoredFit]):
     def scores(self) -> TableContent:
         scores = scores_for([scored for _, scored in self.models])
         columns = [
             Column("Basis", numeric=False),
             *(Column(s.title, s.meaning, s.text) for s in scores),
         ]
-        rows = [[self._name(o, o.fit.basis), *(s.of(o) for s in scores)] for _, o in self.models]
+        rows = [[self._name(o, o.fit.name), *(s.of(o) for s in scores)] for _, o in self.models]
         return TableContent(columns, rows, [card.colour for card, _ in self.models])
 
     def weights(self, position: int) -> Weights:
         fit = self.model(position).fit
-        basis, remark = fit.basis, _where(fit.scaling) + " ".join(weight_notes(fit))
-        terms = basis.labelled(fit.domain)
-        colour = self.cards[position].colour
         return Weights(
-            fit.labels, fit.weights, fit.standard_errors, remark, terms, fit.domain, colour
+            labels=fit.labels,
+            values=fit.weights,
+            standard_errors=fit.standard_errors,
+            remark=where_text(fit.scaling) + " ".join(fit.weight_notes),
+            term=fit.model.term,
+            domain=fit.domain,
+            colour=self.cards[position].colour,
         )
 
+    def is_polynomial(self, position: int) -> bool:
+        result = self.results[position]
+        return isinstance(result, ScoredFit) and result.fit.model.is_polynomial
+
     def formula(self, position: int, options: ExportOptions) -> Formula:
-        scored = self.model(position)
-        seen = scored.dataset.observations
-        code = export_fit(scored.fit, options.language, seen, options.digits, options.plain)
-        cells = " Put x in A2" + (", y in B2" if len(seen.domain) > 1 else "") + "."
+        fit = self.model(position).fit
+        code = fit.code(options.language, options.digits, options.plain)
+        cells = " Put x in A2" + (", y in B2" if len(fit.domain) > 1 else "") + "."
         verdict = code.verdict + (cells if options.language.startswith("excel") else "")
         return Formula(code.text, verdict, code.relative <= 1e-6)
 
@@ -134,62 +144,5 @@ class FitReport(_Report[ScoredFit]):
         return rows([scored for _, scored in self.models])
 
 
-@dataclass(frozen=True, eq=False)
-class LearningReport(_Report[Training]):
-    frame: int
-
-    def scores(self) -> TableContent:
-        columns = [
-            Column("Basis", numeric=False),
-            Column("Terms", "The number of weights.", str),
-            Column("Step size", "α in the update of the weights.", lambda step: f"{step:g}"),
-            Column("Best fit", "The least RMSE that any weights give: the error of the basis."),
-            Column("TD fixed point", "The RMSE at which TD(0) settles with ever smaller steps."),
-            Column("Learned", "The RMSE of the learned values, averaged over the runs."),
-        ]
-        rows: list[csv_tables.Row] = [
-            [
-                *(
-                    self._name(t, t.basis),
-                    t.features.shape[1],
-                    t.step_size,
-                    t.best_rmse,
-                    t.fixed_point_rmse,
-                ),
-                t.errors[self.frame] if self.frame < len(t.errors) else None,
-            ]
-            for _, t in self.models
-        ]
-        return TableContent(columns, rows, [card.colour for card, _ in self.models])
-
-    def weights(self, position: int) -> Weights:
-        training = self.model(position)
-        basis, domain = training.basis, training.process.domain
-        labels, scaling = basis.feature_labels(domain)
-        values, colour = training.weights_at(self.frame), self.cards[position].colour
-        return Weights(
-            labels, values, None, _where(scaling), basis.features(domain), domain, colour
-        )
-
-    def formula(self, position: int, options: ExportOptions) -> Formula:
-        if options.language != "python":
-            raise InputError("Features and learned weights are exported as Python.")
-        text = export_learned(self.model(position), self.frame)
-        return Formula(text, "The features, and the weights that the first run has learned.")
-
-    def table(self, which: str) -> Iterable[csv_tables.Row]:
-        if which == "scores":
-            content = self.scores()
-            return [[column.title for column in content.columns], *content.rows]
-        trainings = [training for _, training in self.models]
-        if not trainings:
-            raise InputError("No card has a fit to export.")
-        rows = csv_tables.learned_weight_rows if which == "weights" else csv_tables.state_rows
-        return rows(trainings, self.frame)
-
-
-Report = FitReport | LearningReport
-
-
-def _where(scaling: str) -> str:
+def where_text(scaling: str) -> str:
     return f"Here {scaling}. " if scaling else ""

@@ -1,11 +1,25 @@
 """Everything on screen for one study, so that a caption always matches its plot."""
 
 from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 from basisgui.core.data.dataset import Dataset
 from basisgui.core.study.study import Study
 from basisgui.gui.pages.reports import Report
 from basisgui.gui.plots.pictures import PlotLayout
+from basisgui.gui.store import table_of
+
+
+class ShownScore(NamedTuple):
+    title: str
+    text: str
+    meaning: str = ""
+    # Whether the star goes by it.
+    decides: bool = False
+
+
+# In place of the score of a card that is still being fitted, and of one that has no fit.
+PENDING, UNDEFINED = ShownScore(title="", text="…"), ShownScore(title="", text="–")
 
 
 @dataclass(frozen=True)
@@ -13,29 +27,33 @@ class Caption:
     """What a card, or the target, says above its plots."""
 
     title: str
+    # A few words for each option that is not at its default.
+    options: tuple[str, ...] = ()
     details: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
     # Details that belong in the window, and not in a figure.
     remarks: tuple[str, ...] = ()
     # The fit's value at the chosen point.
-    reading: str = ""
+    value: str = ""
     # As fitted, which a rule or a default may have chosen.
     order: int | None = None
     ridge: float | None = None
     step_size: float | None = None
     terms: str = ""
-    score_title: str = "MSE"
-    score: str = "–"
-    # The score that the best is chosen by, if that is another.
-    selection_score_title: str = ""
-    selection_score: str = ""
+    # The leading score, and perhaps a second.
+    scores: tuple[ShownScore, ...] = ()
     # Why this card is the best; empty if it is not.
     best: str = ""
 
     @property
     def heading(self) -> str:
-        order = "" if self.order is None else f", order {self.order}"
-        return self.title + order + (f", ridge {self.ridge:.2g}" if self.ridge else "")
+        """The model's name in full."""
+        parts = [self.title]
+        if self.order is not None:
+            parts.append(f"order {self.order}")
+        if self.ridge:
+            parts.append(f"ridge {self.ridge:.2g}")
+        return ", ".join([*parts, *self.options])
 
 
 @dataclass(frozen=True)
@@ -45,10 +63,10 @@ class Scene:
     target: Caption
     captions: tuple[Caption, ...]
     plots: PlotLayout
-    report: Report
+    report: Report[Any]
     dataset: Dataset | None = None
-    # Of learning.
-    episode: int = 0
+    # How far learning has come; None where nothing is learned.
+    episode: int | None = None
     # Whether a fuller scene of the same study is still to come.
     growing: bool = False
 
@@ -57,11 +75,12 @@ class Scene:
         return subject_of(self.study)
 
     def is_laid_out_for(self, study: Study) -> bool:
-        own = self.study
-        return (own.view.page, len(own.cards)) == (study.view.page, len(study.cards))
+        """Whether it is of the same page, with as many cards."""
+        is_same_page = self.study.view.page == study.view.page
+        return is_same_page and len(self.captions) == len(study.experiment.cards)
 
 
 def subject_of(study: Study) -> tuple[str, object]:
     """What the plots are of; those of another subject are of no use even for a moment."""
-    source = study.source
-    return study.view.page, source.table if source.kind == "table" else source.formula
+    source = study.fitting.source
+    return study.view.page, source.formula if source.kind == "formula" else table_of(study)

@@ -15,8 +15,9 @@ from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 from basisgui.core.data.formula_source import FormulaSource
 from basisgui.core.errors import InputError
 from basisgui.core.formula.spelling import FormulaError
+from basisgui.core.study.fitting import Fitting
 from basisgui.core.study.study import Study
-from basisgui.gui.store import Store
+from basisgui.gui.store import Store, table_of
 from basisgui.gui.widgets.builders import ElidedLabel, label, set_tone
 from basisgui.gui.widgets.controls import is_for_history
 
@@ -92,10 +93,8 @@ class FormulaBar(QWidget):
             return
 
         def change(study: Study) -> Study:
-            page = "compare" if study.view.page == "values" else study.view.page
-            return (study if source == study.source else study.with_source(source)).looking(
-                page=page
-            )
+            is_new = source != study.fitting.source
+            return (study.with_source(source) if is_new else study).showing_fits()
 
         if not self._store.continues(self):
             self._displaced = not self._text()
@@ -103,11 +102,10 @@ class FormulaBar(QWidget):
         self._describe()
 
     def _refresh(self) -> None:
-        source = self._store.study.source
+        source = self._store.study.fitting.source
         if source.kind == "formula":
             self._last_formula = source
-        learning = self._store.study.view.page == "values"
-        shown = learning, source.formula if source.kind == "formula" else source.table
+        shown = self._text(), self._shows_fits, table_of(self._store.study)
         if shown != self._shown:
             self._shown = shown
             if self.box.text() != (text := self._text()):
@@ -116,20 +114,23 @@ class FormulaBar(QWidget):
                     self.box.setCursorPosition(len(text) if len(text) < 60 else 0)
             self._describe()
 
+    @property
+    def _shows_fits(self) -> bool:
+        return isinstance(self._store.study.experiment, Fitting)
+
     def _text(self) -> str:
-        study = self._store.study
-        shown = study.view.page != "values"
-        return study.source.formula if study.source.kind == "formula" and shown else ""
+        source = self._store.study.fitting.source
+        return source.formula if source.kind == "formula" and self._shows_fits else ""
 
     def _describe(self) -> None:
-        source = self._store.study.source
-        if self._store.study.view.page == "values":
+        source = self._store.study.fitting.source
+        if not self._shows_fits:
             self.box.setPlaceholderText("State values (type a formula to fit that instead)")
             self._say("v(s) ≈ φ(s)ᵀw, with each card's basis as the features φ")
         elif source.kind == "formula":
             self.box.setPlaceholderText("A function of x, or of x and y")
             self._say(f"read as {source.reading}")
-        else:
+        elif source.kind == "table":
             self.box.setPlaceholderText(f"{source.name} (type a formula to fit that instead)")
             self._say(source.table.summary or "The table is kept in the study.")
 

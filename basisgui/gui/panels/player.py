@@ -61,10 +61,12 @@ class Player(QWidget):
         self._show_state()
 
     def _show(self, scene: Scene) -> None:
-        learning, last = scene.study.view.page == "values", scene.study.learning.current.episodes
-        self.setVisible(learning)
-        if not learning or scene.study.view.episode is None:
+        self.setVisible(scene.episode is not None)
+        if scene.episode is None or scene.study.view.episode is None:
             self._timer.stop()
+        if scene.episode is None:
+            return
+        last = scene.study.prediction.learning.current.episodes
         with QSignalBlocker(self.slider):
             self.slider.setRange(0, last)
             self.slider.setSingleStep(-(-last // MAX_FRAMES))

@@ -94,8 +94,7 @@ class Opener(QObject):
     def _use(self, request: _Request, read: tuple[TableSource, bool]) -> None:
         source, unclear = read
         if unclear:
-            if self._store.study.view.page == "values":
-                self._store.look(page="compare")
+            self._store.look(page=self._store.study.showing_fits().view.page)
             self.waiting = source
             self._banner.ask(
                 f"{request.name} has {len(source.table.names)} columns of numbers: "

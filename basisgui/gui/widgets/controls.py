@@ -1,15 +1,15 @@
 """Controls that all work alike: `present` shows a value, and `edited` carries a new one."""
 
 from collections.abc import Callable, Mapping
-from typing import Any, get_args
+from typing import Any
 
-from pydantic.fields import FieldInfo
 from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QButtonGroup, QCheckBox, QComboBox, QLineEdit, QSpinBox, QWidget
 
 from basisgui.core.data.formula_source import Range
 from basisgui.core.errors import InputError
+from basisgui.core.fields import Declaration
 from basisgui.core.formula.reading import read_number
 from basisgui.core.text import shortest
 from basisgui.gui.widgets.builders import button, label, row, set_tone
@@ -207,18 +207,20 @@ class Segments(QWidget):
 Control = IntBox | TextBox | RangeBox | Choice | Toggle | Segments
 
 
-def control_for(field: FieldInfo) -> Control:
-    """A control for a field's type and limits, which are declared only there."""
-    kinds = set(get_args(field.annotation) or [field.annotation])
-    blank = "auto" if type(None) in kinds else ""
-    if bool in kinds:
+def control_for(field: Declaration) -> Control:
+    """A control for a field's type, choices and limits, which are declared only there."""
+    blank = "auto" if field.optional else ""
+    if field.choices:
+        return Choice(field.choices)
+    if field.kind is bool:
         return Toggle()
-    if int in kinds:
-        limits = {
-            name: getattr(m, name)
-            for m in field.metadata
-            for name in ("ge", "le")
-            if hasattr(m, name)
-        }
-        return IntBox(limits["ge"], limits.get("le", _LARGEST_INT), blank)
-    return number_box(blank) if float in kinds else TextBox()
+    if field.kind is int:
+        return int_box(field, blank)
+    if field.kind is float:
+        return number_box(blank)
+    return TextBox(blank=blank)
+
+
+def int_box(field: Declaration, blank: str = "") -> IntBox:
+    """A spin box with a field's limits."""
+    return IntBox(int(field.least or 0), int(field.most or _LARGEST_INT), blank)

@@ -1,23 +1,30 @@
-"""Bindings controls to places in the study."""
+"""Binds controls to places in the study."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, Qt
-from PySide6.QtWidgets import QFormLayout, QWidget
+from PySide6.QtWidgets import QFormLayout, QHBoxLayout, QWidget
 
-from basisgui.core.frozen import Path
+from basisgui.core.fields import Declaration, declaration
+from basisgui.core.frozen import Frozen, Path
 from basisgui.core.study.study import Study
 from basisgui.gui.store import Store
-from basisgui.gui.widgets.builders import label, set_tip
-from basisgui.gui.widgets.controls import Control, RangeBox, TextBox
+from basisgui.gui.widgets.builders import holding, label, row, set_tip
+from basisgui.gui.widgets.controls import Control, RangeBox, TextBox, control_for
 
 Applies = Callable[[Study], bool]
-AnyControl = TypeVar("AnyControl", bound=Control)
+# For an edit that is more than setting one value.
+Change = Callable[[Study, Any], Study]
 
 
 def always(study: Study) -> bool:
     return True
+
+
+def sentence_case(title: str) -> str:
+    """With a capital, unless it starts with a Greek symbol."""
+    return title[0].upper() + title[1:] if title[:1].isascii() else title
 
 
 class _Binding(NamedTuple):
@@ -38,24 +45,26 @@ class Bindings(QObject):
 
     def bind(
         self,
-        control: AnyControl,
+        control: Control,
         path: Path,
+        *,
         name: str,
         tip: str,
         applies: Applies = always,
-        change: Callable[[Study, Any], Study] | None = None,
-    ) -> AnyControl:
-        """`change` is for an edit that is more than setting the value at `path`."""
+        change: Change | None = None,
+    ) -> Control:
+        """Returns the control, which now shows and edits the value at `path`."""
         store = self._store
+
+        def changed(study: Study, value: Any) -> Study:
+            return change(study, value) if change else study.setting(path, value)
 
         def edit(value: Any) -> None:
             if not applies(store.study):
                 return
             if path[0] == "view":
                 store.look(**{str(path[1]): value})
-            elif not store.edit(
-                f"change {name}", lambda s: change(s, value) if change else s.setting(path, value)
-            ):
+            elif not store.edit(f"change {name}", lambda study: changed(study, value)):
                 control.present(store.study.value_at(path))
 
         control.edited.connect(edit)
@@ -65,6 +74,27 @@ class Bindings(QObject):
         set_tip(control, tip)
         self._bindings.append(_Binding(control, path, applies))
         return control
+
+    def bind_field(
+        self,
+        owner: type[Frozen],
+        path: Path,
+        applies: Applies = always,
+        *,
+        change: Change | None = None,
+        control: Control | None = None,
+    ) -> tuple[Declaration, Control]:
+        """For a field of `owner` at the end of `path`: its declaration, and a bound control."""
+        field = declaration(owner, str(path[-1]))
+        control = self.bind(
+            control or control_for(field),
+            path,
+            name=field.title,
+            tip=field.description,
+            applies=applies,
+            change=change,
+        )
+        return field, control
 
     def show_when(self, applies: Applies, show: Callable[[bool], None]) -> None:
         self._rules.append((show, applies))
@@ -83,7 +113,8 @@ class Form(QWidget):
 
     def __init__(self, store: Store) -> None:
         super().__init__()
-        self.store, self.bindings = store, Bindings(store, self)
+        self.store = store
+        self.bindings = Bindings(store, self)
         self._rows = QFormLayout(self)
         self._rows.setContentsMargins(0, 0, 0, 0)
         self._rows.setSpacing(5)
@@ -109,15 +140,35 @@ class Form(QWidget):
 
         self.bindings.show_when(applies, show)
 
+    def field(self, owner: type[Frozen], path: Path, applies: Applies = always) -> Control:
+        """Adds a row for a field of `owner`, with the title, tip and limits that it declares."""
+        field, control = self.bindings.bind_field(owner, path, applies)
+        self.add(sentence_case(field.title), control, applies)
+        return control
+
+
+class Switches(QWidget):
+    """A page's few controls, in a row beside the tabs."""
+
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self.store = store
+        self.bindings = Bindings(store, self)
+        self._row = QHBoxLayout(self)
+        self._row.setContentsMargins(0, 0, 0, 0)
+        self._row.setSpacing(10)
+
+    def add(self, widget: QWidget, applies: Applies = always) -> None:
+        self._row.addWidget(widget)
+        self.bindings.show_when(applies, widget.setVisible)
+
+    def view_option(self, control: Control, name: str, tip: str, applies: Applies = always) -> None:
+        """Adds a control for a field of the view."""
+        self.add(self.bindings.bind(control, ("view", name), name=name, tip=tip), applies)
+
     def field(
-        self,
-        title: str,
-        control: Control,
-        path: Path,
-        tip: str,
-        applies: Applies = always,
-        change: Callable[[Study, Any], Study] | None = None,
+        self, owner: type[Frozen], path: Path, control: Control, applies: Applies = always
     ) -> None:
-        self.add(
-            title, self.bindings.bind(control, path, title.lower(), tip, applies, change), applies
-        )
+        """Adds a control for a field of `owner`, under the title that it declares."""
+        field, _ = self.bindings.bind_field(owner, path, control=control)
+        self.add(holding(row(label(sentence_case(field.title), "muted"), control)), applies)

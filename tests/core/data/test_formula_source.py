@@ -24,10 +24,10 @@ def test_noise_is_numpys_fixed_stream_however_many_blocks_it_takes():
     ("formula", "settings"),
     [
         ("log(x)", {}),
-        ("log|x - 0.1|", {"x": BOTH_SIGNS, "points": 21}),
+        ("log|x - 0.1|", {"ranges": (BOTH_SIGNS, {}), "points": 21}),
         ("tan(πx)", {"points": 101}),
-        ("1/x", {"x": BOTH_SIGNS, "points": 101}),
-        ("1/x", {"x": Range(low=-0.3, high=0.7), "points": 11}),
+        ("1/x", {"ranges": (BOTH_SIGNS, {}), "points": 101}),
+        ("1/x", {"ranges": (Range(low=-0.3, high=0.7), {}), "points": 11}),
     ],
 )
 def test_undefined_points_are_left_out_and_counted(formula, settings):
@@ -37,7 +37,7 @@ def test_undefined_points_are_left_out_and_counted(formula, settings):
 
 
 def test_a_fractional_power_of_a_negative_number_hints_at_cbrt():
-    assert "cbrt" in observe("x^(1/3)", x=BOTH_SIGNS).notes[0]
+    assert "cbrt" in observe("x^(1/3)", ranges=(BOTH_SIGNS, Range())).notes[0]
 
 
 def test_a_formula_that_is_nowhere_defined_says_so():
@@ -46,12 +46,16 @@ def test_a_formula_that_is_nowhere_defined_says_so():
 
 
 def test_chebyshev_points_include_both_ends():
-    (x,) = observe("x", x=BOTH_SIGNS, points=9, placement="chebyshev").samples.coordinates
+    (x,) = observe(
+        "x", ranges=(BOTH_SIGNS, Range()), points=9, placement="chebyshev"
+    ).samples.coordinates
     np.testing.assert_allclose(x, np.polynomial.chebyshev.chebpts2(9), atol=1e-15)
 
 
 def test_random_points_are_seeded_and_fill_the_domain():
-    first, again = (observe("xy", points=30, placement="random", y=BOTH_SIGNS) for _ in range(2))
+    first, again = (
+        observe("xy", points=30, placement="random", ranges=(Range(), BOTH_SIGNS)) for _ in range(2)
+    )
     np.testing.assert_array_equal(first.samples.coordinates, again.samples.coordinates)
     np.testing.assert_allclose(first.samples.span, [(0, 1), (-1, 1)], atol=0.02)
 
@@ -74,7 +78,7 @@ def test_a_grid_stays_one_only_while_whole_lines_go():
         ({"points": 4000}, "limit of 10,000,000"),
         ({"points": 1}, "points should be greater"),
         ({"noise": -1}, "noise should be greater"),
-        ({"x": {"low": 1, "high": 1}}, "must rise"),
+        ({"ranges": ({"low": 1, "high": 1}, {})}, "must rise"),
     ],
 )
 def test_bad_settings_are_refused(settings, cause):

@@ -7,10 +7,12 @@ import pytest
 import basisgui
 from basisgui import InputError
 from basisgui.core.bases.catalogue import parse_basis
+from basisgui.core.data.dataset import split
 from basisgui.core.data.domain import UNIT
 from basisgui.core.data.formula_source import FormulaSource
 from basisgui.core.data.variable import Variable
-from basisgui.core.export.code import export_fit
+from basisgui.core.fitting.method import parse_method
+from basisgui.core.fitting.procedure import fit_method
 from basisgui.core.formula.functions import ARITY
 from tests import engines, oracles
 
@@ -61,19 +63,19 @@ def assert_all_reproduce(cases, outputs, tolerance=1e-9):
 
 
 def test_python_reproduces_every_fit(cases):
-    modules = [engines.python_module(export_fit(fit, "python").text) for fit, _ in cases]
+    modules = [engines.python_module(fit.code("python").text) for fit, _ in cases]
     with np.errstate(all="ignore"):
         outputs = [m["f"](*points.T) for m, (_, points) in zip(modules, cases, strict=True)]
     assert_all_reproduce(cases, outputs)
 
 
 def test_c_compiles_without_a_warning_and_reproduces_every_fit(cases, tmp_path):
-    programs = [(export_fit(fit, "c").text, points) for fit, points in cases]
+    programs = [(fit.code("c").text, points) for fit, points in cases]
     assert_all_reproduce(cases, engines.run_c(tmp_path, programs))
 
 
 def test_a_spreadsheet_reproduces_every_fit(cases, tmp_path):
-    formulas = [(export_fit(fit, "excel").text, points) for fit, points in cases]
+    formulas = [(fit.code("excel").text, points) for fit, points in cases]
     assert_all_reproduce(cases, engines.run_spreadsheet(tmp_path, formulas))
     digits = re.findall(r"[1-9]\d*", " ".join(text for text, _ in formulas).replace(".", ""))
     assert max(map(len, digits)) == 15
@@ -81,7 +83,7 @@ def test_a_spreadsheet_reproduces_every_fit(cases, tmp_path):
 
 def test_c_in_float_is_as_far_off_as_it_says(tmp_path):
     fit, points = _case("spline:4", "years", 1)
-    code = export_fit(fit, "c-float")
+    code = fit.code("c-float")
     (values,) = engines.run_c(tmp_path, [(code.text, points)])
     assert "double" not in code.text
     assert (
@@ -91,7 +93,7 @@ def test_c_in_float_is_as_far_off_as_it_says(tmp_path):
 
 def test_the_semicolon_form_differs_only_in_its_marks():
     fit, _ = _case("spline:2", "years", 1)
-    local, plain = (export_fit(fit, name).text for name in ("excel-semicolon", "excel"))
+    local, plain = (fit.code(name).text for name in ("excel-semicolon", "excel"))
     assert "." not in local and ";" in local
     assert local.replace(",", ".").replace(";", ",") == plain
 
@@ -99,7 +101,7 @@ def test_the_semicolon_form_differs_only_in_its_marks():
 @pytest.mark.parametrize("spec", ["poly:2", "tiles:3", "poly:0"])
 def test_python_takes_scalars_and_integer_arrays_and_gives_the_features(spec):
     x = np.arange(2015, 2026)
-    module = engines.python_module(export_fit(basisgui.fit(x, x % 3, spec), "python").text)
+    module = engines.python_module(basisgui.fit(x, x % 3, spec).code("python").text)
     assert isinstance(module["f"](2020), float)
     assert module["f"](x).shape == x.shape
     np.testing.assert_allclose(module["phi"](x), oracles.features((x - 2015) / 10, spec))
@@ -108,7 +110,7 @@ def test_python_takes_scalars_and_integer_arrays_and_gives_the_features(spec):
 def test_plain_powers_show_how_much_they_lose():
     k = np.arange(6)
     fit = basisgui.fit(1.8e9 + 60 * k, k**3, "poly:3")
-    safe, plain = export_fit(fit, "python"), export_fit(fit, "python", plain=True)
+    safe, plain = fit.code("python"), fit.code("python", plain=True)
     np.testing.assert_allclose(
         engines.python_module(safe.text)["f"](1.8e9 + 60 * k), k**3, atol=1e-12
     )
@@ -118,7 +120,7 @@ def test_plain_powers_show_how_much_they_lose():
 
 def test_the_deviation_is_measured_at_the_printed_digits():
     fit, _ = _case("poly:5", "years", 1)
-    code, x = export_fit(fit, "python", digits=4), np.linspace(*fit.domain[0], 500)
+    code, x = fit.code("python", digits=4), np.linspace(*fit.domain[0], 500)
     missed = np.abs(engines.python_module(code.text)["f"](x) - fit.predict(x)).max()
     assert code.deviation == pytest.approx(missed, rel=0.05)
     assert f"{code.deviation:.2g}" in code.text
@@ -126,16 +128,14 @@ def test_the_deviation_is_measured_at_the_printed_digits():
 
 def test_latex_is_a_sum_of_powers_with_its_scaling():
     x = np.arange(2015, 2026)
-    text = export_fit(
-        basisgui.fit(x, 2 - (x - 2020) + (x - 2020) ** 2 / 1e7, "poly:2"), "latex"
-    ).text
+    text = basisgui.fit(x, 2 - (x - 2020) + (x - 2020) ** 2 / 1e7, "poly:2").code("latex").text
     assert r"f(x) ={}& 2 - 5\,t + 2.5 \times 10^{-6}\,t^{2} \\" in text
     assert r"t ={}& \frac{x - 2020}{5}" in text
 
 
 def test_latex_is_balanced_for_every_fit(cases):
     for fit, _ in cases:
-        text = export_fit(fit, "latex").text
+        text = fit.code("latex").text
         pairs = [("{", "}"), ("(", ")"), (r"\begin", r"\end")]
         assert all(text.count(a) == text.count(b) for a, b in pairs), fit
 
@@ -150,18 +150,17 @@ def test_latex_is_balanced_for_every_fit(cases):
 )
 def test_a_formula_past_excels_limits_is_a_message(spec, dimension, cause):
     with pytest.raises(InputError, match=cause):
-        export_fit(_case(spec, "years", dimension, 600)[0], "excel")
+        _case(spec, "years", dimension, 600)[0].code("excel")
 
 
 @pytest.mark.parametrize(
     "name", ["a\nraise SystemExit", "*/ #error \\", "coding: utf-16", "??/", "\u202e\r\\input{x}"]
 )
 def test_a_columns_name_stays_inside_its_comment(name, tmp_path):
-    seen = replace(
-        FormulaSource(formula="x").observe(), inputs=(Variable(name, UNIT),), output_name=name
-    )
-    fit = basisgui.fit([0, 1], [1, 3], "poly:1")
-    python, c, latex = (export_fit(fit, to, seen).text for to in ("python", "c", "latex"))
+    observations = FormulaSource(formula="2x + 1").observe()
+    named = replace(observations, inputs=(Variable(name, UNIT),), output_name=name)
+    fit = fit_method(parse_method("poly:1"), split(named))
+    python, c, latex = map(fit.export, ("python", "c", "latex"))
     assert engines.python_module(python)["f"](2) == pytest.approx(5)
     assert engines.run_c(tmp_path, [(c, np.array([[2.0]]))])[0] == pytest.approx(5)
     assert all(line.startswith("%") for line in latex.partition("\\[")[0].splitlines())

@@ -3,9 +3,9 @@ import csv
 import pytest
 
 from basisgui.core.study import csv_tables
-from basisgui.core.study.card import Card
-from basisgui.core.study.evaluator import Evaluator
-from basisgui.core.study.study import Study
+from basisgui.core.study.card import FitCard
+from basisgui.core.study.evaluator import evaluate
+from basisgui.core.study.fitting import Fitting
 from basisgui.core.tables.columns import choose_layout
 from basisgui.core.tables.reader import read_pasted
 from basisgui.core.tables.table_source import TableSource
@@ -14,7 +14,7 @@ from basisgui.core.tables.table_source import TableSource
 def exported(rows_of, text, excluded=()):
     table = read_pasted(text)
     source = TableSource(name="", table=table, layout=choose_layout(table), excluded=excluded)
-    scored_fits = Evaluator().results(Study(source=source, cards=[Card(basis="poly:1")]))
+    scored_fits = evaluate(Fitting(source=source, cards=[FitCard(method="poly:1")])).results
     return list(csv.reader("".join(csv_tables.as_csv(rows_of(scored_fits))).splitlines()))
 
 

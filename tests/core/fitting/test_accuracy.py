@@ -89,7 +89,7 @@ def test_the_normal_equation_is_the_textbook_one_and_reports_its_distance():
     np.testing.assert_allclose(fit.weights, np.linalg.inv(powers.T @ powers) @ powers.T @ y)
     np.testing.assert_allclose(fit.predict(x), powers @ fit.weights)
     assert fit.condition == pytest.approx(np.linalg.cond(powers.T @ powers))
-    assert fit.distance < 1e-10
+    assert fit.inference.distance < 1e-10
     assert "Normal equation: condition" in fit.notes[0]
 
 
@@ -98,7 +98,7 @@ def test_the_normal_equation_fails_on_years_where_the_default_does_not():
     y = np.cos(x / 4)
     normal, stable = (basisgui.fit(x, y, "poly:6", solver=s) for s in ("normal", "stable"))
     assert normal.mse > 100 * stable.mse
-    assert normal.distance > 0.5
+    assert normal.inference.distance > 0.5
 
 
 def test_a_singular_normal_equation_is_a_message():

@@ -23,7 +23,7 @@ def training(spec, learning=None, step=None, finish=True):
     learning = learning or Learning()
     result = Training(learning, learning.current.process(), parse_basis(spec), step)
     if finish:
-        result.finish()
+        result.reach_frame(len(result.episodes))
     return result
 
 

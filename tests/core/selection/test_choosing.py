@@ -8,26 +8,30 @@ from basisgui.core.selection.draws import repeat_draws
 from basisgui.core.selection.scored_fit import Failure, ScoredFit, best_of
 from basisgui.core.selection.search import search
 from basisgui.core.selection.spans import same_span
-from basisgui.core.study.card import Card
-from basisgui.core.study.evaluator import Evaluator
+from basisgui.core.study.card import FitCard
+from basisgui.core.study.evaluator import Evaluator, evaluate
 from basisgui.core.study.examples import example_paths, load_example
-from basisgui.core.study.study import Study
+from basisgui.core.study.fitting import Fitting
 from tests import oracles
 
 
-def results(study, every=None):
-    return Evaluator().results(study, every)
+def results(fitting, **changes):
+    return evaluate(fitting.but(**changes)).results
+
+
+def example(name):
+    return load_example(name).fitting
 
 
 def study_of(formula, *specs, rule=None, **settings):
-    cards = [Card(basis=spec, rule=rule) for spec in specs]
-    return Study(source=FormulaSource(formula=formula, **settings), cards=cards)
+    cards = [FitCard(method=spec, rule=rule) for spec in specs]
+    return Fitting(source=FormulaSource(formula=formula, **settings), cards=cards)
 
 
 @pytest.mark.parametrize("name", example_paths())
 def test_every_example_has_a_note_and_fits(name):
-    study = load_example(name)
-    assert study.note or study.learning.note
+    assert load_example(name).experiment.note
+    study = example(name)
     assert all(isinstance(result, ScoredFit) for result in results(study))
 
 
@@ -40,12 +44,12 @@ def test_every_example_has_a_note_and_fits(name):
 )
 @pytest.mark.parametrize("solver", ["stable", "normal"])
 def test_the_textbook_examples_have_their_weights(name, weights, solver):
-    fit = results(load_example(name).but(solver=solver))[0].fit
+    fit = results(example(name).but(solver=solver))[0].fit
     assert fit.weights.round(6).tolist() == weights
 
 
 def test_the_order_penalty_table():
-    study = load_example("order-penalty")
+    study = example("order-penalty")
     scored_fits = Evaluator().sweep(study, study.cards[0]).scored_fits[:7]
     training = [2806.73, 641.997, 261.919, 13.2446, 7.80930, 7.51981, 0]
     held_out = [2503.15, 650.168, 269.348, 96.4566, 95.1787, 94.4995, 347.941]
@@ -57,22 +61,22 @@ def test_the_order_penalty_table():
 
 
 def test_a_larger_penalty_chooses_a_lower_order():
-    study = load_example("order-penalty")
+    study = example("order-penalty")
     for penalty in (300, 500):
         study = study.adding(study.cards[0].but(penalty=penalty))
     assert [scored.fit.order for scored in results(study)] == [6, 4, 3, 3, 2, 1]
 
 
 def test_six_density_panels_have_more_terms_than_points_and_pass_through_them():
-    study = load_example("sample-density")
-    fits = [o.fit for every in study.density.steps for o in results(study, every)]
+    study = example("sample-density")
+    fits = [o.fit for every in study.density.steps for o in results(study, every=every)]
     crowded = [fit for fit in fits if fit.terms > fit.samples.count]
     assert (len(fits), len(crowded)) == (16, 6)
     assert max(fit.max_error for fit in crowded) < 1e-11
 
 
 def test_the_normal_equation_fails_in_the_density_experiment():
-    last_row = results(load_example("sample-density").but(solver="normal"), every=10)
+    last_row = results(example("sample-density").but(solver="normal"), every=10)
     assert all(isinstance(r, Failure) or r.fit.max_error > 1e-6 for r in last_row[2:])
 
 
@@ -92,7 +96,7 @@ def test_a_rule_that_nothing_satisfies_says_so():
 
 def test_the_best_is_not_the_one_with_the_least_training_error():
     for name in ("quartic", "runge"):
-        scored_fits = results(load_example(name))
+        scored_fits = results(example(name))
         assert (
             min(scored_fits, key=lambda o: o.fit.mse) is scored_fits[0] is not best_of(scored_fits)
         )
@@ -104,7 +108,7 @@ def test_true_error_is_the_integral_over_the_domain():
 
 
 def test_equal_terms_reverses_the_classic_ranking():
-    scored_fits = results(load_example("poly-vs-fourier").with_equal_terms(25))
+    scored_fits = results(example("poly-vs-fourier").with_equal_terms(25))
     assert [(o.fit.order, o.fit.terms) for o in scored_fits] == [(5, 21), (5, 21), (4, 25)]
     assert best_of(scored_fits) is scored_fits[0]
 
@@ -126,17 +130,17 @@ def test_equal_spans_are_recognised(first, second, dimension, same):
 
 
 def test_the_search_finds_the_family_that_the_target_is_made_of():
-    *_, ranking = search(Evaluator().dataset(load_example("poly-vs-fourier")), budget=100)
-    assert (str(ranking[0].basis), ranking[0].simplest) == ("trig-q:1", True)
+    *_, ranking = search(Evaluator().dataset(example("poly-vs-fourier")), budget=100)
+    assert (str(ranking[0].method), ranking[0].simplest) == ("trig-q:1", True)
     assert max(candidate.terms for candidate in ranking) <= 100
-    assert {f.basis.name: f.also for f in ranking}["poly"] == ("Chebyshev", "Legendre")
+    assert {f.method.family.name: f.also for f in ranking}["poly"] == ("Chebyshev", "Legendre")
 
 
 def test_the_search_points_out_a_simpler_model_that_is_about_as_good():
     study = study_of("x + 0.03cos(9πx)", "poly:1", noise=0.1, points=3000)
     *_, ranking = search(Evaluator().dataset(study))
     (simplest,) = (candidate for candidate in ranking if candidate.simplest)
-    assert str(simplest.basis) == "poly:1"
+    assert str(simplest.method) == "poly:1"
     assert ranking[0].selection_score < simplest.selection_score <= 1.1 * ranking[0].selection_score
 
 
@@ -151,7 +155,7 @@ def test_bias_and_variance_approach_their_exact_values():
 
 
 def test_only_the_card_that_changed_is_fitted_again():
-    evaluator, study = Evaluator(), load_example("poly-vs-fourier")
-    before = evaluator.results(study)
-    after = evaluator.results(study.setting(("cards", 1, "basis", "order"), 6))
+    evaluator, study = Evaluator(), example("poly-vs-fourier")
+    before = evaluator.evaluate(study).results
+    after = evaluator.evaluate(study.setting(("cards", 1, "method", "family", "order"), 6)).results
     assert [a is b for a, b in zip(before, after, strict=True)] == [True, False, True]

@@ -7,12 +7,12 @@ import numpy as np
 
 from basisgui.core.data.domain import outside
 from basisgui.core.selection.scored_fit import Failure
-from basisgui.core.study.evaluator import Evaluator
+from basisgui.core.study.evaluator import Evaluation, Evaluator
 from basisgui.core.study.study import Study
 from basisgui.gui.pages import curves, maps
 from basisgui.gui.pages.comparison import Comparison
 from basisgui.gui.pages.scales import ends_of, error_scale, range_warning
-from basisgui.gui.pages.scene import Caption, Scene
+from basisgui.gui.pages.scene import PENDING, Caption, Scene
 from basisgui.gui.plots.pictures import ColourBar, Dots, Key, Layer, Level, Notice, Plot, PlotCell
 
 _ZERO = Level(0)
@@ -20,12 +20,19 @@ _SLOW_SAMPLES = 100_000
 
 
 def compare(evaluator: Evaluator, study: Study) -> Iterator[Scene]:
-    is_new, dataset = not evaluator.has_sampled(study.source), evaluator.dataset(study)
+    is_new, dataset = (
+        not evaluator.has_sampled(study.fitting.source),
+        evaluator.dataset(study.fitting),
+    )
     show = _surfaces if dataset.dimension == 2 else _curves
-    if is_new and study.source.kind == "table" and dataset.fitted.count > _SLOW_SAMPLES:
+    if is_new and study.fitting.source.kind == "table" and dataset.fitted.count > _SLOW_SAMPLES:
         # The samples by themselves, while the orders are being chosen.
-        early = show(Comparison(evaluator, study, dataset, [Failure("")] * len(study.cards)))
-        waiting = tuple(Caption(card.basis.title, score="…") for card in study.cards)
+        cards = study.fitting.cards
+        unfitted = Evaluation(dataset=dataset, cards=cards, results=[Failure("")] * len(cards))
+        early = show(Comparison(evaluator, study, unfitted))
+        waiting = tuple(
+            Caption(card.family.title, scores=(PENDING,)) for card in study.fitting.cards
+        )
         cells = tuple(cell for cell in early.plots.cells if cell.column in (0, "margin"))
         yield replace(
             early, captions=waiting, plots=replace(early.plots, cells=cells), growing=True
@@ -72,7 +79,7 @@ def _curves(comparison: Comparison) -> Scene:
     remember, view, at = comparison.evaluator.remember, comparison.study.view, comparison.point
     point = [np.array([x]) for x in at]
     with np.errstate(all="ignore"):
-        read = {column: o.fit.at(point) for column, _, o in comparison.fitted if at}
+        read = {column: o.fit.model.at(point) for column, _, o in comparison.fitted if at}
     beyond = bool(read) and outside(comparison.dataset.domain, point)[0]
     readings = ends_of(np.concatenate(list(read.values()))) if beyond else None
     back = remember(curves.curve_background, comparison.dataset, at if beyond else (), readings)
@@ -101,7 +108,7 @@ def _curves(comparison: Comparison) -> Scene:
         return Plot(back.x, error, (_ZERO, *dots), targets=targets, inputs=1)
 
     if view.overlay:
-        keys = tuple(Key(o.fit.basis.heading, card.colour) for _, card, o in comparison.fitted)
+        keys = tuple(Key(o.fit.name, card.colour) for _, card, o in comparison.fitted)
         cells = [
             PlotCell(upper(list(lines), back.keys + keys), 0, "all"),
             PlotCell(lower(list(lines)), 1, "all"),

@@ -9,9 +9,10 @@ import numpy as np
 from basisgui.core.arrays import Array, Indices
 from basisgui.core.progress import steps
 from basisgui.core.selection import rules
+from basisgui.core.selection.rules import Rule
 from basisgui.core.selection.scored_fit import Result, ScoredFit
 from basisgui.core.selection.sweeps import Sweep
-from basisgui.core.study.card import MAX_CARDS, Card, Rule
+from basisgui.core.study.card import MAX_CARDS, FitCard
 from basisgui.core.study.evaluator import Evaluator
 from basisgui.core.study.study import Curve, Study
 from basisgui.core.text import shortest
@@ -52,26 +53,26 @@ def _point_ids(orders: Array, position: int) -> Indices:
 
 def with_picked_order(study: Study, ids: list[int]) -> Study:
     order, position = divmod(ids[0], MAX_CARDS)
-    card = study.cards[position]
-    return study.with_card(position, card.but(basis=card.basis.but(order=order), rule=None))
+    card = study.fitting.cards[position].at_order(order)
+    return study.but(fitting=study.fitting.with_card(position, card))
 
 
 def convergence(evaluator: Evaluator, study: Study) -> Iterator[Scene]:
-    has_truth = evaluator.dataset(study).observations.truth is not None
+    has_truth = evaluator.dataset(study.fitting).observations.truth is not None
     kinds = [
         kind
         for name, kind in KINDS.items()
         if name in study.view.curves and (has_truth or name != "true")
     ]
     sweeps = []
-    for card in steps(study.cards):
-        sweeps.append(evaluator.sweep(study, card))
+    for card in steps(study.fitting.cards):
+        sweeps.append(evaluator.sweep(study.fitting, card))
         for kind in steps(kinds):
             evaluator.remember(_errors, sweeps[-1], kind)
     comparison = Comparison.of(evaluator, study)
     cells = [PlotCell(_error_plot(comparison, sweeps, kinds), 0, "all")]
     for column, card, scored in comparison.fitted:
-        if card.rule is not None and card.automatic:
+        if card.rule is not None and card.has_automatic_order:
             cells.append(
                 PlotCell(_cost_plot(sweeps[column - 1], card, card.rule, scored, column), 1, column)
             )
@@ -79,7 +80,9 @@ def convergence(evaluator: Evaluator, study: Study) -> Iterator[Scene]:
         yield comparison.scene(cells, (1,))
     else:
         hint = Notice("The cost that each automatic card minimised; its choice is ringed.")
-        by_hand = (c for c, card in enumerate(study.cards, start=1) if not card.automatic)
+        by_hand = (
+            c for c, card in enumerate(study.fitting.cards, start=1) if not card.has_automatic_order
+        )
         cells += [PlotCell(Notice("Order set by hand"), 1, column) for column in by_hand]
         yield comparison.scene([*cells, PlotCell(hint, 1, 0)], (2, 1))
 
@@ -116,8 +119,8 @@ def _error_plot(comparison: Comparison, sweeps: list[Sweep], kinds: list[_Kind])
     up = log_scale("MSE", every_error, 1e3 * comparison.dataset.fitted.variance or np.inf)
     layers: list[Layer] = []
     rings, points = [], []
-    for position, (card, sweep) in enumerate(zip(study.cards, sweeps, strict=True)):
-        orders = np.array([scored.fit.basis.order for scored in sweep.scored_fits], float)
+    for position, (card, sweep) in enumerate(zip(study.fitting.cards, sweeps, strict=True)):
+        orders = np.array([scored.fit.method.family.order for scored in sweep.scored_fits], float)
         terms = np.array([scored.fit.terms for scored in sweep.scored_fits], float)
         x = terms if study.view.against == "terms" else orders
         for kind, values in zip(kinds, errors[position], strict=True):
@@ -131,23 +134,28 @@ def _error_plot(comparison: Comparison, sweeps: list[Sweep], kinds: list[_Kind])
     low, high = ends_of(x)
     margin = max(0.02 * (high - low), 0.3)
     across = Scale(study.view.against, low - margin, high + margin, "whole")
-    keys = [Key(f"{i}. {card.basis.title}", card.colour) for i, card in enumerate(study.cards, 1)]
+    keys = [
+        Key(f"{i}. {card.family.title}", card.colour)
+        for i, card in enumerate(study.fitting.cards, 1)
+    ]
     keys += [Key(kind.title, "muted", kind.dash) for kind in kinds]
     title, targets = _zero_remark(every_error), Targets(x, y, ids.astype(np.intp))
     return Plot(across, up, (*layers, *rings), title, tuple(keys), targets)
 
 
-def _ring(x: Array, y: Array, sweep: Sweep, result: Result, card: Card) -> Dots:
+def _ring(x: Array, y: Array, sweep: Sweep, result: Result, card: FitCard) -> Dots:
     """Around the point of the order that the card has."""
-    order = result.fit.basis.order if isinstance(result, ScoredFit) else None
-    chosen = np.array([scored.fit.basis.order == order for scored in sweep.scored_fits], bool)
+    order = result.fit.method.family.order if isinstance(result, ScoredFit) else None
+    chosen = np.array(
+        [scored.fit.method.family.order == order for scored in sweep.scored_fits], bool
+    )
     return Dots(x[chosen], y[chosen], card.colour, "halo", 10)
 
 
 def _cost_plot(
-    sweep: Sweep, card: Card, rule: Rule, chosen: ScoredFit, column: int
+    sweep: Sweep, card: FitCard, rule: Rule, chosen: ScoredFit, column: int
 ) -> Plot | Notice:
-    orders = np.array([scored.fit.basis.order for scored in sweep.scored_fits])
+    orders = np.array([scored.fit.method.family.order for scored in sweep.scored_fits])
     x = orders.astype(float)
     costs = [rules.cost(scored.fit, rule, card.penalty) for scored in sweep.scored_fits]
     y = np.array(costs, dtype=float)

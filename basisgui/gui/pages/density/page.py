@@ -7,7 +7,7 @@ from basisgui.core.data.dataset import Dataset
 from basisgui.core.progress import steps
 from basisgui.core.selection.draws import Draws, repeat_draws
 from basisgui.core.selection.scored_fit import Failure, ScoredFit
-from basisgui.core.study.card import Card
+from basisgui.core.study.card import FitCard
 from basisgui.core.study.evaluator import Evaluator
 from basisgui.core.study.study import Study
 from basisgui.core.text import brief, counted
@@ -21,15 +21,16 @@ _DRAWS_SHOWN = 30
 
 def repeats_draws(study: Study) -> bool:
     """Whether the target is one whose noise can be drawn again."""
-    source = study.source
+    source = study.fitting.source
     return source.kind == "formula" and source.dimension == 1 and source.noise > 0
 
 
 def density(evaluator: Evaluator, study: Study) -> Iterator[Scene]:
     cells: list[PlotCell] = []
-    rows = len(study.density.steps)
-    for row, every in enumerate(steps(study.density.steps)):
-        dataset = evaluator.dataset(study, every)
+    rows = len(study.fitting.density.steps)
+    for row, every in enumerate(steps(study.fitting.density.steps)):
+        thinned = evaluator.evaluate(study.fitting.but(every=every))
+        dataset = thinned.dataset
         axis_labels: AxisLabels = "title" if row == rows - 1 else "nothing"
         title = f"every {every}: {counted(dataset.fitted.count, 'sample')}"
         cells.append(
@@ -37,8 +38,8 @@ def density(evaluator: Evaluator, study: Study) -> Iterator[Scene]:
                 replace(_target(evaluator, dataset), title=title, axis_labels=axis_labels), row, 0
             )
         )
-        for column, card in enumerate(steps(study.cards), start=1):
-            result = evaluator.result(study, card, every)
+        pairs = list(zip(thinned.cards, thinned.results, strict=True))
+        for column, (card, result) in enumerate(steps(pairs), start=1):
             if isinstance(result, Failure):
                 cells.append(PlotCell(Notice(result.message), row, column))
             else:
@@ -64,9 +65,9 @@ def _target(evaluator: Evaluator, dataset: Dataset) -> Plot:
     return Plot(back.x, back.y, (*back.under, *back.samples), targets=back.targets, inputs=1)
 
 
-def _panel(evaluator: Evaluator, study: Study, card: Card, scored: ScoredFit) -> Plot:
-    fit, dataset, source = scored.fit, scored.dataset, study.source
-    facts = [f"order {fit.order}"] if card.automatic else []
+def _panel(evaluator: Evaluator, study: Study, card: FitCard, scored: ScoredFit) -> Plot:
+    fit, dataset, source = scored.fit, scored.dataset, study.fitting.source
+    facts = [f"order {fit.order}"] if card.has_automatic_order else []
     if fit.rank < fit.terms and not fit.ridge:
         facts.append("not unique")
     remarks = [", ".join(facts)]
@@ -79,8 +80,8 @@ def _panel(evaluator: Evaluator, study: Study, card: Card, scored: ScoredFit) ->
         lines: tuple[Line, ...] = (
             evaluator.remember(curves.fit_curve, scored, card.colour, None).line,
         )
-        if study.density.draws and source.kind == "formula" and repeats_draws(study):
-            settings = source.noise, source.seed, study.density.draws, study.solver
+        if study.fitting.density.draws and source.kind == "formula" and repeats_draws(study):
+            settings = source.noise, source.seed, study.fitting.density.draws, study.fitting.solver
             draws = evaluator.remember(repeat_draws, scored, *settings)
             lines = evaluator.remember(_draw_lines, draws, card.colour)
             remarks += [f"bias² {brief(draws.bias_squared)}", f"variance {brief(draws.variance)}"]

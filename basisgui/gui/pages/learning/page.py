@@ -7,22 +7,18 @@ from functools import partial
 import numpy as np
 
 from basisgui.core.arrays import Array
-from basisgui.core.bases.basis import Basis
-from basisgui.core.errors import InputError
 from basisgui.core.learning.grid_world import GridWorld
-from basisgui.core.learning.process import Process
-from basisgui.core.learning.settings import Learning
-from basisgui.core.learning.training import Training, frame_episodes
-from basisgui.core.progress import steps
+from basisgui.core.learning.training import Training
 from basisgui.core.selection.scored_fit import Failure
-from basisgui.core.study.card import Card
+from basisgui.core.study.card import FeatureCard
 from basisgui.core.study.evaluator import Evaluator
-from basisgui.core.study.study import Estimate, Study
+from basisgui.core.study.study import Study, ValueEstimate
+from basisgui.core.study.training import Snapshot, train
 from basisgui.core.text import brief, counted, score_text
 from basisgui.gui.pages.learning import worlds
-from basisgui.gui.pages.reports import LearningReport
+from basisgui.gui.pages.learning.report import LearningReport
 from basisgui.gui.pages.scales import log_scale
-from basisgui.gui.pages.scene import Caption, Scene
+from basisgui.gui.pages.scene import UNDEFINED, Caption, Scene, ShownScore
 from basisgui.gui.plots.pictures import (
     Key,
     Layer,
@@ -35,141 +31,120 @@ from basisgui.gui.plots.pictures import (
     Scale,
 )
 
-ESTIMATES: dict[Estimate, str] = {
+ESTIMATES: dict[ValueEstimate, str] = {
     "learned": "Learned",
     "fixed_point": "TD fixed point",
     "best": "Best fit",
 }
 _SECONDS_PER_SCENE = 0.08
+# The shares of the height, of which the learning curves take the last.
+_GRID_HEIGHTS: tuple[float, ...] = (1.15, 1.0, 0.9)
+_WALK_HEIGHTS: tuple[float, ...] = (1.2, 1.0)
+_RMSE_MEANING = "Root mean squared error of the learned values against the true ones."
 
 
 def with_picked_cells(study: Study, ids: list[int]) -> Study:
-    grid = study.learning.grid
+    grid = study.prediction.learning.grid
     cells = [divmod(state, grid.columns) for state in ids]
     grid = grid.targeting(cells[0]) if study.view.placing == "target" else grid.toggling(cells)
-    return study.setting(("learning", "grid"), grid)
+    return study.setting(("prediction", "learning", "grid"), grid)
 
 
 def values(evaluator: Evaluator, study: Study) -> Iterator[Scene]:
-    """Learns up to the episode in view, showing how far it has come on the way."""
-    learning = study.learning
-    process = evaluator.remember(type(learning.current).process, learning.current)
-    trainings = [
-        evaluator.remember(_training, learning, process, card.basis, card.step_size)
-        for card in steps(study.cards)
-    ]
-    episodes = frame_episodes(learning.current)
-    wanted = episodes[-1] if study.view.episode is None else study.view.episode
-    last = int(np.searchsorted(episodes, wanted, side="right")) - 1
+    """Scenes of learning on its way to the episode in view, and then of that episode."""
     shown = time.monotonic()
-    for frame in steps(range(1, last + 1)):
-        for training in trainings:
-            if (
-                isinstance(training, Training)
-                and len(training.errors) <= frame
-                and not training.problem
-            ):
-                training.advance()
-        if frame < last and time.monotonic() - shown > _SECONDS_PER_SCENE:
-            yield _scene(evaluator, study, process, trainings, frame, growing=True)
+    for snapshot in train(evaluator, study.prediction, study.view.episode):
+        if snapshot.is_last or time.monotonic() - shown > _SECONDS_PER_SCENE:
+            yield _scene(evaluator, study, snapshot)
             shown = time.monotonic()
-    yield _scene(evaluator, study, process, trainings, last, growing=False)
 
 
-def _training(
-    learning: Learning, process: Process, basis: Basis, step_size: float | None
-) -> Training | Failure:
-    try:
-        return Training(learning, process, basis, step_size)
-    except InputError as error:
-        return Failure(str(error))
-
-
-def _scene(
-    evaluator: Evaluator,
-    study: Study,
-    process: Process,
-    trainings: list[Training | Failure],
-    frame: int,
-    growing: bool,
-) -> Scene:
-    world, view = study.learning.current, study.view
-    pairs = list(zip(study.cards, trainings, strict=True))
+def _scene(evaluator: Evaluator, study: Study, snapshot: Snapshot) -> Scene:
+    cards, view = study.prediction.cards, study.view
+    learning = study.prediction.learning
+    world, process, frame = learning.current, snapshot.process, snapshot.frame
+    pairs = list(zip(cards, snapshot.trainings, strict=True))
     live = {c: (card, t) for c, (card, t) in enumerate(pairs, start=1) if isinstance(t, Training)}
+
+    # Only learned values change from frame to frame.
+    shown_frame = frame if view.estimate == "learned" else 0
     estimates = {
-        column: worlds.Estimate(
-            card,
-            evaluator.remember(
-                _estimate, t, view.estimate, frame if view.estimate == "learned" else 0
-            ),
-        )
+        column: worlds.Estimate(card, evaluator.remember(_estimate, t, view.estimate, shown_frame))
         for column, (card, t) in live.items()
     }
     title = ESTIMATES[view.estimate].lower().replace("td", "TD")
-    title += ", first run" if view.estimate == "learned" and study.learning.runs > 1 else ""
+    if view.estimate == "learned" and learning.runs > 1:
+        title += ", first run"
     if isinstance(world, GridWorld):
-        cells, heights = worlds.grid_cells(world, process, estimates, view, title), (1.15, 1.0, 0.9)
+        cells, heights = worlds.grid_cells(world, process, estimates, view, title), _GRID_HEIGHTS
     else:
-        cells, heights = worlds.walk_cells(process, estimates, view, title), (1.2, 1.0)  # type: ignore[assignment]
+        cells, heights = worlds.walk_cells(process, estimates, view, title), _WALK_HEIGHTS
     bottom = len(heights) - 1
-    cells += [
-        PlotCell(Notice("No fit"), 0, c, bottom) for c in range(1, len(pairs) + 1) if c not in live
-    ]
-    cells.append(PlotCell(_learning_curves(study, list(live.values()), frame), bottom, "all"))
-    learned = {c: t.errors[frame] for c, (_, t) in live.items() if frame < len(t.errors)}
-    winner = min(learned, key=learned.__getitem__, default=None) if len(pairs) > 1 else None
+    for column in range(1, len(cards) + 1):
+        if column not in live:
+            cells.append(PlotCell(Notice("No fit"), row=0, column=column, rows=bottom))
+    curves = _learning_curves(study, list(live.values()), frame)
+    cells.append(PlotCell(curves, row=bottom, column="all"))
+
+    errors = [snapshot.learned_rmse(position) for position in range(len(cards))]
+    scored = [(error, position) for position, error in enumerate(errors) if error is not None]
+    winner = min(scored)[1] if scored and len(cards) > 1 else None
     captions = []
-    for column, (card, training) in enumerate(pairs, start=1):
+    for position, (card, training) in enumerate(pairs):
         agreement = []
-        if view.arrows and isinstance(world, GridWorld) and column in live:
-            share = world.agreement(estimates[column].values, process.values)
+        if view.arrows and isinstance(world, GridWorld) and position + 1 in live:
+            share = world.agreement(estimates[position + 1].values, process.values)
             agreement.append(f"greedy action right in {share:.0%} of cells")
-        captions.append(_caption(card, training, learned.get(column), column == winner, agreement))
-    episode = int(frame_episodes(world)[frame])
+        captions.append(_caption(card, training, errors[position], position == winner, agreement))
+
     method = "gradient Monte Carlo" if world.monte_carlo else "TD(0)"
-    progress = f"after {counted(episode, 'episode')}"
-    states = counted(len(process.values), "state")
+    probe = partial(worlds.probe, world, process, list(estimates.values()))
     return Scene(
-        study,
-        f"{'Grid world' if isinstance(world, GridWorld) else 'Random walk'}: {method} {progress}",
-        Caption("True state values", terms=states, score="", score_title=""),
-        tuple(captions),
-        PlotLayout(
-            tuple(cells), heights, partial(worlds.probe, world, process, list(estimates.values()))
-        ),
-        LearningReport(study.cards, trainings, None if winner is None else winner - 1, frame),
-        episode=episode,
-        growing=growing,
+        study=study,
+        title=f"{world.title}: {method} after {counted(snapshot.episode, 'episode')}",
+        target=Caption("True state values", terms=counted(len(process.values), "state")),
+        captions=tuple(captions),
+        plots=PlotLayout(tuple(cells), heights, probe),
+        report=LearningReport(cards=cards, results=snapshot.trainings, winner=winner, frame=frame),
+        episode=snapshot.episode,
+        growing=not snapshot.is_last,
     )
 
 
-def _estimate(training: Training, which: Estimate, frame: int) -> Array:
+def _estimate(training: Training, which: ValueEstimate, frame: int) -> Array:
     return training.estimate(frame) if which == "learned" else getattr(training.reach, which)
 
 
 def _caption(
-    card: Card, training: Training | Failure, error: float | None, best: bool, more: list[str]
+    card: FeatureCard,
+    training: Training | Failure,
+    error: float | None,
+    best: bool,
+    more: list[str],
 ) -> Caption:
     if isinstance(training, Failure):
-        return Caption(card.basis.title, warnings=(training.message,), score_title="RMSE")
+        return Caption(card.family.title, warnings=(training.message,), scores=(UNDEFINED,))
+    score = "diverged" if error is None else score_text(error)
     floors = (
         f"fixed point {brief(training.fixed_point_rmse, 4)} · "
         f"best\xa0{brief(training.best_rmse, 4)}"
     )
     return Caption(
-        card.basis.title,
-        (floors, *more),
-        (training.problem,) if training.problem else (),
+        card.family.title,
+        options=tuple(card.basis.option_words()),
+        details=(floors, *more),
+        warnings=(training.problem,) if training.problem else (),
         order=card.basis.order_if_any,
         step_size=training.step_size,
         terms=counted(training.features.shape[1], "term"),
-        score_title="RMSE",
-        score="diverged" if error is None else score_text(error),
+        scores=(ShownScore("RMSE", score, _RMSE_MEANING),),
         best="Best: the least learned RMSE." if best else "",
     )
 
 
-def _learning_curves(study: Study, live: list[tuple[Card, Training]], frame: int) -> Plot | Notice:
+def _learning_curves(
+    study: Study, live: list[tuple[FeatureCard, Training]], frame: int
+) -> Plot | Notice:
     if not live:
         return Notice("")
     layers: list[Layer] = []
@@ -189,8 +164,8 @@ def _learning_curves(study: Study, live: list[tuple[Card, Training]], frame: int
         Key("TD fixed point", "muted", "dashed"),
         Key("best fit", "muted", "dotted"),
     )
-    runs = study.learning.runs
-    across = Scale("episode", 0, study.learning.current.episodes, "whole")
+    runs = study.prediction.learning.runs
+    across = Scale("episode", 0, study.prediction.learning.current.episodes, "whole")
     return Plot(
         across,
         log_scale("", np.array(extent)),

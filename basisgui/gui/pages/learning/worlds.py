@@ -7,7 +7,7 @@ import numpy as np
 from basisgui.core.arrays import Array
 from basisgui.core.learning.grid_world import MOVES, GridWorld
 from basisgui.core.learning.process import Process, World
-from basisgui.core.study.card import Card
+from basisgui.core.study.card import FeatureCard
 from basisgui.core.study.study import View
 from basisgui.gui.pages.scales import ends_of, error_scale, padded
 from basisgui.gui.plots.colours import coloured
@@ -32,7 +32,7 @@ _FRAME_KEY = "red: forbidden · blue: target"
 
 
 class Estimate(NamedTuple):
-    card: Card
+    card: FeatureCard
     values: Array
 
 

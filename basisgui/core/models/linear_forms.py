@@ -1,72 +1,54 @@
-"""Builds the one expression for a fit, in a form that keeps its accuracy."""
+"""Builds the one expression for a linear model, in a form that keeps its accuracy."""
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
-from basisgui.core.arrays import Array
-from basisgui.core.bases.basis import Basis, ProductBasis
-from basisgui.core.bases.design import ProductDesign, contract
+from basisgui.core.arrays import EPSILON, Array
+from basisgui.core.bases.basis import Basis
+from basisgui.core.bases.design import Design, ProductDesign, contract
 from basisgui.core.bases.piecewise import Piecewise, horner
 from basisgui.core.bases.polynomials import Polynomials, raised
-from basisgui.core.data.domain import UNIT, Domain, Interval, input_names
+from basisgui.core.data.domain import Domain, Interval
 from basisgui.core.errors import InputError
-from basisgui.core.fitting.fit import Fit
-from basisgui.core.formula.expression import Apply, Expression, Name, lift, product, total
-from basisgui.core.linalg.reduced import EPSILON
+from basisgui.core.formula.expression import Apply, Expression, lift, product, total
+from basisgui.core.models.model import ClosedForm, Style
 
 # Powers of t may be this much larger than the weights that they add up to: three digits lost.
 _TOLERABLE_GROWTH = 1e3
 
 
-@dataclass(frozen=True, eq=False)
-class Model:
-    inputs: tuple[str, ...]
-    value: Expression
-    # The basis's own features, for `phi`, and what they are functions of.
-    features: list[Expression]
-    variables: list[Expression]
-    # Scaled inputs, by the names under which they are to be printed.
-    names: dict[Expression, str]
-
-
-def is_polynomial(basis: Basis) -> bool:
-    return isinstance(basis, ProductBasis) and isinstance(basis.factors(UNIT, 1), Polynomials)
-
-
-def model_of(fit: Fit, plain: bool = False, nested: bool = True) -> Model:
-    """`plain` writes a polynomial in powers of the unscaled inputs, whatever that loses.
-
-    Unless `nested`, one is written as a sum of powers, for reading, where that loses nothing.
-    """
-    if plain and not is_polynomial(fit.basis):
-        raise InputError(
-            f"Only polynomials can be written as plain powers; {fit.basis.name} cannot."
-        )
-    weights, design = _without_dust(fit), fit.design
-    model = weighted_features(fit.basis, fit.domain, weights)
-    names, inputs = dict(model.names), [Name(name) for name in model.inputs]
+def linear_form(
+    basis: Basis,
+    domain: Domain,
+    design: Design,
+    coefficients: Array,
+    inputs: Sequence[Expression],
+    style: Style,
+) -> ClosedForm:
+    """The weighted sum of the design's terms, as briefly and as accurately as it can be written."""
+    weights = _without_round_off(design, coefficients)
+    variables = basis.variables(domain, inputs)
+    form = weighted_features(basis, domain, weights, variables)
     if not isinstance(design, ProductDesign):
-        return model
-    if is_polynomial(fit.basis):
-        value, scaled = _polynomial(design, weights, inputs, plain, nested)
-        names |= _named(scaled, "ts")
-    elif isinstance(design.factors[-1], Piecewise):
-        value = _by_pieces(design, design.tensor(weights), model.variables)
-    else:
-        return model
-    return replace(model, value=value, names=names)
+        return form
+    if basis.is_polynomial:
+        value, scaled = _polynomial(design, weights, inputs, style.plain, style.nested)
+        return replace(form, value=value, names=form.names | _named(scaled, "ts"))
+    if isinstance(design.factors[-1], Piecewise):
+        return replace(form, value=_by_pieces(design, design.tensor(weights), variables))
+    return form
 
 
-def weighted_features(basis: Basis, domain: Domain, weights: Array) -> Model:
-    """The plain sum of each feature times its weight."""
-    inputs = input_names(len(domain))
-    variables = basis.variables(domain, [Name(name) for name in inputs])
+def weighted_features(
+    basis: Basis, domain: Domain, weights: Array, variables: Sequence[Expression]
+) -> ClosedForm:
+    """The plain sum of each feature times its weight, in the basis's own variables."""
     features = basis.expressions(domain, variables)
     value = total(w * feature for w, feature in zip(weights.tolist(), features, strict=True))
-    return Model(inputs, value, features, variables, _named(variables, "uv"))
+    return ClosedForm(len(domain), value, features, names=_named(variables, "uv"))
 
 
 def _named(variables: Sequence[Expression], letters: str) -> dict[Expression, str]:
@@ -76,10 +58,9 @@ def _named(variables: Sequence[Expression], letters: str) -> dict[Expression, st
     return {v: name for v, name in zip(variables, names, strict=False) if isinstance(v, Apply)}
 
 
-def _without_dust(fit: Fit) -> Array:
+def _without_round_off(design: Design, weights: Array) -> Array:
     """Weights that are only round-off would clutter the formula."""
-    weights = fit.design_weights
-    if fit.design.unscaled:
+    if design.unscaled:
         return weights
     return np.where(np.abs(weights) > 4 * EPSILON * np.abs(weights).max(), weights, 0)
 

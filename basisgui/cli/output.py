@@ -2,13 +2,13 @@
 
 import json
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
-from basisgui.core.bases.basis import Basis
 from basisgui.core.data.dataset import Dataset
 from basisgui.core.data.domain import input_names
-from basisgui.core.fitting.notes import weight_notes
+from basisgui.core.fitting.fit import Fit
+from basisgui.core.fitting.method import Method
 from basisgui.core.selection.point_estimate import PointEstimate, estimate_at
 from basisgui.core.selection.scored_fit import Failure, Result, ScoredFit
 from basisgui.core.selection.scores import SCORES, scores_for
@@ -16,6 +16,16 @@ from basisgui.core.text import counted, printable, shortest
 
 Point = tuple[float, ...]
 _LISTED_WEIGHTS = 60
+# The keys of a fit's JSON that are not scores.
+_DETAILS: dict[str, Callable[[Fit], Any]] = {
+    "labels": lambda fit: fit.labels,
+    "scaling": lambda fit: fit.scaling or None,
+    "weights": lambda fit: fit.weights.tolist(),
+    "standard_errors": lambda fit: (
+        None if fit.standard_errors is None else fit.standard_errors.tolist()
+    ),
+    "outliers": lambda fit: None if fit.estimate.outliers is None else fit.outliers,
+}
 
 
 def as_json(record: dict[str, Any]) -> str:
@@ -41,34 +51,32 @@ def dataset_record(dataset: Dataset) -> dict[str, Any]:
     }
 
 
-def basis_record(basis: Basis, dimension: int) -> dict[str, Any]:
-    order, terms = basis.order_if_any, basis.term_count(dimension)
-    return {"basis": basis.name, "spec": str(basis), "order": order, "terms": terms}
-
-
 def fit_record(
-    basis: Basis, result: Result, dimension: int, points: Sequence[Point] = ()
+    method: Method, result: Result, dimension: int, points: Sequence[Point] = ()
 ) -> dict[str, Any]:
-    record = basis_record(basis, dimension)
-    record |= {score.key: None for score in SCORES if score.key not in record}
-    if isinstance(result, Failure):
-        empty = ("labels", "scaling", "weights", "standard_errors", "at", "intervals")
-        return record | dict.fromkeys(empty) | {"notes": [result.message]}
-    fit, readings = result.fit, [estimate_at(result.fit, point) for point in points]
-    errors = fit.standard_errors
-    return record | {
-        **{score.key: score.of(result) for score in SCORES},
-        "labels": fit.labels,
-        "scaling": fit.scaling or None,
-        "weights": fit.weights.tolist(),
-        "standard_errors": None if errors is None else errors.tolist(),
-        "at": [reading.value for reading in readings],
-        "intervals": [_interval_record(reading) for reading in readings],
-        "notes": [
-            *_notes(result),
-            *(f"At {_place(p)}: {r.note}" for p, r in zip(points, readings, strict=True) if r.note),
-        ],
+    """Everything about one card. Where there is no fit, it has the same keys, with None."""
+    method = _as_fitted(method, result)
+    family = method.family
+    record: dict[str, Any] = {
+        "basis": family.name,
+        "spec": str(method),
+        "order": family.order_if_any,
     }
+    if isinstance(result, Failure):
+        record |= dict.fromkeys([*(score.key for score in SCORES), *_DETAILS, "at", "intervals"])
+        return record | {"terms": family.term_count(dimension), "notes": [result.message]}
+
+    fit = result.fit
+    record |= {score.key: score.of(result) for score in SCORES}
+    record |= {key: detail(fit) for key, detail in _DETAILS.items()}
+    estimates = [estimate_at(fit, point) for point in points]
+    record["at"] = [estimate.value for estimate in estimates]
+    record["intervals"] = [_interval_record(estimate) for estimate in estimates]
+    record["notes"] = _notes(result)
+    for point, estimate in zip(points, estimates, strict=True):
+        if estimate.note:
+            record["notes"].append(f"At {_place(point)}: {estimate.note}")
+    return record
 
 
 def dataset_text(dataset: Dataset) -> str:
@@ -84,29 +92,36 @@ def dataset_text(dataset: Dataset) -> str:
     return "\n".join(map(printable, lines))
 
 
-def scores_text(pairs: Sequence[tuple[Basis, Result]], marked: Result | None) -> str:
+def scores_text(pairs: Sequence[tuple[Method, Result]], marked: Result | None) -> str:
     scores = scores_for([result for _, result in pairs if isinstance(result, ScoredFit)])
     rows = [["Basis", *(score.title for score in scores), ""]]
-    for basis, result in pairs:
+    for method, result in pairs:
         cells = [s.text(s.of(result)) if isinstance(result, ScoredFit) else "-" for s in scores]
-        rows.append([str(basis)[:40], *cells, "*" if result is marked else ""])
+        rows.append(
+            [
+                printable(str(_as_fitted(method, result)))[:60],
+                *cells,
+                "*" if result is marked else "",
+            ]
+        )
     return aligned(rows)
 
 
-def details_text(basis: Basis, result: Result, points: Sequence[Point] = ()) -> str:
+def details_text(method: Method, result: Result, points: Sequence[Point] = ()) -> str:
     if isinstance(result, Failure):
-        return f"{basis}\n{result.message}"
+        return f"{method}\n{result.message}"
     fit, errors = result.fit, result.fit.standard_errors
     rows = [["Term", "Weight", "Standard error" if errors is not None else ""]]
     for i, label in enumerate(fit.labels[:_LISTED_WEIGHTS]):
         rows.append([label, f"{fit.weights[i]:.15g}", "" if errors is None else f"{errors[i]:.4g}"])
-    lines = [str(basis) + (f", ridge {fit.ridge:g}" if fit.ridge else ""), aligned(rows)]
+    heading = fit.spec + (f" (ridge {fit.ridge:g})" if method.ridge == "auto" else "")
+    lines = [printable(heading), aligned(rows)]
     if fit.terms > _LISTED_WEIGHTS:
         lines.append(f"… and {fit.terms - _LISTED_WEIGHTS:,} more; --json lists them all.")
     lines += ([f"where {fit.scaling}"] if fit.scaling else []) + _notes(result)
     for point in points:
-        reading = estimate_at(fit, point)
-        lines.append(f"f({_place(point)}) = {reading.text}  {reading.note}".rstrip())
+        estimate = estimate_at(fit, point)
+        lines.append(f"f({_place(point)}) = {estimate.text}  {estimate.note}".rstrip())
     return "\n".join(lines)
 
 
@@ -117,20 +132,21 @@ def aligned(rows: Sequence[Sequence[str]]) -> str:
     return "\n".join(line.rstrip() for line in lines)
 
 
+def _as_fitted(method: Method, result: Result) -> Method:
+    """With the order, and whatever else was left to the data, as it was found."""
+    return result.fit.method if isinstance(result, ScoredFit) else method
+
+
 def _notes(scored: ScoredFit) -> list[str]:
-    return scored.fit.notes + weight_notes(scored.fit)
+    notes = [scored.reason] if scored.reason else []
+    return notes + scored.fit.notes + scored.fit.weight_notes
 
 
-def _interval_record(reading: PointEstimate) -> dict[str, Any]:
-    def around(half: float | None) -> list[float] | None:
-        if half is None or reading.value is None:
-            return None
-        return [reading.value - half, reading.value + half]
-
+def _interval_record(estimate: PointEstimate) -> dict[str, Any]:
     return {
-        "confidence": around(reading.confidence),
-        "prediction": around(reading.prediction),
-        "extrapolated": reading.extrapolated,
+        "confidence": estimate.confidence,
+        "prediction": estimate.prediction,
+        "extrapolated": estimate.extrapolated,
     }
 
 

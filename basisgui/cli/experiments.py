@@ -1,0 +1,95 @@
+"""Turns parsed arguments into the experiment that they describe."""
+
+from argparse import Namespace
+from pathlib import Path
+from typing import Any
+
+from basisgui.cli.options import ends, flag, given
+from basisgui.cli.tables import TABLE_OPTIONS, table_source
+from basisgui.core.data.formula_source import FormulaSource, Range
+from basisgui.core.errors import InputError
+from basisgui.core.fitting.method import Method, parse_method
+from basisgui.core.study.card import FitCard
+from basisgui.core.study.fitting import Fitting, Source
+from basisgui.core.tables.table_source import TableSource
+
+FORMULA_FIELDS = ("points", "placement", "noise", "seed")
+_FORMULA_OPTIONS = ("x", "y", *FORMULA_FIELDS)
+
+
+def fitting(arguments: Namespace) -> Fitting:
+    """The target that the arguments name, with a saved study's cards or with none."""
+    settings = given(arguments, "every", "solver")
+    saved = _saved_fitting(arguments.file)
+    if saved is None:
+        return Fitting.checked(source=_source(arguments), **settings)
+    if arguments.formula is not None:
+        raise InputError("A study has its own target; --data applies its cards to another table.")
+    if arguments.data is None:
+        _refuse(arguments, (*_FORMULA_OPTIONS, *TABLE_OPTIONS), "is set by the study")
+        return saved.but(**settings)
+    _refuse(arguments, _FORMULA_OPTIONS, "goes with --formula")
+    if isinstance(saved.source, TableSource) and not given(arguments, *TABLE_OPTIONS):
+        return saved.but(source=_like(saved.source, arguments.data), **settings)
+    return saved.but(source=table_source(arguments.data, arguments), **settings)
+
+
+def specs(arguments: Namespace) -> list[str]:
+    """Those of --basis, and then those of the options that stand for a typed one."""
+    return [*(arguments.basis or ()), *(f"terms:{text}" for text in arguments.terms or ())]
+
+
+def with_cards(experiment: Fitting, arguments: Namespace) -> Fitting:
+    """With a card for each spec that was given; otherwise with its own."""
+    cards = [FitCard(method=parse_method(spec)) for spec in specs(arguments)] or experiment.cards
+    cards = [card.but(method=with_ridge(card.method, arguments)) for card in cards]
+    return experiment.but(cards=cards)
+
+
+def with_ridge(method: Method, arguments: Namespace) -> Method:
+    return method.but(**given(arguments, "ridge"))
+
+
+def _saved_fitting(path: Path | None) -> Fitting | None:
+    if path is None:
+        return None
+    from basisgui.core.study.file import is_study, load_study
+
+    return load_study(path).fitting if is_study(path) else None
+
+
+def _source(arguments: Namespace) -> Source:
+    targets = given(arguments, "file", "data", "formula")
+    if len(targets) != 1:
+        raise InputError("Name one target: a study, --data FILE or --formula TEXT.")
+    if "formula" not in targets:
+        _refuse(arguments, _FORMULA_OPTIONS, "goes with --formula")
+        return table_source(arguments.data or arguments.file, arguments)
+    _refuse(arguments, TABLE_OPTIONS, "goes with --data")
+    settings: dict[str, Any] = given(arguments, *FORMULA_FIELDS)
+    return FormulaSource.checked(
+        formula=arguments.formula,
+        ranges=(_range(arguments.x, "--x"), _range(arguments.y, "--y")),
+        least_inputs=1 if arguments.y is None else 2,
+        **settings,
+    )
+
+
+def _like(saved: TableSource, path: Path) -> TableSource:
+    """Another file, read as the saved one was and with the same columns chosen."""
+    from basisgui.core.tables.reader import read_table
+
+    table = read_table(path, saved.options)
+    return TableSource.checked(name=path.name, table=table, layout=saved.layout_for(table))
+
+
+def _range(text: str | None, option: str) -> Range:
+    if text is None:
+        return Range()
+    low, high = ends(text, option)
+    return Range.checked(low=low, high=high)
+
+
+def _refuse(arguments: Namespace, names: tuple[str, ...], reason: str) -> None:
+    for name in given(arguments, *names):
+        raise InputError(f"{flag(name)} {reason}.")

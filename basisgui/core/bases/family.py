@@ -1,0 +1,159 @@
+"""What every family of models provides: its name, its order, its options and its spec."""
+
+import difflib
+from abc import abstractmethod
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import ClassVar, Self, TypeVar
+
+from pydantic import Field, field_validator
+
+from basisgui.core.errors import InputError
+from basisgui.core.formula.reading import read_number
+from basisgui.core.frozen import Frozen
+from basisgui.core.limits import MAX_TERMS
+from basisgui.core.text import shortest
+
+AnyFamily = TypeVar("AnyFamily", bound="Family")
+
+
+class Family(Frozen):
+    """A family at an order. Fields with a title are its options: forms and specs follow them."""
+
+    family: ClassVar[str]
+    family_title: ClassVar[str]
+    description: ClassVar[str]
+    # None for a family that has no order.
+    lowest_order: ClassVar[int | None] = 0
+    order_meaning: ClassVar[str] = "The highest degree or frequency."
+    # The highest order worth trying unasked in one input.
+    highest_useful_order: ClassVar[int] = 100
+    # Whether the terms of each order are among those of the next.
+    nested: ClassVar[bool] = False
+    # Options that leave a stable fit without ridge as it is.
+    feature_options: ClassVar[tuple[str, ...]] = ()
+
+    order: int = Field(ge=0)
+
+    @field_validator("order")
+    @classmethod
+    def _bounded(cls, order: int) -> int:
+        if order > MAX_TERMS:
+            raise ValueError(f"Order {order} has more than the limit of {MAX_TERMS:,} terms.")
+        return order
+
+    @classmethod
+    def variants(cls) -> list[Self]:
+        """One member for each name that the family goes by."""
+        return [cls(order=cls.lowest_order or 0)]
+
+    @property
+    def name(self) -> str:
+        """What a spec starts with."""
+        return self.family
+
+    @property
+    def title(self) -> str:
+        return self.family_title
+
+    @property
+    def heading(self) -> str:
+        """The title, with the order if there is one."""
+        if self.lowest_order is None:
+            return self.title
+        return f"{self.title} {self.order}"
+
+    @property
+    def summary(self) -> str:
+        """A line on what the family is good for."""
+        return self.description
+
+    @property
+    def order_if_any(self) -> int | None:
+        return None if self.lowest_order is None else self.order
+
+    def at_lowest_order(self) -> Self:
+        return self.but(order=self.lowest_order or 0)
+
+    @abstractmethod
+    def term_count(self, dimension: int) -> int:
+        """Found without building the terms, so that an absurd order is refused at once."""
+
+    def check_size(self, dimension: int) -> None:
+        if self.term_count(dimension) > MAX_TERMS:
+            raise InputError(f"{str(self)[:40]} has more than the limit of {MAX_TERMS:,} terms.")
+
+    def __str__(self) -> str:
+        """The spec, which `parse_family` reads back."""
+        head = self.name if self.lowest_order is None else f"{self.name}:{self.order}"
+        return ",".join([head, *option_texts(self)])
+
+    def option_words(self) -> list[str]:
+        """A few words, such as "degree 2", for each option that is not at its default."""
+        return [text.removesuffix("=true").replace("=", " ") for text in option_texts(self)]
+
+    def from_spec(self, rest: str, needs_order: bool) -> Self:
+        """The member that a spec names, given all that follows the name and its colon."""
+        order, *options = (part.strip() for part in rest.lower().split(","))
+        if not order and needs_order and self.lowest_order is not None:
+            raise InputError(f"The basis needs an order, as in {self.name}:4.")
+        if order and not (order.isdecimal() and len(order) < 20):
+            head = f"{self.name}:{order}"[:40]
+            raise InputError(f"The order in '{head}' should be a whole number, 0 or more.")
+        settings = {}
+        for option in options:
+            key, _, text = (part.strip() for part in option.partition("="))
+            if key not in self.option_names():
+                known = ", ".join(self.option_names()) or "none"
+                raise UnknownOption(
+                    f"{self.name} has no option '{key[:40]}'; its options are: {known}."
+                )
+            settings[key] = option_value(text)
+        return self.but(order=order or self.order, **settings)
+
+
+class UnknownOption(InputError):
+    """A spec names an option that its family lacks."""
+
+
+def parse_family(spec: str, named: Mapping[str, AnyFamily], needs_order: bool = True) -> AnyFamily:
+    """Read NAME[:ORDER][,option=value…], where NAME is one of `named`."""
+    head = spec.partition(",")[0].partition(":")[0]
+    name = head.strip().lower()
+    if name not in named:
+        close = difflib.get_close_matches(name, named, n=1)
+        advice = f"try {close[0]}" if close else f"choose from {', '.join(named)}"
+        raise InputError(f"Unknown basis '{name[:40]}': {advice}.")
+    rest = spec.removeprefix(head).removeprefix(":")
+    return named[name].from_spec(rest, needs_order)
+
+
+def option_value(text: str) -> str | float:
+    """The number that an option's text stands for; any other text is for its field to read."""
+    is_word = text.isalpha() and text not in ("pi", "π")
+    if not is_word:
+        with suppress(InputError):
+            return read_number(text)
+    return text
+
+
+def option_texts(settings: Frozen) -> list[str]:
+    """name=value, for each option that differs from its default."""
+    fields = type(settings).model_fields
+    values = {name: getattr(settings, name) for name in settings.option_names()}
+    return [
+        f"{name}={_value_text(value)}"
+        for name, value in values.items()
+        if value != fields[name].default
+    ]
+
+
+def _value_text(value: object) -> str:
+    match value:
+        case bool():
+            return str(value).lower()
+        case int() | float():
+            return shortest(value)
+        case tuple():
+            return "/".join(map(_value_text, value))
+    return str(value)

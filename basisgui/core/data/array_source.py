@@ -1,0 +1,20 @@
+"""Arrays that a program passed in, as the target."""
+
+from typing import Literal
+
+from pydantic import InstanceOf
+
+from basisgui.core.data.observations import Observations
+from basisgui.core.frozen import Frozen
+
+
+class ArraySource(Frozen):
+    kind: Literal["arrays"] = "arrays"
+    observations: InstanceOf[Observations]
+
+    @property
+    def dimension(self) -> int:
+        return len(self.observations.inputs)
+
+    def observe(self) -> Observations:
+        return self.observations

@@ -1,0 +1,1 @@
+"""What a fit makes small: one file each, listed in `catalogue`."""

@@ -1,0 +1,128 @@
+"""How a model is to be fitted: a family and its options, which one spec string describes."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Annotated, Self
+
+from pydantic import BeforeValidator, Field, InstanceOf, model_validator
+
+from basisgui.core.bases.family import Family, UnknownOption, option_texts, parse_family
+from basisgui.core.errors import InputError
+from basisgui.core.fitting.families import named_families
+from basisgui.core.fitting.losses.catalogue import LOSSES
+from basisgui.core.fitting.problem import Ridge
+from basisgui.core.formula.reading import read_number
+from basisgui.core.frozen import Choices, Frozen
+from basisgui.core.models.transformed import Scales
+from basisgui.core.models.transforms.catalogue import TRANSFORMS
+from basisgui.core.text import counted
+
+TransformName = Annotated[str, Choices("scale", lambda: {name: name for name in TRANSFORMS})]
+LossName = Annotated[
+    str, Choices("loss", lambda: {name: loss.title for name, loss in LOSSES.items()})
+]
+
+# One ",name=value" of a spec. A typed formula holds commas too, but no lone equals sign after one.
+_OPTION = re.compile(r",\s*(\w+)\s*=(?!=)([^,]*)")
+
+
+def _one_or_each(value: object) -> object:
+    """Names joined by "/" as a tuple; the same name for every input is that name alone."""
+    names = value.split("/") if isinstance(value, str) else value
+    if not isinstance(names, list | tuple):
+        return value
+    names = [str(name).strip() for name in names]
+    return tuple(names[:1] if len(set(names)) == 1 else names)
+
+
+def _number_or_auto(value: object) -> object:
+    return read_number(value) if isinstance(value, str) and value != "auto" else value
+
+
+class Method(Frozen):
+    """Fields with a title are options: the spec, the cards and the command line follow them."""
+
+    family: InstanceOf[Family]
+    input: Annotated[tuple[TransformName, ...], BeforeValidator(_one_or_each)] = Field(
+        default=("linear",),
+        min_length=1,
+        title="input scale",
+        description="Fit against the logarithm, the reciprocal or the square root of an input.",
+    )
+    output: TransformName = Field(
+        default="linear",
+        title="output scale",
+        description="Fit the logarithm, the reciprocal or the square root of the output.",
+    )
+    loss: LossName = Field(
+        default="squares",
+        title="loss",
+        description="What the fit makes small. A robust fit finds outliers and sets them aside.",
+    )
+    relative: bool = Field(
+        default=False,
+        title="relative error",
+        description="Count each error as a share of its value.",
+    )
+    ridge: Annotated[Ridge, BeforeValidator(_number_or_auto)] = Field(
+        default=0.0,
+        title="ridge",
+        description="Adds this many times the squared weights to the squared residuals.",
+    )
+
+    @model_validator(mode="after")
+    def _options_agree(self) -> Self:
+        if self.relative and self.output != "linear":
+            raise ValueError("Relative error goes with a linear output scale: choose one of them.")
+        return self
+
+    def __str__(self) -> str:
+        """The spec, which `parse_method` reads back."""
+        return ",".join([str(self.family), *option_texts(self)])
+
+    def at_order(self, order: int) -> Self:
+        # The family checks the order, and no option depends on it.
+        return self.model_copy(update={"family": self.family.but(order=order)})
+
+    def scales(self, dimension: int) -> Scales:
+        """The transform of each of so many inputs, and of the output."""
+        names = self.input * dimension if len(self.input) == 1 else self.input
+        if len(names) != dimension:
+            given = counted(len(names), "input scale")
+            raise InputError(f"There are {given} for {counted(dimension, 'input')}.")
+        return Scales(tuple(TRANSFORMS[name] for name in names), TRANSFORMS[self.output])
+
+    def option_words(self, input_names: Sequence[str], output_name: str) -> list[str]:
+        """A few words, such as "log y", for each option but ridge that is not at its default."""
+        scales = self.input * len(input_names) if len(self.input) == 1 else self.input
+        variables = [*zip(scales, input_names, strict=False), (self.output, output_name)]
+        words = self.family.option_words()
+        words += [TRANSFORMS[scale].title.format(x) for scale, x in variables if scale != "linear"]
+        if self.loss != "squares":
+            words.append(LOSSES[self.loss].title)
+        # Any other option goes by its title if it is a switch, and else by its value.
+        fields = type(self).model_fields
+        for name in self.option_names():
+            value = getattr(self, name)
+            if name not in ("input", "output", "loss", "ridge") and value != fields[name].default:
+                words.append(str(fields[name].title if value is True else value))
+        return words
+
+
+@lru_cache(maxsize=256)
+def parse_method(spec: str, needs_order: bool = True) -> Method:
+    """Read NAME[:ORDER][,option=value…], where an option is the family's or the method's."""
+    options: dict[str, str] = {}
+
+    def take(option: re.Match[str]) -> str:
+        if option[1].lower() not in Method.option_names():
+            return option[0]
+        options[option[1].lower()] = option[2].strip().lower()
+        return ""
+
+    try:
+        family = parse_family(_OPTION.sub(take, spec), named_families(), needs_order)
+    except UnknownOption as error:
+        raise InputError(f"{error} Any basis takes {', '.join(Method.option_names())}.") from None
+    return Method.checked(family=family, **options)

@@ -1,0 +1,111 @@
+"""Fits a method to a dataset: transform the samples, apply the loss, and transform back."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from basisgui.core.arrays import Array, Coordinates
+from basisgui.core.data.dataset import Dataset
+from basisgui.core.data.from_arrays import finite_samples
+from basisgui.core.data.samples import Samples
+from basisgui.core.errors import InputError
+from basisgui.core.fitting.estimate import Estimate
+from basisgui.core.fitting.fit import Fit
+from basisgui.core.fitting.losses.catalogue import LOSSES
+from basisgui.core.fitting.method import Method
+from basisgui.core.fitting.problem import Problem, Solver
+from basisgui.core.models.transformed import Scales, TransformedModel
+from basisgui.core.models.transforms.linear import LINEAR
+
+
+def fit_method(method: Method, dataset: Dataset, solver: Solver = "stable") -> Fit:
+    """The fit of a method to the dataset's fitted samples."""
+    method.family.check_size(dataset.dimension)
+    scales = method.scales(dataset.dimension)
+    problem = _problem(method, dataset, scales, solver)
+    return _fit(LOSSES[method.loss].fit(method.family, problem), method, dataset, scales)
+
+
+def fit_path(
+    method: Method, dataset: Dataset, orders: Sequence[int], solver: Solver = "stable"
+) -> list[Fit | InputError]:
+    """The fit at each of the orders, or the reason why that order has none."""
+    family, lowest = method.family, method.family.lowest_order
+    if lowest is None and max(orders) > 0:
+        raise InputError(f"{family.name} has no order.")
+    if lowest is not None and min(orders) < lowest:
+        raise InputError(f"{family.name} has orders from {lowest}.")
+    rising = sorted(set(orders))
+    families = [family.but(order=order) for order in rising]
+    families[-1].check_size(dataset.dimension)
+
+    scales = method.scales(dataset.dimension)
+    estimates = LOSSES[method.loss].path(families, _problem(method, dataset, scales, solver))
+    by_order: dict[int, Fit | InputError] = {}
+    for order, estimate in zip(rising, estimates, strict=True):
+        if isinstance(estimate, InputError):
+            by_order[order] = estimate
+        else:
+            by_order[order] = _fit(estimate, method, dataset, scales)
+    return [by_order[order] for order in orders]
+
+
+def _problem(method: Method, dataset: Dataset, scales: Scales, solver: Solver) -> Problem:
+    observations = dataset.observations
+    if method.relative and dataset.fitted.sigma is not None:
+        raise InputError("σ weights the samples already, so errors cannot also be relative.")
+    truth = observations.truth if observations.exact else None
+    problem = Problem(
+        samples=dataset.fitted,
+        inputs=dataset.inputs,
+        ridge=method.ridge,
+        solver=solver,
+        relative=method.relative,
+        truth=truth,
+    )
+    if scales.are_linear:
+        return problem
+
+    inputs = []
+    for variable, transform in zip(dataset.inputs, scales.inputs, strict=True):
+        transform.check(variable.name, *variable.range)
+        is_date = variable.is_date and transform is LINEAR
+        inputs.append(variable._replace(range=transform.image(variable.range), is_date=is_date))
+    scales.output.check(observations.output_name, *dataset.fitted.extremes)
+
+    def transformed_truth(points: Coordinates) -> Array:
+        assert truth is not None
+        pairs = zip(scales.inputs, points, strict=True)
+        return scales.output.forward(truth([transform.inverse(t) for transform, t in pairs]))
+
+    return replace(
+        problem,
+        samples=_transformed(dataset.fitted, scales),
+        inputs=tuple(inputs),
+        truth=truth and transformed_truth,
+    )
+
+
+def _transformed(samples: Samples, scales: Scales) -> Samples:
+    sigma = samples.sigma
+    with np.errstate(all="ignore"):
+        if sigma is not None:
+            # To first order. A value within σ of 0 is taken as σ, where a root's slope is finite.
+            typical = np.copysign(np.maximum(np.abs(samples.values), sigma), samples.values)
+            sigma = sigma * np.abs(scales.output.slope(typical))
+        coordinates = scales.points(samples.coordinates)
+        values = scales.output.forward(samples.values)
+    transformed = replace(samples, coordinates=coordinates, values=values, sigma=sigma)
+    if finite_samples(transformed) is not transformed:
+        raise InputError("A value is too near 0 for the chosen scale.")
+    return transformed
+
+
+def _fit(estimate: Estimate, method: Method, dataset: Dataset, scales: Scales) -> Fit:
+    model = estimate.model
+    if not scales.are_linear:
+        model = TransformedModel(inner=model, scales=scales, domain=dataset.domain)
+    if estimate.family is not method.family:
+        method = method.model_copy(update={"family": estimate.family})
+    return Fit(method=method, model=model, dataset=dataset, estimate=estimate, scales=scales)

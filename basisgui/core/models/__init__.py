@@ -1,0 +1,1 @@
+"""Fitted functions: what they predict, their weights, and their formulas."""

@@ -1,0 +1,119 @@
+"""What every fitted function provides, whatever its form and however it was fitted."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from basisgui.core.arrays import Array, Coordinates
+from basisgui.core.data.domain import Domain, input_names
+from basisgui.core.data.samples import Grid, Samples
+from basisgui.core.formula.expression import Expression
+
+# Samples whose residuals are held at once, so that scoring takes no memory to speak of.
+_BLOCK_ROWS = 1 << 17
+
+
+@dataclass(frozen=True)
+class Style:
+    """How a polynomial is to be written."""
+
+    # In powers of the unscaled inputs, whatever digits that loses.
+    plain: bool = False
+    # By Horner's scheme, to be run; or else as a sum of powers, to be read.
+    nested: bool = True
+
+
+@dataclass(frozen=True, eq=False)
+class ClosedForm:
+    """A model as an expression in the inputs x and y, or x1, x2, …"""
+
+    dimension: int
+    value: Expression
+    # The functions that the weights multiply, for an exported `phi`; none if it is not linear.
+    features: list[Expression]
+    # Parts such as scaled inputs, with the names under which they are to be printed.
+    names: dict[Expression, str]
+
+    @property
+    def inputs(self) -> tuple[str, ...]:
+        return input_names(self.dimension)
+
+
+class Model(ABC):
+    """A function of the inputs, with its own labelled weights.
+
+    A model may compute with other *parameters* than the weights that it reports: a polynomial
+    computes with Chebyshev coefficients, and reports those of powers.
+    """
+
+    # The box that the model was fitted over.
+    domain: Domain
+
+    @abstractmethod
+    def at(self, points: Coordinates) -> Array:
+        """The values at n points, in a new array."""
+
+    def on(self, axes: Coordinates) -> Array:
+        """The values at every crossing of the axes, in a new array."""
+        mesh = np.meshgrid(*axes, indexing="ij")
+        return self.at([x.ravel() for x in mesh]).reshape(mesh[0].shape)
+
+    @abstractmethod
+    def gradient(self, points: Coordinates) -> Array:
+        """The derivative of the value by each parameter, shape (parameters, n)."""
+
+    @abstractmethod
+    def expression(self, inputs: Sequence[Expression], style: Style) -> ClosedForm:
+        """The model as a formula in the given inputs."""
+
+    @property
+    @abstractmethod
+    def labels(self) -> list[str]:
+        """The name of each weight."""
+
+    @property
+    @abstractmethod
+    def weights(self) -> Array:
+        """A value for each label."""
+
+    @property
+    def term_count(self) -> int:
+        return len(self.labels)
+
+    @property
+    def scaling(self) -> str:
+        """The definition of any scaled inputs that the labels use."""
+        return ""
+
+    @property
+    def is_polynomial(self) -> bool:
+        """Whether it can be written in plain powers."""
+        return False
+
+    def as_weights(self, changes: Array) -> Array:
+        """Small changes of the parameters, one in each column, as changes of the weights."""
+        return changes
+
+    def term(self, index: int, points: Coordinates) -> Array:
+        """The function that one weight multiplies; in general, the derivative by that weight."""
+        return self.gradient(points)[index]
+
+    def weight_notes(self, largest_value: float) -> list[str]:
+        """What to beware of in using the weights, where the values reach this size."""
+        return []
+
+    def residuals(self, samples: Samples) -> Array:
+        """The values less the model, shaped like the values."""
+        evaluate = self.on if isinstance(samples, Grid) else self.at
+        fitted = evaluate(samples.coordinates)
+        return np.subtract(samples.values, fitted, out=fitted)
+
+    def residual_blocks(self, samples: Samples) -> Iterator[tuple[Array, Array | None]]:
+        """The residuals in flat runs, each with the scales of its rows."""
+        if isinstance(samples, Grid):
+            yield self.residuals(samples).ravel(), None
+            return
+        for block in samples.blocks(_BLOCK_ROWS):
+            yield self.residuals(block), block.row_scale

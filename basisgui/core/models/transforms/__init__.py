@@ -1,0 +1,1 @@
+"""Changes of scale for inputs and outputs: one file each, listed in `catalogue`."""

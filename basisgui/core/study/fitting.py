@@ -1,0 +1,83 @@
+"""The experiment of fitting: a target, how it is sampled, and the models to compare on it."""
+
+from collections.abc import Mapping
+from typing import Annotated, Self
+
+from pydantic import Field
+
+from basisgui.core.bases.family import Family
+from basisgui.core.data.array_source import ArraySource
+from basisgui.core.data.formula_source import FormulaSource
+from basisgui.core.fitting.families import named_families
+from basisgui.core.fitting.method import parse_method
+from basisgui.core.fitting.problem import Solver
+from basisgui.core.frozen import Choices, Frozen
+from basisgui.core.limits import MAX_SAMPLES, MAX_TERMS
+from basisgui.core.study.card import FitCard
+from basisgui.core.study.experiment import Experiment
+from basisgui.core.tables.table_source import TableSource
+
+Source = FormulaSource | TableSource | ArraySource
+
+_SOLVERS = {"stable": "Stable", "normal": "Normal equation"}
+
+
+class Density(Frozen):
+    """The settings of the Sample density page."""
+
+    steps: tuple[Annotated[int, Field(ge=1, le=MAX_SAMPLES)], ...] = Field(
+        default=(1, 3, 5, 10),
+        min_length=1,
+        max_length=6,
+        title="keep every",
+        description="A row for each: fit every k-th sample.",
+    )
+    draws: int | None = Field(
+        default=None,
+        ge=1,
+        le=500,
+        title="repeat draws",
+        description="Refit to so many draws of the noise; split the error into bias² and variance.",
+    )
+
+
+class Fitting(Experiment):
+    source: Source = Field(discriminator="kind")
+    cards: tuple[FitCard, ...] = ()
+    every: int = Field(
+        default=1,
+        ge=1,
+        le=MAX_SAMPLES,
+        title="keep every",
+        description="Fit every k-th sample (on a grid, along each axis) and hold out the rest.",
+    )
+    solver: Annotated[Solver, Choices("solver", lambda: _SOLVERS)] = Field(
+        default="stable",
+        title="solver",
+        description="Orthogonal factorisations, or w = (XᵀX)⁻¹Xᵀy with all its failures.",
+    )
+    highest_order: int | None = Field(
+        default=None,
+        ge=1,
+        le=MAX_TERMS,
+        title="top order",
+        description="The highest order that convergence curves and automatic orders try.",
+    )
+    density: Density = Density()
+
+    @classmethod
+    def on_table(cls, source: TableSource) -> Self:
+        """A fresh comparison on a table: a few unlike families, each choosing its own order."""
+        names = ("poly", "cosine" if source.dimension > 1 else "fourier", "spline")
+        cards = [
+            FitCard(method=parse_method(f"{name}:3"), rule="loo", colour=colour)
+            for colour, name in enumerate(names)
+        ]
+        return cls(source=source, cards=tuple(cards))
+
+    @property
+    def dimension(self) -> int:
+        return self.source.dimension
+
+    def families(self) -> Mapping[str, Family]:
+        return named_families()

@@ -1,0 +1,144 @@
+"""The card of a method that is fitted to the target."""
+
+import math
+from functools import partial
+
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QMenu
+
+from basisgui.core.fields import declaration
+from basisgui.core.fitting.method import Method
+from basisgui.core.formula.reading import read_number
+from basisgui.core.selection.rules import RULE_TITLES, Rule
+from basisgui.core.study.card import FitCard
+from basisgui.gui.cards.model_card import ModelCard
+from basisgui.gui.cards.options import Option
+from basisgui.gui.pages.scene import Caption
+from basisgui.gui.store import Store
+from basisgui.gui.widgets.builders import button
+from basisgui.gui.widgets.controls import Choice, TextBox, Toggle, number_box
+
+_RIDGE = ("method", "ridge")
+_FIRST_RIDGE = 1e-3
+# The powers of ten that the ridge's slider spans, and its steps in each.
+_RIDGE_DECADES, _STEPS_PER_DECADE = (-10, 4), 4
+
+
+class FitCardView(ModelCard[FitCard]):
+    family_path = ("method", "family")
+
+    def __init__(self, store: Store, position: int) -> None:
+        super().__init__(store, position)
+        # The order and the ridge on show: the card's own, or the last that were chosen for it.
+        self._order = 0
+        self._strength = _FIRST_RIDGE
+
+        self.rules = QMenu(self)
+        self.rules.aboutToShow.connect(self._fill_rules)
+        self.auto = button("auto", "Let a rule choose the order.", self.rules)
+        self.auto.setCheckable(True)
+        self.order_line.addWidget(self.auto)
+        self.penalty = number_box()
+        self._penalty_row = self.add_own_row(FitCard, ("penalty",), self.penalty)
+
+        self.ridge = TextBox(read_number, lambda strength: f"{strength:.3g}")
+        self.ridge.setFixedWidth(58)
+        self._ridge_row = self.add_own_row(Method, _RIDGE, self.ridge)
+        self.ridge_slider = self.new_slider("ridge on a log scale", self._slide_ridge)
+        self.ridge_slider.setRange(*(decade * _STEPS_PER_DECADE for decade in _RIDGE_DECADES))
+        self.auto_ridge = button("auto", "Choose the ridge by leave-one-out.", self._toggle_auto)
+        self.auto_ridge.setCheckable(True)
+        ridge_line = self._ridge_row.layout()
+        assert ridge_line is not None
+        ridge_line.addWidget(self.ridge_slider)
+        ridge_line.addWidget(self.auto_ridge)
+
+    def show_card(self, card: FitCard) -> None:
+        self.auto.setChecked(card.has_automatic_order)
+        self.show_order(self._order if card.has_automatic_order else card.family.order)
+        self._penalty_row.setVisible(card.has_automatic_order and card.rule == "penalty")
+        self.penalty.present(card.penalty)
+        self._ridge_row.setVisible(bool(card.method.ridge))
+        self.auto_ridge.setChecked(card.method.ridge == "auto")
+        if card.method.ridge != "auto":
+            self._show_ridge(card.method.ridge)
+
+    def show_caption(self, caption: Caption) -> None:
+        super().show_caption(caption)
+        if self.auto_ridge.isChecked():
+            self._show_ridge(caption.ridge)
+        if not self.card.has_automatic_order:
+            return
+        if caption.order is not None:
+            self.show_order(caption.order)
+        elif not self.order.hasFocus():
+            self.order.clear()
+
+    def show_order(self, order: int) -> None:
+        super().show_order(order)
+        self._order = self.slider.value()
+
+    def offered_options(self) -> list[Option]:
+        fitting, method = self._store.study.fitting, self.card.method
+        options = super().offered_options()
+        if not (method.ridge or fitting.solver == "normal"):
+            idle = method.family.feature_options
+            options = [option for option in options if option.path[-1] not in idle]
+        for name in method.option_names():
+            option = Option.of_field(method, name, ("method",))
+            if name == "input":
+                options += _input_scales(option, fitting.dimension)
+            elif name == "ridge":
+                # Its strength is set on the card, where it can be dragged.
+                switch = option._replace(
+                    title="use ridge",
+                    value=bool(method.ridge),
+                    new_control=Toggle,
+                    stored=lambda is_on: self._strength if is_on else 0.0,
+                )
+                options.append(switch)
+            else:
+                options.append(option)
+        return options
+
+    def _fill_rules(self) -> None:
+        self.rules.clear()
+        for rule in (None, *RULE_TITLES):
+            title = RULE_TITLES[rule] if rule else "hand"
+            action = self.rules.addAction(f"By {title}", partial(self._set_rule, rule))
+            action.setCheckable(True)
+            action.setChecked(rule == self.card.rule)
+
+    def _set_rule(self, rule: Rule | None) -> None:
+        """Leaving a rule keeps the order that it had chosen."""
+        self.change("the order's rule", lambda card: card.at_order(self._order).but(rule=rule))
+
+    def _show_ridge(self, strength: float | None) -> None:
+        if strength:
+            self._strength = strength
+            self.ridge.present(strength)
+            with QSignalBlocker(self.ridge_slider):
+                self.ridge_slider.setValue(round(_STEPS_PER_DECADE * math.log10(strength)))
+
+    def _slide_ridge(self, step: int, gesture: object) -> None:
+        strength = float(f"{10 ** (step / _STEPS_PER_DECADE):.2g}")
+        self.set_value("ridge", _RIDGE, strength, gesture)
+
+    def _toggle_auto(self) -> None:
+        self.set_value("ridge", _RIDGE, "auto" if self.auto_ridge.isChecked() else self._strength)
+
+
+def _input_scales(option: Option, dimension: int) -> list[Option]:
+    """A row for each input, in place of one for them all."""
+    choices = declaration(Method, "input").choices
+    names = (option.value * dimension)[:dimension]
+
+    def of_input(axis: int) -> Option:
+        return option._replace(
+            title=option.title if dimension == 1 else f"{'xy'[axis]} scale",
+            value=names[axis],
+            new_control=lambda: Choice(choices),
+            stored=lambda name: (*names[:axis], name, *names[axis + 1 :]),
+        )
+
+    return [of_input(axis) for axis in range(dimension)]

@@ -1,0 +1,99 @@
+"""What the cards say about the target and about each fit."""
+
+import math
+
+from basisgui.core.data.dataset import Dataset
+from basisgui.core.data.samples import Grid
+from basisgui.core.fitting.fit import Fit
+from basisgui.core.selection.point_estimate import estimate_at
+from basisgui.core.selection.scored_fit import Failure, Result, ScoredFit
+from basisgui.core.selection.scores import Score, score_named, selection_score_of
+from basisgui.core.study.card import FitCard
+from basisgui.core.text import counted, score_text
+from basisgui.gui.pages.scales import coordinate_text
+from basisgui.gui.pages.scene import UNDEFINED, Caption, ShownScore
+
+_MOST_DIGITS = 10
+
+
+def target_caption(dataset: Dataset) -> Caption:
+    observations = dataset.observations
+    samples = observations.samples
+    details = []
+    if isinstance(samples, Grid):
+        details.append(f"on a {' × '.join(map(str, samples.values.shape))} grid")
+    for mask, kind in ((dataset.held_out, "held out"), (dataset.excluded, "excluded")):
+        if mask is not None:
+            details.append(f"and {int(mask.sum()):,} {kind}")
+    if samples.sigma is not None:
+        details.append("weighted by 1/σ²")
+    # A table's notes are about how it was read, and stand in the Data tab.
+    warnings = observations.notes if observations.truth else ()
+    if observations.skipped and not observations.truth:
+        warnings = (f"{observations.skipped:,} unusable, and skipped.",)
+    count = counted(dataset.fitted.count, "sample")
+    return Caption("Target", details=tuple(details), warnings=warnings, terms=count)
+
+
+def card_caption(
+    card: FitCard, result: Result, point: tuple[float, ...], wants_bands: bool
+) -> Caption:
+    """With the fit's value at the point, unless that is empty."""
+    if isinstance(result, Failure):
+        return Caption(
+            card.family.title,
+            warnings=(result.message,),
+            order=card.family.order,
+            scores=(UNDEFINED,),
+        )
+    fit, dataset = result.fit, result.dataset
+    details = []
+    if dataset.held_out is not None:
+        details.append(f"held-out {score_text(result.held_out_mse)}")
+    if fit.reduced_chi2 is not None:
+        details.append(f"reduced χ² {fit.reduced_chi2:.4g}")
+
+    value, doubt = _value_at(fit, point) if point else ("", "")
+    if not point and wants_bands and dataset.dimension == 1 and fit.no_interval_reason:
+        doubt = f"No band: {fit.no_interval_reason}."
+    return Caption(
+        fit.method.family.title,
+        options=tuple(fit.option_words),
+        details=tuple(details),
+        warnings=tuple(filter(None, [*fit.notes, doubt])),
+        remarks=(result.reason,),
+        value=value,
+        order=fit.order,
+        ridge=fit.ridge,
+        terms=counted(fit.terms, "term"),
+        scores=_scores(result),
+    )
+
+
+def _scores(scored: ScoredFit) -> tuple[ShownScore, ...]:
+    deciding = selection_score_of(scored.dataset)
+
+    def shown(score: Score) -> ShownScore:
+        text = score.text(score.of(scored))
+        return ShownScore(score.words, text, score.meaning, decides=score is deciding)
+
+    return shown(score_named("mse")), shown(deciding)
+
+
+def _value_at(fit: Fit, point: tuple[float, ...]) -> tuple[str, str]:
+    """The value with its intervals, and whatever stands against them."""
+    observations = fit.dataset.observations
+    place = ", ".join(coordinate_text(observations, axis, x, 8) for axis, x in enumerate(point))
+    estimate = estimate_at(fit, point)
+    if estimate.value is None or estimate.confidence is None or estimate.prediction is None:
+        return f"f({place}) = {estimate.text}", estimate.note
+    # As many digits as the interval leaves any meaning to, and one more.
+    low, high = estimate.confidence
+    digits = _MOST_DIGITS
+    if high > low:
+        precision = max(2 * abs(estimate.value) / (high - low), 1)
+        digits = min(math.ceil(math.log10(precision)), _MOST_DIGITS)
+    value = f"{estimate.value:.{digits + 2}g} {estimate.margin(estimate.confidence, digits=2)}"
+    unbroken = value.replace(" ", "\xa0")
+    new_sample = estimate.margin(estimate.prediction, digits=2)
+    return f"f({place}) = {unbroken}\nnew sample {new_sample} (95%)", estimate.note
