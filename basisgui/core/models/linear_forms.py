@@ -9,11 +9,12 @@ import numpy as np
 from basisgui.core.arrays import EPSILON, Array
 from basisgui.core.bases.basis import Basis
 from basisgui.core.bases.design import Design, ProductDesign, contract
-from basisgui.core.bases.piecewise import Piecewise, horner
+from basisgui.core.bases.piecewise import Piecewise
 from basisgui.core.bases.polynomials import Polynomials, raised
 from basisgui.core.data.domain import Domain, Interval
 from basisgui.core.errors import InputError
-from basisgui.core.formula.expression import Apply, Expression, lift, product, total
+from basisgui.core.formula.expression import Apply, Expression, lift, total
+from basisgui.core.models import monomials
 from basisgui.core.models.model import ClosedForm, Style
 
 # Powers of t may be this much larger than the weights that they add up to: three digits lost.
@@ -101,26 +102,17 @@ def _polynomial(
         axes = zip(design.factors, design.domain, scalings, nodes, strict=True)
         with np.errstate(all="ignore"):
             changes = [_into_nested(f, span, *scaling, a, stretch) for f, span, scaling, a in axes]
-            tensor = contract(design.tensor(weights), changes)
-        if plain or np.abs(tensor).sum() <= _TOLERABLE_GROWTH * np.abs(weights).sum():
+            polynomial = monomials.in_other_factors(design.terms.index, weights, changes)
+            size = np.abs(list(polynomial.values())).sum()
+        if plain or size <= _TOLERABLE_GROWTH * np.abs(weights).sum():
             break
-    if not np.isfinite(tensor).all():
+    if not np.isfinite(size):
         raise InputError("The coefficients of plain powers overflow.")
     if stretch == 1 and not nested:
-        rows = design.terms.index.tolist()
-        powers = (map(Expression.__pow__, scaled, row) for row in rows)
-        terms = (
-            float(tensor[*row]) * product(power) for row, power in zip(rows, powers, strict=True)
-        )
-        return total(terms), scaled
+        return monomials.sum_of_powers(polynomial, variables=scaled), scaled
     stretched = [stretch * t for t in scaled]
     multipliers = [[t - stretch * a for a in at] for t, at in zip(stretched, nodes, strict=True)]
-
-    def scheme(block: Array) -> Expression:
-        parts = [scheme(row) if block.ndim > 1 else lift(row) for row in block]
-        return horner(parts, multipliers[tensor.ndim - block.ndim])
-
-    return scheme(tensor), stretched
+    return monomials.nested(polynomial, multipliers=multipliers), stretched
 
 
 def _into_nested(

@@ -8,7 +8,7 @@ import numpy as np
 from basisgui.core.bases.basis import Basis
 from basisgui.core.data.dataset import Dataset
 from basisgui.core.data.domain import Domain
-from basisgui.core.data.samples import on_axes
+from basisgui.core.data.samples import Samples, Scatter, on_axes
 from basisgui.core.errors import InputError
 from basisgui.core.fitting.fit import Fit
 from basisgui.core.fitting.linear_inference import NormalEquationInference
@@ -47,13 +47,20 @@ def earlier_twins(fits: Sequence[Fit | None]) -> list[int | None]:
 
 
 def _holds(basis: Basis, other: Basis, domain: Domain) -> bool:
-    design, random = other.design(domain), np.random.default_rng(0)
-    count = math.ceil(3 * design.count ** (1 / len(domain))) + 20
-    axes = tuple(span.low + span.width * np.sort(random.random(count)) for span in domain)
-    values = design.on_grid(random.standard_normal(design.count), axes)
-    if not np.isfinite(values).all():
+    """Whether `basis` reproduces a random combination of the terms of `other`."""
+    design = other.design(domain)
+    random = np.random.default_rng(0)
+    weights = random.standard_normal(design.count)
+    samples: Samples
+    if len(domain) <= 2:
+        # A grid is the quickest to fit, but in more inputs it would be vast.
+        count = math.ceil(3 * design.count ** (1 / len(domain))) + 20
+        axes = tuple(np.sort(random.uniform(*span, count)) for span in domain)
+        samples = on_axes(axes, design.on_grid(weights, axes))
+    else:
+        points = tuple(random.uniform(*span, 2 * design.count + 100) for span in domain)
+        samples = Scatter(points, design.at_points(weights, points))
+    if not np.isfinite(samples.values).all():
         return False
-    samples = on_axes(axes, values)
-    return fit_method(Method(family=basis), Dataset.of(samples, domain)).rmse <= 1e-9 * float(
-        np.abs(values).max()
-    )
+    fit = fit_method(Method(family=basis), Dataset.of(samples, domain))
+    return fit.rmse <= 1e-9 * float(np.abs(samples.values).max())

@@ -1,0 +1,68 @@
+"""Polynomials in any number of inputs, held term by term and never as an array over all inputs."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+
+from basisgui.core.arrays import Array, Indices
+from basisgui.core.bases.piecewise import horner
+from basisgui.core.formula.expression import Expression, lift, product, total
+
+# A product of one factor per input, as rising pairs of an input and its degree, if that is not 0.
+Monomial = tuple[tuple[int, int], ...]
+# The coefficient of each product.
+Polynomial = dict[Monomial, float]
+
+
+def in_other_factors(degrees: Indices, weights: Array, changes: Sequence[Array]) -> Polynomial:
+    """Returns a weighted sum of products of factors, as one of products of other factors.
+
+    Term j has the factor degrees[j, a] of input a. Row k of changes[a] holds factor k of that input
+    in its new factors, of which the first is 1, as the first old one is.
+    """
+    polynomial: Polynomial = {}
+    for row, weight in zip(degrees.tolist(), weights.tolist(), strict=True):
+        polynomial[tuple((axis, degree) for axis, degree in enumerate(row) if degree)] = weight
+
+    for axis, change in enumerate(changes):
+        # Terms that agree in all other inputs are one series in this input.
+        series: dict[Monomial, Array] = {}
+        for monomial in [monomial for monomial in polynomial if axis in dict(monomial)]:
+            others = tuple(pair for pair in monomial if pair[0] != axis)
+            coefficients = series.setdefault(others, np.zeros(len(change)))
+            coefficients[dict(monomial)[axis]] = polynomial[monomial]
+        for others, coefficients in series.items():
+            coefficients[0] = polynomial.get(others, 0.0)
+            for degree, coefficient in enumerate((coefficients @ change).tolist()):
+                monomial = tuple(sorted([*others, (axis, degree)])) if degree else others
+                if coefficient != 0 or monomial in polynomial:
+                    polynomial[monomial] = coefficient
+    return polynomial
+
+
+def sum_of_powers(polynomial: Polynomial, variables: Sequence[Expression]) -> Expression:
+    """Returns the sum of each coefficient times its powers of the variables."""
+    return total(
+        coefficient * product(variables[axis] ** degree for axis, degree in monomial)
+        for monomial, coefficient in polynomial.items()
+    )
+
+
+def nested(polynomial: Polynomial, multipliers: Sequence[Sequence[Expression]]) -> Expression:
+    """Returns Horner's scheme in the first input, whose coefficients are such schemes in the rest.
+
+    Factor k + 1 of input a is its factor k times multipliers[a][k].
+    """
+    parts = {monomial: lift(coefficient) for monomial, coefficient in polynomial.items()}
+    # From the last input back, each series in that input becomes a coefficient for those before.
+    for axis in reversed(range(len(multipliers))):
+        series: dict[Monomial, dict[int, Expression]] = defaultdict(dict)
+        for monomial in [monomial for monomial in parts if monomial and monomial[-1][0] == axis]:
+            _, degree = monomial[-1]
+            series[monomial[:-1]][degree] = parts.pop(monomial)
+        for earlier, by_degree in series.items():
+            by_degree[0] = parts.get(earlier, lift(0))
+            coefficients = [by_degree.get(k, lift(0)) for k in range(max(by_degree) + 1)]
+            parts[earlier] = horner(coefficients, multipliers[axis])
+    return parts.get((), lift(0))
