@@ -41,5 +41,7 @@ def run_spreadsheet(folder, cases):
     raw = ["-T", "Gnumeric_stf:stf_assistant", "-O", "format=raw separator=,"]
     command = ["ssconvert", "--recalc", *raw, "in.xlsx", "out.txt"]
     subprocess.run(command, cwd=folder, check=True, capture_output=True)
-    values = [float(line[2]) for line in csv.reader((folder / "out.txt").read_text().splitlines())]
+    cells = [line[2] for line in csv.reader((folder / "out.txt").read_text().splitlines())]
+    # An error, such as #NUM!, is read as NaN.
+    values = [np.nan if cell.startswith("#") else float(cell) for cell in cells]
     return np.split(np.array(values), np.cumsum([len(points) for _, points in cases])[:-1])

@@ -1,60 +1,84 @@
 """Prints a model as a C99 function, in double or in float."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from basisgui.core.errors import InputError
+from basisgui.core.export.rewriting import applies_any, rewritten
 from basisgui.core.export.statements import assignments
+from basisgui.core.formula.expression import Apply, Expression, apply, rebuilt
 from basisgui.core.formula.functions import COMPARISONS, UNARY, inputs_used
 from basisgui.core.formula.notation import Binding, Notation, Template, arithmetic, infix
 from basisgui.core.models.model import ClosedForm
 
+# The functions of math.h that go by another name. Besides these, each arc… is a….
 _RENAMED = {"abs": "fabs", "round": "rint", "^": "pow", "min": "fmin", "max": "fmax"}
+_ONE_ARGUMENT = (*UNARY, "erf")
+_TWO_ARGUMENTS = ("^", "min", "max", "arctan2", "fmod", "copysign")
 
 
 def c99(form: ClosedForm, header: Sequence[str], single: bool = False) -> str:
-    kind = "float" if single else "double"
-    lines, (value,) = assignments([form.value], form.names, _notation(single))
-    unused = sorted(set(form.inputs) - inputs_used(form.value))
-    return "\n".join(
-        [
-            *(f"// {line}" for line in header),
-            "#include <math.h>",
-            "",
-            f"{kind} f({', '.join(f'{kind} {name}' for name in form.inputs)})",
-            "{",
-            *(f"    (void){name};" for name in unused),
-            *(f"    {f'{kind} ' * line.is_new}{line.name} = {line.text};" for line in lines),
-            f"    return {value};",
-            "}",
-            "",
-        ]
-    )
+    """Returns a source file that defines f. With `single`, it computes in float throughout."""
+    if single:
+        c_type = "float"
+        notation = _notation(suffix="f", literal=_float_literal)
+    else:
+        c_type = "double"
+        notation = _notation(suffix="", literal=repr)
+    if applies_any(form, heads=("sign", "mod")):
+        form = rewritten(form, _in_c_functions)
+    statements, (value,) = assignments([form.value], names=form.names, notation=notation)
+
+    parameters = ", ".join(f"{c_type} {name}" for name in form.inputs)
+    lines = [f"// {line}" for line in header]
+    lines += ["#include <math.h>", "", f"{c_type} f({parameters})", "{"]
+    # Compilers warn of a parameter that is never used.
+    for name in sorted(set(form.inputs) - inputs_used(form.value)):
+        lines.append(f"    (void){name};")
+    for statement in statements:
+        declaration = f"{c_type} " if statement.is_new else ""
+        lines.append(f"    {declaration}{statement.name} = {statement.text};")
+    lines += [f"    return {value};", "}", ""]
+    return "\n".join(lines)
 
 
-def _notation(single: bool) -> Notation:
-    f = "f" if single else ""
-    number = _float_literal if single else repr
+def _in_c_functions(node: Expression, arguments: list[Expression]) -> Expression:
+    """Returns the node in the functions of math.h, with exactly the same value."""
+    if not isinstance(node, Apply):
+        return node
+    match node.head, arguments:
+        case "sign", [a]:
+            return apply("where", apply("==", a, 0), 0, apply("copysign", 1, a))
+        case "mod", [a, b]:
+            # fmod takes the sign of the dividend; a formula's mod takes that of the divisor.
+            remainder = apply("fmod", a, b)
+            has_other_sign = apply("<", remainder * apply("copysign", 1, b), 0)
+            return apply("where", has_other_sign, remainder + b, remainder)
+    return rebuilt(node, arguments)
 
-    def function(name: str, arguments: str) -> Template:
-        return Template(f"{_RENAMED.get(name, name.replace('arc', 'a'))}{f}({arguments})")
+
+def _notation(suffix: str, literal: Callable[[float], str]) -> Notation:
+    """Returns the notation whose functions end in `suffix`, as sinf does."""
+
+    def call(head: str, arguments: str) -> Template:
+        name = _RENAMED.get(head, head.replace("arc", "a"))
+        return Template(f"{name}{suffix}({arguments})")
 
     return Notation(
         templates={
-            **arithmetic("*"),
+            **arithmetic(times="*"),
             **{sign: infix(sign) for sign in COMPARISONS},
-            **{name: function(name, "{0}") for name in (*UNARY, "erf")},
-            **{name: function(name, "{0}, {1}") for name in ("^", "min", "max", "arctan2")},
-            "sign": Template(f"({{0}} == 0 ? 0.0{f} : copysign{f}(1.0{f}, {{0}}))"),
-            # fmod takes the sign of the dividend; a formula's mod takes that of the divisor.
-            "mod": Template(f"fmod{f}(fmod{f}({{0}}, {{1}}) + ({{1}}), {{1}})"),
-            "where": Template("{0} ? {1} : {2}", Binding.ANY, (Binding.COMPARISON,) * 3),
+            **{head: call(head, "{0}") for head in _ONE_ARGUMENT},
+            **{head: call(head, "{0}, {1}") for head in _TWO_ARGUMENTS},
+            "where": Template(
+                "{0} ? {1} : {2}", binding=Binding.ANY, needs=(Binding.COMPARISON,) * 3
+            ),
         },
         # M_PI is not part of C99.
-        names={"pi": number(math.pi), "e": number(math.e)},
-        number=number,
+        names={"pi": literal(math.pi), "e": literal(math.e)},
+        number=literal,
     )
 
 

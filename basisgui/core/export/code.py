@@ -13,7 +13,7 @@ from basisgui.core.data.dates import date_text
 from basisgui.core.data.domain import input_names
 from basisgui.core.data.samples import Samples
 from basisgui.core.errors import InputError
-from basisgui.core.export import excel
+from basisgui.core.export import excel, spreadsheet
 from basisgui.core.export.c99 import c99
 from basisgui.core.export.latex import latex
 from basisgui.core.export.python import python
@@ -36,19 +36,29 @@ class Language:
     digits: int = ALL_DIGITS
     number: Callable[[Any], Any] = np.float64
     runs: bool = True
+    # Rewrites what the language lacks, where that may change the value a little.
+    lower: Callable[[ClosedForm], ClosedForm] = lambda form: form
+    # Lists the ways in which the printed form may be computed.
+    variants: Callable[[ClosedForm], list[ClosedForm]] = lambda form: [form]
+
+
+def _spreadsheet(title: str, decimal_comma: bool) -> Language:
+    return Language(
+        title=title,
+        write=lambda form, _: excel.excel(form, decimal_comma=decimal_comma),
+        digits=excel.DIGITS,
+        number=spreadsheet.as_cell,
+        lower=spreadsheet.in_spreadsheet_functions,
+        variants=spreadsheet.with_decimal_steps,
+    )
 
 
 LANGUAGES = {
     "python": Language("Python", python),
     "c": Language("C", c99),
     "c-float": Language("C, in float", partial(c99, single=True), number=np.float32),
-    "excel": Language("Excel", lambda form, _: excel.excel(form), excel.DIGITS, excel.as_cell),
-    "excel-semicolon": Language(
-        "Excel, with ; and 0,5",
-        lambda form, _: excel.excel(form, True),
-        excel.DIGITS,
-        excel.as_cell,
-    ),
+    "excel": _spreadsheet("Excel", decimal_comma=False),
+    "excel-semicolon": _spreadsheet("Excel, with ; and 0,5", decimal_comma=True),
     "latex": Language("LaTeX", latex, runs=False),
 }
 
@@ -97,13 +107,13 @@ def export_model(
     for count in [digits] if digits else digits_to_try:
         count = min(count, target.digits)
         form = rewritten(exact, at_digits(count)) if count < ALL_DIGITS else exact
-        deviation, size = _deviation(model, dataset.fitted, form, target.number)
+        if target.runs:
+            form = target.lower(runnable(form))
+        deviation, size = _deviation(model, dataset.fitted, form, target)
         if deviation <= _FAITHFUL * size:
             break
 
     header = [title, f"{summary} {_verdict(deviation)}", *remarks, *_domain_lines(dataset)]
-    if target.runs:
-        form = runnable(form)
     text = target.write(form, [printable(line) for line in header])
     return Code(text=text, deviation=deviation, relative=deviation / (size or 1))
 
@@ -118,7 +128,7 @@ def _verdict(deviation: float) -> str:
 
 
 def _deviation(
-    model: Model, samples: Samples, form: ClosedForm, number: Callable[[Any], Any]
+    model: Model, samples: Samples, form: ClosedForm, target: Language
 ) -> tuple[float, float]:
     """The largest gap between the form and the model, and the model's largest value."""
     random = np.random.default_rng(0)
@@ -127,11 +137,13 @@ def _deviation(
         np.concatenate([x, random.uniform(*span, _CHECKED_POINTS)])
         for x, span in zip(samples.rows(chosen).coordinates, model.domain, strict=True)
     ]
+    inputs = dict(zip(form.inputs, points, strict=True))
+    forms = target.variants(form)
     with np.errstate(all="ignore"):
         wanted = model.at(points)
-        printed = evaluate(form.value, dict(zip(form.inputs, points, strict=True)), number)
+        printed = np.array([evaluate(each.value, inputs, target.number) for each in forms])
         defined = np.isfinite(wanted)
-        gaps = np.nan_to_num(np.abs(printed - wanted)[defined], nan=np.inf, posinf=np.inf)
+        gaps = np.nan_to_num(np.abs(printed - wanted)[:, defined], nan=np.inf, posinf=np.inf)
     return float(gaps.max()), float(np.abs(wanted[defined]).max())
 
 

@@ -10,9 +10,9 @@ from basisgui.core.models.model import ClosedForm
 
 _NOTATION = Notation(
     templates={
-        **arithmetic("*"),
+        **arithmetic(times="*"),
         **{sign: infix(sign) for sign in COMPARISONS},
-        "^": Template("{0}**{1}", Binding.POWER, (Binding.ATOM, Binding.ATOM)),
+        "^": Template("{0}**{1}", binding=Binding.POWER, needs=(Binding.ATOM, Binding.ATOM)),
         "min": Template("np.minimum({0}, {1})"),
         "max": Template("np.maximum({0}, {1})"),
         "erf": Template("np.vectorize(math.erf, otypes=[float])({0})"),
@@ -24,47 +24,67 @@ _NOTATION = Notation(
 
 
 def python(form: ClosedForm, header: Sequence[str], weights: Sequence[float] = ()) -> str:
-    """With `weights`, they are listed, and f is their product with `phi`."""
-    arguments = ", ".join(form.inputs)
-    body, (value,) = _body(form, [form.value])
-    # Adding zeros gives a constant the inputs' shape, and turns np.where's 0-d array into a scalar.
-    body += [f"    value = {value}", f"    return value + np.zeros_like({form.inputs[0]})"]
-    lines = [
-        f"def f({arguments}):",
-        *([f"    return phi({arguments}) @ weights"] if weights else body),
-    ]
+    """Returns a module that defines f, and phi if the model has features.
+
+    With `weights`, it lists them too, and f is their product with phi.
+    """
+    functions = [_weighted_f(form) if weights else _f(form)]
     if form.features:
-        lines += ["", "", *_phi(form)]
-    if any("np.where" in line for line in lines):
+        functions.append(_phi(form))
+    if any("np.where" in function for function in functions):
         # np.where computes both branches, also where one is undefined.
-        quiet = '@np.errstate(all="ignore")\n'
-        lines = [(quiet if line.startswith("def ") else "") + line for line in lines]
+        functions = [f'@np.errstate(all="ignore")\n{function}' for function in functions]
+
+    opening = [f"# {line}" for line in header]
+    if any("math.erf" in function for function in functions):
+        opening += ["import math", ""]
+    opening.append("import numpy as np")
+
+    blocks = ["\n".join(opening)]
     if weights:
-        lines = ["weights = np.array([", *(f"    {w!r}," for w in weights), "])", "", "", *lines]
-    imports = ["import numpy as np"]
-    if any("math.erf" in line for line in lines):
-        imports = ["import math", "", *imports]
-    return "\n".join([*(f"# {line}" for line in header), *imports, "", "", *lines, ""])
+        listed = "".join(f"    {weight!r},\n" for weight in weights)
+        blocks.append(f"weights = np.array([\n{listed}])")
+    return "\n\n\n".join([*blocks, *functions]) + "\n"
 
 
-def _phi(form: ClosedForm) -> list[str]:
-    statements, features = _body(form, form.features)
-    return [
-        f"def phi({', '.join(form.inputs)}):",
-        '    """The features of the basis, along the last axis."""',
+def _f(form: ClosedForm) -> str:
+    body, (value,) = _statements(form, roots=[form.value])
+    body.append(f"value = {value}")
+    # Adding zeros gives a constant the inputs' shape, and turns np.where's 0-d array into a scalar.
+    body.append(f"return value + np.zeros_like({form.inputs[0]})")
+    return _function("f", form, body)
+
+
+def _weighted_f(form: ClosedForm) -> str:
+    return _function("f", form, body=[f"return phi({', '.join(form.inputs)}) @ weights"])
+
+
+def _phi(form: ClosedForm) -> str:
+    statements, features = _statements(form, roots=form.features)
+    body = [
+        '"""The features of the basis, along the last axis."""',
         *statements,
-        "    features = [",
-        *(f"        {feature}," for feature in features),
-        "    ]",
-        f"    return np.stack(np.broadcast_arrays({form.inputs[0]}, *features)[1:], axis=-1)",
+        "features = [",
+        *(f"    {feature}," for feature in features),
+        "]",
+        f"return np.stack(np.broadcast_arrays({form.inputs[0]}, *features)[1:], axis=-1)",
     ]
+    return _function("phi", form, body)
 
 
-def _body(form: ClosedForm, roots: Sequence[Expression]) -> tuple[list[str], list[str]]:
-    """Inputs become floats first: an integer year to the sixth power would overflow."""
+def _function(name: str, form: ClosedForm, body: Sequence[str]) -> str:
+    signature = f"def {name}({', '.join(form.inputs)}):"
+    return "\n    ".join([signature, *body])
+
+
+def _statements(form: ClosedForm, roots: Sequence[Expression]) -> tuple[list[str], list[str]]:
+    """Returns the lines that lead up to the roots, and the text of each root."""
+    # The inputs become floats first: an integer year to the sixth power would overflow.
     floats = ", ".join(f"np.asarray({name}, dtype=float)" for name in form.inputs)
     if len(form.inputs) > 1:
         floats = f"np.broadcast_arrays({floats})"
-    lines, texts = assignments(roots, form.names, _NOTATION)
-    statements = [f"{', '.join(form.inputs)} = {floats}", *(f"{a.name} = {a.text}" for a in lines)]
-    return [f"    {statement}" for statement in statements], texts
+    lines = [f"{', '.join(form.inputs)} = {floats}"]
+
+    statements, texts = assignments(roots, names=form.names, notation=_NOTATION)
+    lines += [f"{statement.name} = {statement.text}" for statement in statements]
+    return lines, texts

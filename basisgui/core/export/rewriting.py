@@ -1,6 +1,6 @@
 """Rewrites a model for a language: its digits, and its lack of true and false."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import replace
 
 from basisgui.core.formula.expression import (
@@ -16,11 +16,17 @@ from basisgui.core.formula.expression import (
 from basisgui.core.formula.functions import COMPARISONS
 from basisgui.core.models.model import ClosedForm
 
+# Given a node and its rewritten arguments, returns the rewritten node.
 Rule = Callable[[Expression, list[Expression]], Expression]
+
+# An input's offset keeps all the digits that a spreadsheet reads, however few are asked for.
+_OFFSET_DIGITS = 15
+# One that is this many times the input's range, as a timestamp's is, needs more than those.
+_LARGE_OFFSET = 1e3
 
 
 def rewritten(form: ClosedForm, rule: Rule) -> ClosedForm:
-    """Applies `rule` to each node and its rewritten arguments; what was shared stays shared."""
+    """Returns the form with `rule` applied from the leaves up. What was shared stays shared."""
     new: dict[Expression, Expression] = {}
     for node in nodes(form.value, *form.features, *form.names):
         new[node] = rule(node, [new[child] for child in children(node)])
@@ -32,37 +38,51 @@ def rewritten(form: ClosedForm, rule: Rule) -> ClosedForm:
     )
 
 
-def at_digits(digits: int) -> Rule:
-    """Rounds every number. An input's offset keeps a spreadsheet's 15 digits, and a large one, such
-    as a timestamp, is split into a whole number and the rest, so that it loses none.
-    """
+def applies_any(form: ClosedForm, heads: Collection[str]) -> bool:
+    """Returns whether the form's value uses one of these functions or operators."""
+    return any(isinstance(node, Apply) and node.head in heads for node in nodes(form.value))
 
-    def rounded(value: float, count: int = digits) -> float:
-        return float(f"{value:.{count}g}")
+
+def at_digits(digits: int) -> Rule:
+    """Returns a rule that rounds each number but an input's offset to so many digits."""
 
     def rule(node: Expression, arguments: list[Expression]) -> Expression:
         match node:
             case Number(value):
-                return Number(rounded(value))
-            case Apply(
-                "/", (Apply("+" | "-" as sign, (Name() as x, Number(value))), Number(width))
-            ):
-                shift = value if sign == "+" else -value
-                far = abs(shift) > 1e3 * width
-                whole = rounded(round(shift), 15) if far else 0
-                return (x + whole + rounded(shift - whole, 15)) / rounded(width)
+                return Number(_rounded(value, digits))
+            case Apply("/", (Apply("+", (Name() as x, Number(offset))), Number(width))):
+                return _shifted(x, offset=offset, width=width) / _rounded(width, digits)
+            case Apply("/", (Apply("-", (Name() as x, Number(offset))), Number(width))):
+                return _shifted(x, offset=-offset, width=width) / _rounded(width, digits)
         return rebuilt(node, arguments)
 
     return rule
 
 
 def explicit_truth(node: Expression, arguments: list[Expression]) -> Expression:
-    """Comparisons appear only as the condition of `where`, and a condition is always one."""
-    if isinstance(node, Apply) and node.head in COMPARISONS:
-        return apply("where", apply(node.head, *arguments), 1, 0)
+    """A rule after which the comparisons are exactly the conditions of `where`."""
+    if _is_comparison(node):
+        return apply("where", rebuilt(node, arguments), 1, 0)
     if isinstance(node, Apply) and node.head == "where":
-        was, condition = node.arguments[0], arguments[0]
-        compares = isinstance(was, Apply) and was.head in COMPARISONS
-        test = children(condition)[0] if compares else apply("!=", condition, 0)
-        return apply("where", test, *arguments[1:])
+        condition, *branches = arguments
+        if _is_comparison(node.arguments[0]):
+            # It has just been turned into where(comparison, 1, 0), which is not needed here.
+            return apply("where", children(condition)[0], *branches)
+        return apply("where", apply("!=", condition, 0), *branches)
     return rebuilt(node, arguments)
+
+
+def _is_comparison(node: Expression) -> bool:
+    return isinstance(node, Apply) and node.head in COMPARISONS
+
+
+def _rounded(value: float, digits: int) -> float:
+    return float(f"{value:.{digits}g}")
+
+
+def _shifted(x: Expression, offset: float, width: float) -> Expression:
+    """Returns x + offset. A large offset is added as a whole number and then the rest."""
+    whole = 0.0
+    if abs(offset) > _LARGE_OFFSET * width:
+        whole = _rounded(round(offset), _OFFSET_DIGITS)
+    return x + whole + _rounded(offset - whole, _OFFSET_DIGITS)

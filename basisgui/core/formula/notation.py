@@ -24,7 +24,10 @@ class Binding(IntEnum):
 
 
 class Template(NamedTuple):
-    """A format string; an argument that binds less tightly than it `needs` gets brackets."""
+    """A format string; an argument that binds less tightly than it `needs` gets brackets.
+
+    By default none does, which is right only between a call's brackets and commas.
+    """
 
     text: str
     binding: Binding = Binding.ATOM
@@ -37,19 +40,33 @@ class Printed(NamedTuple):
 
 
 def arithmetic(times: str, space: str = " ") -> dict[str, Template]:
-    """The four operations and the minus sign. Brackets keep the tree's order of rounding."""
+    """Returns the templates of the four operations and of the minus sign.
+
+    A right operand of equal binding gets brackets, which keeps the tree's order of rounding.
+    """
+    terms = (Binding.SUM, Binding.QUOTIENT)
+    factors = (Binding.SIGN, Binding.POWER)
     return {
-        "+": Template(f"{{0}}{space}+{space}{{1}}", Binding.SUM, (Binding.SUM, Binding.QUOTIENT)),
-        "-": Template(f"{{0}}{space}-{space}{{1}}", Binding.SUM, (Binding.SUM, Binding.QUOTIENT)),
-        "*": Template(f"{{0}}{times}{{1}}", Binding.PRODUCT, (Binding.SIGN, Binding.POWER)),
-        "/": Template("{0}/{1}", Binding.QUOTIENT, (Binding.SIGN, Binding.POWER)),
-        "negative": Template("-{0}", Binding.SIGN, (Binding.POWER,)),
+        "+": Template(f"{{0}}{space}+{space}{{1}}", binding=Binding.SUM, needs=terms),
+        "-": Template(f"{{0}}{space}-{space}{{1}}", binding=Binding.SUM, needs=terms),
+        "*": Template(f"{{0}}{times}{{1}}", binding=Binding.PRODUCT, needs=factors),
+        "/": Template("{0}/{1}", binding=Binding.QUOTIENT, needs=factors),
+        "negative": Template("-{0}", binding=Binding.SIGN, needs=(Binding.POWER,)),
     }
+
+
+def infix(sign: str) -> Template:
+    """Returns the template of a comparison, or of a logical operator."""
+    return Template(
+        f"{{0}} {sign} {{1}}", binding=Binding.COMPARISON, needs=(Binding.SUM, Binding.SUM)
+    )
 
 
 @dataclass(frozen=True)
 class Notation:
+    # By the operator's sign or the function's name.
     templates: Mapping[str, Template]
+    # For each variable or constant that is not printed as it is named.
     names: Mapping[str, str] = field(default_factory=dict)
     number: Callable[[float], str] = shortest
     # For a function that has no template: its name, then its arguments.
@@ -59,27 +76,26 @@ class Notation:
         return fold(root, self.visit).text
 
     def visit(self, node: Expression, arguments: list[Printed]) -> Printed:
+        """Returns one node printed, given its printed arguments."""
         match node:
+            case Number(value) if value < 0:
+                return Printed(text=self.number(value), binding=Binding.SIGN)
             case Number(value):
-                return Printed(
-                    self.number(value + 0.0), Binding.SIGN if value < 0 else Binding.ATOM
-                )
+                # Adding zero turns −0 into 0.
+                return Printed(text=self.number(value + 0.0), binding=Binding.ATOM)
             case Name(name):
-                return Printed(self.names.get(name, name), Binding.ATOM)
+                return Printed(text=self.names.get(name, name), binding=Binding.ATOM)
+
         assert isinstance(node, Apply)
-        if node.head not in self.templates:
+        template = self.templates.get(node.head)
+        if template is None:
             listed = ", ".join(argument.text for argument in arguments)
-            return Printed(self.call.format(node.head, listed), Binding.ATOM)
-        template = self.templates[node.head]
+            return Printed(text=self.call.format(node.head, listed), binding=Binding.ATOM)
         texts = [
             text if binding >= needed else f"({text})"
             for (text, binding), needed in zip(arguments, template.needs, strict=False)
         ]
-        return Printed(template.text.format(*texts), template.binding)
-
-
-def infix(sign: str) -> Template:
-    return Template(f"{{0}} {sign} {{1}}", Binding.COMPARISON, (Binding.SUM, Binding.SUM))
+        return Printed(text=template.text.format(*texts), binding=template.binding)
 
 
 # How a formula was read, with nothing left implicit; it can be typed back in.
