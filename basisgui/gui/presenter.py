@@ -18,7 +18,7 @@ class Presenter(QObject):
     def __init__(self, store: Store, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.scene: Scene | None = None
-        self.worker = Worker(self)
+        self.worker = Worker(self, abandons_stuck_jobs=True)
         self._store, self._evaluator = store, Evaluator()
         self._waiting: list[Callable[[Scene], None]] = []
         store.changed.connect(self.refresh)

@@ -51,7 +51,9 @@ class MainWindow(QMainWindow):
         self.autosave = Autosave(data_folder, store, self)
         self.view_state = view_state = ViewState(self)
         self.appearance = Appearance(self, view_state, self.autosave.settings)
-        self.reading, self.writing, self.searching = Worker(self), Worker(self), Worker(self)
+        self.reading = Worker(self, abandons_stuck_jobs=True)
+        self.searching = Worker(self, abandons_stuck_jobs=True)
+        self.writing = Worker(self)
         self.workers = [self.searching, self.writing, presenter.worker, self.reading]
         self.banner = Banner()
         self.opener = Opener(store, self.reading, self.banner, self.autosave.folder, self)

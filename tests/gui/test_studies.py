@@ -1,9 +1,11 @@
 import sys
+import threading
 
 import pytest
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from basisgui.core.linalg import leverage
 from basisgui.core.progress import steps
 from basisgui.core.study import evaluator
 from basisgui.core.study.file import load_study
@@ -127,6 +129,31 @@ def test_long_work_shows_progress_takes_stale_numbers_down_and_can_be_cancelled(
     monkeypatch.undo()
     user.click("Resume")
     assert (user.texts("terms")[1], user.message) == ("21 terms", "")
+
+
+@pytest.mark.parametrize("cancel", [False, True])
+def test_a_fit_stuck_in_a_library_does_not_hold_up_the_next_edit(start, monkeypatch, cancel):
+    user = start("quartic")
+    user.press("Ctrl+2")
+    gate, stuck, leave_one_out = threading.Event(), threading.Event(), leverage.leave_one_out
+
+    def stick_once(*arguments):
+        if not stuck.is_set():
+            stuck.set()
+            gate.wait()
+        return leave_one_out(*arguments)
+
+    # It is called from a cached property, whose lock the next fit must not need.
+    monkeypatch.setattr(leverage, "leave_one_out", stick_once)
+    try:
+        user.find("points").stepUp()
+        user.wait_until(lambda: stuck.is_set() and user.window.status.bar.isVisible())
+        if cancel:
+            user.click("Cancel")
+        user.type("points", "30")
+        assert user.texts("terms")[0] == "30 samples"
+    finally:
+        gate.set()
 
 
 def test_closing_during_work_stops_it_and_keeps_the_edit(start, endless, monkeypatch):

@@ -8,12 +8,12 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from basisgui.core.arrays import Array, Coordinates
+from basisgui.core.caching import cached_property
 from basisgui.core.data.samples import Samples, Scatter
 from basisgui.core.fitting.autocorrelation import Autocorrelation, autocorrelation
 from basisgui.core.fitting.residuals import SquaredErrors, block_rows, squared_errors, whitened

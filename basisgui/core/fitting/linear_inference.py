@@ -2,13 +2,13 @@
 
 import math
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import numpy as np
 
 from basisgui.core.arrays import Array, Indices
 from basisgui.core.bases.basis import Basis, Refined
 from basisgui.core.bases.design import Design
+from basisgui.core.caching import cached_property
 from basisgui.core.data.domain import Domain
 from basisgui.core.fitting.inference import Inference
 from basisgui.core.linalg.factorization import largest_singular_value, singular_values

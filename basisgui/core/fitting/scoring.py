@@ -1,11 +1,11 @@
 """The scores of a fit, each computed when it is first read."""
 
 import math
-from functools import cached_property
 
 import numpy as np
 
 from basisgui.core.arrays import EPSILON
+from basisgui.core.caching import cached_property
 from basisgui.core.data.dataset import Dataset
 from basisgui.core.data.samples import Samples
 from basisgui.core.fitting.estimate import Estimate

@@ -1,5 +1,6 @@
 """Learns a world's values with one basis, keeping the weights and the error along the way."""
 
+import threading
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
@@ -74,6 +75,8 @@ class Training:
         self.weights: list[Array] = []
         self.errors: list[float] = []
         self.problem = ""
+        # A cancelled job may still be in the middle of a frame when the next one comes for it.
+        self._advancing = threading.Lock()
         self._record()
 
     @property
@@ -89,8 +92,9 @@ class Training:
 
     def reach_frame(self, frame: int) -> None:
         """Learn up to a frame, unless it has been reached or the weights diverge first."""
-        while len(self.errors) <= frame and not self.finished:
-            self.advance()
+        with self._advancing:
+            while len(self.errors) <= frame and not self.finished:
+                self.advance()
 
     def weights_at(self, frame: int) -> Array:
         """The first run's, at a frame or at the last that was reached."""

@@ -3,13 +3,13 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from basisgui.core.arrays import EPSILON, Array
 from basisgui.core.bases.design import ProductDesign, contract
+from basisgui.core.caching import cached_property
 from basisgui.core.linalg.factorization import Factorization
 from basisgui.core.linalg.grid import factorise_axes, grid_residuals, line_blocks, separates
 from basisgui.core.linalg.rows import weighted_blocks

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from basisgui.core.arrays import Array, Coordinates
 from basisgui.core.bases.basis import Basis
 from basisgui.core.bases.design import Design
+from basisgui.core.caching import cached_property
 from basisgui.core.data.domain import Domain
 from basisgui.core.data.samples import Samples
 from basisgui.core.formula.expression import Expression

@@ -33,7 +33,7 @@ class Evaluation:
 class Evaluator:
     """Remembers what it computes, so that only what changed is done again.
 
-    It is for use by one thread at a time.
+    A cancelled job may still be running on another thread. That can only add a right result.
     """
 
     def __init__(self) -> None:
@@ -82,7 +82,8 @@ class Evaluator:
         """Marks the start of another edit, and forgets what has long been unused."""
         self._round += 1
         oldest = self._round - _ROUNDS_KEPT
-        self._cache = {key: entry for key, entry in self._cache.items() if entry[0] >= oldest}
+        entries = self._cache.copy().items()
+        self._cache = {key: entry for key, entry in entries if entry[0] >= oldest}
 
     def _result(self, fitting: Fitting, card: FitCard, dataset: Dataset) -> Result:
         if card.has_automatic_order:
