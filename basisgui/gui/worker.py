@@ -129,6 +129,8 @@ class Worker(QObject):
             self._condition.notify()
         if self._thread is not None:
             self._thread.join(timeout)
+        # No end of a job is delivered from now on.
+        self._unfinished.clear()
 
     def _report(self, error: InputError) -> None:
         self.failed.emit(str(error))
