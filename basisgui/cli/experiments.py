@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from basisgui.cli.options import ends, flag, given
-from basisgui.cli.tables import TABLE_OPTIONS, table_source
+from basisgui.cli.tables import TABLE_OPTIONS, table_like, table_source
 from basisgui.core.data.formula_source import FormulaSource, Range
 from basisgui.core.errors import InputError
 from basisgui.core.fitting.method import Method, parse_method
@@ -30,7 +30,7 @@ def fitting(arguments: Namespace) -> Fitting:
         return saved.but(**settings)
     _refuse(arguments, _FORMULA_OPTIONS, "goes with --formula")
     if isinstance(saved.source, TableSource) and not given(arguments, *TABLE_OPTIONS):
-        return saved.but(source=_like(saved.source, arguments.data), **settings)
+        return saved.but(source=table_like(saved.source, arguments.data), **settings)
     return saved.but(source=table_source(arguments.data, arguments), **settings)
 
 
@@ -73,14 +73,6 @@ def _source(arguments: Namespace) -> Source:
         least_inputs=1 if arguments.y is None else 2,
         **settings,
     )
-
-
-def _like(saved: TableSource, path: Path) -> TableSource:
-    """Another file, read as the saved one was and with the same columns chosen."""
-    from basisgui.core.tables.reader import read_table
-
-    table = read_table(path, saved.options)
-    return TableSource.checked(name=path.name, table=table, layout=saved.layout_for(table))
 
 
 def _range(text: str | None, option: str) -> Range:

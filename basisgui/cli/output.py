@@ -5,6 +5,7 @@ import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from basisgui.core.arrays import Mask
 from basisgui.core.data.dataset import Dataset
 from basisgui.core.data.domain import input_names
 from basisgui.core.fitting.fit import Fit
@@ -47,6 +48,7 @@ def dataset_record(dataset: Dataset) -> dict[str, Any]:
         "output": seen.output_name,
         "samples": dataset.fitted.count,
         "skipped": seen.skipped,
+        "excluded": _count(dataset.excluded),
         "notes": list(seen.notes),
     }
 
@@ -80,7 +82,6 @@ def fit_record(
 
 
 def dataset_text(dataset: Dataset) -> str:
-    held_out = 0 if dataset.held_out is None else int(dataset.held_out.sum())
     seen = dataset.observations
     roles = zip(seen.input_names, input_names(dataset.dimension), strict=True)
     names = (name if name == role else f"{name} as {role}" for name, role in roles)
@@ -88,8 +89,14 @@ def dataset_text(dataset: Dataset) -> str:
     if seen.formula:
         head = f"Read as {seen.formula}: "
     head += f"{counted(dataset.fitted.count, 'sample')} fitted"
-    lines = [head + (f", {held_out:,} held out" if held_out else "") + ".", *seen.notes]
-    return "\n".join(map(printable, lines))
+    for mask, kind in ((dataset.held_out, "held out"), (dataset.excluded, "excluded")):
+        if mask is not None:
+            head += f", {_count(mask):,} {kind}"
+    return "\n".join(map(printable, [head + ".", *seen.notes]))
+
+
+def _count(mask: Mask | None) -> int:
+    return 0 if mask is None else int(mask.sum())
 
 
 def scores_text(pairs: Sequence[tuple[Method, Result]], marked: Result | None) -> str:

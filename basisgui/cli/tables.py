@@ -1,47 +1,99 @@
-"""The options that say how a table is read, and the reading of it."""
+"""The options that describe a table's file, and the reading of it."""
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any, get_args
 
 from basisgui.cli.options import flag, given
 from basisgui.core.errors import InputError
+from basisgui.core.tables.description import Answer, Axes, DateOrder, Description, Question, Shape
+from basisgui.core.tables.phrases import read_codes, read_line_range, read_lines
 from basisgui.core.tables.table_source import TableSource
 
-_FOR_READING = ("sheet", "separator", "decimal", "encoding", "date_order")
-TABLE_OPTIONS = ("inputs", "output", "sigma", *_FOR_READING)
+TABLE_OPTIONS = tuple(Description.model_fields)
 _MARKS = {"comma": ",", "semicolon": ";", "tab": "\t", "space": " ", "bar": "|", "point": "."}
 
 
 def add_table_options(parser: ArgumentParser) -> None:
     data = parser.add_argument_group("with --data; columns go by name, or by number from 1")
-    data.add_argument("--inputs", metavar="A[,B…]")
-    data.add_argument("--output", metavar="C")
-    data.add_argument("--sigma", metavar="D", help="standard deviations, to weight by")
-    data.add_argument("--sheet", metavar="NAME")
-    data.add_argument("--separator", help="comma, semicolon, tab, space or bar")
-    data.add_argument("--decimal", help="the decimal mark: point or comma")
-    data.add_argument("--encoding", metavar="NAME")
-    data.add_argument("--date-order", choices=["dmy", "mdy"])
+    add = data.add_argument
+    add("--inputs", metavar="A[,B…]", help='"row" is the row number')
+    add("--output", metavar="C")
+    add("--sigma", metavar="D", help="standard deviations, to weight by")
+    add("--shape", choices=get_args(Shape), help="how the values are laid out")
+    add("--axes", choices=get_args(Axes), help="a matrix's first row or column, as coordinates")
+    add("--lines", metavar="FIRST:LAST", help="the data's lines, from 1; either may be left out")
+    add("--header", metavar="LINE[,…]", help='the lines that name the columns, or "none"')
+    add("--skip", metavar="LINE[,…]", help='lines among the data to leave out, or "none"')
+    add("--missing", metavar="CODE", action="append", help='a number that means a blank, or "none"')
+    add("--sheet", metavar="NAME", help="a workbook's sheet, or a variable of an npz or mat file")
+    add("--separator", help="comma, semicolon, tab, space or bar")
+    add("--decimal", help="the decimal mark: point or comma")
+    add("--encoding", metavar="NAME")
+    add("--date-order", choices=get_args(DateOrder))
+    add("--clock", choices=["h:mm", "m:ss"], help="what a time such as 12:30 counts")
+    add("--units", choices=["convert", "ignore"], help="for a column of units that changes")
 
 
 def table_source(path: Path, arguments: Namespace) -> TableSource:
-    from basisgui.core.tables.columns import UnclearColumns, choose_layout
+    """The file as the options describe it; a question becomes an error that names options."""
+    from basisgui.core.tables.columns import choose_layout
+    from basisgui.core.tables.opening import source_of
     from basisgui.core.tables.reader import read_table
-    from basisgui.core.tables.table import Ambiguous, ReadOptions
 
-    options = given(arguments, *_FOR_READING)
-    for name in options.keys() & {"separator", "decimal"}:
-        options[name] = _MARKS.get(options[name], options[name])
+    texts = given(arguments, *TABLE_OPTIONS)
+    options = Description.checked(**{name: _value(name, text) for name, text in texts.items()})
     try:
-        table = read_table(path, ReadOptions.checked(**options))
-        inputs = arguments.inputs and (
-            [arguments.inputs] if arguments.inputs in table.names else arguments.inputs.split(",")
-        )
-        layout = choose_layout(table, inputs, arguments.output, arguments.sigma)
-    except Ambiguous as error:
-        words = {mark: word for word, mark in _MARKS.items()}
-        flags = [f"{flag(error.option)} {words.get(choice, choice)}" for choice in error.choices]
-        raise InputError(f"{error} Add {' or '.join(flags)}.") from None
-    except UnclearColumns as error:
-        raise InputError(f"{error} Name them with --inputs and --output.") from None
-    return TableSource.checked(name=path.name, table=table, layout=layout)
+        table = read_table(path, options)
+        # A comma may be part of a column's name.
+        if arguments.inputs in table.names:
+            options = options.but(inputs=[arguments.inputs])
+        layout = choose_layout(table, table.description.but(inputs=options.inputs))
+    except Question as question:
+        raise _with_options(question) from None
+    return source_of(path.name, table, layout, options, path)
+
+
+def table_like(saved: TableSource, path: Path) -> TableSource:
+    """Another file, read as the saved one was and with the same columns."""
+    from basisgui.core.tables.opening import open_like
+
+    try:
+        return open_like(saved, path)
+    except Question as question:
+        raise _with_options(question) from None
+
+
+def _with_options(question: Question) -> InputError:
+    """The question, followed by the options that give each of its answers."""
+    ways = []
+    for title, answer in question.answers.items():
+        # Numbers of columns do not speak for themselves.
+        ways.append(_flags(answer) + (f" ({title})" if "output" in answer else ""))
+    return InputError(f"{question} Add {' or '.join(ways)}.")
+
+
+def _value(name: str, text: Any) -> object:
+    readers: dict[str, Callable[[Any], object]] = {
+        "inputs": lambda text: text.split(","),
+        "lines": read_line_range,
+        "header": read_lines,
+        "skip": read_lines,
+        "missing": lambda texts: read_codes(",".join(texts)),
+        "separator": lambda text: _MARKS.get(text, text),
+        "decimal": lambda text: _MARKS.get(text, text),
+    }
+    return readers.get(name, str)(text)
+
+
+def _flags(answer: Answer) -> str:
+    words = {mark: word for word, mark in _MARKS.items()}
+    flags = []
+    for name, value in answer.items():
+        if name == "lines":
+            value = f"{value[0]}:{value[1] or ''}"
+        elif isinstance(value, tuple):
+            value = ",".join(str(number or "row") for number in value) or "none"
+        flags.append(f"{flag(name)} {words.get(value, value)}")
+    return " ".join(flags)

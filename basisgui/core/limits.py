@@ -6,6 +6,8 @@ MAX_SAMPLES = 10_000_000
 MAX_TERMS = 2_500
 MAX_PARAMETERS = 50
 MAX_FILE_BYTES = 1_000_000_000
+# A spreadsheet has 16,384.
+MAX_COLUMNS = 20_000
 MAX_FORMULA_LENGTH = 2_000
 MAX_FORMULA_DEPTH = 100
 # Squares of larger values, summed over the samples, overflow float64.

@@ -49,3 +49,9 @@ def steps(items: Collection[Item]) -> Iterator[Item]:
             yield item
     finally:
         watch.start, watch.width = start, width
+
+
+def checkpoint() -> None:
+    """A chance to cancel work of unknown length, which does not advance the progress."""
+    if (watch := _watch.get()) is not None:
+        watch.report(watch.start)

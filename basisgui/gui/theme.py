@@ -5,8 +5,8 @@ from typing import Literal
 
 from PySide6.QtGui import QColor, QPalette
 
-# A card's colour by its number, or one of the neutral colours.
-Ink = int | Literal["text", "muted"]
+# A card's colour by its number, or one of the theme's own.
+Ink = int | Literal["text", "muted", "accent", "warning"]
 
 
 @dataclass(frozen=True)

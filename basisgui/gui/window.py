@@ -27,7 +27,7 @@ from basisgui.gui.presenter import Presenter
 from basisgui.gui.session.autosave import Autosave
 from basisgui.gui.session.dialogs import SaveDialog
 from basisgui.gui.session.exporting import Exporter
-from basisgui.gui.session.opening import Opener
+from basisgui.gui.session.opening import OPENABLE, Opener
 from basisgui.gui.session.recent import RecentFiles
 from basisgui.gui.session.saving import Saver
 from basisgui.gui.store import Document, Store
@@ -36,9 +36,6 @@ from basisgui.gui.widgets.builders import button, column, holding, row
 from basisgui.gui.worker import Worker
 
 _BAR_HEIGHT, _DRAWER_HEIGHT = 30, 185
-_OPENABLE = (
-    "Tables and studies (*.csv *.tsv *.txt *.dat *.xlsx *.xls *.ods *.npy *.json);;All files (*)"
-)
 
 
 class MainWindow(QMainWindow):
@@ -70,7 +67,7 @@ class MainWindow(QMainWindow):
                 "Scores": lambda: ScoresTab(presenter, view_state),
                 "Weights": lambda: WeightsTab(presenter, view_state),
                 "Formula": lambda: FormulaTab(presenter),
-                "Data": lambda: DataTab(store, presenter, self.opener, view_state),
+                "Data": lambda: DataTab(store, self.opener, view_state),
                 "Best": lambda: SearchTab(store, presenter, self.searching, view_state),
             }
         )
@@ -103,7 +100,7 @@ class MainWindow(QMainWindow):
 
     def choose_file(self) -> None:
         chosen, _ = QFileDialog.getOpenFileName(
-            self, "Open", str(self.save_dialog.folder), _OPENABLE
+            self, "Open", str(self.save_dialog.folder), OPENABLE
         )
         if chosen:
             self.opener.open_file(Path(chosen))
@@ -112,9 +109,9 @@ class MainWindow(QMainWindow):
         self._take(QGuiApplication.clipboard().mimeData())
 
     def reload(self) -> None:
-        source = self.store.study.fitting.source
-        if source.kind == "table" and source.path is not None:
-            self.opener.reread(source, source.options)
+        source = self.opener.source
+        if source is not None and source.path is not None:
+            self.opener.reload()
         else:
             self.status.say("There is no data file to reload.")
 
@@ -217,7 +214,7 @@ class MainWindow(QMainWindow):
         self.view_state.changed.connect(self._read_out)
         self.presenter.shown.connect(self._read_out)
         self.drawer.toggled.connect(self._make_room_for_drawer)
-        self.opener.asked.connect(self._ask_for_columns)
+        self.opener.asked.connect(self._show_question)
         self.opener.opened.connect(self._note_file)
         # So that a stray key does not land in the formula box, in place of the data.
         self.opener.opened.connect(lambda: self.plot_grid.setFocus())
@@ -237,10 +234,11 @@ class MainWindow(QMainWindow):
             self._use_folder_of(path)
 
     def _show_study(self) -> None:
-        name = self.store.document.name.replace("[*]", "[ * ]")
-        self.setWindowTitle(f"{name}[*] – basisgui")
-        self.setWindowModified(self.store.modified)
-        self.drawer.offer(["Data", "Best"], self._shows_fits)
+        waiting = self.opener.waiting
+        name = waiting.source.name if waiting else self.store.document.name
+        self.setWindowTitle(f"{name.replace('[*]', '[ * ]')}[*] – basisgui")
+        self.setWindowModified(not waiting and self.store.modified)
+        self.drawer.offer(["Data", "Best"], bool(waiting) or self._shows_fits)
 
     def _take(self, offered: QMimeData | None) -> None:
         files = (
@@ -267,7 +265,7 @@ class MainWindow(QMainWindow):
 
     def _read_out(self) -> None:
         probe, cursor = self.plot_grid.plots.probe, self.view_state.cursor
-        hint = PAGES[self.store.study.view.page].hint
+        hint = "" if self.opener.waiting else PAGES[self.store.study.view.page].hint
         self.status.show_readout(
             probe(cursor) if probe and cursor else [], hint, self.view_state.look.theme
         )
@@ -292,9 +290,23 @@ class MainWindow(QMainWindow):
         self.banner.hide()
         self.presenter.refresh()
 
-    def _ask_for_columns(self) -> None:
-        if self.opener.waiting:
-            self.drawer.show_tab("Data")
+    def _show_question(self) -> None:
+        """While a table waits for an answer, the Data tab takes the place of the earlier work."""
+        is_asking = self.opener.waiting is not None
+        # What comes is shown before the other goes, so that the focus has somewhere to be.
+        if is_asking and not self.page_area.isHidden():
+            self.banner.hide()
+            self.drawer.show_alone("Data")
+            self.drawer.tabs["Data"].take_focus()
+        was_asking = self.page_area.isHidden()
+        for part in (self._bar, self.side, self.page_area):
+            part.setVisible(not is_asking)
+        if was_asking and not is_asking:
+            self.banner.hide()
+            self.plot_grid.setFocus()
+            self.drawer.show_alone(None)
+        self._show_study()
+        self._read_out()
 
     def _make_room_for_drawer(self, opened: bool) -> None:
         height = max(_DRAWER_HEIGHT, self.height() // 4) if opened else 0

@@ -205,7 +205,7 @@ def test_bad_input_exits_with_2_and_one_line(capsys, line, cause):
     ("text", "advice"),
     [
         ("day,y\n01/02/2024,1\n03/04/2024,2\n", "--date-order dmy or --date-order mdy"),
-        ("a,b,c,d\n5,2,30,4\n2,7,10,9\n", "--inputs and --output"),
+        ("a,b,c,d\n5,2,30,4\n2,7,10,9\n", "--inputs 1 --output 2"),
     ],
 )
 def test_a_file_in_doubt_names_the_flag_that_settles_it(capsys, table, text, advice):

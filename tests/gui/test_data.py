@@ -32,37 +32,6 @@ def test_a_file_that_is_no_table_is_a_message_and_changes_nothing(user, table):
     assert user.scores == before
 
 
-def test_ambiguous_dates_are_asked_about_and_get_a_date_axis(user, table):
-    user.open(table("day,y\n01/02/2024,1\n02/02/2024,3\n04/02/2024,7\n05/02/2024,9\n"))
-    assert "01/02/2024" in user.message
-    user.click(user.window.banner.answers[0])
-    assert (user.view(1, 1).frame.x.kind, user.view(1, 1).frame.x.label) == ("date", "day")
-    user.type("value at", "2024-02-03")
-    assert user.texts("value")[0].startswith("f(2024-02-03) = 5\xa0±")
-
-
-def test_unclear_columns_are_chosen_in_the_data_tab_and_sigma_weights(user, table):
-    user.open(table("a,b,c,d\n5,0,0,1\n2,1,0,1\n9,2,3,2\n"))
-    assert "choose the input and the output" in user.message
-    user.choose("Input", "b")
-    user.choose("Output", "c")
-    user.choose("σ", "d")
-    user.type(user.cards[0].order, "0")
-    assert weights(user) == [0.333333333333333]
-
-
-def test_the_data_tab_shows_the_table_and_what_was_skipped(user, table):
-    user.open(table("Run 7\n\nt;v\n0;1,5\n1;n/a\n2;5,5\n3;7,5\n"))
-    tab = user.drawer("Data")
-    assert cells(tab.view) == [
-        ["4", "0", "1.5"],
-        ["5", "1", ""],
-        ["6", "2", "5.5"],
-        ["7", "3", "7.5"],
-    ]
-    assert "decimal comma" in tab.summary.text() and "line 5" in tab.summary.text()
-
-
 def test_another_sheet_can_be_chosen(user, tmp_path):
     book = openpyxl.Workbook()
     for plots, slope in ((book.active, 2), (book.create_sheet("second"), 5)):

@@ -27,6 +27,8 @@ class Observations:
     formula: str = ""
     # Whether the values are the formula's own, without noise.
     exact: bool = False
+    # Counts of what else a file holds, each in a few words.
+    left_out: tuple[str, ...] = ()
 
     @property
     def domain(self) -> Domain:

@@ -19,6 +19,8 @@ def from_version_1(record: Record) -> Record:
         cards = fitting["cards"]
         fitting["cards"] = [_fit_card(card) for card in cards]
         fitting["source"] = _source(fitting["source"])
+        if "table" in shared:
+            shared["table"] = _table(shared["table"])
         prediction = {
             "note": learning.pop("note", ""),
             "learning": learning,
@@ -26,7 +28,7 @@ def from_version_1(record: Record) -> Record:
         }
     except KeyError as error:
         raise InputError(f"The study is damaged: it has no {error}.") from None
-    except (AttributeError, TypeError, ValueError):
+    except (AttributeError, IndexError, TypeError, ValueError):
         raise InputError("The study is damaged: its parts are not as the format says.") from None
     return {"fitting": fitting, "prediction": prediction, **shared}
 
@@ -49,3 +51,14 @@ def _source(old: Record) -> Record:
         source["ranges"] = [source.pop("x", {}), source.pop("y", {})]
         source["least_inputs"] = 2 if source.pop("surface", False) else 1
     return source
+
+
+def _table(old: Record) -> Record:
+    """A header of numbers was the first row of the columns, and now stands apart."""
+    table = dict(old)
+    if table.pop("numeric_header", False):
+        columns = table["columns"]
+        table["header_values"] = [column["values"][0] for column in columns]
+        table["columns"] = [column | {"values": column["values"][1:]} for column in columns]
+        table["lines"] = table["lines"][1:]
+    return table

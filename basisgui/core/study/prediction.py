@@ -9,7 +9,7 @@ from basisgui.core.bases.family import Family
 from basisgui.core.learning.settings import Learning
 from basisgui.core.study.card import FeatureCard
 from basisgui.core.study.experiment import Experiment
-from basisgui.core.tables.columns import Columns
+from basisgui.core.tables.layout import Columns
 from basisgui.core.tables.table import Table
 from basisgui.core.tables.table_source import TableSource
 

@@ -1,1 +1,1 @@
-"""Reading tables of numbers from files, and turning their columns into observations."""
+"""From a file to samples: detect its description, parse by that, and observe the chosen columns."""

@@ -3,13 +3,11 @@
 import math
 import re
 from enum import Enum, auto
+from functools import lru_cache
 from typing import NamedTuple
 
 from basisgui.core.tables.dates import read_date, read_hours
-from basisgui.core.tables.table import DecimalMark
-
-# Workbooks hand over numbers as numbers.
-Cell = str | float
+from basisgui.core.tables.description import DecimalMark
 
 
 class Kind(Enum):
@@ -27,11 +25,17 @@ class Row(NamedTuple):
     """A line that is not blank, with its cells stripped of spaces and quotes."""
 
     line: int
-    cells: list[Cell]
-    comment: bool = False
+    cells: list[str]
+    is_comment: bool = False
+    text: str = ""
 
-    def cell(self, column: int) -> Cell:
+    def cell(self, column: int) -> str:
         return self.cells[column] if column < len(self.cells) else ""
+
+    def columns(self, *kinds: Kind) -> tuple[int, ...]:
+        """The columns in which the row has a cell of these kinds; a comment has none."""
+        cells = [] if self.is_comment else self.cells
+        return tuple(column for column, cell in enumerate(cells) if kind_of(cell) in kinds)
 
 
 SWAP_MARKS = str.maketrans(".,", ",.")
@@ -51,10 +55,8 @@ _MISSING = re.compile(
 )
 
 
-def read_number(cell: Cell, decimal: DecimalMark) -> float:
+def read_number(cell: str, decimal: DecimalMark) -> float:
     """NaN unless the cell is a number when written with this decimal mark."""
-    if not isinstance(cell, str):
-        return cell
     if not cell:
         return math.nan
     text = cell if decimal == "." else cell.translate(SWAP_MARKS)
@@ -79,13 +81,12 @@ def _decorated(cell: str, decimal: DecimalMark) -> float:
     return float(text) if _PLAIN.fullmatch(text) else math.nan
 
 
-def kind_of(cell: Cell) -> Kind:
+@lru_cache(maxsize=1 << 14)
+def kind_of(cell: str) -> Kind:
     """What the cell would be under either decimal mark and either order of dates."""
-    if isinstance(cell, str) and _SHORT_DECIMAL.fullmatch(cell):
+    if _SHORT_DECIMAL.fullmatch(cell) or math.isfinite(read_number(cell, ".")):
         return Kind.NUMBER
-    if math.isfinite(read_number(cell, ".")):
-        return Kind.NUMBER
-    if not isinstance(cell, str) or _MISSING.fullmatch(cell):
+    if _MISSING.fullmatch(cell):
         return Kind.MISSING
     if math.isfinite(read_number(cell, ",")):
         return Kind.NUMBER

@@ -1,17 +1,16 @@
-"""Decides which columns are inputs, output and σ, or that the table is a matrix."""
+"""Decides which columns are the inputs, the output and σ, or asks."""
 
 import re
-from collections.abc import Sequence
-from typing import Literal, Self
 
 import numpy as np
-from pydantic import Field, NonNegativeInt, model_validator
 
+from basisgui.core.arrays import Array
 from basisgui.core.errors import InputError
-from basisgui.core.frozen import Frozen
-from basisgui.core.tables.matrix import matrix_axes
+from basisgui.core.tables.description import Answer, Description, Question
+from basisgui.core.tables.layout import Columns, Layout
+from basisgui.core.tables.matrix import find_matrix
 from basisgui.core.tables.phrases import listed, quoted
-from basisgui.core.tables.table import Table, is_unnamed
+from basisgui.core.tables.table import ROW_NUMBER, Table, is_unnamed
 
 _LABEL = re.compile(r"(?:\w+[ _])?id|idx|index|unnamed: 0(?:\.\d)?")
 _COUNTER = re.compile(
@@ -24,82 +23,42 @@ _SIGMA = re.compile(
 _AXES = {"x": 0, "y": 1, "z": 2}
 
 
-class Columns(Frozen):
-    """Indices into `Table.columns`."""
+@np.errstate(all="ignore")
+def choose_layout(table: Table, given: Description | None = None) -> Layout:
+    """The shape and columns that are given, or else the table's own, completed where clear."""
+    given = given or table.description
+    inputs = [_find(table, name) for name in given.inputs or ()]
+    output, sigma = (None if c is None else _find(table, c) for c in (given.output, given.sigma))
+    has_roles = bool(inputs) or output is not None or sigma is not None
+    if has_roles and given.shape in ("matrix", "series"):
+        raise InputError(f"A {given.shape} has no columns to choose.")
+    if inputs and output is not None:
+        return Columns.checked(inputs=inputs, output=output, sigma=sigma)
 
-    kind: Literal["columns"] = "columns"
-    inputs: tuple[NonNegativeInt, ...] = Field(min_length=1)
-    output: NonNegativeInt
-    sigma: NonNegativeInt | None = None
-
-    @property
-    def used(self) -> tuple[int, ...]:
-        return (*self.inputs, self.output, *(() if self.sigma is None else (self.sigma,)))
-
-    @model_validator(mode="after")
-    def _distinct(self) -> Self:
-        if len(set(self.used)) < len(self.used):
-            raise ValueError("A column is chosen twice.")
-        return self
-
-
-class Matrix(Frozen):
-    """Columns run along x and rows along y; an axis that the table lacks counts from 0."""
-
-    kind: Literal["matrix"] = "matrix"
-    x_in_first_row: bool = False
-    y_in_first_column: bool = False
-
-
-Layout = Columns | Matrix
-
-
-class UnclearColumns(InputError):
-    """The user has to say which columns to fit; the message lists them."""
-
-
-def choose_layout(
-    table: Table,
-    inputs: Sequence[str] | None = None,
-    output: str | None = None,
-    sigma: str | None = None,
-) -> Layout:
-    """Columns go by name or by their number in the file; what is not given is completed."""
-    if len(table.columns) < 2:
-        only = f"Only {quoted(table.names[0])} holds numbers; a fit needs two columns."
-        raise InputError(" ".join([only, *table.notes]))
-    if not inputs and output is None and sigma is None and (axes := matrix_axes(table)):
-        return Matrix(x_in_first_row=axes[0], y_in_first_column=axes[1])
-    xs = [_find(table, name) for name in inputs or ()]
-    y, deviation = (None if name is None else _find(table, name) for name in (output, sigma))
-    if xs and y is not None:
-        return Columns.checked(inputs=xs, output=y, sigma=deviation)
-
-    free = [i for i in range(len(table.columns)) if i not in (*xs, y, deviation)]
-    wanted = (1,) if xs else (2, 3) if y is None else (1, 2)
-    for i in _deviations(table):
-        if i in free and len(free) > wanted[0]:
-            free.remove(i)
-    for i in _row_numbers(table):
-        if i in free and len(free) + len(xs) + (y is not None) > 2:
-            free.remove(i)
-    names = {_bare(table.names[i]) for i in free}
-    # In t, x, y the time is no output, and y may or may not depend on x.
-    is_track = len(free) == 3 and names in ({"t", "x", "y"}, {"time", "x", "y"})
-    if names <= set(_AXES) or names >= {"x", "y"}:
-        free.sort(key=lambda i: _AXES.get(_bare(table.names[i]), 3))
-    free.sort(key=lambda i: not table.dates[i])
-    doubtful = len(free) > wanted[0] and (is_track or _any_sparse(table, free))
-    if len(free) not in wanted or doubtful:
-        which = "the output" if xs else "the inputs and the output" if y is None else "the inputs"
-        raise UnclearColumns(f"Choose {which}. {_listing(table)}")
-    if y is None:
-        y = free.pop()
-    return Columns.checked(inputs=xs or free, output=y, sigma=deviation)
+    free = _variables(
+        table, taken={*inputs, output, sigma}, least=1 if inputs or output is not None else 2
+    )
+    answers = _answers(table, free, inputs, output)
+    if not has_roles and given.shape not in ("columns", "rows"):
+        matrix = find_matrix(table, given, as_columns=dict(list(answers.items())[:1]))
+        if matrix is not None:
+            return matrix
+    used = [*inputs, *free, *([] if output is None else [output])]
+    if len(used) == len(table.columns) == 1 and not (inputs or table.others):
+        used.insert(0, ROW_NUMBER)
+    if (
+        len(free) == 1
+        if inputs
+        else len(used) == 2 or (len(used) == 3 and _is_surface(table, used))
+    ):
+        return Columns.checked(inputs=used[:-1], output=used[-1], sigma=sigma)
+    if not answers:
+        raise InputError(f"No column is left for the output. {_listing(table)}")
+    raise Question(f"Choose what to fit. {_listing(table)}", answers)
 
 
 def layout_notes(table: Table, layout: Columns) -> tuple[str, ...]:
-    """What the unused columns and the names suggest that the user should know."""
+    """What the unused columns suggest that the user should know."""
     counters = [quoted(table.names[i]) for i in _row_numbers(table) if i not in layout.used]
     notes = [f"Left out as row numbers: {listed(counters)}."] if counters else []
     spare = [quoted(table.names[i]) for i in _deviations(table) if i not in layout.used]
@@ -108,13 +67,79 @@ def layout_notes(table: Table, layout: Columns) -> tuple[str, ...]:
     return tuple(note for note in notes if note not in table.notes)
 
 
+def _variables(table: Table, taken: set[int | None], least: int) -> list[int]:
+    """The other columns, inputs first, without σ and row numbers while `least` remain."""
+    free = [i for i in range(len(table.columns)) if i not in taken]
+    if len(free) > 2:
+        # Instruments put their settings in a nearly empty column beside the data.
+        free = [
+            i for i in free if not is_unnamed(table.names[i]) or _filled(table, i) > 0.1
+        ] or free
+    for i in _deviations(table) + _row_numbers(table):
+        if i in free and len(free) > least:
+            free.remove(i)
+    names = {_bare(table.names[i]) for i in free}
+    if names <= set(_AXES) or (names >= {"x", "y"} and not names & {"t", "time"}):
+        free.sort(key=lambda i: _AXES.get(_bare(table.names[i]), 3))
+    return sorted(free, key=lambda i: not table.dates[i])
+
+
+def _answers(
+    table: Table, free: list[int], inputs: list[int], output: int | None
+) -> dict[str, Answer]:
+    """The likeliest ways to complete the choice of columns."""
+    if output is not None:
+        choices = [([i], output) for i in free[:3] or [ROW_NUMBER]]
+    elif inputs or len(free) < 2:
+        choices = [(inputs or [ROW_NUMBER], i) for i in free[:3]]
+    else:
+        choices = [(free[:1], i) for i in free[1:4]]
+    if not inputs and len(free) == (3 if output is None else 2):
+        choices.append((free[:2], free[2] if output is None else output))
+    numbers = (*table.numbers, 0)
+    return {
+        f"{table.name(y)} against {' and '.join(map(table.name, xs))}": {
+            "inputs": tuple(numbers[i] for i in xs),
+            "output": numbers[y],
+        }
+        for xs, y in choices
+    }
+
+
+def _is_surface(table: Table, columns: list[int]) -> bool:
+    """Whether the first two columns cover an area. Points along one curve are no surface."""
+    names = {_bare(table.names[i]) for i in columns}
+    if min(_filled(table, i) for i in columns) < 0.5:
+        return False
+    if names >= {"x", "y"}:
+        return not names & {"t", "time"}
+    x, y = (table.column(i)[:: len(table.lines) // 100_000 + 1] for i in columns[:2])
+    known = ~np.isnan(x + y)
+    x, y = x[known], y[known]
+    if len(x) < 3:
+        return False
+    steps = np.diff(x)
+    if max(np.mean(steps > 0), np.mean(steps < 0)) > 0.6 and steps.min() * steps.max() >= 0:
+        return False
+    # In the order of x, the y of a curve moves little from one distinct point to the next.
+    points = np.unique(x + 1j * y)
+    is_grid = len(points) > 1.5 * max(len(np.unique(x)), len(np.unique(y)))
+    moves = np.abs(np.diff(points.imag)).sum()
+    return is_grid or len(x) < 6 or bool(moves > max(1.5, len(points) / 20) * np.ptp(y))
+
+
+def _filled(table: Table, column: int) -> float:
+    return 1 - np.count_nonzero(np.isnan(table.columns[column])) / len(table.lines)
+
+
 def _bare(name: str) -> str:
     """Without case or unit."""
     return re.split(r"[(\[（]", name)[0].strip().casefold()
 
 
-def _find(table: Table, wanted: str) -> int:
-    wanted = wanted.strip()
+def _find(table: Table, column: int | str) -> int:
+    """The index of a column that is given by name, or by its number in the file."""
+    wanted = str(column).strip()
     names = {**table.others, **dict(zip(table.numbers, table.names, strict=True))}
     # Numbers come first: under headings such as 0, 1, 2 they must not change their meaning.
     found = (
@@ -123,18 +148,22 @@ def _find(table: Table, wanted: str) -> int:
         or [number for number, name in names.items() if name.casefold() == wanted.casefold()]
         or [number for number, name in names.items() if _bare(name) == wanted.casefold()]
     )
+    if column == 0 or (not found and wanted.casefold() in ("0", "row", "row number")):
+        return ROW_NUMBER
     if len(found) != 1:
         fault = "Several columns are called" if found else "There is no column"
-        raise UnclearColumns(f"{fault} {quoted(wanted)}. {_listing(table)}")
+        raise InputError(f"{fault} {quoted(wanted)}. {_listing(table)}")
     if found[0] in table.others:
-        raise UnclearColumns(f"The column {quoted(wanted)} has no numbers. {_listing(table)}")
+        raise InputError(f"The column {quoted(wanted)} has no numbers. {_listing(table)}")
     return table.numbers.index(found[0])
 
 
 def _listing(table: Table) -> str:
     pairs = zip(table.numbers, table.names, strict=True)
     items = [f"{n}" if is_unnamed(name) else f"{n} {quoted(name)}" for n, name in pairs]
-    return f"The numeric columns are {listed(items, 12)}."
+    words = [quoted(name) for name in table.others.values() if not is_unnamed(name)]
+    without = f"; {listed(words)} holds no numbers" if words and len(items) < 2 else ""
+    return f"The numeric columns are {listed(items, 12)}{without}."
 
 
 def _deviations(table: Table) -> list[int]:
@@ -142,29 +171,20 @@ def _deviations(table: Table) -> list[int]:
 
 
 def _row_numbers(table: Table) -> list[int]:
-    """The columns that only number the rows, those named so first."""
-    named, placed = [], []
-    headed = not all(map(is_unnamed, table.names))
-    for i, (title, column) in enumerate(zip(table.names, table.columns, strict=True)):
-        name, values = _bare(title), column[int(table.numeric_header) :]
-        is_named = bool(_COUNTER.fullmatch(title.casefold()))
-        at_end = i == 0 or (i == len(table.columns) - 1 and len(values) > 3)
-        if table.dates[i] or name in _AXES or not (is_named or at_end):
-            continue
+    """The columns that only number the rows, by their heading or in last place."""
+    found = []
+    is_headed = not all(map(is_unnamed, table.names))
+    for i, (name, values) in enumerate(zip(table.names, table.columns, strict=True)):
         # Labels keep their numbers when the rows are filtered or sorted.
-        is_blank = headed and is_unnamed(title)
-        if i == 0 and (is_blank or _LABEL.fullmatch(name)) and not (values % 1 > 0).any():
-            named.append(i)
-            continue
-        starts = (values - np.arange(len(values)))[~np.isnan(values)]
-        if len(starts) > 1 and (starts == starts[0]).all():
-            if is_named:
-                named.append(i)
-            elif starts[0] in (0, 1):
-                placed.append(i)
-    return named + placed
+        if i == 0 and ((is_headed and is_unnamed(name)) or _LABEL.fullmatch(_bare(name))):
+            found += [i] if not (table.dates[i] or (values % 1 > 0).any()) else []
+        elif _COUNTER.fullmatch(name.casefold()) and _counts(values):
+            found.append(i)
+        elif i == len(table.names) - 1 and _bare(name) not in _AXES and len(values) > 3:
+            found += [i] if values[0] in (0, 1) and _counts(values) else []
+    return found
 
 
-def _any_sparse(table: Table, columns: list[int]) -> bool:
-    """A mostly empty column may be a variable or a few remarks."""
-    return any(np.isnan(table.columns[i]).mean() > 0.5 for i in columns)
+def _counts(values: Array) -> bool:
+    starts = (values - np.arange(len(values)))[~np.isnan(values)]
+    return len(starts) > 1 and bool((starts == starts[0]).all())

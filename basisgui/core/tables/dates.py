@@ -8,7 +8,7 @@ import numpy as np
 
 from basisgui.core.arrays import Array
 from basisgui.core.data.dates import serial
-from basisgui.core.tables.table import DateOrder
+from basisgui.core.tables.description import DateOrder
 
 # Not calendar.month_name, which follows the locale.
 _MONTH_NAMES = (
@@ -19,7 +19,8 @@ _MONTHS = {
     for number, name in enumerate(_MONTH_NAMES.split(), 1)
     for length in (3, 4, None)
 }
-_CLOCK = r"(\d{1,4}):([0-5]\d)(?::([0-5]\d(?:[.,]\d+)?))? ?(?:([ap])m)?"
+_SIXTIETHS = r"([0-5]\d(?:[.,]\d+)?)"
+_CLOCK = rf"(\d{{1,4}}):{_SIXTIETHS}(?::{_SIXTIETHS})? ?(?:([ap])m)?"
 _TIME = re.compile(_CLOCK)
 _STAMP = re.compile(rf"(.+?)(?:(?:t|,? +){_CLOCK} ?(?:z|utc|gmt)?)?")
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:|$)")
@@ -63,9 +64,8 @@ def read_date(text: str, order: DateOrder) -> float | None:
         return None
 
 
-def read_digits(cell: str | float) -> float | None:
+def read_digits(text: str) -> float | None:
     """20240301, 202403 or 03.2024, which are dates only where their column shows it."""
-    text = cell.strip() if isinstance(cell, str) else f"{cell:.10g}"
     with suppress(ValueError):
         if found := _DIGITS[0].fullmatch(text) or _DIGITS[1].fullmatch(text):
             day = found.groupdict().get("d") or 1
@@ -82,14 +82,14 @@ def in_one_run(days: Array) -> Array:
     return np.where(days >= after, days - _CENTURY, days)
 
 
-def past_midnight(hours: Array) -> Array | None:
-    """Times of day counted on from the first day; None unless they run on through midnight."""
-    known = ~np.isnan(hours)
-    steps = np.diff(hours[known])
-    if (hours >= 24).any() or (steps >= 0).all() or (steps % 24 >= 12).any():
-        return None
-    later = hours.copy()
-    later[known] += 24 * np.cumsum([0, *(steps < 0)])
+def unwrapped(times: Array, period: int) -> Array:
+    """The times counted on where a clock starts over, if it runs forward throughout."""
+    known = ~np.isnan(times)
+    steps = np.diff(times[known])
+    if (times >= period).any() or (steps % period >= period / 2).any():
+        return times
+    later = times.copy()
+    later[known] += period * np.cumsum([0, *(steps < 0)])
     return later
 
 
@@ -103,13 +103,16 @@ def _seconds(hour: str, minute: str, second: str, half: str) -> float:
     hours = int(hour or 0)
     if half:
         hours = hours % 12 + 12 * (half == "p")
-    return 3600 * hours + 60 * int(minute or 0) + float(second.replace(",", ".") or 0)
+    minutes, seconds = (float(part.replace(",", ".") or 0) for part in (minute, second))
+    return 3600 * hours + 60 * minutes + seconds
 
 
 def _day(text: str, order: DateOrder) -> tuple[int, int, int] | None:
     if found := _YEAR_LAST.fullmatch(text):
         first, second = int(found[1]), int(found[3])
-        return (_year(found[4]), *((second, first) if order == "dmy" else (first, second)))
+        if order == "ymd":
+            return _year(found[1]), second, int(found[4])
+        return (_year(found[4]), *((first, second) if order == "mdy" else (second, first)))
     if found := _YEAR_FIRST.fullmatch(text):
         return int(found[1]), int(found[2]), int(found[3])
     if found := _YEAR_MONTH.fullmatch(text):

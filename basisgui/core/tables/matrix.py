@@ -1,77 +1,100 @@
-"""Tells a matrix from a set of variables, and finds its axes."""
+"""Tells a matrix from a set of variables and from a wrapped series, and finds its axes."""
 
 import re
 
 import numpy as np
 
 from basisgui.core.arrays import Array
-from basisgui.core.tables.table import Table
+from basisgui.core.tables.description import Answer, Axes, Description, Question
+from basisgui.core.tables.layout import Matrix
+from basisgui.core.tables.table import Table, is_unnamed
 
 # The top of a table is enough to tell.
 _ROWS = 200
+# No one wraps a series at more numbers to a line than this.
+_WIDEST_SERIES = 25
+# Headings that name places; any others name variables.
+_PLACE = re.compile(r"(?:V|[cC]ol(?:umn)?|Var)[ _]?\d+")
+# By whether the first row, and whether the first column, is an axis.
+_AXES: tuple[Axes, ...] = ("none", "row", "column", "both")
 
 
-def matrix_axes(table: Table) -> tuple[bool, bool] | None:
-    """Whether the first row and the first column are axes; None unless clearly a matrix."""
+def find_matrix(table: Table, given: Description, as_columns: dict[str, Answer]) -> Matrix | None:
+    """None for a table of variables. If it may be either, `as_columns` is among the answers."""
+    shape = given.shape or ("matrix" if given.axes else None)
+    if shape is None and (len(table.columns) < 3 or any(table.dates[1:])):
+        return None
     cells = np.array([column[:_ROWS] for column in table.columns]).T
-    height, width = cells.shape
-    if height < 3 or any(table.dates[1:]):
+    x, y = _find_axes(table, cells)
+    if shape in ("matrix", "series"):
+        has_y, has_x = divmod(_AXES.index(given.axes), 2) if given.axes else (y, x)
+        return Matrix(kind=shape, x_in_first_row=bool(has_x), y_in_first_column=bool(has_y))
+
+    values = cells[int(x and table.header_values is None) :, int(y) :]
+    height, width = len(table.lines), values.shape[1]
+    has_axes = x and y and height > 1
+    if table.header_values is None:
+        names_places = all(map(_PLACE.fullmatch, table.names[1:])) or table.names[:4] == (*"ABCD",)
+        may_be_matrix = names_places and height > 2 and len(table.columns) > 3
+    else:
+        # pandas numbers rows and columns from 0, also where the columns are variables.
+        has_axes &= height < 4 or list(table.header_values[1:]) != list(range(width))
+        may_be_matrix = has_axes or (x and width > 3)
+    if not may_be_matrix:
         return None
-    if table.numeric_header:
-        return (True, True) if _has_axes(cells) and not _is_data_frame(cells) else None
-    # Four columns of many rows are as likely three inputs and an output.
-    if width < 4 or (width == 4 and height > 8) or table.dates[0]:
-        return None
-    with np.errstate(over="ignore", invalid="ignore"):
-        if _name_places(table.names) and (axes := _axes_of_numbers(cells)):
-            return axes if any(axes) or width > 4 or height <= 4 else None
-        counts_rows = cells[0, 0] in (0, 1) and bool((np.diff(cells[:, 0]) == 1).all())
-        if counts_rows and width > 5 and _name_places(table.names[1:]) and _is_alike(cells[:, 1:]):
-            return False, True
-    return None
+
+    # A long, narrow table is more often variables, and so is one with an axis only at the side.
+    is_long = height > 4 if width < 5 else height > 2 * width and width < 20
+    is_numbered = y and not is_unnamed(table.names[1]) and (np.diff(cells[:, 0]) == 1).all()
+    is_matrix = has_axes or (_is_alike(values) and not is_long and (x == y or is_numbered))
+    ends_short = np.isnan(table.columns[-1][-1]) and not np.isnan(cells[:-1]).any()
+    is_series = not has_axes and (
+        _is_wrapped(values) or (ends_short and 4 < width < _WIDEST_SERIES)
+    )
+    if is_matrix and not is_series:
+        return Matrix(x_in_first_row=x, y_in_first_column=y)
+    matrix: dict[str, Answer] = {"A matrix": {"shape": "matrix", "axes": _AXES[x + 2 * y]}}
+    series: dict[str, Answer] = {"One series, row by row": {"shape": "series"}}
+    answers = matrix | as_columns if x else as_columns | matrix
+    raise Question(
+        f"The {len(table.columns):,} columns may be variables, a matrix or one series.",
+        series | answers if is_series else answers | series,
+    )
 
 
-def _has_axes(cells: Array) -> bool:
-    return _is_ordered(cells[0, 1:]) and _is_ordered(cells[1:, 0])
-
-
-def _is_data_frame(cells: Array) -> bool:
-    """pandas numbers rows and columns from 0, also where the columns are variables."""
-    x, y = cells[0, 1:], cells[1:, 0]
-    if len(y) < 4 or (x != np.arange(len(x))).any():
-        return False
-    is_matrix = len(x) > (3 if len(y) <= 4 else 4) and _is_alike(cells[1:, 1:])
-    return len(x) == 2 or (not is_matrix and bool((y == np.arange(len(y))).all()))
-
-
-def _name_places(names: tuple[str, ...]) -> bool:
-    """Headings V1, V2… or A, B… name places; any others name variables."""
-    return len({re.sub(r"\d+", "", name) for name in names}) == 1 or names[:5] == tuple("ABCDE")
-
-
-def _axes_of_numbers(cells: Array) -> tuple[bool, bool] | None:
-    """With a number in the corner, an axis shows only by not looking like the values."""
-    x, y = cells[0, 1:], cells[1:, 0]
-    if np.isnan(cells[0, 0]) and _has_axes(cells):
+def _find_axes(table: Table, cells: Array) -> tuple[bool, bool]:
+    """Whether the first row and the first column are coordinates."""
+    if table.header_values is not None:
+        has_corner = bool(np.isnan(table.header_values[0]))
+        return _is_ordered(table.header_values[1:]), has_corner and _is_ordered(cells[:, 0])
+    corner, x, y = cells[0, 0], cells[0, 1:], cells[1:, 0]
+    if np.isnan(corner) and not np.isnan([*x, *y]).any() and _is_ordered(x) and _is_ordered(y):
         return True, True
+    if _is_wrapped(cells[:, 1:]):
+        return False, _is_ordered(cells[:, 0]) and not _is_wrapped(cells)
+    # With a number in the corner, an axis shows only by not looking like the values.
     x_apart = _is_ordered(x) and _stands_out(cells[:, 1:])
     y_apart = _is_ordered(y) and _stands_out(cells[1:].T)
-    if (x_apart or _is_even(x)) and (y_apart or _is_even(y)):
-        if cells[0, 0] != 0 and x_apart and _is_even(cells[0]):
-            # The corner belongs to the first row, so the first column may be values or an axis.
-            return None
-        odd_corner = not (_is_ordered(cells[0]) or _is_ordered(cells[:, 0]))
-        if x_apart or odd_corner or (y_apart and cells[0, 0] == 0):
-            return True, True
-    # An axis down the side alone is more often one input beside several outputs.
-    if y_apart or (_is_even(y) and not _is_ordered(cells[1:, 1])):
-        return None
-    return (x_apart, False) if _is_alike(cells[int(x_apart) :]) else None
+    # A corner that goes with neither axis is a placeholder, and so is 0 before one that stands out.
+    is_corner = not (_is_ordered(cells[0]) or _is_ordered(cells[:, 0])) or (x_apart and corner == 0)
+    if is_corner and (x_apart or _is_even(x)) and (y_apart or _is_even(y)):
+        return True, True
+    return x_apart, not x_apart and (y_apart or (_is_even(y) and not _is_ordered(cells[1:, 1:2])))
+
+
+def _is_wrapped(cells: Array) -> bool:
+    """Whether each row carries on from the end of the one above, as it does within itself."""
+    if min(cells.shape) < 3 or cells.shape[1] > _WIDEST_SERIES or np.isnan(cells[:-1]).any():
+        return False
+    along = np.abs(np.diff(cells[:-1])).mean()
+    down = np.abs(np.diff(cells[:-1], axis=0)).mean()
+    over_the_end = np.abs(cells[1:-1, 0] - cells[:-2, -1]).mean()
+    return bool(over_the_end <= 2.5 * along and down > max(2 * along, 1.3 * over_the_end))
 
 
 def _is_ordered(values: Array) -> bool:
-    values = values[~np.isnan(values)]
-    return bool((values[1:] > values[:-1]).all() or (values[1:] < values[:-1]).all())
+    steps = np.diff(values[~np.isnan(values)])
+    return len(steps) > 0 and bool((steps > 0).all() or (steps < 0).all())
 
 
 def _is_even(values: Array) -> bool:

@@ -1,112 +1,113 @@
-"""Settles the decimal mark and the order of day and month from the cells, or asks."""
+"""Detects how numbers, dates and times are written, or asks."""
 
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
 
 from basisgui.core.data.dates import date_text
-from basisgui.core.tables.block import Block
-from basisgui.core.tables.cells import Kind, Row, read_number
+from basisgui.core.tables.cells import Row, read_number
 from basisgui.core.tables.dates import is_dotted, read_date
-from basisgui.core.tables.source import Source, checkpoint
-from basisgui.core.tables.table import Ambiguous, DateOrder, DecimalMark
+from basisgui.core.tables.description import DateOrder, DecimalMark, Question
+from basisgui.core.tables.text import Text
 from basisgui.core.text import shortest
 
 # A line number and the text of a cell on it.
-_Place = tuple[int, str]
-_FIRST_LOOK = 200
+Place = tuple[int, str]
+# Once a cell has told, this many more may still contradict it.
+_SECOND_OPINIONS = 400
+_YEAR_LAST = re.compile(r"(?<![\d.])\d\d?([-/.])\d\d?\1\d")
+_IN_MINUTES = re.compile(r"(?<![:\w])(?:mm?|min):(?:ss?|sec)\b", re.IGNORECASE)
 
 
-def settle_decimal(block: Block, source: Source) -> DecimalMark:
-    columns = block.columns(Kind.NUMBER, Kind.MISSING)
+def find_decimal(text: Text, top: list[Row], columns: Sequence[int]) -> DecimalMark:
+    """The mark under which the cells of these columns are numbers; `top` is their first rows."""
     # Those who write semicolons between cells mostly write points between thousands.
-    telling = {",": [r'"[^",]*,\d'], ";": [",", r"\."]}.get(source.separator or "", [r",\d"])
+    telling = {",": r'"[^",]*,\d', ";": r"\.|,(?!\d{3}[^,])"}.get(text.separator, r",\d")
+    rest = text.rows(top[-1].line + 1, having=re.compile(telling).search)
+    has_commas = any("," in cell for _, cell in cells_in(top, columns))
+    if text.separator == ";" and not has_commas:
+        rest = text.rows(top[-1].line + 1, having=lambda chunk: "," in chunk or "." in chunk)
+    may_group = text.separator == ";" or any(_looks_grouped(top, column) for column in columns)
+    places = chain(cells_in(top, columns), cells_in(rest, columns))
+    return choose_decimal(places, may_group, prefer_comma=text.separator == ";")
+
+
+def choose_decimal(places: Iterator[Place], may_group: bool, prefer_comma: bool) -> DecimalMark:
+    """Each cell that is a number under one mark only votes for it; 1,234 and 1.234 raise doubt."""
     votes = Counter[DecimalMark]()
-    doubts: dict[DecimalMark, _Place] = {}
-    for rows in _stretches(block, source, telling):
-        for line, cell in _cells(rows, columns):
-            point, comma = read_number(cell, "."), read_number(cell, ",")
-            if math.isnan(point) != math.isnan(comma):
-                votes["," if math.isnan(point) else "."] += 1
-            elif abs(point - comma) > 0:
-                doubts.setdefault("," if abs(comma) < abs(point) else ".", (line, cell))
-        if votes:
-            break
-        if source.separator == ";" and "," in doubts:
-            # From here on only a cell that speaks against the decimal comma matters.
-            telling[0] = r",\d{3},"
+    doubts: dict[DecimalMark, Place] = {}
+
+    def hear(place: Place) -> bool:
+        point, comma = read_number(place[1], "."), read_number(place[1], ",")
+        if math.isnan(point) != math.isnan(comma):
+            votes["," if math.isnan(point) else "."] += 1
+        elif abs(point - comma) > 0:
+            doubts.setdefault("," if abs(comma) < abs(point) else ".", place)
+        return bool(votes)
+
+    if any(map(hear, places)):
+        list(map(hear, islice(places, _SECOND_OPINIONS)))
     if len(votes) == 1 or (votes and not doubts):
         return votes.most_common(1)[0][0]
-    if source.separator == ";" and not votes and set(doubts) == {","}:
+    if not votes and prefer_comma and set(doubts) == {","}:
         return ","
-    doubt = doubts.get(",") or doubts.get(".")
-    if doubt is None:
+    if not (votes or "," in doubts or (may_group and doubts)):
         return "."
-    may_group = source.separator == ";" or _looks_grouped(block.rows, columns)
-    if not (may_group or votes or "," in doubts):
-        return "."
-    line, cell = doubt
-    point_text, comma_text = shortest(read_number(cell, ".")), shortest(read_number(cell, ","))
-    raise Ambiguous(
-        f"Line {line:,}: “{cell}” is {point_text} with a decimal point and {comma_text} with a "
-        "decimal comma. Choose the decimal mark.",
-        "decimal",
-        {".": f"Decimal point ({point_text})", ",": f"Decimal comma ({comma_text})"},
+    line, cell = doubts.get(",") or doubts["."]
+    point, comma = shortest(read_number(cell, ".")), shortest(read_number(cell, ","))
+    answers = [(f"Decimal point ({point})", "."), (f"Decimal comma ({comma})", ",")]
+    # Among whole numbers a mark more likely groups thousands; else it marks decimals.
+    if ("," in cell) != may_group:
+        answers.reverse()
+    raise Question(
+        f"Line {line:,}: “{cell}” is {point} with a decimal point, but {comma} with a comma.",
+        {title: {"decimal": mark} for title, mark in answers},
     )
 
 
-def settle_date_order(block: Block, source: Source) -> DateOrder | None:
-    """None where no date depends on it."""
-    columns = block.columns(Kind.DATE)
-    doubt = None
-    for rows in _stretches(block, source, [r"[-/.]\d\d?[-/.]"]):
-        votes = Counter[DateOrder]()
-        depends = False
-        for line, cell in _cells(rows, columns):
-            day_first, month_first = read_date(cell, "dmy"), read_date(cell, "mdy")
-            depends |= bool(re.match(r"\d\d?[-/.]\d", cell))
-            if (day_first is None) != (month_first is None):
-                votes["mdy" if day_first is None else "dmy"] += 1
-            elif day_first and month_first and day_first != month_first:
-                doubt = doubt or (line, cell, date_text(day_first), date_text(month_first))
-        if len(votes) == 1 or (votes and not doubt):
-            return votes.most_common(1)[0][0]
-        if votes or not (depends or doubt):
-            break
-    if doubt is None:
-        return None
-    line, cell, dmy, mdy = doubt
-    if is_dotted(cell) and not votes:
+def find_date_order(text: Text, top: list[Row], columns: Sequence[int]) -> DateOrder:
+    """The order under which the cells of these columns are dates."""
+    if not any(_YEAR_LAST.match(cell) for _, cell in cells_in(top, columns)):
+        return "ymd"
+    doubts: list[tuple[int, str, str, str]] = []
+    for line, cell in cells_in(text.rows(top[0].line), columns):
+        day_first, month_first = read_date(cell, "dmy"), read_date(cell, "mdy")
+        if (day_first is None) != (month_first is None):
+            return "mdy" if day_first is None else "dmy"
+        if day_first and month_first and day_first != month_first and not doubts:
+            doubts.append((line, cell, date_text(day_first), date_text(month_first)))
+    if not doubts or is_dotted(doubts[0][1]):
         return "dmy"
-    raise Ambiguous(
-        f"Line {line:,}: “{cell}” is {dmy} with the day first and {mdy} with the month first. "
-        "Choose the order of dates.",
-        "date_order",
-        {"dmy": f"Day first ({dmy})", "mdy": f"Month first ({mdy})"},
+    line, cell, dmy, mdy = doubts[0]
+    raise Question(
+        f"Line {line:,}: “{cell}” is {dmy} with the day first and {mdy} with the month first.",
+        {
+            f"Day first ({dmy})": {"date_order": "dmy"},
+            f"Month first ({mdy})": {"date_order": "mdy"},
+        },
     )
 
 
-def _stretches(block: Block, source: Source, telling: list[str]) -> Iterator[Iterable[Row]]:
-    """The top of the block, then each batch that may hold a telling cell."""
-    yield block.rows[:_FIRST_LOOK]
-    for batch in source.batches():
-        checkpoint()
-        if any(batch.may_hold(re.compile(pattern)) for pattern in telling):
-            yield batch.rows(block.rows[0].line)
+def counts_minutes(name: str, cells: list[str]) -> bool:
+    """Whether times such as 58:00 are minutes and seconds, by their heading or their form."""
+    short = [cell for cell in cells if cell.count(":") == 1]
+    has_fractions = any(re.search(r"[.,]\d", cell) for cell in short)
+    # No clock of hours starts over after 50.
+    starts_over = re.search(r" 5\d:\d\d 0?\d:", " " + " ".join(short))
+    return bool(short and (_IN_MINUTES.search(name) or has_fractions or starts_over))
 
 
-def _cells(rows: Iterable[Row], columns: list[int]) -> Iterator[_Place]:
+def cells_in(rows: Iterable[Row], columns: Sequence[int]) -> Iterator[Place]:
+    """The cells of these columns that are not empty."""
     for row in rows:
-        for column in columns:
-            if not row.comment and isinstance(cell := row.cell(column), str) and cell:
-                yield row.line, cell
+        if not row.is_comment:
+            yield from ((row.line, cell) for cell in map(row.cell, columns) if cell)
 
 
-def _looks_grouped(rows: list[Row], columns: list[int]) -> bool:
+def _looks_grouped(rows: list[Row], column: int) -> bool:
     """Whether a column runs like 950, 1.200: fixed decimals would have given 950.000."""
-    for column in columns:
-        cells = [cell for _, cell in _cells(rows, [column])]
-        if any("." in cell for cell in cells) and any(re.fullmatch(r"-?\d{2,3}", c) for c in cells):
-            return True
-    return False
+    cells = [row.cell(column) for row in rows]
+    has_mark = any("." in cell or "," in cell for cell in cells)
+    return has_mark and any(re.fullmatch(r"-?\d{2,3}", cell) for cell in cells)

@@ -1,7 +1,8 @@
-"""Turns the chosen columns of a table into observations."""
+"""Turns the chosen cells of a table into observations."""
 
-import re
 from collections.abc import Iterable
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,10 +13,21 @@ from basisgui.core.data.samples import Grid, Samples, Scatter
 from basisgui.core.data.variable import variables_over
 from basisgui.core.errors import InputError
 from basisgui.core.limits import MAX_MAGNITUDE, check_sample_count
-from basisgui.core.tables.columns import Columns, Layout, Matrix, layout_notes
-from basisgui.core.tables.phrases import line_list, quoted
-from basisgui.core.tables.table import Table, is_unnamed
+from basisgui.core.tables.codes import far_codes
+from basisgui.core.tables.columns import layout_notes
+from basisgui.core.tables.layout import Columns, Layout, Matrix
+from basisgui.core.tables.phrases import line_list, listed, quoted
+from basisgui.core.tables.table import ROW_NUMBER, Table, is_unnamed
 from basisgui.core.text import counted, shortest
+
+_DATES = ("Dates count days since 1899-12-30.",)
+
+
+class Observed(NamedTuple):
+    observations: Observations
+    # The positions of the samples that hold a well-known code for a missing value; those codes.
+    coded: list[int]
+    codes: list[float]
 
 
 def observe(table: Table, layout: Layout) -> Observations:
@@ -26,19 +38,40 @@ def observe(table: Table, layout: Layout) -> Observations:
     return _of_columns(table, layout)
 
 
+def observe_with_codes(table: Table, layout: Layout) -> Observed:
+    seen = replace(observe(table, layout), left_out=table.left_out)
+    values = seen.samples.values
+    inputs = np.ix_(*seen.samples.coordinates) if values.ndim > 1 else seen.samples.coordinates
+    has_code, codes = np.zeros(values.shape, bool), set()
+    for variable in (*inputs, values) if table.description.missing != () else ():
+        for code in far_codes(variable):
+            has_code |= variable == code
+            codes.add(code)
+    if codes:
+        lines = np.unique(table.lines[has_code if seen.rows is None else seen.rows[has_code]])
+        note = f"{listed([f'{code:g}' for code in sorted(codes)])} usually means a missing value"
+        seen = replace(seen, notes=(*seen.notes, f"{note}: {line_list(lines)}."))
+    return Observed(seen, np.flatnonzero(has_code).tolist(), sorted(codes))
+
+
+def dated_inputs(table: Table, layout: Layout) -> tuple[bool, ...]:
+    """Per input: whether it is a date."""
+    if isinstance(layout, Columns):
+        return tuple(i != ROW_NUMBER and any(table.dates[i : i + 1]) for i in layout.inputs)
+    is_date = layout.y_in_first_column and any(table.dates[:1])
+    return (False, is_date) if layout.kind == "matrix" else (is_date,)
+
+
 def _of_columns(table: Table, layout: Columns) -> Observations:
     _check_magnitudes(table, layout.used)
-    top = int(table.numeric_header)
-    values = table.columns[layout.output]
-    placed = np.arange(len(values)) >= top
-    for i in layout.inputs:
-        placed &= ~np.isnan(table.columns[i])
+    coordinates, values = tuple(map(table.column, layout.inputs)), table.column(layout.output)
+    placed = ~np.logical_or.reduce([np.isnan(x) for x in coordinates])
     usable = placed & ~np.isnan(values)
     if not usable.any():
         raise InputError("No row has a number in every chosen column.")
     sigma = None if layout.sigma is None else _deviations(table, layout.sigma, usable)
 
-    points = Scatter(tuple(table.columns[i] for i in layout.inputs), values, sigma)
+    points = Scatter(coordinates, values, sigma)
     samples: Samples
     rows: Indices | None
     if sigma is None and (grid := _as_grid(points, placed)):
@@ -46,66 +79,67 @@ def _of_columns(table: Table, layout: Columns) -> Observations:
     else:
         samples, rows = points.select(usable), None if usable.all() else np.flatnonzero(usable)
     notes = table.notes + layout_notes(table, layout)
-    bad = table.lines[top:][~usable[top:]]
-    if len(bad):
+    if len(bad := table.lines[~usable]):
         notes += (f"Skipped {counted(len(bad), 'row')} without a number: {line_list(bad)}.",)
     defaults = (*input_names(len(layout.inputs)), "z" if len(layout.inputs) == 2 else "y")
-    chosen = zip((table.names[i] for i in layout.used), defaults, strict=False)
+    chosen = zip(map(table.name, layout.used), defaults, strict=False)
     *names, output = (default if is_unnamed(name) else name for name, default in chosen)
-    dates = tuple(table.dates[i] for i in layout.inputs)
-    notes += _cautions(any(dates), (table.columns[i][top:] for i in layout.used))
-    return Observations(
-        samples, variables_over(samples.span, names, dates), output, len(bad), notes, rows
-    )
+    dates = dated_inputs(table, layout)
+    variables = variables_over(samples.span, names, dates)
+    return Observations(samples, variables, output, len(bad), notes + _DATES * any(dates), rows)
 
 
 def _of_matrix(table: Table, layout: Matrix) -> Observations:
-    top, left = int(layout.x_in_first_row or table.numeric_header), int(layout.y_in_first_column)
+    top, left = (
+        int(layout.x_in_first_row and table.header_values is None),
+        int(layout.y_in_first_column),
+    )
     width, height = len(table.columns) - left, len(table.lines) - top
     if min(width, height) < 2:
-        raise InputError("A matrix needs at least two rows and two columns of values.")
+        raise InputError(f"A {layout.kind} needs at least two rows and two columns of values.")
     check_sample_count(width * height)
     _check_magnitudes(table, range(len(table.columns)))
-    values = np.array([column[top:] for column in table.columns[left:]])
-    x = np.arange(width, dtype=float)
+    cells = np.array([table.column(i) for i in range(len(table.columns))])
+    x, y, values = np.arange(float(width)), np.arange(float(height)), cells[left:, top:]
     if layout.x_in_first_row:
-        x = np.array([column[0] for column in table.columns[left:]])
-    y = table.columns[0][top:] if left else np.arange(height, dtype=float)
-
+        x = (cells[:, 0] if table.header_values is None else table.header_values)[left:]
+    if left:
+        y = cells[0, top:]
     known = ~np.isnan(values) & ~np.isnan(x)[:, None] & ~np.isnan(y)
     if not known.any():
-        raise InputError("The matrix has no usable values.")
-    across, down = _rising(x, known.any(axis=1), "row"), _rising(y, known.any(axis=0), "column")
-    grid = Grid((x[across], y[down]), values[np.ix_(across, down)])
-    axes = (
-        "x from the first row" if layout.x_in_first_row else "x counting columns from 0",
-        "y from the first column" if left else "y counting rows from 0",
-    )
-    notes = (*table.notes, f"Read as a matrix, with {axes[0]} and {axes[1]}.")
-    holes = known.size - int(np.count_nonzero(known))
-    if holes:
-        where = line_list(table.lines[top:][~known.all(axis=0)])
+        raise InputError(f"The {layout.kind} has no usable values.")
+
+    samples: Samples
+    is_hole = ~known
+    if layout.kind == "matrix":
+        across, down = _rising(x, known.any(axis=1), "row"), _rising(y, known.any(axis=0), "column")
+        samples = Grid((x[across], y[down]), values[np.ix_(across, down)])
+        rows = np.broadcast_to(down + top, samples.values.shape)
+        x_from = "from the first row" if layout.x_in_first_row else "counting columns from 0"
+        y_from = "from the first column" if left else "counting rows from 0"
+        notes = (*table.notes, f"Read as a matrix, with x {x_from} and y {y_from}.")
+    else:
+        rows, across = np.nonzero(known.T)
+        starts = y if left else y * width
+        # The cells of a row share evenly the step from one row to the next.
+        step = (
+            (starts[rows[-1]] - starts[rows[0]]) / (rows[-1] - rows[0]) if np.ptp(rows) else width
+        )
+        offsets = x if layout.x_in_first_row else x * step / width
+        samples = Scatter((starts[rows] + offsets[across],), values[across, rows])
+        notes = (*table.notes, "Read as one series, row by row.")
+        is_hole[across[-1] :, rows[-1] :] = False
+    if holes := int(np.count_nonzero(is_hole)):
+        where = line_list(table.lines[top:][is_hole.any(axis=0)])
         notes += (f"Skipped {counted(holes, 'cell')} without a number: {where}.",)
-    rows = np.broadcast_to(down + top, grid.values.shape)
-    dates = (False, bool(left) and table.dates[0])
-    notes += _cautions(any(dates), [grid.values])
-    return Observations(grid, variables_over(grid.span, dates=dates), "z", holes, notes, rows)
-
-
-def _cautions(dated: bool, columns: Iterable[Array]) -> tuple[str, ...]:
-    notes = ["Dates count days since 1899-12-30."] if dated else []
-    for values in columns:
-        for extreme in (np.nanmin(values), np.nanmax(values)):
-            if re.fullmatch(r"-?99+(?:\.9+)?", text := shortest(float(extreme))):
-                rest = values[np.abs(values - extreme) > 0]
-                if len(rest) > 2 and np.abs(rest - extreme).min() > 3 * np.ptp(rest):
-                    notes.append(f"{text} is fitted as a value, but may mark a missing one.")
-    return tuple(dict.fromkeys(notes))
+    dates = dated_inputs(table, layout)
+    variables, output = variables_over(samples.span, dates=dates), "yz"[len(dates) - 1]
+    return Observations(samples, variables, output, holes, notes + _DATES * any(dates), rows)
 
 
 def _check_magnitudes(table: Table, columns: Iterable[int]) -> None:
     for i in columns:
-        if (huge := np.abs(table.columns[i]) > MAX_MAGNITUDE).any():
+        if (huge := np.abs(table.column(i)) > MAX_MAGNITUDE).any():
             row = huge.argmax()
             raise InputError(
                 f"Line {table.lines[row]}: {table.columns[i][row]:g} is larger than the limit of "
@@ -114,7 +148,7 @@ def _check_magnitudes(table: Table, columns: Iterable[int]) -> None:
 
 
 def _deviations(table: Table, column: int, usable: Mask) -> Array:
-    sigma = table.columns[column]
+    sigma = table.column(column)
     if (bad := usable & ~(sigma > 0)).any():
         row = bad.argmax()
         found = "missing" if np.isnan(sigma[row]) else shortest(sigma[row])

@@ -1,84 +1,166 @@
-"""The part of a table that a study file keeps, as plain JSON values."""
+"""A table's part of a study file: its text and description, its numbers, or a link to its file."""
 
-import math
+import hashlib
+import io
+import os
 from dataclasses import replace
-from typing import Annotated, Any, Self
+from functools import lru_cache
+from pathlib import Path
+from typing import Annotated, Any
 
 import numpy as np
-from pydantic import ConfigDict, Field, ValidationError, model_validator
+from pydantic import Field, StrictFloat, ValidationError
+from pydantic_core import to_json
 
-from basisgui.core.arrays import Array
-from basisgui.core.errors import InputError
+from basisgui.core.errors import InputError, unreadable
 from basisgui.core.frozen import Frozen, explain
-from basisgui.core.tables.columns import Columns, Layout, Matrix, layout_notes
+from basisgui.core.limits import MAX_FILE_BYTES
+from basisgui.core.tables.description import DETECT, Description
 from basisgui.core.tables.table import Table
+from basisgui.core.tables.table_source import TableSource
+from basisgui.core.tables.text import Text
+
+Record = dict[str, Any]
+# A study holds tables up to this long, and refers to the file of longer ones.
+MAX_EMBEDDED_ROWS = 100_000
 
 
 class _Column(Frozen):
-    model_config = ConfigDict(strict=True)
-
     name: str
     date: bool = False
-    values: list[float | None]
+    values: list[StrictFloat | None] = Field(default_factory=list)
 
 
-class _Record(Frozen):
-    model_config = ConfigDict(strict=True)
+class _Table(Frozen):
+    """Has text; or columns with lines; or, for a linked file, only the columns' names."""
 
-    columns: list[_Column] = Field(min_length=1)
-    lines: list[Annotated[int, Field(gt=0, lt=2**31)]] = Field(min_length=1)
-    notes: list[str] = Field(default_factory=list)
-    numeric_header: bool = False
-
-    @model_validator(mode="after")
-    def _rectangular(self) -> Self:
-        if any(len(column.values) != len(self.lines) for column in self.columns):
-            raise ValueError("Its columns differ in length.")
-        return self
-
-
-def trimmed(table: Table, layout: Layout) -> tuple[Table, Layout]:
-    """Only the columns in use, with the same rows; it yields the same observations."""
-    if isinstance(layout, Matrix):
-        return table, layout
-    used = layout.used
-    count = len(layout.inputs)
-    small = replace(
-        table,
-        names=tuple(table.names[i] for i in used),
-        columns=tuple(table.columns[i] for i in used),
-        dates=tuple(table.dates[i] for i in used),
-        notes=table.notes + layout_notes(table, layout),
-        others={},
-    )
-    sigma = None if layout.sigma is None else count + 1
-    return small, Columns(inputs=tuple(range(count)), output=count, sigma=sigma)
+    # None for a file that a study of format version 1 links to.
+    description: Description | None = None
+    sheets: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    left_out: tuple[str, ...] = ()
+    text: str | None = None
+    columns: list[_Column] = Field(default_factory=list)
+    lines: list[Annotated[int, Field(gt=0, lt=2**31)]] = Field(default_factory=list)
+    header_values: list[StrictFloat | None] | None = None
 
 
-def to_record(table: Table) -> dict[str, Any]:
-    columns = zip(table.names, table.dates, table.columns, strict=True)
-    return {
-        "columns": [{"name": n, "date": d, "values": _plain(values)} for n, d, values in columns],
-        "lines": table.lines.tolist(),
-        "notes": list(table.notes),
-        "numeric_header": table.numeric_header,
-    }
+def save_source(source: TableSource, folder: Path) -> tuple[Record, bytes]:
+    """The source's record for a study in that folder, and the JSON of its table."""
+    is_linked = source.lacks_data or _is_intact(source.path, source.sha256)
+    record = source.model_dump(mode="json") | {"sha256": source.sha256 if is_linked else None}
+    if is_linked and source.excluded and not source.lacks_data:
+        # By these the excluded samples are found again if the file changes.
+        samples = source.records()[list(source.excluded)]
+        record["excluded_samples"] = samples[~np.isnan(samples[:, -1])].tolist()
+    if source.path is not None:
+        record["path"] = _relative(source.path, folder)
+    return record, _table_json(source.table, is_linked)
 
 
-def from_record(record: dict[str, Any]) -> Table:
+def load_source(record: Record, table: object, folder: Path) -> TableSource:
+    """The source that was saved; without rows if its linked file has moved or changed."""
     try:
-        saved = _Record.model_validate(record)
+        saved = _Table.model_validate(table or {})
     except ValidationError as error:
         raise InputError(f"The saved table is damaged. {explain(error)}") from None
-    return Table(
-        names=tuple(column.name for column in saved.columns),
-        columns=tuple(np.array(column.values, np.float64) for column in saved.columns),
-        dates=tuple(column.date for column in saved.columns),
-        lines=np.array(saved.lines, np.intp),
-        notes=tuple(saved.notes),
-        numeric_header=saved.numeric_header,
-    )
+    source = TableSource.checked(**record | {"table": _table_of(saved)})
+    if source.path is not None:
+        source = source.but(path=os.path.normpath(folder / source.path))
+    if source.lacks_data and None in (source.path, source.sha256):
+        raise InputError("It is damaged: it has no table.")
+    if source.lacks_data:
+        return relinked(source, Path(source.path or "")) or source
+    source.observe()
+    return source
 
 
-def _plain(values: Array) -> list[float | None]:
-    return [None if math.isnan(value) else value for value in values.tolist()]
+def relinked(source: TableSource, path: Path) -> TableSource | None:
+    """A source without rows, filled from this file; None unless that is the very one it had."""
+    from basisgui.core.tables.reader import read_as_version_1, read_table
+
+    if not _is_intact(str(path), source.sha256):
+        return None
+    if source.table.description == DETECT:
+        table = read_as_version_1(path, source.options)
+    else:
+        table = read_table(path, source.table.description)
+    return source.but(table=table, path=str(path), excluded_samples=())
+
+
+def link_hash(table: Table, path: Path) -> str | None:
+    """The hash of the table's file, if a study is to refer to that."""
+    # A few rows may have been chosen from a long text.
+    has_long_text = table.text is not None and table.text.line_count > 3 * MAX_EMBEDDED_ROWS
+    return _hash(path) if has_long_text or len(table.lines) > MAX_EMBEDDED_ROWS else None
+
+
+@lru_cache(maxsize=1)
+def _table_json(table: Table, is_linked: bool) -> bytes:
+    """Remembered, because the same table is autosaved after every edit."""
+    record: Record = {"description": table.description.model_dump(mode="json")}
+    record |= {"sheets": table.sheets, "notes": table.notes, "left_out": table.left_out}
+    columns = [{"name": n, "date": d} for n, d in zip(table.names, table.dates, strict=True)]
+    if is_linked:
+        record["columns"] = columns
+    elif table.text is not None:
+        record["text"] = "\n".join(table.text.chunks)
+    else:
+        values = (column.tolist() for column in table.columns)
+        record["columns"] = [c | {"values": v} for c, v in zip(columns, values, strict=True)]
+        record["lines"] = table.lines.tolist()
+        if table.header_values is not None:
+            record["header_values"] = table.header_values.tolist()
+    return to_json(record, inf_nan_mode="null")
+
+
+def _table_of(saved: _Table) -> Table:
+    if saved.text is not None and saved.description is not None:
+        from basisgui.core.tables.parse import parse
+
+        table = parse(Text.read(io.StringIO(saved.text)), saved.description)
+    elif any(len(column.values) != len(saved.lines) for column in saved.columns) or (
+        len(saved.header_values or saved.columns) != len(saved.columns)
+    ):
+        raise InputError("The saved table is damaged. Its columns differ in length.")
+    else:
+        table = Table(
+            names=tuple(column.name for column in saved.columns),
+            columns=tuple(np.array(column.values, float) for column in saved.columns),
+            dates=tuple(column.date for column in saved.columns),
+            lines=np.array(saved.lines, np.intp),
+            description=saved.description or DETECT,
+            header_values=np.array(saved.header_values, float) if saved.header_values else None,
+        )
+    return replace(table, sheets=saved.sheets, notes=saved.notes, left_out=saved.left_out)
+
+
+def _is_intact(path: str | None, sha256: str | None) -> bool:
+    """Whether a long table's file is still as it was read."""
+    try:
+        return path is not None and sha256 is not None and _hash(Path(path)) == sha256
+    except InputError:
+        return False
+
+
+def _hash(path: Path) -> str | None:
+    try:
+        status = path.stat()
+        is_table = path.is_file() and status.st_size <= MAX_FILE_BYTES
+        return _hash_at(path, (status.st_size, status.st_mtime_ns)) if is_table else None
+    except OSError as error:
+        raise unreadable(path, error) from None
+
+
+@lru_cache(maxsize=4)
+def _hash_at(path: Path, stamp: tuple[int, int]) -> str:
+    """The stamp is the file's size and time, so that a changed file is hashed again."""
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _relative(path: str, folder: Path) -> str:
+    try:
+        return Path(os.path.relpath(path, folder)).as_posix()
+    except ValueError:  # On another Windows drive.
+        return path

@@ -1,49 +1,18 @@
-"""A table of numbers as read, and the choices that govern reading it."""
+"""The numbers of a file, as parsed."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+
+import numpy as np
 
 from basisgui.core.arrays import Array, Indices
-from basisgui.core.errors import InputError
-from basisgui.core.frozen import Frozen
+from basisgui.core.tables.codes import is_among
+from basisgui.core.tables.description import DETECT, Description
+from basisgui.core.tables.text import Text
+from basisgui.core.text import counted
 
-# A space stands for any run of spaces and tabs.
-Separator = Literal["\t", ";", "|", ",", " "]
-DecimalMark = Literal[".", ","]
-DateOrder = Literal["dmy", "mdy"]
-
-# A spreadsheet has 16,384.
-MAX_COLUMNS = 20_000
-SEPARATORS: dict[Separator, str] = {
-    "\t": "tab",
-    ";": "semicolon",
-    "|": "bar",
-    ",": "comma",
-    " ": "space",
-}
-
-
-class ReadOptions(Frozen):
-    """None leaves a choice to detection."""
-
-    sheet: str | None = None
-    separator: Separator | None = None
-    decimal: DecimalMark | None = None
-    encoding: str | None = None
-    date_order: DateOrder | None = None
-
-
-DETECT = ReadOptions()
-
-
-class Ambiguous(InputError):
-    """The file reads in two ways; setting `option` to a key of `choices` settles it."""
-
-    def __init__(self, message: str, option: str, choices: dict[str, str]) -> None:
-        super().__init__(message)
-        self.option = option
-        self.choices = choices
+# Stands for the row number wherever an index into the columns is expected.
+ROW_NUMBER = -1
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,21 +23,38 @@ class Table:
     dates: tuple[bool, ...]
     # Per row: its line in the file or row in the sheet, from 1.
     lines: Indices
-    detected: ReadOptions = DETECT
-    sheets: tuple[str, ...] = ()
-    summary: str = ""
-    # What was left out that could change a fit; passed on to the observations.
-    notes: tuple[str, ...] = ()
-    # The first row heads the columns with numbers: a matrix's axis, and never a sample.
-    numeric_header: bool = False
+    # Parsing the text by the description gives this table again. An array has no text.
+    description: Description = DETECT
+    text: Text | None = None
+    # Per column: the number that heads it, if the header is a matrix's axis.
+    header_values: Array | None = None
     # The names of the file's other columns, text or empty, by their number from 1.
     others: Mapping[int, str] = field(default_factory=dict)
+    # The file's sheets or variables.
+    sheets: tuple[str, ...] = ()
+    # What was left out or converted; and counts of that, each in a few words.
+    notes: tuple[str, ...] = ()
+    left_out: tuple[str, ...] = ()
 
     @property
     def numbers(self) -> tuple[int, ...]:
         """Per column: its number in the file, from 1."""
         every = range(1, len(self.columns) + len(self.others) + 1)
         return tuple(number for number in every if number not in self.others)
+
+    @property
+    def summary(self) -> str:
+        return f"{counted(len(self.lines), 'row')}, {counted(len(self.columns), 'column')}."
+
+    def column(self, index: int) -> Array:
+        """Its values, with NaN for the codes that the description gives as missing."""
+        if index == ROW_NUMBER:
+            return np.arange(1.0, len(self.lines) + 1)
+        values, codes = self.columns[index], self.description.missing
+        return np.where(is_among(values, codes), np.nan, values) if codes else values
+
+    def name(self, index: int) -> str:
+        return "row number" if index == ROW_NUMBER else self.names[index]
 
 
 def unnamed(number: int) -> str:

@@ -1,82 +1,119 @@
-"""A table as the target: which columns are fitted, and which samples are excluded."""
+"""A table as the target: which of its cells are fitted, and which samples are excluded."""
 
-import hashlib
 from collections.abc import Iterable
-from pathlib import Path
 from typing import Literal, Self
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from pydantic import Field, InstanceOf, NonNegativeInt
 
+from basisgui.core.arrays import Array, Indices
 from basisgui.core.data.observations import Observations
-from basisgui.core.errors import unreadable
+from basisgui.core.errors import InputError
 from basisgui.core.frozen import Frozen, toggled
-from basisgui.core.tables.columns import Columns, Layout, choose_layout
-from basisgui.core.tables.observe import observe
-from basisgui.core.tables.table import ReadOptions, Table
+from basisgui.core.tables.description import DETECT, Description
+from basisgui.core.tables.layout import Columns, Layout
+from basisgui.core.tables.observe import Observed, dated_inputs, observe_with_codes
+from basisgui.core.tables.table import Table
 
-# A study holds the used columns of tables up to this long, and refers to the file of longer ones.
-MAX_EMBEDDED_ROWS = 100_000
+# Each table's latest observations, which the fits, the Data tab and saving all ask for.
+_latest = WeakKeyDictionary[Table, tuple[Layout, Observed]]()
 
 
 class TableSource(Frozen):
     kind: Literal["table"] = "table"
     name: str
+    # It has no rows while a study's data file is missing or has changed.
     table: InstanceOf[Table] = Field(exclude=True)
     layout: Layout = Field(discriminator="kind")
     # Positions among the observations' values, flattened.
     excluded: tuple[NonNegativeInt, ...] = ()
+    # The lines that were excluded under other output columns, for when those are fitted again.
+    excluded_elsewhere: tuple[tuple[int, tuple[int, ...]], ...] = ()
+    # While the table has no rows: the inputs and output of each excluded sample.
+    excluded_samples: tuple[tuple[float, ...], ...] = ()
     # Where the table came from, unless it was pasted or generated.
     path: str | None = None
-    options: ReadOptions = ReadOptions()
+    # The part of the table's description that the user has set.
+    options: Description = DETECT
     # The file's hash when it was read; only for a table that is too long to embed.
     sha256: str | None = None
-    # Pasted text, kept so that it can be read again with other options.
-    pasted: str | None = Field(default=None, exclude=True)
+
+    @property
+    def dates(self) -> tuple[bool, ...]:
+        """Per input: whether it is a date."""
+        return dated_inputs(self.table, self.layout)
 
     @property
     def dimension(self) -> int:
-        return len(self.layout.inputs) if isinstance(self.layout, Columns) else 2
+        return len(self.dates)
+
+    @property
+    def lacks_data(self) -> bool:
+        return not len(self.table.lines)
+
+    @property
+    def codes(self) -> list[float]:
+        """The well-known codes for a missing value that the fitted cells hold."""
+        return self._observed().codes
 
     def observe(self) -> Observations:
-        return observe(self.table, self.layout)
+        return self._observed().observations
 
     def toggling(self, positions: Iterable[int]) -> Self:
         return self.but(excluded=toggled(self.excluded, positions))
 
-    def layout_for(self, table: Table) -> Layout:
-        """The same columns, by name, in a table that was read again; else a fresh choice."""
-        if not isinstance(self.layout, Columns):
-            return self.layout if len(table.columns) > 2 else choose_layout(table)
-        names = [self.table.names[i] for i in self.layout.used]
-        if table.names == self.table.names:
-            return self.layout
-        if len(set(names) & set(table.names)) < len(names):
-            return choose_layout(table)
-        found = [table.names.index(name) for name in names]
-        inputs, rest = found[: self.dimension], [*found[self.dimension :], None]
-        return Columns.checked(inputs=inputs, output=rest[0], sigma=rest[1])
+    def excluding_codes(self) -> Self:
+        return self.but(excluded=sorted({*self.excluded, *self._observed().coded}))
+
+    def excluded_lines(self) -> Indices:
+        """The line of each excluded sample."""
+        return self._lines()[list(self.excluded)] if self.excluded else self.table.lines[:0]
+
+    def with_layout(self, layout: Layout) -> Self:
+        """Other cells of the same table. An exclusion belongs to the output it was made in."""
+        lines = dict(self.excluded_elsewhere)
+        if isinstance(self.layout, Columns):
+            lines[self.layout.output] = tuple(self.excluded_lines().tolist())
+        chosen = self.but(layout=layout, excluded=())
+        used = layout.used if isinstance(layout, Columns) else ()
+        carried = [line for column in used for line in lines.pop(column, ())]
+        excluded = np.flatnonzero(np.isin(chosen._lines(), carried)).tolist()
+        elsewhere = sorted(pair for pair in lines.items() if pair[1])
+        return chosen.but(excluded=excluded, excluded_elsewhere=elsewhere).excluding_codes()
 
     def keeping_exclusions(self, earlier: "TableSource") -> Self:
-        """Excludes those samples that `earlier` excluded and that are still there."""
+        """Also excludes the samples that the user excluded in `earlier`, wherever they now are."""
+        if earlier.layout == self.layout:
+            self = self.but(excluded_elsewhere=earlier.excluded_elsewhere)
         if not earlier.excluded or earlier.dimension != self.dimension:
             return self
+        now, gone = self.records(), np.array(earlier.excluded)
+        samples = np.array(earlier.excluded_samples).reshape(-1, self.dimension + 1)
+        if not earlier.lacks_data:
+            gone = np.setdiff1d(gone, earlier._observed().coded).astype(int)
+            samples = earlier.records()[gone]
+        # Positions tell equal samples apart, so they serve for as long as they hold.
+        stay = gone[gone < len(now)]
+        if len(samples) and not np.array_equal(now[stay], samples, equal_nan=True):
+            as_one = f"V{now.strides[0]}"
+            stay = np.flatnonzero(np.isin(now.view(as_one), samples.view(as_one)))
+        return self.but(excluded=sorted({*self.excluded, *stay.tolist()}))
 
-        def records(source: TableSource) -> np.ndarray:
-            points = source.observe().samples.rows(slice(None))
-            table = np.column_stack([*points.coordinates, points.values])
-            return table.view(f"V{table.strides[0]}").ravel()
+    def records(self) -> Array:
+        """A row for each position: its inputs and its output."""
+        points = self.observe().samples.rows(slice(None))
+        return np.ascontiguousarray(np.column_stack([*points.coordinates, points.values]))
 
-        before, now = records(earlier), records(self)
-        gone = [position for position in earlier.excluded if position < len(before)]
-        if np.array_equal(before, now[: len(before)]):
-            return self.but(excluded=gone)
-        return self.but(excluded=np.flatnonzero(np.isin(now, before[gone])).tolist())
+    def _observed(self) -> Observed:
+        if self.lacks_data:
+            raise InputError(f"The data file “{self.name}” has moved or changed.")
+        layout, observed = _latest.get(self.table, (None, None))
+        if observed is None or layout != self.layout:
+            observed = observe_with_codes(self.table, self.layout)
+            _latest[self.table] = self.layout, observed
+        return observed
 
-
-def file_hash(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
-    except OSError as error:
-        raise unreadable(path, error) from None
+    def _lines(self) -> Indices:
+        rows = self.observe().rows
+        return self.table.lines if rows is None else self.table.lines[rows.ravel()]

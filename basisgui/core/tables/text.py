@@ -1,139 +1,138 @@
-"""Opens delimited text as a source of rows: its encoding, its separator and its batches."""
+"""Delimited text as numbered lines, which are split into cells only when looked at."""
 
-import io
+import csv
 import re
-from collections import Counter
-from collections.abc import Iterator
-from functools import partial
-from itertools import pairwise
-from typing import BinaryIO, TextIO
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import pairwise, zip_longest
+from typing import Self, TextIO
 
 import numpy as np
 
 from basisgui.core.errors import InputError
-from basisgui.core.limits import MAX_SAMPLES
-from basisgui.core.tables.cells import VALUES, kind_of
-from basisgui.core.tables.lines import Lines, codes_of
-from basisgui.core.tables.source import Source, checkpoint, head
-from basisgui.core.tables.table import SEPARATORS, Separator
+from basisgui.core.limits import MAX_COLUMNS, MAX_SAMPLES
+from basisgui.core.progress import checkpoint
+from basisgui.core.tables.cells import Row
+from basisgui.core.tables.description import Description, Separator
 
-# In order of preference: a table has too few words for the library's own ranking, by language.
-ENCODINGS = ("utf_8", "utf_16", "utf_32", "cp1252", "gb18030")
-_SAMPLE = 1 << 16
-_BATCH = 1 << 16
+# A # does not begin a comment in a spreadsheet's #N/A or #DIV/0!.
+COMMENT = re.compile(r"\s*(?:#(?![A-Z/0]{2,}[!?]|N/?[AV]\b)|%|//|!)[#%!]*")
+_REMARK = re.compile(r"\s#\s.*")
+_OPEN_QUOTE = re.compile(r'(?:^|[,;\t|]) ?"[^",;\t][^"]*$')
+# Characters in a chunk: enough for numpy's speed, and few enough to stay in the cache.
+_CHUNK = 1 << 16
 _LONGEST_LINE = 1 << 20
 _LINES_IN_A_CELL = 20
-_ROWS_COMPARED = 100
-_OPEN_QUOTE = re.compile(r'(?:^|[,;\t|]) ?"[^",;\t][^"]*$')
-# What splitting at decimal commas leaves between them: "5;1" from "0,5;1,25".
-_COMMAS_FOR_BOTH = re.compile(r"(?=.*\d,\d)-?\d+(?:,\d+)?(?:, -?\d+(?:,\d+)?)+")
-_DEBRIS = re.compile(r"[-+\d.eE]+(?:[\s;|]+[-+\d.eE]+)+")
 
 
-def decoded(file: BinaryIO, encoding: str | None) -> TextIO:
-    if encoding is None:
-        from charset_normalizer import from_bytes
+@dataclass(frozen=True, eq=False)
+class Text:
+    # Runs of whole lines; the number of the first line of each, and of the line after the last.
+    chunks: tuple[str, ...]
+    starts: tuple[int, ...]
+    separator: Separator = ","
 
-        start = file.read(_SAMPLE)
-        # A sample must not end inside a character.
-        while len(start) > _SAMPLE - 400 and start[-1] > 127:
-            start = start[: (len(start) - 1) // 4 * 4]
-        # One step looks at the top, where the words are. No mess rules an encoding out, since
-        # the numbers are right even under garbled names.
-        matches = from_bytes(start, steps=1, threshold=100, cp_isolation=list(ENCODINGS))
-        match = min(
-            matches, key=lambda m: (m.chaos >= 0.2, ENCODINGS.index(m.encoding)), default=None
-        )
-        if match is None or "\0\0" in str(match).rstrip("\0"):
-            raise InputError(
-                "The file is not a table: it is neither text, a workbook nor an array."
-            )
-        encoding = match.encoding
-    try:
-        return io.TextIOWrapper(file, encoding, errors="replace")
-    except (LookupError, ValueError):
-        raise InputError(f"There is no encoding called “{encoding}”.") from None
+    @classmethod
+    def read(cls, stream: TextIO) -> Self:
+        chunks, starts, filled = [], [1], 0
+        while chunk := stream.read(_CHUNK):
+            checkpoint()
+            chunk += stream.readline(_LONGEST_LINE)
+            if len(chunk) >= _CHUNK + _LONGEST_LINE:
+                raise InputError(f"A line is over the limit of {_LONGEST_LINE:,} characters.")
+            if '"' in chunk:
+                chunk = _with_cells_on_one_line(chunk, stream)
+            # Joined files have byte-order marks inside, and loggers pad theirs with zeros.
+            chunk = chunk.removesuffix("\n").replace("\ufeff", "").rstrip("\x1a")
+            chunks.append(chunk.replace("\0", "") if "\0" in chunk else chunk)
+            ends = np.frombuffer(chunks[-1].encode(errors="replace"), np.uint8) == ord("\n")
+            starts.append(starts[-1] + int(np.count_nonzero(ends)) + 1)
+            filled += int(np.count_nonzero(ends[1:] > ends[:-1]))
+            if filled > 1.01 * MAX_SAMPLES:
+                raise InputError(f"The file has more rows than the limit of {MAX_SAMPLES:,}.")
+        return cls(tuple(chunks), tuple(starts))
 
+    @property
+    def line_count(self) -> int:
+        return self.starts[-1] - 1
 
-def text_source(stream: TextIO, size: int, separator: Separator | None) -> Source:
-    """`size` is at least the number of characters."""
-    if size > 2 * MAX_SAMPLES:
-        _check_line_count(stream)
+    def arranged(self, description: Description) -> "Text":
+        """This text split at the description's separator, and with a variable to each column."""
+        text = replace(self, separator=description.separator or self.separator)
+        if description.shape != "rows":
+            return text
+        if text.line_count > MAX_COLUMNS:
+            raise InputError(f"More than {MAX_COLUMNS:,} rows cannot be read as columns.")
+        rows = [row.cells for row in text.rows() if len(row.cells) > 1 and not row.is_comment]
+        lines = [joined(cells, text.separator) for cells in zip_longest(*rows, fillvalue="")]
+        return Text(("\n".join(lines),), (1, len(lines) + 1), text.separator)
 
-    def split_at(separator: Separator) -> Source:
-        return Source(partial(_batches, stream, separator), size // _BATCH + 2, separator)
+    def rows(
+        self, first: int = 1, last: int | None = None, having: Callable[[str], object] = bool
+    ) -> Iterator[Row]:
+        """The rows on lines `first` to `last`, but for chunks in which `having` finds nothing."""
+        for index in range(bisect_right(self.starts, first) - 1, len(self.chunks)):
+            start, chunk = self.starts[index], self.chunks[index]
+            if last is not None and start > last:
+                return
+            if start > first:
+                checkpoint()
+            if having(chunk):
+                span = slice(max(first - start, 0), last and last + 1 - start)
+                lines = enumerate(_lines_of(chunk)[span], start + span.start)
+                yield from filter(None, (self.split(*line) for line in lines))
 
-    if separator:
-        return split_at(separator)
-    lines = ["\t ".join(map(str, row.cells)) for row in head(split_at("\t"))]
-    if 2 * sum(bool(_COMMAS_FOR_BOTH.fullmatch(line)) for line in lines) > len(lines):
-        raise InputError(
-            "Commas stand both inside the numbers and between them: put semicolons between cells."
-        )
-    top = "".join(lines)
-    # Of equals the first wins, so SEPARATORS runs from the least to the most likely in a cell.
-    present = [split_at(each) for each in SEPARATORS if each in top] or [split_at(",")]
-    return present[0] if len(present) == 1 else max(present, key=_regularity)
+    def row(self, line: int) -> Row:
+        return self.split(line, self.line(line)) or Row(line, [])
 
+    def line(self, number: int) -> str:
+        """The line as it is written; empty beyond the end."""
+        if number > self.line_count:
+            return ""
+        index = bisect_right(self.starts, number) - 1
+        return _lines_of(self.chunks[index])[number - self.starts[index]]
 
-def _check_line_count(stream: TextIO) -> None:
-    """Refuse a file far over the limit before any time goes into its numbers."""
-    stream.seek(0)
-    count = 0
-    while text := stream.read(1 << 20):
-        checkpoint()
-        ends = codes_of(text) == ord("\n")
-        count += int(np.count_nonzero(ends[1:] > ends[:-1]))
-        if count > 1.01 * MAX_SAMPLES:
-            raise InputError(f"The file has more rows than the limit of {MAX_SAMPLES:,}.")
+    def is_filled(self, line: int) -> bool:
+        return bool(self.line(line).strip(self.separator + ' "'))
 
-
-def _regularity(source: Source) -> tuple[int, ...]:
-    """How many rows of one width hold two values and no debris; two values; one; anything."""
-    clean, pairs, singles, split = tallies = [Counter[int]() for _ in range(4)]
-    rows = head(source)
-    # The end of the head is the least likely to be preamble.
-    for row in rows[:_ROWS_COMPARED] + rows[_ROWS_COMPARED:][-_ROWS_COMPARED:]:
-        if row.comment or len(row.cells) == 1:
-            continue
-        values = sum(kind_of(cell) in VALUES for cell in row.cells)
-        debris = source.separator == "," and any(_DEBRIS.fullmatch(str(c)) for c in row.cells)
-        clean[len(row.cells)] += values > 1 and not debris
-        pairs[len(row.cells)] += values > 1
-        singles[len(row.cells)] += values > 0
-        split[len(row.cells)] += 1
-    return tuple(max(tally.values(), default=0) for tally in tallies)
-
-
-def _batches(stream: TextIO, separator: Separator) -> Iterator[Lines]:
-    stream.seek(0)
-    first = 1
-    # The batch in which the values begin is read line by line, so it had better be short.
-    while text := stream.read(_BATCH if first > 1 else _BATCH // 32):
-        text += stream.readline(_LONGEST_LINE)
-        if len(text) >= _BATCH + _LONGEST_LINE:
-            raise InputError(f"A line is longer than the limit of {_LONGEST_LINE:,} characters.")
-        if '"' in text and _has_open_quote(text):
-            text = _unwrapped(text, stream)
-        # Joined files have byte-order marks inside, and loggers pad theirs with zeros.
-        text = text.removesuffix("\n").replace("\ufeff", "").rstrip("\x1a")
-        if "\0" in text:
-            text = text.replace("\0", "")
-        yield Lines(first, text, separator)
-        first += int(np.count_nonzero(codes_of(text) == ord("\n"))) + 1
+    def split(self, number: int, line: str) -> Row | None:
+        """The line as a row; None if it has nothing in any cell."""
+        comment = COMMENT.match(line)
+        line = line[comment.end() :] if comment else line
+        if "#" in line and '"' not in line:
+            line = _REMARK.sub("", line)
+        if self.separator == " ":
+            line = line.replace("\t", "  ").strip()
+        cells = line.split(None if self.separator == " " else self.separator)
+        if '"' in line:
+            with suppress(csv.Error):
+                cells = next(csv.reader([line], delimiter=self.separator, skipinitialspace=True))
+        if len(cells) > MAX_COLUMNS:
+            raise InputError(f"Line {number:,} has more cells than the limit of {MAX_COLUMNS:,}.")
+        cells = [cell.strip() for cell in cells]
+        return Row(number, cells, bool(comment), line) if any(cells) else None
 
 
-def _has_open_quote(text: str) -> bool:
-    codes = codes_of(text)
-    return bool((np.logical_xor.accumulate(codes == ord('"')) & (codes == ord("\n"))).any())
+def joined(cells: Iterable[str], separator: Separator) -> str:
+    """A line that splits into these cells again."""
+    return separator.join('"' + cell.replace('"', '""') + '"' for cell in cells)
 
 
-def _unwrapped(text: str, stream: TextIO) -> str:
-    """Join the lines of each quoted cell that has several, leaving blank lines in their place."""
+@lru_cache(maxsize=4)
+def _lines_of(chunk: str) -> list[str]:
+    return chunk.split("\n")
+
+
+def _with_cells_on_one_line(chunk: str, stream: TextIO) -> str:
+    """Joins the lines of each quoted cell that has several, leaving blank lines in their place."""
     for _ in range(_LINES_IN_A_CELL):
-        if text.count('"') % 2:
-            text += stream.readline(_LONGEST_LINE)
-    lines = text.split("\n")
+        if chunk.count('"') % 2 == 0:
+            break
+        chunk += stream.readline(_LONGEST_LINE)
+    lines = chunk.split("\n")
     odd = [i for i, line in enumerate(lines) if line.count('"') % 2]
     for start, end in pairwise(odd):
         if end - start <= _LINES_IN_A_CELL and _OPEN_QUOTE.search(lines[start].replace('""', "")):

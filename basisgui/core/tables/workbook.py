@@ -1,65 +1,85 @@
-"""Reads a sheet of an xlsx, xls or ods workbook."""
+"""Turns the sheets of an xlsx, xls or ods workbook into text, to be read like any other."""
 
+import re
 from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import replace
-from datetime import timedelta
-from functools import partial
-from itertools import count, islice
-from typing import TYPE_CHECKING, BinaryIO
+from contextlib import contextmanager, suppress
+from datetime import date, datetime, time, timedelta
+from pathlib import Path
+from typing import Any
+from xml.etree import ElementTree
+from zipfile import BadZipFile, ZipFile
 
 from basisgui.core.errors import InputError
-from basisgui.core.tables.assemble import assemble
-from basisgui.core.tables.block import NoNumbers
-from basisgui.core.tables.cells import Cell
-from basisgui.core.tables.phrases import listed, quoted
-from basisgui.core.tables.source import Cells, Source
-from basisgui.core.tables.table import ReadOptions, Table
+from basisgui.core.progress import checkpoint
+from basisgui.core.tables.description import DecimalMark
+from basisgui.core.tables.notation import choose_decimal
+from basisgui.core.tables.text import joined
+from basisgui.core.text import shortest
 
-if TYPE_CHECKING:
-    from python_calamine import CalamineSheet
-
-_BATCH_CELLS = 4_000
+# What the library makes of 0 days; it gives a time of 24 hours or more as a date after this.
+_DAY_ZERO = datetime(1899, 12, 31)
+_HIDDEN_ROW = re.compile(rb'<(?:\w+:)?row\b(?=[^>]* hidden="(?:1|true)")[^>]* r="(\d+)"')
 
 
-def read_workbook(file: BinaryIO, options: ReadOptions) -> Table:
-    """The chosen sheet, or else the first visible one with two columns of numbers."""
-    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+class Workbook:
+    def __init__(self, path: Path) -> None:
+        from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-    with _opening():
-        book = CalamineWorkbook.from_filelike(file)
-    found = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
-    names = tuple(sheet.name for sheet in found)
-    if options.sheet is None:
-        candidates = [sheet.name for sheet in found if sheet.visible == SheetVisibleEnum.Visible]
-    else:
-        candidates = [_sheet_name(options.sheet, names)]
-    best: Table | None = None
-    for name in candidates:
+        self._path = path
+        with _opening(), path.open("rb") as file:
+            self._book = CalamineWorkbook.from_filelike(file)
+        sheets = [s for s in self._book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
+        self.names = tuple(sheet.name for sheet in sheets)
+        self.visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
+
+    def text(self, name: str, decimal: DecimalMark | None) -> tuple[str, DecimalMark]:
+        """The sheet with tabs between its cells, and the decimal mark of its numbers."""
+        rows = self._cells(name)
+        # Numbers that are stored as text decide the mark with which the others are written.
+        texts = ((n, c) for n, row in enumerate(rows, 1) for c in row if isinstance(c, str) and c)
+        decimal = decimal or choose_decimal(texts, may_group=False, prefer_comma=False)
+        # Where no date in a column gets past 1900, they are all lengths of time.
+        dated = {i for row in rows for i, c in enumerate(row) if getattr(c, "year", 0) > 1900}
+        lines = []
+        for row in rows:
+            checkpoint()
+            lines.append("\t".join(_written(c, decimal, i in dated) for i, c in enumerate(row)))
+        return "\n".join(lines), decimal
+
+    def hidden_rows(self, name: str) -> list[int]:
+        """The rows that an xlsx sheet hides, which the library does not tell."""
+        with suppress(BadZipFile, KeyError, ElementTree.ParseError), ZipFile(self._path) as parts:
+            links = ElementTree.fromstring(parts.read("xl/_rels/workbook.xml.rels"))
+            targets = {link.get("Id"): link.get("Target", "") for link in links}
+            for sheet in ElementTree.fromstring(parts.read("xl/workbook.xml")).findall(
+                "*/{*}sheet"
+            ):
+                if sheet.get("name") == name:
+                    link = next(value for key, value in sheet.items() if key.endswith("}id"))
+                    content = parts.read("xl/" + targets[link].removeprefix("/xl/"))
+                    return list(map(int, _HIDDEN_ROW.findall(content)))
+        return []
+
+    def _cells(self, name: str) -> list[list[Any]]:
+        """Every cell from A1 on, with a merged cell's value in each of its places."""
+        from python_calamine import MergedCellsNotSupported
+
         with _opening():
-            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
-        size = _BATCH_CELLS // (sheet.total_width + 1) + 1
-        source = Source(partial(_batches, sheet, size), (sheet.total_height + 1) // size + 1)
-        try:
-            table = assemble(source, options.but(sheet=name, encoding=None))
-        except NoNumbers:
-            if len(candidates) == 1:
-                raise
-            continue
-        # A cover sheet has a date or a version number, but no table.
-        if len(table.columns) > 1 and len(table.lines) > 1:
-            best = table
-            break
-        best = best or table
-    if best is None:
-        raise InputError("No sheet of the workbook has any numbers.")
-    notes = best.notes
-    if len(candidates) > 1:
-        notes = (
-            f"Read the sheet {quoted(best.detected.sheet or '')}, one of {len(names)}.",
-            *notes,
-        )
-    return replace(best, sheets=names, notes=notes)
+            try:
+                sheet = self._book.get_sheet_by_name(name, load_merged_cells=True)
+                merges = sheet.merged_cell_ranges
+            except MergedCellsNotSupported:
+                sheet, merges = self._book.get_sheet_by_name(name, load_merged_cells=False), []
+            rows = sheet.to_python(skip_empty_area=False)
+        for (top, left), (bottom, right) in merges:
+            for row in rows[top : bottom + 1]:
+                # Text that starts a row and has it to itself is a title, and names no column.
+                is_title = (
+                    sheet.start and left == sheet.start[1] < right and not any(row[right + 1 :])
+                )
+                if left < len(row) and not (is_title and isinstance(row[left], str)):
+                    row[left : right + 1] = [rows[top][left]] * len(row[left : right + 1])
+        return rows
 
 
 @contextmanager
@@ -75,36 +95,14 @@ def _opening() -> Iterator[None]:
         raise InputError("The file is damaged, or is not an xlsx, xls or ods workbook.") from None
 
 
-def _sheet_name(wanted: str, names: tuple[str, ...]) -> str:
-    """By name, in any case, or by number from 1."""
-    choices = {str(number): name for number, name in enumerate(names, 1)}
-    choices |= {name.casefold(): name for name in names} | {name: name for name in names}
-    name = choices.get(wanted) or choices.get(wanted.casefold())
-    if name is None:
-        sheets = listed([quoted(name) for name in names], 12)
-        raise InputError(f"There is no sheet {quoted(wanted)}. The sheets are {sheets}.")
-    return name
-
-
-def _batches(sheet: "CalamineSheet", size: int) -> Iterator[Cells]:
-    if sheet.start is None:
-        return
-    # The library yields the empty rows above the cells, but not the empty columns to their left.
-    margin: list[Cell] = [""] * sheet.start[1]
-    rows = sheet.iter_rows()
-    for first in count(1, size):
-        with _opening():
-            batch = list(islice(rows, size))
-        if not batch:
-            return
-        yield Cells(first, [margin + [_cell(value) for value in row] for row in batch])
-
-
-def _cell(value: object) -> Cell:
-    """Dates and times become ISO text, to be read like those in any other file."""
-    if isinstance(value, float | int) and not isinstance(value, bool):
-        return float(value)
-    if isinstance(value, timedelta):
-        minutes, seconds = divmod(value.total_seconds(), 60)
-        return f"{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:09.6f}"
-    return str(value).strip()
+def _written(cell: object, decimal: DecimalMark, among_dates: bool) -> str:
+    if isinstance(cell, float | int) and not isinstance(cell, bool):
+        return shortest(cell).replace(".", decimal)
+    if isinstance(cell, date) and not among_dates:
+        cell = datetime.fromisoformat(cell.isoformat()) - _DAY_ZERO
+    if isinstance(cell, timedelta):
+        minutes, seconds = divmod(cell.total_seconds(), 60)
+        return f"{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:09.6f}".removesuffix(".000000")
+    if isinstance(cell, date | time) or cell == "":
+        return str(cell)
+    return joined([" ".join(str(cell).split())], "\t")

@@ -7,7 +7,7 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedWidget
 
-from basisgui.gui.widgets.builders import button, column, row
+from basisgui.gui.widgets.builders import button, column, holding, row
 
 
 class Drawer(QFrame):
@@ -21,13 +21,15 @@ class Drawer(QFrame):
         self._builders = builders
         self.tabs: dict[str, Any] = {}
         self.current: str | None = None
+        self._before_alone: str | None = None
         self.buttons = {
             title: button(title, "Show or hide this tab.", partial(self.toggle, title))
             for title in builders
         }
         for each in self.buttons.values():
             each.setCheckable(True)
-        self._bar = row(*self.buttons.values(), spacing=2, margins=(8, 3, 8, 3))
+        self._titles = holding(row(*self.buttons.values(), spacing=2))
+        self._bar = row(self._titles, spacing=2, margins=(8, 3, 8, 3))
         self._bar.addSpacing(14)
         self._bar.addStretch(0)
         self._pages = QStackedWidget()
@@ -40,6 +42,13 @@ class Drawer(QFrame):
             self.buttons[title].setVisible(offered)
         if self.current in titles and not offered:
             self.show_tab(None)
+
+    def show_alone(self, title: str | None) -> None:
+        """Shows a tab with no way to another; for None, goes back to how the drawer was."""
+        self._titles.setVisible(title is None)
+        if title is not None:
+            self._before_alone = self.current
+        self.show_tab(title or self._before_alone)
 
     def toggle(self, title: str) -> None:
         if self.buttons[title].isVisible():

@@ -7,7 +7,6 @@ from basisgui.core.data.formula_source import FormulaSource
 from basisgui.core.selection.point_estimate import read_point
 from basisgui.core.study.fitting import Fitting
 from basisgui.core.study.study import Study
-from basisgui.core.tables.columns import Columns
 from basisgui.core.text import counted, shortest
 from basisgui.gui.pages.common_rows import add_equal_terms, add_seed
 from basisgui.gui.store import Store
@@ -110,8 +109,8 @@ class SamplesForm(Form):
 
     def _dates(self) -> list[bool]:
         source = self.store.study.fitting.source
-        if source.kind == "table" and isinstance(source.layout, Columns):
-            return [source.table.dates[i] for i in source.layout.inputs]
+        if source.kind == "table":
+            return list(source.dates)
         return [False] * source.dimension
 
     def _read_point(self, text: str) -> tuple[float, ...]:

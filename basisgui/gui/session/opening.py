@@ -1,49 +1,65 @@
 """Opens tables and studies in the background, asking only what a file leaves in doubt."""
 
-from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtWidgets import QFileDialog, QWidget
 
 from basisgui.core.errors import InputError
 from basisgui.core.study.examples import load_example
 from basisgui.core.study.file import is_study, load_study
 from basisgui.core.study.study import Study
-from basisgui.core.tables.columns import Columns, Layout, UnclearColumns, choose_layout
-from basisgui.core.tables.table import DETECT, Ambiguous, ReadOptions
-from basisgui.core.tables.table_source import MAX_EMBEDDED_ROWS, TableSource, file_hash
+from basisgui.core.tables.description import DETECT, Answer, Question
+from basisgui.core.tables.layout import Layout
+from basisgui.core.tables.stored import relinked
+from basisgui.core.tables.table_source import TableSource
+from basisgui.gui.session.table_request import TableRequest, read_likeliest
 from basisgui.gui.store import Document, Store
 from basisgui.gui.widgets.banner import Banner
 from basisgui.gui.worker import Worker
 
+OPENABLE = (
+    "Tables and studies (*.csv *.tsv *.txt *.dat *.asc *.lvm *.xlsx *.xls *.ods *.npy *.npz *.mat "
+    "*.json);;All files (*)"
+)
+
 
 @dataclass(frozen=True)
-class _Request:
-    name: str
-    path: Path | None
-    pasted: str | None = None
-    options: ReadOptions = DETECT
-    # The same table as it was read before, whose settings are to be kept.
-    earlier: TableSource | None = None
+class Waiting:
+    """A table that is shown as it would be read, until the user has answered."""
+
+    request: TableRequest
+    source: TableSource
+    # The first is being asked.
+    questions: list[Question]
+    # The title of the selected answer; None once the user has chosen other columns.
+    answer: str | None
 
 
 class Opener(QObject):
     # A file was opened.
     opened = Signal(object)
-    # `waiting` has changed.
+    # `waiting` has changed, or a change of the table was refused.
     asked = Signal()
 
     def __init__(
-        self, store: Store, worker: Worker, banner: Banner, data_folder: Path, parent: QObject
+        self, store: Store, worker: Worker, banner: Banner, data_folder: Path, window: QWidget
     ) -> None:
-        super().__init__(parent)
+        super().__init__(window)
         self._store, self._worker, self._banner = store, worker, banner
-        self._data_folder = data_folder
-        # A table that has been read, but whose columns the user has yet to choose.
-        self.waiting: TableSource | None = None
-        store.changed.connect(self._stop_waiting)
+        self._data_folder, self._window = data_folder, window
+        self.waiting: Waiting | None = None
+        store.changed.connect(self.cancel)
+        # Queued, since a change of the study first takes the banner down.
+        store.changed.connect(self._offer_data_file, Qt.ConnectionType.QueuedConnection)
+
+    @property
+    def source(self) -> TableSource | None:
+        """The table that waits for an answer, or else the study's."""
+        source = self.waiting.source if self.waiting else self._store.study.fitting.source
+        return source if isinstance(source, TableSource) else None
 
     def open_example(self, name: str) -> None:
         study = load_example(name)
@@ -52,27 +68,74 @@ class Opener(QObject):
 
     def open_file(self, path: Path) -> None:
         path = path.absolute()
+        self.cancel()
         if is_study(path):
             self._worker.submit(
                 "Opening", lambda: [load_study(path)], partial(self._use_study, path)
             )
         else:
-            self._read(_Request(path.name, path))
+            self._read(TableRequest(path.name, path))
 
     def paste(self, text: str) -> None:
-        self._read(_Request("Pasted table", None, text))
+        self.cancel()
+        self._read(TableRequest("Pasted table", pasted=text))
 
-    def reread(self, source: TableSource, options: ReadOptions) -> None:
-        path = None if source.path is None else Path(source.path)
-        earlier = None if source is self.waiting else source
-        self._read(_Request(source.name, path, source.pasted, options, earlier))
+    def reload(self) -> None:
+        """Reads the table's file again, keeping its columns and exclusions."""
+        self._read(replace(self._again({}), reloads=True), self.waiting)
 
-    def use_layout(self, source: TableSource, layout: Layout) -> None:
-        chosen = source.but(layout=layout, excluded=()).keeping_exclusions(source)
-        if source is self.waiting:
-            self._start_on(chosen)
+    def describe(self, changes: Answer) -> None:
+        """Reads the table again with part of its description changed."""
+        try:
+            self._read(self._again(changes), self.waiting)
+        except InputError as error:
+            self._refuse(str(error))
+
+    def use_layout(self, layout: Layout) -> None:
+        assert self.source is not None
+        try:
+            source = self.source.with_layout(layout)
+        except InputError as error:
+            self._refuse(str(error))
+            return
+        if waiting := self.waiting:
+            asking, *later = waiting.questions
+            answer = None if _is_about_layout(asking) else waiting.answer
+            questions = [asking, *(each for each in later if not _is_about_layout(each))]
+            self._wait(replace(waiting, source=source, questions=questions, answer=answer))
         else:
-            self._store.edit("choose columns", lambda study: study.with_source(chosen))
+            self._store.edit("choose columns", lambda study: study.with_source(source))
+
+    def select(self, title: str) -> None:
+        """Shows the table as this answer to the question reads it."""
+        if waiting := self.waiting:
+            answers = waiting.questions[0].answers
+            undone = {name: getattr(DETECT, name) for each in answers.values() for name in each}
+            request = replace(self._again(undone | answers[title]), keeps_columns=False)
+            self._read(request, replace(waiting, answer=title))
+
+    def accept(self) -> None:
+        """Takes the selected answer, and opens the table or asks the next question."""
+        if (waiting := self.waiting) and not self._worker.busy:
+            self._use(waiting.request, None, (waiting.source, waiting.questions[1:]))
+
+    def cancel(self) -> None:
+        if self.waiting is not None:
+            self._wait(None)
+
+    def _again(self, changes: Answer) -> TableRequest:
+        source = self.source
+        assert source is not None
+        later = self.waiting.questions[1:] if self.waiting else []
+        is_open = any(map(_is_about_layout, later)) or bool(changes.keys() & {"shape", "output"})
+        return TableRequest(
+            name=source.name,
+            path=None if source.path is None else Path(source.path),
+            options=source.options.but(**changes),
+            earlier=source,
+            keeps_columns=not is_open,
+            keeps_study=self.waiting is None or self.waiting.request.keeps_study,
+        )
 
     def _use_study(self, path: Path, study: Study) -> None:
         # Kept copies of unsaved work are cleared out in time, so nothing is saved into them.
@@ -82,76 +145,73 @@ class Opener(QObject):
         )
         self.opened.emit(path)
 
-    def _read(self, request: _Request) -> None:
+    def _read(self, request: TableRequest, waiting: Waiting | None = None) -> None:
         self._banner.hide()
         self._worker.submit(
             "Opening",
-            partial(_read, request),
-            partial(self._use, request),
-            partial(self._ask, request),
+            work=lambda: [read_likeliest(request)],
+            deliver=partial(self._use, request, waiting),
+            fail=lambda error: self._refuse(f"{request.name}: {error}"),
         )
 
-    def _use(self, request: _Request, read: tuple[TableSource, bool]) -> None:
-        source, unclear = read
-        if unclear:
-            self._store.look(page=self._store.study.showing_fits().view.page)
-            self.waiting = source
-            self._banner.ask(
-                f"{request.name} has {len(source.table.names)} columns of numbers: "
-                "choose the input and the output below.",
-                {},
-            )
-            self.asked.emit()
-        elif request.earlier is not None:
+    def _use(
+        self,
+        request: TableRequest,
+        waiting: Waiting | None,
+        read: tuple[TableSource, list[Question]],
+    ) -> None:
+        """`waiting` holds the question that is still being asked, if one is."""
+        source, questions = read
+        if waiting is not None:
+            if self.waiting is not None:
+                self._wait(
+                    Waiting(request, source, [waiting.questions[0], *questions], waiting.answer)
+                )
+        elif questions:
+            self._wait(Waiting(request, source, questions, next(iter(questions[0].answers))))
+        elif request.keeps_study:
+            self.cancel()
             self._store.edit("read the table again", lambda study: study.with_source(source))
         else:
-            self._start_on(source)
+            study = self._store.study.with_data(source)
+            self._store.open(study, Document(source.name, saved=study if source.path else None))
+            if source.path is not None:
+                self.opened.emit(Path(source.path))
 
-    def _start_on(self, source: TableSource) -> None:
-        study = self._store.study.with_data(source)
-        self._store.open(study, Document(source.name, saved=study if source.path else None))
-        if source.path is not None:
-            self.opened.emit(Path(source.path))
-
-    def _ask(self, request: _Request, error: InputError) -> None:
+    def _wait(self, waiting: Waiting | None) -> None:
+        self.waiting = waiting
         self.asked.emit()
-        if not isinstance(error, Ambiguous):
-            self._banner.complain(f"{request.name}: {error}")
+
+    def _refuse(self, message: str) -> None:
+        self.asked.emit()
+        self._store.refused.emit(message)
+
+    def _offer_data_file(self) -> None:
+        source = self.source
+        if source is None or not source.lacks_data:
             return
-        answers: dict[str, Callable[[], None]] = {
-            title: partial(
-                self._read, replace(request, options=request.options.but(**{error.option: choice}))
-            )
-            for choice, title in error.choices.items()
-        }
-        self._banner.ask(f"{request.name}: {error}", answers)
+        answers = {"Find the file…": partial(self._find_data_file, source)}
+        if Path(source.path or "").is_file():
+            message = f"The data file “{source.name}” has changed since the study was saved."
+            self._banner.ask(message, {"Use the changed file": self.reload, **answers})
+        else:
+            self._banner.ask(f"The data file is no longer at “{source.path}”.", answers)
 
-    def _stop_waiting(self) -> None:
-        self.waiting = None
+    def _find_data_file(self, source: TableSource) -> None:
+        chosen, _ = QFileDialog.getOpenFileName(
+            self._window, f"Where is {source.name}?", source.path or "", OPENABLE
+        )
+        if not chosen:
+            return
+        path = Path(chosen)
+        request = replace(self._again({}), name=path.name, path=path, reloads=True)
+
+        def read() -> list[tuple[TableSource, list[Question]]]:
+            same = relinked(source, path)
+            return [(same, []) if same else read_likeliest(request)]
+
+        self._worker.submit("Opening", work=read, deliver=partial(self._use, request, None))
 
 
-def _read(request: _Request) -> Iterator[tuple[TableSource, bool]]:
-    from basisgui.core.tables.reader import read_pasted, read_table
-
-    path, earlier, unclear = request.path, request.earlier, False
-    table = (
-        read_table(path, request.options)
-        if path
-        else read_pasted(request.pasted or "", request.options)
-    )
-    try:
-        layout = earlier.layout_for(table) if earlier else choose_layout(table)
-    except UnclearColumns:
-        layout, unclear = Columns(inputs=(0,), output=1), True
-    source = TableSource.checked(
-        name=request.name,
-        table=table,
-        layout=layout,
-        path=path and str(path),
-        options=request.options,
-        sha256=file_hash(path) if path and len(table.lines) > MAX_EMBEDDED_ROWS else None,
-        pasted=request.pasted,
-    )
-    if not unclear:
-        source.observe()
-    yield source.keeping_exclusions(earlier) if earlier and not unclear else source, unclear
+def _is_about_layout(question: Question) -> bool:
+    return bool(question.likeliest.keys() & {"shape", "output"})

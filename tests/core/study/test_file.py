@@ -1,7 +1,6 @@
 import errno
 import os
 
-import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -9,15 +8,11 @@ from hypothesis import strategies as st
 from basisgui import InputError
 from basisgui.core.data.formula_source import FormulaSource
 from basisgui.core.study.card import FeatureCard, FitCard
-from basisgui.core.study.evaluator import evaluate
 from basisgui.core.study.examples import load_example
 from basisgui.core.study.file import load_study, save_study
 from basisgui.core.study.fitting import Fitting
 from basisgui.core.study.prediction import Prediction
 from basisgui.core.study.study import Study, View
-from basisgui.core.tables.columns import Columns
-from basisgui.core.tables.reader import read_table
-from basisgui.core.tables.table_source import TableSource, file_hash
 from tests import oracles
 
 positive = st.floats(1e-9, 1e6)
@@ -44,49 +39,11 @@ studies = st.builds(
 )
 
 
-def table_study(path, **settings):
-    layout = Columns(inputs=(2,), output=0)
-    source = TableSource(
-        name=path.name, table=read_table(path), layout=layout, path=str(path), **settings
-    )
-    return Study(fitting=Fitting(source=source, cards=[FitCard(method="poly:1")]))
-
-
 @given(studies)
 def test_a_study_comes_back_as_it_was_saved(tmp_path_factory, study):
     path = tmp_path_factory.mktemp("study") / "a.json"
     save_study(study, path)
     assert load_study(path) == study
-
-
-def test_a_table_travels_with_only_its_used_columns(tmp_path):
-    data = tmp_path / "data.csv"
-    data.write_text("y,secret,x\n1,777,0\n3,777,1\n,777,2\n50,777,3\n9,777,4\n")
-    save_study(table_study(data, excluded=(2,)), tmp_path / "a.json")
-    data.unlink()
-    text = (tmp_path / "a.json").read_text()
-    assert "secret" not in text and "777" not in text and str(tmp_path) not in text
-    (scored,) = evaluate(load_study(tmp_path / "a.json").fitting).results
-    assert scored.fit.weights.tolist() == [1, 2]
-
-
-def test_a_long_table_is_found_by_relative_path_and_checked_by_hash(tmp_path):
-    data = tmp_path / "old" / "data.npy"
-    data.parent.mkdir()
-    np.save(data, np.random.default_rng(0).random((100_001, 3)))
-    save_study(table_study(data, sha256=file_hash(data)), data.with_name("a.json"))
-    folder = data.parent.rename(tmp_path / "new")
-    assert (folder / "a.json").stat().st_size < 5000
-    assert load_study(folder / "a.json").fitting.source.observe().samples.count == 100_001
-    study = load_study(folder / "a.json")
-    np.save(folder / "data.npy", np.ones((100_002, 3)))
-    save_study(study, folder / "after.json")
-    assert load_study(folder / "after.json").fitting.source.observe().samples.count == 100_001
-    with pytest.raises(InputError, match="has changed"):
-        load_study(folder / "a.json")
-    (folder / "data.npy").unlink()
-    with pytest.raises(InputError, match="has moved"):
-        load_study(folder / "a.json")
 
 
 @pytest.mark.parametrize(

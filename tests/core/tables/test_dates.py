@@ -9,8 +9,8 @@ from openpyxl.utils.datetime import to_excel
 
 from basisgui.core.data.dates import date_text
 from basisgui.core.tables.dates import parse_date
+from basisgui.core.tables.description import Description, Question
 from basisgui.core.tables.reader import read_pasted
-from basisgui.core.tables.table import Ambiguous, ReadOptions
 
 MARCH_1 = 45352
 
@@ -54,10 +54,10 @@ def test_a_date_is_shown_with_no_more_time_than_it_has():
 
 def test_an_open_order_of_day_and_month_is_asked_about():
     text = "day,y\n01/03/2024,1\n02/03/2024,2"
-    with pytest.raises(Ambiguous, match="Line 2: “01/03/2024”") as asked:
+    with pytest.raises(Question, match="Line 2: “01/03/2024”") as asked:
         read_pasted(text)
-    assert (asked.value.option, list(asked.value.choices)) == ("date_order", ["dmy", "mdy"])
-    days = read_pasted(text, ReadOptions(date_order="mdy")).columns[0]
+    assert list(asked.value.answers.values()) == [{"date_order": "dmy"}, {"date_order": "mdy"}]
+    days = read_pasted(text, Description(date_order="mdy")).columns[0]
     assert list(map(date_text, days)) == ["2024-01-03", "2024-02-03"]
 
 

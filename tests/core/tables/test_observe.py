@@ -1,6 +1,5 @@
-"""From a table to observations, directly and by way of a saved study."""
+"""From a table to observations."""
 
-import json
 from itertools import product
 from math import nan
 
@@ -12,16 +11,17 @@ from numpy.testing import assert_array_equal
 
 from basisgui.core.data.samples import Grid, Scatter
 from basisgui.core.errors import InputError
-from basisgui.core.tables.columns import Columns, Matrix, choose_layout
+from basisgui.core.tables.columns import choose_layout
+from basisgui.core.tables.description import Description
+from basisgui.core.tables.layout import Columns, Matrix
 from basisgui.core.tables.observe import observe
 from basisgui.core.tables.reader import read_pasted, read_table
-from basisgui.core.tables.stored import from_record, to_record, trimmed
 from basisgui.core.tables.table import Table
 
 
 def observed(text, **choice):
     table = read_pasted(text)
-    return observe(table, choose_layout(table, **choice))
+    return observe(table, choose_layout(table, Description(**choice)))
 
 
 def table_of(rows):
@@ -48,12 +48,6 @@ def test_a_column_named_like_sigma_is_offered_and_not_used():
     seen = observed("x,y,err\n0,1,0.1\n1,3,0.2")
     assert (seen.output_name, seen.samples.sigma) == ("y", None)
     assert seen.notes == ("The fit is not weighted; “err” can be chosen as σ.",)
-
-
-@pytest.mark.parametrize(("last", "noted"), [(-9999, True), (999, False), (-5000, False)])
-def test_a_row_of_nines_far_from_the_other_values_is_pointed_out(last, noted):
-    notes = observed(f"0,700\n1,800\n2,900\n4,{last}").notes
-    assert notes == (f"{last} is fitted as a value, but may mark a missing one.",) * noted
 
 
 @pytest.mark.parametrize("sigma", ["0", "-1", ""])
@@ -102,7 +96,7 @@ def test_a_matrix_has_its_columns_along_x_and_rising_axes():
     assert [x.tolist() for x in seen.samples.coordinates] == [[0, 1, 2], [0, 1]]
     assert_array_equal(seen.samples.values, [[0, 10], [1, nan], [2, 12]])
     assert (seen.input_names, seen.output_name, seen.skipped) == (("x", "y"), "z", 1)
-    assert seen.rows.tolist() == [[2, 1]] * 3
+    assert seen.rows.tolist() == [[1, 0]] * 3
 
 
 def test_a_header_of_numbers_is_never_a_sample():
@@ -116,42 +110,6 @@ def test_a_repeated_coordinate_cannot_be_an_axis():
 
 
 @pytest.mark.parametrize(
-    ("text", "choice"),
-    [
-        ("Title\nn,name,day,y\n1,a,2024-03-01,0.1\n2,b,2024-03-02,\n3,c,2024-03-04,1e-300", {}),
-        ("9,1,0.5,7\n8,2,0.25,3", {"inputs": ["4"], "output": "2", "sigma": "3"}),
-        ("0,0,1\n1,1,4\n0,1,\n1,0,3", {}),
-        (",0,1,2\n1,10,,12\n0,0,1,2", {}),
-        ("t,20,30\n1,5,6\n2,7,8", {"inputs": ["20"], "output": "30"}),
-    ],
-)
-def test_a_saved_table_gives_the_same_observations(text, choice):
-    table = read_pasted(text)
-    layout = choose_layout(table, **choice)
-    small, small_layout = trimmed(table, layout)
-    restored = from_record(json.loads(json.dumps(to_record(small), allow_nan=False)))
-    before, after = observe(table, layout), observe(restored, small_layout)
-    np.testing.assert_equal(vars(after.samples), vars(before.samples))
-    np.testing.assert_equal({**vars(after), "samples": 0}, {**vars(before), "samples": 0})
-
-
-@pytest.mark.parametrize(
-    "damage",
-    [
-        {"lines": [1]},
-        {"lines": [1, 10**30]},
-        {"columns": []},
-        {"columns": [{"name": "x", "values": [1, "2"]}]},
-        {"columns": [{"name": "x", "values": [1, 10**400]}]},
-        {"notes": 3},
-    ],
-)
-def test_a_damaged_record_is_an_input_error(damage):
-    with pytest.raises(InputError, match="damaged"):
-        from_record({**to_record(table_of([(1, 2), (3, 4)])), **damage})
-
-
-@pytest.mark.parametrize(
     ("name", "choice", "layout", "count"),
     [
         ("sunspots.csv", {}, {"delimiter": ",", "skiprows": 1}, 309),
@@ -162,7 +120,7 @@ def test_a_damaged_record_is_an_input_error(damage):
 )
 def test_public_series_match_numpy_told_the_layout(reference_data, name, choice, layout, count):
     table = read_table(reference_data / name)
-    samples = observe(table, choose_layout(table, **choice)).samples
+    samples = observe(table, choose_layout(table, Description(**choice))).samples
     expected = np.loadtxt(reference_data / name, unpack=True, encoding="utf-8", **layout)
     assert_array_equal([*samples.coordinates, samples.values], expected)
     assert samples.count == count

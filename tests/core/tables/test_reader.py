@@ -14,9 +14,9 @@ from basisgui.core import limits
 from basisgui.core.errors import InputError
 from basisgui.core.progress import Cancelled, watching
 from basisgui.core.tables.columns import choose_layout
+from basisgui.core.tables.description import Description
 from basisgui.core.tables.observe import observe
 from basisgui.core.tables.reader import read_pasted, read_table
-from basisgui.core.tables.table import ReadOptions
 
 
 @pytest.fixture
@@ -41,7 +41,7 @@ def workbook(tmp_path):
 
 def test_a_workbook_opens_at_its_first_table(workbook):
     table = read_table(workbook)
-    assert (table.detected.sheet, table.sheets) == ("Levels", ("Cover", "Levels", "Empty"))
+    assert (table.description.sheet, table.sheets) == ("Levels", ("Cover", "Levels", "Empty"))
     assert (table.names, table.dates, table.numbers) == (("day", "level"), (True, False), (2, 3))
     assert_array_equal(table.columns, [[45352, 45353.25, 45354], [1.234, np.nan, 2.5]])
     assert table.lines.tolist() == [3, 4, 5]
@@ -49,13 +49,13 @@ def test_a_workbook_opens_at_its_first_table(workbook):
 
 @pytest.mark.parametrize("sheet", ["Levels", "levels", "2"])
 def test_a_sheet_is_chosen_by_name_or_number(workbook, sheet):
-    assert read_table(workbook, ReadOptions(sheet=sheet)).detected.sheet == "Levels"
+    assert read_table(workbook, Description(sheet=sheet)).description.sheet == "Levels"
 
 
 @pytest.mark.parametrize(("sheet", "cause"), [("Empty", "empty"), ("Nope", "“Cover”, “Levels”")])
 def test_an_unusable_sheet_is_explained(workbook, sheet, cause):
     with pytest.raises(InputError, match=cause):
-        read_table(workbook, ReadOptions(sheet=sheet))
+        read_table(workbook, Description(sheet=sheet))
 
 
 def test_open_document_spreadsheets_are_read(tmp_path):

@@ -1,0 +1,188 @@
+"""Converts lines of text to numbers: by numpy where they are regular, and else one by one."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import lru_cache, partial
+from operator import length_hint
+
+import numpy as np
+
+from basisgui.core.arrays import Array, Indices
+from basisgui.core.errors import InputError
+from basisgui.core.limits import check_sample_count
+from basisgui.core.progress import checkpoint, steps
+from basisgui.core.tables.cells import SWAP_MARKS, VALUES, Kind, Row, kind_of
+from basisgui.core.tables.description import Description
+from basisgui.core.tables.text import COMMENT, Text
+from basisgui.core.tables.top import Top
+from basisgui.core.text import counted
+
+Converter = Callable[[str], float]
+# The numbers of some lines, and a row of values for each.
+Run = tuple[Indices, Array]
+_PLAIN = re.compile(r"[-+]?\d*[.,]?\d+(?:[eE][-+]?\d+)?|nan|NaN")
+# Starting numpy again costs about as much as reading this many lines one by one.
+_RESTART = 8
+
+
+class RowReader:
+    def __init__(
+        self, text: Text, description: Description, top: Top, converters: dict[int, Converter]
+    ) -> None:
+        """Columns without a converter are text, whose values mean nothing."""
+        self._text, self._description, self._top = text, description, top
+        self._converters = converters
+        self._filled = top.of(*VALUES)
+        # numpy knows only the decimal point, so it is shown points for commas and the reverse.
+        self._marks = SWAP_MARKS if description.decimal == "," else {}
+        special = {i: self._for_numpy(i) for i in range(top.usual_width) if not self._is_plain(i)}
+        self._starts_plain = 0 not in special
+        self._load = partial(
+            np.loadtxt,
+            delimiter=text.separator.translate(self._marks).strip(" ") or None,
+            converters=special or None,
+            comments=None,
+            quotechar='"',
+            ndmin=2,
+        )
+        # The rows with more numbers between commas than the header has cells.
+        self._overlong: list[Row] = []
+
+    def read(self) -> Run:
+        """The line of each row, and the values as (columns, rows), with NaN for the unusable."""
+        text, (first, last) = self._text, self._description.lines
+        runs: list[Run] = []
+        for start, chunk in steps(list(zip(text.starts, text.chunks, strict=False))):
+            if last is None or start <= last:
+                skipped = max((first or 1) - start, 0)
+                own = (_swapped(chunk) if self._marks else chunk).split("\n")
+                if skipped or last:
+                    own = own[skipped : last and last + 1 - start]
+                # numpy refuses a comment only where it expects a number.
+                if (
+                    not self._starts_plain
+                    and any(sign in chunk for sign in "#%!/")
+                    and any(map(COMMENT.match, own))
+                ):
+                    runs.append(self._one_by_one(start + skipped, own))
+                else:
+                    runs += self._runs(start + skipped, own)
+        count = sum(len(numbers) for numbers, _ in runs)
+        check_sample_count(count)
+        # A logger garbles a line now and then; more than that is numbers split at their commas.
+        if len(self._overlong) > count / 100:
+            raise too_many_cells(self._overlong[0], self._top.width)
+
+        lines, values = np.empty(count, np.intp), np.empty((self._top.width, count))
+        values[self._top.usual_width :] = np.nan
+        # Copied a run at a time, so that each column is contiguous and memory is freed early.
+        while runs:
+            numbers, run = runs.pop()
+            run[np.isinf(run)] = np.nan
+            span = slice(count - len(numbers), count)
+            lines[span], values[: run.shape[1], span], count = numbers, run.T, span.start
+        return self._without_strays(lines, values)
+
+    def _is_plain(self, column: int) -> bool:
+        """Whether numpy can read nearly all of the column by itself."""
+        cells = self._top.cells(column)
+        plain = sum(bool(_PLAIN.fullmatch(cell)) for cell in cells)
+        return self._top.kinds[column] is Kind.NUMBER and plain >= 0.95 * len(cells)
+
+    def _for_numpy(self, column: int) -> Converter:
+        """Neither `len`, for text, nor a hit in the cache runs any Python code."""
+        convert = self._converters.get(column)
+        if convert is None:
+            return len
+        if self._marks:
+            return lru_cache(256)(lambda cell: convert(cell.translate(SWAP_MARKS).strip()))
+        return lru_cache(256)(lambda cell: convert(cell.strip()))
+
+    def _runs(self, first: int, lines: list[str]) -> Iterator[Run]:
+        """The rows of these lines, of which the first has the number `first`."""
+        start = failures = 0
+        while start < len(lines) and failures <= _RESTART + start // _RESTART:
+            rest = iter(lines[start:] if start else lines)
+            with suppress(ValueError):
+                yield self._by_numpy(first + start, lines[start:] if start else lines, rest)
+                return
+            # numpy takes a line at a time, so the last one taken is the one that it refused.
+            bad = max(start, len(lines) - length_hint(rest) - 1)
+            try:
+                yield self._by_numpy(first + start, lines[start:bad], iter(lines[start:bad]))
+                yield self._one_by_one(first + bad, lines[bad : bad + 1])
+            except ValueError:
+                yield self._one_by_one(first + start, lines[start : bad + 1])
+            start, failures = bad + 1, failures + 1
+        yield self._one_by_one(first + start, lines[start:])
+
+    def _by_numpy(self, first: int, lines: list[str], feed: Iterator[str]) -> Run:
+        numbers = np.arange(first, first + len(lines))
+        # numpy warns if it is given nothing but blank lines, and passes over any others.
+        values = self._load(feed) if any(map(str.strip, lines)) else np.empty((0, 0))
+        if len(values) < len(numbers):
+            numbers = numbers[[bool(line.strip()) for line in lines]]
+        if values.shape != (len(numbers), self._top.usual_width):
+            raise ValueError("The lines are not like the usual ones.")
+        return numbers, values
+
+    def _one_by_one(self, first: int, lines: list[str]) -> Run:
+        originals = enumerate((line.translate(self._marks) for line in lines), first)
+        split = (self._text.split(*line) for line in originals)
+        rows = [row for row in split if row and not row.is_comment]
+        values = np.full((len(rows), self._top.width), np.nan)
+        for numbers, row in zip(values, rows, strict=True):
+            if not self._is_shifted(row):
+                for column, convert in self._converters.items():
+                    numbers[column] = convert(row.cell(column))
+        return np.array([row.line for row in rows], np.intp), values
+
+    def _is_shifted(self, row: Row) -> bool:
+        """Commas and spaces also occur inside numbers, and spaces cannot mark an empty cell."""
+        separator, width = self._text.separator, self._top.width
+        if separator == " " and len(row.cells) <= self._filled[-1]:
+            # A long series that is wrapped over lines ends in a short one.
+            return width < 5 or bool(self._text.row(row.line + 1).columns(*VALUES))
+        if separator not in (",", " ") or not any(row.cells[width:]):
+            return False
+        in_text = self._top.kinds[-1] is Kind.TEXT and kind_of(row.cells[width - 1]) is Kind.TEXT
+        if in_text or kind_of(row.cells[width]) is Kind.TEXT:
+            return False
+        if separator == "," and self._top.header and row.cells[width]:
+            self._overlong.append(row)
+        return True
+
+    def _without_strays(self, lines: Indices, values: Array) -> Run:
+        """Leaves out the lines that are to be skipped, and those with words but no number."""
+        strays = list(self._description.skip or ())
+        suspects = np.flatnonzero(np.isnan(values[self._filled[0]]))
+        # After a blank line, "Run 2" is a title although it has a number.
+        after_gap = lines[suspects] > lines[suspects - 1] + 1
+        is_empty = np.isnan(values[:, suspects][self._filled]).all(axis=0)
+        for line in lines[suspects[after_gap | is_empty]].tolist():
+            checkpoint()
+            row = self._text.row(line)
+            cells = [row.cell(column) for column in self._filled]
+            has_words = Kind.TEXT in map(kind_of, cells)
+            if has_words or not "".join(cells).strip("-:="):
+                strays.append(line)
+        if not strays:
+            return lines, values
+        keep = ~np.isin(lines, strays)
+        return lines[keep], values.compress(keep, axis=1)
+
+
+def too_many_cells(row: Row, headings: int) -> InputError:
+    return InputError(
+        f"Line {row.line:,} has {len(row.cells)} cells under {counted(headings, 'heading')}. "
+        "Numbers that contain commas need quotes, or semicolons between them."
+        + (" A title needs a blank line under it." if headings == 1 else "")
+    )
+
+
+def _swapped(text: str) -> str:
+    """With points for commas and commas for points, whose codes differ in one bit."""
+    codes = np.frombuffer(text.encode(errors="replace"), np.uint8)
+    is_mark = (codes | 2) == ord(".")
+    return (codes ^ (is_mark.view(np.uint8) * np.uint8(2))).tobytes().decode()

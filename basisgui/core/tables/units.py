@@ -1,0 +1,66 @@
+"""Units of measurement, in a header's second row or in a column beside the values."""
+
+import re
+
+import numpy as np
+
+from basisgui.core.arrays import Array, Indices
+from basisgui.core.tables.description import Answer, Description, Question
+from basisgui.core.tables.phrases import quoted
+
+_PREFIXES = {"p": 1e-12, "n": 1e-9, "u": 1e-6, "µ": 1e-6, "μ": 1e-6, "m": 1e-3, "c": 1e-2}
+_PREFIXES |= {"": 1, "h": 1e2, "k": 1e3, "M": 1e6, "G": 1e9}
+_METRIC = re.compile(
+    rf"([{''.join(_PREFIXES)}]?)([msgVAKNWJTFCHLlΩ]|[VA] ?[AD]C|Hz|Pa|eV|mol|bar|rad|Wh|Nm|[oO]hm)"
+)
+_OTHER = re.compile(
+    r"[(\[].*[)\]]|.{0,8}[/°℃%^²³·].{0,8}"
+    r"|-|h|d|yr|min|sec|deg ?[cf]?|ohms|pp[mb]|db|rpm|psi|in|ft|lb|a\.u\.|counts|units?"
+    r"|(?:volt|amp|ampere|meter|metre|degree|second)s?|(?:minute|hour|day|year)s|kelvin|celsius",
+    re.IGNORECASE,
+)
+_HEADING = re.compile(r"(?:.*[ _])?(?:units?|uom|einheit|unité|unidad|单位|単位)", re.IGNORECASE)
+
+
+def is_unit(cell: str) -> bool:
+    return bool(_METRIC.fullmatch(cell) or _OTHER.fullmatch(cell))
+
+
+def holds_units(name: str, cells: list[str]) -> bool:
+    """Whether a column of text gives the unit of each number to its left."""
+    # Letters such as A, C and F also serve as grades, so they must be of one quantity.
+    return bool(_HEADING.fullmatch(name)) or _factors(list(set(cells) - {""})) is not None
+
+
+def in_one_unit(
+    name: str, values: Array, units: list[str], codes: Array, lines: Indices, given: Description
+) -> tuple[Array, list[str]]:
+    """The values in the unit of the first, and a note; units[codes[i]] is that of values[i]."""
+    rows = np.flatnonzero((codes > 0) & ~np.isnan(values))
+    used = codes[rows].astype(np.intp)
+    changes = np.flatnonzero(used != used[:1])
+    if not len(changes):
+        return values, []
+    first, other = units[used[0]], units[used[changes[0]]]
+    change = f"The unit of {quoted(name)} changes from {first} to {other}"
+    change += f" at line {lines[rows[changes[0]]]:,}."
+    present, positions = np.unique(used, return_inverse=True)
+    factors = _factors([units[code] for code in present])
+    if given.units is None:
+        answers: dict[str, Answer] = {"Use the numbers as they are": {"units": "ignore"}}
+        if factors is not None:
+            answers = {f"Convert all to {first}": {"units": "convert"}} | answers
+        raise Question(change, answers)
+    if given.units == "ignore" or factors is None:
+        return values, [f"{change} Its numbers are used as they are."]
+    converted = values.copy()
+    converted[rows] *= factors[positions] / factors[positions[0]]
+    return converted, [f"{quoted(name)} was converted to {first}."]
+
+
+def _factors(units: list[str]) -> Array | None:
+    """The size of each unit's prefix; None unless they differ in nothing else."""
+    parts = [found.groups() for unit in units if (found := _METRIC.fullmatch(unit))]
+    if len(parts) < len(units) or len({base for _, base in parts}) != 1:
+        return None
+    return np.array([_PREFIXES[prefix] for prefix, _ in parts], float)

@@ -1,0 +1,200 @@
+"""The controls for a table's description: which cells are fitted, and how the file is read."""
+
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFormLayout, QWidget
+
+from basisgui.core.tables.layout import Columns, Matrix
+from basisgui.core.tables.phrases import read_codes, read_line_range, read_lines
+from basisgui.core.tables.table import ROW_NUMBER
+from basisgui.core.tables.table_source import TableSource
+from basisgui.core.text import shortest
+from basisgui.gui.widgets.builders import column, label, row, set_tip
+from basisgui.gui.widgets.controls import Choice, TextBox, Toggle
+
+_INPUTS = ("Input", "2nd input")
+_NO_COLUMN = "none"
+_ENCODINGS = "utf-8 utf-16 cp1252 cp1250 cp1251 koi8-r gb18030 big5 shift-jis euc-kr"
+_SHAPES = {"columns": "Columns", "rows": "Rows", "matrix": "Matrix", "series": "One series"}
+_CHOICES: dict[str, dict[Any, str]] = {
+    "sheet": {},
+    "separator": {"\t": "tab", ";": "semicolon", "|": "bar", ",": "comma", " ": "space"},
+    "decimal": {".": "point", ",": "comma"},
+    "date_order": {
+        "dmy": "day first",
+        "mdy": "month first",
+        "ymd": "year first",
+        "none": "no dates",
+    },
+    "clock": {"h:mm": "hours:minutes", "m:ss": "minutes:seconds"},
+    "units": {"convert": "converted", "ignore": "as written"},
+    "encoding": {name: name for name in _ENCODINGS.split()},
+}
+_TIPS = {
+    "lines": "The first and last line of the data, as in 3:40. Either may be left out.",
+    "header": "The lines that name the columns, or “none”.",
+    "skip": "Lines among the data to leave out, or “none”.",
+    "missing": "Numbers that stand for a blank. With “none”, even -9999 is a value.",
+}
+_CONTROL_WIDTH = 132
+
+
+class DescriptionForm(QWidget):
+    described = Signal(object)
+    laid_out = Signal(object)
+    refused = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._source: TableSource | None = None
+        self._shape = Choice(_SHAPES)
+        self._roles = {title: Choice({}) for title in (*_INPUTS, "Output", "σ")}
+        self._axes = {
+            "x_in_first_row": Toggle("in the first row"),
+            "y_in_first_column": Toggle("in the first column"),
+        }
+        self._texts = {
+            "lines": TextBox(read_line_range, _range_text, "auto"),
+            "header": TextBox(read_lines, _list_text, "auto"),
+            "skip": TextBox(read_lines, _list_text, "auto"),
+            "missing": TextBox(read_codes, _list_text, "auto"),
+        }
+        self._choices = {name: Choice(titles) for name, titles in _CHOICES.items()}
+
+        self._cells_form, self._file_form = QFormLayout(), QFormLayout()
+        for title, role in self._roles.items():
+            _add_row(self._cells_form, title, role)
+            role.edited.connect(partial(self._choose_column, title))
+        for title, (name, toggle) in zip("xy", self._axes.items(), strict=True):
+            _add_row(self._cells_form, title, toggle)
+            toggle.edited.connect(partial(self._choose_axis, name))
+        _add_row(self._cells_form, "Shape", self._shape)
+        self._shape.edited.connect(partial(self._describe, "shape"))
+        controls: dict[str, Choice | TextBox] = {**self._choices, **self._texts}
+        for name in ("sheet", *self._texts, *list(self._choices)[1:]):
+            _add_row(self._file_form, name.replace("_", " ").capitalize(), controls[name])
+            controls[name].edited.connect(partial(self._describe, name))
+        for name, box in self._texts.items():
+            set_tip(box, _TIPS[name])
+            box.refused.connect(self.refused)
+        self.setLayout(column(row(self._cells_form, self._file_form, spacing=14), None))
+
+    def present(self, source: TableSource) -> None:
+        self._source = source
+        self._show_layout(source)
+        self._show_file(source)
+
+    def _show_layout(self, source: TableSource) -> None:
+        layout, table, form = source.layout, source.table, self._cells_form
+        is_across = table.description.shape == "rows"
+        self._shape.present("rows" if is_across and layout.kind == "columns" else layout.kind)
+        form.setRowVisible(self._shape, _can_reread(source) or len(table.columns) > 2)
+        names: dict[Any, str] = dict(enumerate(table.names))
+        chosen = _roles_of(layout) if isinstance(layout, Columns) else {}
+        for title, control in self._roles.items():
+            is_optional = title not in (_INPUTS[0], "Output")
+            titles = {_NO_COLUMN: "none"} | names if is_optional else names
+            control.offer(titles | {ROW_NUMBER: "row number"} if title in _INPUTS else titles)
+            control.present(chosen.get(title, _NO_COLUMN))
+            has_use = title in chosen or len(names) > 2
+            form.setRowVisible(control, isinstance(layout, Columns) and has_use)
+        for name, toggle in self._axes.items():
+            toggle.present(getattr(layout, name, False))
+            form.setRowVisible(toggle, isinstance(layout, Matrix))
+
+    def _show_file(self, source: TableSource) -> None:
+        table, found, form = source.table, source.table.description, self._file_form
+        detected = {
+            "lines": f"{table.lines[0]}:{table.lines[-1]}",
+            "header": _list_text(found.header or ()),
+            "skip": _list_text(found.skip or ()),
+            "missing": _list_text(tuple(source.codes)),
+        }
+        for name, box in self._texts.items():
+            given = getattr(source.options, name)
+            box.setPlaceholderText(detected[name])
+            box.present(None if given == (None, None) else given)
+            form.setRowVisible(
+                box, table.text is not None or (name != "header" and _can_reread(source))
+            )
+        self._choices["sheet"].offer({name: name for name in table.sheets})
+        if found.encoding:
+            self._choices["encoding"].offer(_CHOICES["encoding"] | {found.encoding: found.encoding})
+        for name, control in self._choices.items():
+            control.present(getattr(found, name))
+            applies = len(table.sheets) > 1 if name == "sheet" else getattr(found, name) is not None
+            is_ours = name == "separator" and found.sheet is not None
+            form.setRowVisible(control, applies and not is_ours and _can_reread(source))
+
+    def _describe(self, name: str, value: Any) -> None:
+        source = self._source
+        if name == "shape" and source and not _can_reread(source):
+            is_grid = value in ("matrix", "series")
+            self.laid_out.emit(Matrix(kind=value) if is_grid else Columns(inputs=(0,), output=1))
+        elif name == "sheet":
+            # Lines of one sheet mean nothing in another.
+            self.described.emit(
+                {
+                    "sheet": value,
+                    "lines": (None, None),
+                    "header": None,
+                    "skip": None,
+                    "decimal": None,
+                }
+            )
+        else:
+            self.described.emit({name: (None, None) if (name, value) == ("lines", None) else value})
+
+    def _choose_column(self, title: str, index: int | str) -> None:
+        """A column that had another role leaves that to the column whose place it takes."""
+        assert self._source is not None and isinstance(self._source.layout, Columns)
+        roles = _roles_of(self._source.layout)
+        replaced = roles.pop(title, None)
+        for other in [other for other, held in roles.items() if held == index]:
+            del roles[other]
+            if replaced is not None:
+                roles[other] = replaced
+        if isinstance(index, int):
+            roles[title] = index
+        inputs = [roles[each] for each in _INPUTS if each in roles]
+        if (
+            not inputs
+            or roles.get("Output", ROW_NUMBER) == ROW_NUMBER
+            or roles.get("σ") == ROW_NUMBER
+        ):
+            self.present(self._source)
+            self.refused.emit(f"“{self._source.table.name(int(index))}” is being fitted already.")
+            return
+        self.laid_out.emit(
+            Columns(inputs=tuple(inputs), output=roles["Output"], sigma=roles.get("σ"))
+        )
+
+    def _choose_axis(self, name: str, is_axis: bool) -> None:
+        assert self._source is not None
+        self.laid_out.emit(self._source.layout.but(**{name: is_axis}))
+
+
+def _roles_of(layout: Columns) -> dict[str, int]:
+    roles = dict(zip(_INPUTS, layout.inputs, strict=False)) | {"Output": layout.output}
+    return roles if layout.sigma is None else roles | {"σ": layout.sigma}
+
+
+def _can_reread(source: TableSource) -> bool:
+    return source.table.text is not None or source.path is not None
+
+
+def _add_row(form: QFormLayout, title: str, control: QWidget) -> None:
+    control.setAccessibleName(title)
+    control.setMinimumWidth(_CONTROL_WIDTH)
+    form.setSpacing(4)
+    form.addRow(label(title, "muted"), control)
+
+
+def _list_text(numbers: tuple[float, ...]) -> str:
+    return ", ".join(map(shortest, numbers)) or "none"
+
+
+def _range_text(ends: tuple[int | None, int | None]) -> str:
+    return ":".join(str(end or "") for end in ends)
