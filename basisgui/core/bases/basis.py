@@ -107,7 +107,7 @@ class ProductBasis(Basis):
     def scaling(self, domain: Domain) -> str:
         inputs = zip(unit_names(domain), input_names(len(domain)), domain, strict=True)
         return ", ".join(
-            f"{u} = {_shifted(x, interval.low)}/{interval.width:.12g}".removesuffix("/1")
+            f"{u} = {shifted(x, interval.low)}/{interval.width:.12g}".removesuffix("/1")
             for u, x, interval in inputs
             if u != x
         )
@@ -169,5 +169,5 @@ def product_labels(design: ProductDesign, names: Sequence[str], times: str) -> l
     return labels
 
 
-def _shifted(name: str, low: float) -> str:
+def shifted(name: str, low: float) -> str:
     return name if low == 0 else f"({name} {'−' if low > 0 else '+'} {shortest(abs(low))})"

@@ -32,6 +32,8 @@ class Family(Frozen):
     nested: ClassVar[bool] = False
     # Options that leave a stable fit without ridge as it is.
     feature_options: ClassVar[tuple[str, ...]] = ()
+    # The numbers of inputs that it works in; None for any.
+    dimensions: ClassVar[tuple[int, ...] | None] = None
 
     order: int = Field(ge=0)
 
@@ -79,7 +81,13 @@ class Family(Frozen):
     def term_count(self, dimension: int) -> int:
         """Found without building the terms, so that an absurd order is refused at once."""
 
+    def works_in(self, dimension: int) -> bool:
+        return self.dimensions is None or dimension in self.dimensions
+
     def check_size(self, dimension: int) -> None:
+        if not self.works_in(dimension):
+            needed = " or ".join(map(str, self.dimensions or ()))
+            raise InputError(f"{self.title} needs {needed} inputs, not {dimension}.")
         if self.term_count(dimension) > MAX_TERMS:
             raise InputError(f"{str(self)[:40]} has more than the limit of {MAX_TERMS:,} terms.")
 

@@ -9,6 +9,8 @@ from basisgui.core.bases.family import Family
 from basisgui.core.errors import InputError
 from basisgui.core.fitting.inference import Inference
 from basisgui.core.fitting.problem import Problem
+from basisgui.core.linalg.optimality import Optimality
+from basisgui.core.linalg.targets import Target
 from basisgui.core.models.model import Model
 from basisgui.core.progress import steps
 
@@ -27,6 +29,8 @@ class Estimate:
     ridge: float = 0.0
     # For a robust loss: the positions of the samples that it set aside.
     outliers: Indices | None = None
+    # For the least largest error: how near to that it is.
+    optimality: Optimality | None = None
 
 
 class Estimator(Family):
@@ -35,6 +39,14 @@ class Estimator(Family):
     @abstractmethod
     def least_squares(self, problem: Problem) -> Estimate:
         """The member with the least sum of squared residuals, each divided by its row's scale."""
+
+
+class MinimaxEstimator(Estimator):
+    """An estimator that can also make the largest error least."""
+
+    @abstractmethod
+    def minimax(self, problem: Problem, target: Target) -> Estimate:
+        """The member whose largest error against the target is least."""
 
 
 def each_order(

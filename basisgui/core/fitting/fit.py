@@ -14,6 +14,7 @@ from basisgui.core.errors import InputError
 from basisgui.core.export.code import Code, export_model
 from basisgui.core.fitting.estimate import Estimate
 from basisgui.core.fitting.inference import HalfWidths
+from basisgui.core.fitting.largest_error import Extremes, error_extremes
 from basisgui.core.fitting.losses.catalogue import LOSSES
 from basisgui.core.fitting.method import Method
 from basisgui.core.fitting.scoring import Scoring
@@ -97,6 +98,30 @@ class Fit(Scoring):
     def name(self) -> str:
         """What people call the model, such as "Polynomial 2, log y"."""
         return ", ".join([self.method.family.heading, *self.option_words])
+
+    @cached_property
+    def extremes(self) -> Extremes:
+        """The largest error and where it is reached: anywhere in the domain of a formula without
+        noise, and else at the samples. Under `relative` it is a share of the value.
+        """
+        return self._extremes(of_formula=self.dataset.observations.exact)
+
+    @cached_property
+    def true_max_error(self) -> float | None:
+        """For a formula, the largest error anywhere in the domain; relative under `relative`."""
+        observations = self.dataset.observations
+        if observations.truth is None:
+            return None
+        return (self.extremes if observations.exact else self._extremes(of_formula=True)).largest
+
+    def _extremes(self, of_formula: bool) -> Extremes:
+        return error_extremes(
+            self.model,
+            self.dataset,
+            terms=self.terms,
+            relative=self.method.relative,
+            of_formula=of_formula,
+        )
 
     def with_note(self, note: str) -> "Fit":
         return replace(self, estimate=replace(self.estimate, notes=(*self.notes, note)))

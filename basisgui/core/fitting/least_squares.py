@@ -11,6 +11,7 @@ from basisgui.core.bases.design import Design
 from basisgui.core.bases.family import Family
 from basisgui.core.data.samples import Samples
 from basisgui.core.errors import InputError
+from basisgui.core.fitting.constrained import constrained
 from basisgui.core.fitting.estimate import Estimate, Estimator, each_order
 from basisgui.core.fitting.linear_inference import LinearInference, NormalEquationInference
 from basisgui.core.fitting.problem import Problem
@@ -31,7 +32,7 @@ _RIDGE_DECADES, _RIDGES_PER_DECADE = (-10, 6), 4
 def least_squares(family: Family, problem: Problem) -> Estimate:
     """The member of the family with the least sum of squared, scaled residuals."""
     if isinstance(family, Estimator):
-        return family.least_squares(problem)
+        return constrained(family.least_squares(problem), problem)
     assert isinstance(family, Basis)
     design = family.design(problem.domain)
     with threads_for(design.count, len(problem.samples.values)):
@@ -146,13 +147,14 @@ def _estimate(stable: LinearInference, problem: Problem) -> Estimate:
             f"Normal equation: condition {equation.condition:.1e}, "
             f"weights off the stable answer by {inference.distance:.1e} of their size."
         )
-    return Estimate(
+    estimate = Estimate(
         family=stable.basis,
         model=inference.model,
         inference=inference,
         notes=tuple(notes),
         ridge=stable.ridge,
     )
+    return constrained(estimate, problem)
 
 
 def _rank_notes(inference: LinearInference, problem: Problem) -> list[str]:

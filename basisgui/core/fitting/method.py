@@ -5,12 +5,19 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Annotated, Self
 
-from pydantic import BeforeValidator, Field, InstanceOf, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, InstanceOf, model_validator
 
 from basisgui.core.bases.family import Family, UnknownOption, option_texts, parse_family
 from basisgui.core.errors import InputError
+from basisgui.core.fitting.constraints import (
+    NO_SHAPE,
+    checked_shape,
+    checked_through,
+    through_words,
+)
 from basisgui.core.fitting.families import named_families
 from basisgui.core.fitting.losses.catalogue import LOSSES
+from basisgui.core.fitting.parity import NO_PARITY, PARITIES
 from basisgui.core.fitting.problem import Ridge
 from basisgui.core.formula.reading import read_number
 from basisgui.core.frozen import Choices, Frozen
@@ -22,9 +29,12 @@ TransformName = Annotated[str, Choices("scale", lambda: {name: name for name in 
 LossName = Annotated[
     str, Choices("loss", lambda: {name: loss.title for name, loss in LOSSES.items()})
 ]
+ParityName = Annotated[str, Choices("parity", lambda: {name: name for name in PARITIES})]
 
 # One ",name=value" of a spec. A typed formula holds commas too, but no lone equals sign after one.
 _OPTION = re.compile(r",\s*(\w+)\s*=(?!=)([^,]*)")
+# The options that `option_words` has words of its own for, or leaves out.
+_OWN_WORDS = ("input", "output", "loss", "parity", "shape", "through", "ridge")
 
 
 def _one_or_each(value: object) -> object:
@@ -34,6 +44,11 @@ def _one_or_each(value: object) -> object:
         return value
     names = [str(name).strip() for name in names]
     return tuple(names[:1] if len(set(names)) == 1 else names)
+
+
+def _each(value: object) -> object:
+    """Names joined by "/" as a tuple. For a parity, "odd" and "odd/odd" are not the same."""
+    return tuple(name.strip() for name in value.split("/")) if isinstance(value, str) else value
 
 
 def _number_or_auto(value: object) -> object:
@@ -64,6 +79,22 @@ class Method(Frozen):
         default=False,
         title="relative error",
         description="Count each error as a share of its value.",
+    )
+    parity: Annotated[tuple[ParityName, ...], BeforeValidator(_each)] = Field(
+        default=(NO_PARITY,),
+        min_length=1,
+        title="symmetry",
+        description="Keep only the odd or the even terms, about 0.",
+    )
+    shape: Annotated[str, AfterValidator(checked_shape)] = Field(
+        default=NO_SHAPE,
+        title="shape",
+        description="Make the fit rise, fall or bend one way, everywhere in the domain.",
+    )
+    through: Annotated[str, AfterValidator(checked_through)] = Field(
+        default="",
+        title="through",
+        description="A point X:Y that the fit must meet, or several with semicolons between.",
     )
     ridge: Annotated[Ridge, BeforeValidator(_number_or_auto)] = Field(
         default=0.0,
@@ -101,11 +132,17 @@ class Method(Frozen):
         words += [TRANSFORMS[scale].title.format(x) for scale, x in variables if scale != "linear"]
         if self.loss != "squares":
             words.append(LOSSES[self.loss].title)
+        if self.parity != (NO_PARITY,):
+            words.append("/".join(self.parity))
+        if self.shape != NO_SHAPE:
+            words.append(self.shape.replace("+", " and "))
+        if self.through:
+            words.append(through_words(self.through))
         # Any other option goes by its title if it is a switch, and else by its value.
         fields = type(self).model_fields
         for name in self.option_names():
             value = getattr(self, name)
-            if name not in ("input", "output", "loss", "ridge") and value != fields[name].default:
+            if name not in _OWN_WORDS and value != fields[name].default:
                 words.append(str(fields[name].title if value is True else value))
         return words
 
@@ -118,7 +155,10 @@ def parse_method(spec: str, needs_order: bool = True) -> Method:
     def take(option: re.Match[str]) -> str:
         if option[1].lower() not in Method.option_names():
             return option[0]
-        options[option[1].lower()] = option[2].strip().lower()
+        name, value = option[1].lower(), option[2].strip().lower()
+        if name == "through" and name in options:
+            value = f"{options[name]};{value}"
+        options[name] = value
         return ""
 
     try:

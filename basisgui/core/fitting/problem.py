@@ -8,10 +8,12 @@ import numpy as np
 from pydantic import Field
 
 from basisgui.core.arrays import Array, Coordinates
+from basisgui.core.bases.symmetric import Mirror
 from basisgui.core.data.domain import Domain
 from basisgui.core.data.samples import Samples
 from basisgui.core.data.variable import Variable
 from basisgui.core.errors import InputError
+from basisgui.core.fitting.constraints import Constraints
 
 Solver = Literal["stable", "normal"]
 MAX_RIDGE = 1e100
@@ -35,6 +37,11 @@ class Problem:
     relative: bool = False
     # For a formula without noise: its value at any points, on those scales.
     truth: Callable[[Coordinates], Array] | None = None
+    constraints: Constraints | None = None
+    # The symmetry that is asked for, of a family that is its own estimator.
+    mirrors: tuple[Mirror, ...] = ()
+    # A minimax fit may stop as soon as it is known whether its error can be this small.
+    tolerance: float | None = None
 
     @property
     def domain(self) -> Domain:

@@ -6,25 +6,36 @@ from dataclasses import replace
 import numpy as np
 
 from basisgui.core.arrays import Array, Coordinates
+from basisgui.core.bases.symmetric import Symmetric
 from basisgui.core.data.dataset import Dataset
+from basisgui.core.data.domain import Interval
 from basisgui.core.data.from_arrays import finite_samples
 from basisgui.core.data.samples import Samples
+from basisgui.core.data.variable import Variable
 from basisgui.core.errors import InputError
+from basisgui.core.fitting.constraints import NO_SHAPE, constraints_of
 from basisgui.core.fitting.estimate import Estimate
 from basisgui.core.fitting.fit import Fit
 from basisgui.core.fitting.losses.catalogue import LOSSES
 from basisgui.core.fitting.method import Method
+from basisgui.core.fitting.parity import mirrors_of, symmetric_part
 from basisgui.core.fitting.problem import Problem, Solver
 from basisgui.core.models.transformed import Scales, TransformedModel
 from basisgui.core.models.transforms.linear import LINEAR
 
 
-def fit_method(method: Method, dataset: Dataset, solver: Solver = "stable") -> Fit:
-    """The fit of a method to the dataset's fitted samples."""
+def fit_method(
+    method: Method, dataset: Dataset, solver: Solver = "stable", tolerance: float | None = None
+) -> Fit:
+    """The fit of a method to the dataset's fitted samples.
+
+    With a `tolerance`, a minimax fit stops as soon as it is known whether that can be met.
+    """
     method.family.check_size(dataset.dimension)
     scales = method.scales(dataset.dimension)
-    problem = _problem(method, dataset, scales, solver)
-    return _fit(LOSSES[method.loss].fit(method.family, problem), method, dataset, scales)
+    problem = replace(_problem(method, dataset, scales, solver), tolerance=tolerance)
+    family = symmetric_part(method.family, problem.mirrors, method.loss)
+    return _fit(LOSSES[method.loss].fit(family, problem), method, dataset, scales)
 
 
 def fit_path(
@@ -41,7 +52,9 @@ def fit_path(
     families[-1].check_size(dataset.dimension)
 
     scales = method.scales(dataset.dimension)
-    estimates = LOSSES[method.loss].path(families, _problem(method, dataset, scales, solver))
+    problem = _problem(method, dataset, scales, solver)
+    families = [symmetric_part(each, problem.mirrors, method.loss) for each in families]
+    estimates = LOSSES[method.loss].path(families, problem)
     by_order: dict[int, Fit | InputError] = {}
     for order, estimate in zip(rising, estimates, strict=True):
         if isinstance(estimate, InputError):
@@ -63,16 +76,25 @@ def _problem(method: Method, dataset: Dataset, scales: Scales, solver: Solver) -
         solver=solver,
         relative=method.relative,
         truth=truth,
+        mirrors=mirrors_of(method.parity, scales),
     )
-    if scales.are_linear:
-        return problem
+    if not scales.are_linear:
+        problem = _on_scales(problem, scales, observations.output_name)
+    if method.through or method.shape != NO_SHAPE:
+        output = Variable(observations.output_name, Interval(*dataset.fitted.extremes))
+        constraints = constraints_of(method.through, method.shape, dataset.inputs, scales, output)
+        problem = replace(problem, constraints=constraints)
+    return problem
 
+
+def _on_scales(problem: Problem, scales: Scales, output_name: str) -> Problem:
+    truth = problem.truth
     inputs = []
-    for variable, transform in zip(dataset.inputs, scales.inputs, strict=True):
+    for variable, transform in zip(problem.inputs, scales.inputs, strict=True):
         transform.check(variable.name, *variable.range)
         is_date = variable.is_date and transform is LINEAR
         inputs.append(variable._replace(range=transform.image(variable.range), is_date=is_date))
-    scales.output.check(observations.output_name, *dataset.fitted.extremes)
+    scales.output.check(output_name, *problem.samples.extremes)
 
     def transformed_truth(points: Coordinates) -> Array:
         assert truth is not None
@@ -81,7 +103,7 @@ def _problem(method: Method, dataset: Dataset, scales: Scales, solver: Solver) -
 
     return replace(
         problem,
-        samples=_transformed(dataset.fitted, scales),
+        samples=_transformed(problem.samples, scales),
         inputs=tuple(inputs),
         truth=truth and transformed_truth,
     )
@@ -106,6 +128,7 @@ def _fit(estimate: Estimate, method: Method, dataset: Dataset, scales: Scales) -
     model = estimate.model
     if not scales.are_linear:
         model = TransformedModel(inner=model, scales=scales, domain=dataset.domain)
-    if estimate.family is not method.family:
-        method = method.model_copy(update={"family": estimate.family})
+    family = estimate.family.whole if isinstance(estimate.family, Symmetric) else estimate.family
+    if family is not method.family:
+        method = method.model_copy(update={"family": family})
     return Fit(method=method, model=model, dataset=dataset, estimate=estimate, scales=scales)

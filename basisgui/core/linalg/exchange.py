@@ -1,6 +1,5 @@
 """Fits that must be right everywhere: solve on a few points, add the worst others, solve again."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +8,7 @@ from basisgui.core.arrays import Array, Coordinates
 from basisgui.core.bases.design import Design
 from basisgui.core.linalg.constraints import Equalities, Subspace
 from basisgui.core.linalg.minimax import minimax
+from basisgui.core.linalg.optimality import Optimality
 from basisgui.core.linalg.shapes import Shape
 from basisgui.core.linalg.targets import Reference, Target
 from basisgui.core.progress import steps
@@ -23,19 +23,6 @@ _GAP_IN_MANY_INPUTS = 1e-3
 
 class Unsettled(Exception):
     """The rounds ended with the shape still broken somewhere."""
-
-
-@dataclass(frozen=True)
-class Optimality:
-    """How a minimax fit's largest error compares with the least that is possible."""
-
-    error: float
-    lower_bound: float
-    # An error, or a difference of errors, as small as this is round-off.
-    rounding: float
-
-    def is_within(self, share: float) -> bool:
-        return self.error <= self.lower_bound * (1 + share) + self.rounding / 4
 
 
 class LinearMinimax(NamedTuple):
@@ -56,9 +43,16 @@ class _Sum(NamedTuple):
 
 
 def fit_minimax(
-    design: Design, target: Target, through: Equalities, shape: Shape | None = None
+    design: Design,
+    target: Target,
+    through: Equalities,
+    shape: Shape | None = None,
+    tolerance: float | None = None,
 ) -> LinearMinimax:
-    """Return the weights whose largest error against the target is least, under the constraints."""
+    """Return the weights whose largest error against the target is least, under the constraints.
+
+    With a `tolerance`, stop as soon as it is known whether that can be met.
+    """
     reference = target.first_reference(design.count)
     X, y = _rows(design, reference)
     gap = _GAP.get(len(reference.points), _GAP_IN_MANY_INPUTS)
@@ -87,7 +81,7 @@ def fit_minimax(
                 best = LinearMinimax(solution.weights, solution.rank, optimality)
             # Where the points in hand already show the largest error, more would add nothing.
             has_stalled = worst.error <= level * (1 + gap / 2) + worst.rounding / 4
-            if optimality.is_within(gap) or has_stalled:
+            if optimality.is_within(gap) or has_stalled or optimality.decides(tolerance):
                 break
 
         G = np.vstack([G, broken])

@@ -16,9 +16,9 @@ import numpy as np
 from basisgui.core.arrays import Array, Coordinates
 from basisgui.core.bases.design import Design
 from basisgui.core.linalg.constraints import Equalities, Subspace
-from basisgui.core.linalg.exchange import Optimality
 from basisgui.core.linalg.interior_point import least_bound
 from basisgui.core.linalg.minimax import minimax, orthonormalising
+from basisgui.core.linalg.optimality import Optimality
 from basisgui.core.linalg.targets import Reference, Target
 from basisgui.core.progress import steps
 

@@ -13,15 +13,16 @@ from functools import partial
 import numpy as np
 
 from basisgui.core.arrays import Array, Coordinates
+from basisgui.core.bases.design import Design
 from basisgui.core.data.domain import Domain
 from basisgui.core.linalg.peaks import Function, SearchGrid
 
 # Per order of derivative, the fine step as a share of the domain: it balances round-off against
 # the difference's own error.
-_FINE_STEP = {1: 3e-6, 2: 2e-4}
+_FINE_STEP = {0: 0.0, 1: 3e-6, 2: 2e-4}
 # Rows are scaled so that a breach of 1 is this slope or curvature across the unit box, times the
 # fit's range. That is a few times the round-off of the fine difference.
-_TOLERANCE = {1: 5e-10, 2: 1e-7}
+_TOLERANCE = {0: 1e-12, 1: 5e-10, 2: 1e-7}
 _FIRST_PER_TERM = 4
 
 
@@ -29,31 +30,22 @@ _FIRST_PER_TERM = 4
 class Bend:
     """One demand: sign times a derivative is nowhere negative."""
 
-    # 1 for the slope, 2 for the curvature.
+    # 0 for the value, 1 for the slope, 2 for the curvature.
     order: int
     sign: float
     # The input along which it is taken; None for the curvature in every direction.
     axis: int | None
+    # For a curvature along a transformed input: that input in the user's units.
+    untransformed: Callable[[Array], Array] | None = None
 
 
 class Shape:
     """Finds the inequalities G·w ≥ −slack that a fit breaks; slack is the range of the values."""
 
-    def __init__(
-        self,
-        bends: Sequence[Bend],
-        domain: Domain,
-        columns: Callable[[Coordinates], Array],
-        at: Callable[[Array, Coordinates], Array],
-        constant: Array | None,
-        terms: int,
-    ) -> None:
-        """`columns` gives the terms at points, `at` their weighted sum, and `constant` makes 1."""
-        self._columns = columns
-        self._at = at
-        self._constant = constant
-        self._terms = terms
-        self._grid = SearchGrid(domain, SearchGrid.resolution_for(terms, len(domain)))
+    def __init__(self, bends: Sequence[Bend], domain: Domain, design: Design) -> None:
+        self._design = design
+        self._constant = design.constant
+        self._grid = SearchGrid(domain, SearchGrid.resolution_for(design.count, len(domain)))
         coarse = 2 / self._grid.resolution
         self._differences = []
         for bend in bends:
@@ -62,22 +54,25 @@ class Shape:
 
     def broken(self, weights: Array, slack: float) -> Array:
         """Return rows of G for where the weights break the shape most; none if it holds."""
-        if self._constant is not None:
-            # A large offset would drown the differences in round-off.
-            offset = weights @ self._constant / (self._constant @ self._constant)
-            weights = weights - offset * self._constant
-        fit = partial(self._at, weights)
-        rows: list[Array] = [np.empty((0, self._terms))]
+        rows: list[Array] = [np.empty((0, self._design.count))]
         with np.errstate(all="ignore"):
             for difference in self._differences:
+                # A large offset would drown the differences in round-off.
+                level = self._without_offset if difference.bend.order else np.asarray
+                fit = partial(self._design.at_points, level(weights))
                 points = self._breaches(difference, fit, slack)
                 if points.size:
                     directions = difference.directions(fit, points)
-                    rows.append(difference.of(self._columns, points, directions).T)
-        G = np.vstack(rows)
-        if self._constant is not None:
-            G -= np.outer(G @ self._constant, self._constant) / (self._constant @ self._constant)
-        return G
+                    G = difference.of(self._design.columns, points, directions).T
+                    rows.append(level(G))
+        return np.vstack(rows)
+
+    def _without_offset(self, weights: Array) -> Array:
+        """Return the weights, or rows of G, less their part along the constant."""
+        if self._constant is None:
+            return weights
+        unit = self._constant / np.linalg.norm(self._constant)
+        return weights - (weights @ unit)[..., None] * unit
 
     def _breaches(self, difference: "_Difference", fit: Function, slack: float) -> Array:
         """Return the worst point of each stretch that breaks the demand, and some others."""
@@ -88,7 +83,7 @@ class Shape:
             return np.where(np.isfinite(values), values, np.nan)
 
         on_grid = breach(list(self._grid.points))
-        count = _FIRST_PER_TERM * self._terms + 20
+        count = _FIRST_PER_TERM * self._design.count + 20
         inside = np.flatnonzero(on_grid > 2 * slack)
         points = self._grid.points[:, inside[:: 1 + len(inside) // count]]
         if not difference.is_fine:
@@ -131,10 +126,25 @@ class _Difference:
         # Rounded to what the inputs can hold, so that both neighbours are equally far.
         move = (np.abs(points) + np.abs(move) - np.abs(points)) * np.sign(move)
 
-        after = function(list(points + move))
-        before = function(list(points - move))
-        if self.bend.order == 1:
-            derivative = (after - before) / (2 * self.step)
+        if self.bend.order == 0:
+            derivative = function(list(points))
+        elif self.bend.order == 1:
+            rise = function(list(points + move)) - function(list(points - move))
+            derivative = rise / (2 * self.step)
         else:
-            derivative = (after - 2 * function(list(points)) + before) / self.step**2
+            middle = function(list(points))
+            ahead, behind = self._stretches(points, move)
+            rise_ahead = (function(list(points + move)) - middle) / ahead
+            rise_behind = (middle - function(list(points - move))) / behind
+            derivative = (rise_ahead - rise_behind) / self.step**2
         return self.bend.sign * derivative / _TOLERANCE[self.bend.order]
+
+    def _stretches(self, points: Array, move: Array) -> tuple[Array | float, Array | float]:
+        """Return the steps ahead and behind in the user's units, over the mean of the two."""
+        if self.bend.untransformed is None:
+            return 1.0, 1.0
+        t, step = points[self.bend.axis or 0], move[self.bend.axis or 0]
+        before, x, after = (self.bend.untransformed(t + way * step) for way in (-1, 0, 1))
+        # A step across 0 on a square-root scale turns back, and says nothing.
+        mean = np.where((after - x) * (x - before) > 0, (after - before) / 2, np.nan)
+        return (after - x) / mean, (x - before) / mean

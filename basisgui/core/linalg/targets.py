@@ -54,6 +54,7 @@ class Worst:
     rounding: float
     # The places at which the error is above the level that was asked for.
     reference: Reference
+    errors: Array
 
 
 class Target(Protocol):
@@ -66,6 +67,16 @@ class Target(Protocol):
 
     def worst(self, fit: Approximation, terms: int, level: float) -> Worst:
         """Return the fit's largest error, and the peaks of its error that exceed `level`."""
+
+
+def relative_scales(values: Array) -> Array:
+    """Return the values' sizes, with 0 for one that is only the round-off of 0, as sin π is."""
+    sizes = np.abs(values)
+    is_small = sizes <= _ROUNDINGS * EPSILON * sizes.max()
+    # In a decay over many decades, the small values shade into the others and are real.
+    if sizes[~is_small].min(initial=np.inf) > 1e6 * sizes[is_small].max(initial=0):
+        sizes[is_small] = 0
+    return sizes
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,7 +116,12 @@ class SampleTarget:
         above = np.flatnonzero(errors > level)
         if len(above) > (most := _ADDED_PER_TERM * terms + 100):
             above = np.array([run[errors[run].argmax()] for run in np.array_split(above, most)])
-        return Worst(error=float(errors.max()), rounding=rounding, reference=self._reference(above))
+        return Worst(
+            error=float(errors.max()),
+            rounding=rounding,
+            reference=self._reference(above),
+            errors=errors[above],
+        )
 
     def _reference(self, positions: Indices) -> Reference:
         rows = self.samples.rows(positions)
@@ -228,9 +244,14 @@ class FormulaTarget:
             floor = forgiven / max(level, EPSILON)
             reference = replace(reference, scales=reference.scales + floor)
             rounding = _ROUNDINGS**2 * EPSILON
-        elif self.relative:
+        elif self.relative and len(peaks.heights):
             rounding /= float(self._reference(peaks.points[:, :1]).scales[0])
-        return Worst(error=max(peaks.highest, 0.0), rounding=rounding, reference=reference)
+        return Worst(
+            error=max(peaks.highest, 0.0),
+            rounding=rounding,
+            reference=reference,
+            errors=peaks.above(level).heights,
+        )
 
     def _magnitude(self, points: Coordinates) -> Array:
         return np.abs(self.formula(points))

@@ -11,6 +11,7 @@ from basisgui.core.bases.basis import Basis
 from basisgui.core.bases.design import Design, ProductDesign, contract
 from basisgui.core.bases.piecewise import Piecewise
 from basisgui.core.bases.polynomials import Polynomials, raised
+from basisgui.core.bases.symmetric import Symmetric, combined_expressions
 from basisgui.core.data.domain import Domain, Interval
 from basisgui.core.errors import InputError
 from basisgui.core.formula.expression import Apply, Expression, lift, total
@@ -30,6 +31,8 @@ def linear_form(
     style: Style,
 ) -> ClosedForm:
     """The weighted sum of the design's terms, as briefly and as accurately as it can be written."""
+    if isinstance(basis, Symmetric):
+        return _symmetric_form(basis, domain, coefficients, inputs, style)
     weights = _without_round_off(design, coefficients)
     variables = basis.variables(domain, inputs)
     form = weighted_features(basis, domain, weights, variables)
@@ -41,6 +44,21 @@ def linear_form(
     if isinstance(design.factors[-1], Piecewise):
         return replace(form, value=_by_pieces(design, design.tensor(weights), variables))
     return form
+
+
+def _symmetric_form(
+    basis: Symmetric,
+    domain: Domain,
+    coefficients: Array,
+    inputs: Sequence[Expression],
+    style: Style,
+) -> ClosedForm:
+    """The whole basis's form, with weights that are symmetric."""
+    mirrored = basis.mirrored(domain)
+    combination = basis.design(domain).combination
+    design = basis.whole.design(mirrored)
+    form = linear_form(basis.whole, mirrored, design, coefficients @ combination, inputs, style)
+    return replace(form, features=combined_expressions(combination, form.features))
 
 
 def weighted_features(

@@ -1,7 +1,8 @@
 """The one list of losses."""
 
+from basisgui.core.fitting.losses.largest import Largest
 from basisgui.core.fitting.losses.loss import Loss
 from basisgui.core.fitting.losses.robust import Robust
 from basisgui.core.fitting.losses.squares import Squares
 
-LOSSES: dict[str, Loss] = {loss.name: loss for loss in (Squares(), Robust())}
+LOSSES: dict[str, Loss] = {loss.name: loss for loss in (Squares(), Robust(), Largest())}
