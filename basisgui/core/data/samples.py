@@ -69,7 +69,7 @@ class _Samples:
         raise NotImplementedError
 
     @cached_property
-    def along_x(self) -> "Scatter | None":
+    def sorted_by_x(self) -> "Scatter | None":
         """The samples in runs over which the first input varies little; None if they are so."""
         x = self.coordinates[0]
         if isinstance(self, Grid) or (x[1:] >= x[:-1]).all():

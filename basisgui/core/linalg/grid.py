@@ -1,74 +1,109 @@
-"""Reduces a full grid axis by axis, without ever building the n × m matrix."""
+"""Reduces a full grid axis by axis, without ever building the n × m matrix X."""
 
 import math
-from functools import reduce
+from operator import mul
 from typing import TypeGuard
 
 import numpy as np
 
 from basisgui.core.arrays import Array
 from basisgui.core.bases.design import MAX_PRODUCTS, Design, ProductDesign, contract
+from basisgui.core.bases.terms import Terms
 from basisgui.core.data.samples import Grid, Samples
-from basisgui.core.linalg.reduced import Axes, Reduced, triangulate
+from basisgui.core.linalg.reduced import AxisFactors, Reduced, triangulate
 
+# The largest array that working by axes may need: 320 MB.
 _MAX_ENTRIES = 40_000_000
-_BLOCK = 1 << 15
+# Values in one block of a grid: few enough to stay in the processor's cache.
+_BLOCK_ENTRIES = 1 << 15
 
 
 def separates(design: Design, samples: Samples) -> TypeGuard[ProductDesign]:
-    """Whether the samples are a grid, and working per axis keeps every array modest."""
+    """Return whether the samples are a grid, and working by axes keeps every array modest."""
     if not (isinstance(samples, Grid) and isinstance(design, ProductDesign)):
         return False
-    factor_entries = max(map(math.prod, zip(design.shape, samples.values.shape, strict=True)))
-    products, summands = math.prod(design.shape), len(design.terms.further) + 1
-    entries = design.count * products * max(1, summands // design.shape[-1])
-    return products <= MAX_PRODUCTS and max(entries, factor_entries) <= _MAX_ENTRIES
+    products = math.prod(design.shape)
+    summands = len(design.terms.further) + 1
+    matrix_entries = design.count * products * max(1, summands // design.shape[-1])
+    factor_entries = max(map(mul, design.shape, samples.values.shape))
+    return products <= MAX_PRODUCTS and max(matrix_entries, factor_entries) <= _MAX_ENTRIES
 
 
-def factorise_axes(design: ProductDesign, grid: Samples) -> Axes:
-    values = design.grid_factors(grid.coordinates)
-    first = np.linalg.qr(values[0].T)
-    pairs = [first if rows is values[0] else np.linalg.qr(rows.T) for rows in values]
-    return Axes(values, [pair.Q for pair in pairs], [pair.R for pair in pairs])
+def factorise_axes(design: ProductDesign, grid: Samples) -> AxisFactors:
+    """Return the factors' values along each axis, with their QR factorisations."""
+    axes = AxisFactors(values=design.grid_factors(grid.coordinates), q=[], r=[])
+    for values in axes.values:
+        if axes.q and values is axes.values[0]:
+            # The axes of a square grid share their values.
+            q, r = axes.q[0], axes.r[0]
+        else:
+            q, r = np.linalg.qr(values.T)
+        axes.q.append(q)
+        axes.r.append(r)
+    return axes
 
 
 def reduce_grid(design: ProductDesign, grid: Samples) -> Reduced:
-    """X = (Q₁ ⊗ Q₂ ⊗ …)·A, with A small; so project the values on the Qs and triangulate A."""
-    axes = _, bases, triangles = factorise_axes(design, grid)
-    projected = _project(grid, bases)
+    """Return the reduced problem, from X = (Q₁ ⊗ Q₂ ⊗ …)·A with A small."""
+    axes = factorise_axes(design, grid)
     terms = design.terms
-    if terms.are_closed and projected.shape == design.shape:
-        # Products of triangles: A's only nonzero rows are the terms' own, and already triangular.
-        blocks = (r.take(i, 0).take(i, 1) for r, i in zip(triangles, terms.index.T, strict=True))
-        triangle = next(blocks)
-        for block in blocks:
-            triangle *= block
-        return Reduced(design, grid, triangle, projected[*terms.index.T], axes)
-    # A term's column is a sum of outer products, which is one small matrix product.
-    index, outer = terms.padded[0], terms.padded[1][:, :, None]
-    for axis, r in enumerate(triangles[:-1]):
-        outer = (outer[..., None] * r.T[index[:, :, None, axis]]).reshape(*index.shape[:2], -1)
-    stacked = np.empty((terms.count + 1, outer.shape[2], len(triangles[-1])))
-    np.matmul(outer.swapaxes(1, 2), triangles[-1].T[index[:, :, -1]], out=stacked[:-1])
-    columns = stacked.reshape(terms.count + 1, -1)
-    columns[-1] = projected.ravel()
-    return Reduced(design, grid, *triangulate(columns), axes)
+    b = _project(grid, axes.q)
+
+    if terms.are_closed and b.shape == design.shape:
+        # A's only nonzero rows are those of the terms themselves, and they form a triangle.
+        triangle = _product_of_triangles(terms, axes.r)
+        projected = b[*terms.index.T]
+    else:
+        triangle, projected = triangulate(_small_problem(terms, axes.r, b))
+    return Reduced(design=design, samples=grid, triangle=triangle, projected=projected, axes=axes)
 
 
 def line_blocks(grid: Samples) -> list[slice]:
-    """Runs of lines along the first axis, so that no copy of the whole grid is ever made."""
-    lines = max(1, _BLOCK * len(grid.values) // grid.count)
-    return [slice(start, start + lines) for start in range(0, len(grid.values), lines)]
+    """Return runs of lines along the first axis, so that the whole grid need never be copied."""
+    line_count = len(grid.values)
+    size = max(1, _BLOCK_ENTRIES * line_count // grid.count)
+    return [slice(start, start + size) for start in range(0, line_count, size)]
 
 
 def grid_residuals(grid: Samples, tensor: Array, factors: list[Array], lines: slice) -> Array:
+    """Return the residuals on those lines as a flat array, for a tensor of weights."""
     fitted = contract(tensor, [factors[0][:, lines], *factors[1:]])
     return np.subtract(grid.values[lines], fitted, out=fitted).ravel()
 
 
-def _project(grid: Samples, bases: list[Array]) -> Array:
-    pieces = (
-        contract(grid.values[lines] - grid.mean, [bases[0][lines], *bases[1:]])
-        for lines in line_blocks(grid)
-    )
-    return reduce(np.add, pieces)
+def _project(grid: Samples, q: list[Array]) -> Array:
+    """Return b = (Q₁ ⊗ Q₂ ⊗ …)ᵀ(y − mean), with an axis for each input."""
+    b = np.zeros([q_axis.shape[1] for q_axis in q])
+    for lines in line_blocks(grid):
+        b += contract(grid.values[lines] - grid.mean, [q[0][lines], *q[1:]])
+    return b
+
+
+def _product_of_triangles(terms: Terms, r: list[Array]) -> Array:
+    """Return the rows and columns of R₁ ⊗ R₂ ⊗ … that belong to the terms."""
+    index = terms.index.T
+    product = r[0].take(index[0], axis=0).take(index[0], axis=1)
+    for axis in range(1, len(r)):
+        product *= r[axis].take(index[axis], axis=0).take(index[axis], axis=1)
+    return product
+
+
+def _small_problem(terms: Terms, r: list[Array], b: Array) -> Array:
+    """Return an array whose rows are the m columns of A and then b.
+
+    A term's column is a signed sum of outer products, each of one column of every R.
+    """
+    index, signs = terms.padded
+    m, summands = signs.shape
+
+    # Form each summand's outer product over every axis but the last.
+    outer = signs[:, :, None]
+    for axis, r_axis in enumerate(r[:-1]):
+        outer = outer[..., None] * r_axis.T[index[:, :, None, axis]]
+        outer = outer.reshape(m, summands, -1)
+
+    # One matrix product brings in the last axis and adds up the summands.
+    columns = np.empty((m + 1, outer.shape[2], len(r[-1])))
+    np.matmul(outer.swapaxes(1, 2), r[-1].T[index[:, :, -1]], out=columns[:m])
+    columns[m] = b.reshape(columns.shape[1:])
+    return columns.reshape(m + 1, -1)

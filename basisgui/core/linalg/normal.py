@@ -15,34 +15,49 @@ from basisgui.core.linalg.rows import accumulate, weighted_blocks
 
 @dataclass(frozen=True)
 class NormalEquation:
+    """The solution of the normal equation."""
+
     design_weights: Array
-    # The weights as they are to be reported, unless they need converting.
+    # The weights of the labelled terms, if those are what was solved for.
     reported: Array | None
+    # The condition number of XᵀX.
     condition: float
 
 
 def solve_normal(basis: Basis, domain: Domain, samples: Samples, ridge: float) -> NormalEquation:
-    """Invert XᵀX on the basis's own features: for polynomials, powers of the inputs as given.
+    """Return w = (XᵀX + ridge·I)⁻¹Xᵀy, where X holds the terms as they are labelled.
 
-    Ridge is defined on the unit-box features, so with it, or when centered, those are used.
+    For polynomials, those are powers of the inputs as given. Ridge is defined on the features of
+    the unit box, so with ridge, or with an option such as centered, X holds those instead.
     """
-    labelled = not (ridge or any(getattr(basis, name) for name in basis.feature_options))
-    features = basis.labelled(domain) if labelled else basis.features(domain)
+    has_options = any(getattr(basis, name) for name in basis.feature_options)
+    is_labelled = not (ridge or has_options)
+    features = basis.labelled(domain) if is_labelled else basis.features(domain)
+
     with np.errstate(all="ignore"):
-        matrix, moments = accumulate(weighted_blocks(features, samples), features.count)
-        matrix += ridge * np.eye(features.count)
-        if (constant := features.constant) is not None:
-            matrix -= ridge * np.outer(constant, constant) / (constant @ constant)
-        if not np.isfinite(matrix).all():
+        gram, moments = accumulate(weighted_blocks(features, samples), features.count)
+
+        # Penalise every direction but the constant.
+        gram += ridge * np.eye(features.count)
+        constant = features.constant
+        if constant is not None:
+            gram -= ridge * np.outer(constant, constant) / (constant @ constant)
+        if not np.isfinite(gram).all():
             raise InputError("XᵀX overflows: the normal equation has no answer.")
+
         try:
-            weights = np.linalg.inv(matrix) @ moments
+            weights = np.linalg.inv(gram) @ moments
         except np.linalg.LinAlgError:
             weights = np.full(features.count, np.nan)
-        conversion = basis.into_design(domain, labelled)
-        converted = weights if conversion is None else conversion @ weights
-        if not np.abs(converted).sum() < MAX_MAGNITUDE:
+
+        # The model is evaluated through the design, whose terms may differ from these.
+        design_weights = weights
+        conversion = basis.into_design(domain, is_labelled)
+        if conversion is not None:
+            design_weights = conversion @ weights
+        if not np.abs(design_weights).sum() < MAX_MAGNITUDE:
             raise InputError("XᵀX is singular: the normal equation has no answer.")
-        return NormalEquation(
-            converted, weights if labelled else None, float(np.linalg.cond(matrix))
-        )
+        condition = float(np.linalg.cond(gram))
+
+    reported = weights if is_labelled else None
+    return NormalEquation(design_weights=design_weights, reported=reported, condition=condition)

@@ -1,4 +1,4 @@
-"""The small problem that any number of samples is reduced to."""
+"""The small triangular problem that any number of samples is reduced to."""
 
 import math
 from dataclasses import dataclass
@@ -10,64 +10,83 @@ from basisgui.core.arrays import EPSILON, Array, Indices
 from basisgui.core.bases.design import Design
 from basisgui.core.data.samples import Samples
 
+# A triangle with fewer rows is inverted whole, since halving it would save nothing.
+_LEAST_ROWS_TO_HALVE = 32
 
-class Axes(NamedTuple):
-    """Per axis of a grid: the factors' values, and Q and R of their transpose."""
+
+class AxisFactors(NamedTuple):
+    """For each axis of a grid: its factors' values F, of shape (factors, points), and Fᵀ = QR."""
 
     values: list[Array]
-    bases: list[Array]
-    triangles: list[Array]
+    q: list[Array]
+    r: list[Array]
 
 
 @dataclass(eq=False)
 class Reduced:
-    """‖Xw − (y − offset)‖² = ‖triangle·w − projected‖² + a constant, with scaled rows."""
+    """A least-squares problem after X = QR, where each row of X and y is divided by its scale.
+
+    ‖Xw − (y − offset)‖² = ‖Rw − Qᵀ(y − offset)‖² + a constant, so Q need not be kept.
+    """
 
     design: Design
     samples: Samples
-    triangle: Array  # upper triangular, (at most m, m)
+    # R: upper triangular, with m columns and at most m rows.
+    triangle: Array
+    # Qᵀ(y − offset).
     projected: Array
-    axes: Axes | None = None
+    # For a grid that was reduced axis by axis.
+    axes: AxisFactors | None = None
 
     @property
     def tolerance(self) -> float:
-        """Singular values below this share of the largest are round-off."""
+        """The share of the largest singular value below which the others are round-off."""
         return 2 * EPSILON * (self.design.count + math.sqrt(self.samples.count))
 
     def with_offset(self, weights: Array) -> Array:
-        """Weights for y, from weights for y − offset."""
+        """Return the weights for y, given those for y − offset."""
         constant = self.design.constant
-        return weights if constant is None else weights + self.samples.mean * constant
+        if constant is None:
+            return weights
+        return weights + self.samples.mean * constant
 
     def restricted(self, design: Design, terms: Indices) -> "Reduced":
-        """The same samples, for a design made of some of the terms."""
-        count = len(terms)
-        if np.array_equal(terms, np.arange(count)):
-            return Reduced(
-                design, self.samples, self.triangle[:count, :count], self.projected[:count]
-            )
-        columns = np.vstack([self.triangle.T[terms], self.projected])
-        return Reduced(design, self.samples, *triangulate(columns))
+        """Return the problem for the same samples and a design made of some of the terms."""
+        m = len(terms)
+        if np.array_equal(terms, np.arange(m)):
+            # The leading block of R is the triangle of the leading columns of X.
+            triangle = self.triangle[:m, :m]
+            projected = self.projected[:m]
+        else:
+            triangle, projected = triangulate(np.vstack([self.triangle.T[terms], self.projected]))
+        return Reduced(design=design, samples=self.samples, triangle=triangle, projected=projected)
 
 
 def offset(design: Design, samples: Samples) -> float:
-    """What is taken out of the values first, so that no rule for small weights shrinks the mean."""
-    return 0.0 if design.constant is None else samples.mean
+    """Return what is subtracted from y first, so that a penalty does not shrink the mean."""
+    if design.constant is None:
+        return 0.0
+    return samples.mean
 
 
 def triangulate(columns: Array) -> tuple[Array, Array]:
-    """R and Qᵀy, from an array whose rows are the m columns of X and then y."""
-    triangle = np.asarray(np.linalg.qr(columns.T, mode="r"))[: len(columns) - 1]
-    return triangle[:, :-1], triangle[:, -1]
+    """Return R and Qᵀy, given an array whose rows are the m columns of X and then y."""
+    m = len(columns) - 1
+    augmented = np.asarray(np.linalg.qr(columns.T, mode="r"))
+    return augmented[:m, :m], augmented[:m, m]
 
 
 def invert_triangle(triangle: Array) -> Array:
-    """By halves: numpy has only a general inverse, which does six times the work."""
-    half = len(triangle) // 2
-    if half < 16:
+    """Return the inverse of an upper triangle. numpy's general inverse does six times the work."""
+    if len(triangle) < _LEAST_ROWS_TO_HALVE:
         return np.linalg.inv(triangle)
+
+    # The inverse of [[A, B], [0, C]] is [[A⁻¹, −A⁻¹BC⁻¹], [0, C⁻¹]].
+    half = len(triangle) // 2
+    a_inverse = invert_triangle(triangle[:half, :half])
+    c_inverse = invert_triangle(triangle[half:, half:])
     inverse = np.zeros_like(triangle)
-    top = inverse[:half, :half] = invert_triangle(triangle[:half, :half])
-    bottom = inverse[half:, half:] = invert_triangle(triangle[half:, half:])
-    inverse[:half, half:] = -(top @ triangle[:half, half:]) @ bottom
+    inverse[:half, :half] = a_inverse
+    inverse[half:, half:] = c_inverse
+    inverse[:half, half:] = -(a_inverse @ triangle[:half, half:]) @ c_inverse
     return inverse

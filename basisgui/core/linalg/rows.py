@@ -14,123 +14,174 @@ from basisgui.core.linalg.reduced import Reduced, invert_triangle, offset, trian
 # A Gram matrix squares the condition number of its columns, scaled to unit length. Up to this
 # one, that costs no digit that matters.
 _SAFE_CONDITION = 100.0
-_PASSES = 3
-_STIFF = 1e4
+# Each pass over the samples resolves about eight more digits of the singular values.
+_CHOLESKY_PASSES = 3
+# A problem is stiff when the scales of its rows differ by more than this factor.
+_STIFF_RATIO = 1e4
+# A matrix is tall with more than so many rows per column.
+_TALL_RATIO = 4
+# With no more samples than this, Householder QR is as quick as Cholesky.
+_FEW_SAMPLES = 500
+# Below this, the squared length of a column has lost digits to underflow.
+_LEAST_SQUARED_LENGTH = 1e-200
+# Sorting the samples for a local basis pays once they fill more than so many blocks.
+_BLOCKS_TO_SORT = 5
+# In one input, a run of sorted samples meets so few terms that it can be this long.
+_BANDED_BLOCK_ROWS = 8192
+_ALL_TERMS = slice(None)
 
 
 class Block(NamedTuple):
-    """Some rows of the problem, each divided by its row's scale; all other terms are 0 in them."""
+    """Some rows of X and y, each divided by its row's scale."""
 
+    # The terms that `columns` holds. All others are 0 in these rows.
     terms: Indices | slice
-    columns: Array  # (terms, rows)
+    # Of shape (terms, rows).
+    columns: Array
     values: Array
     row_scale: Array | None = None
 
 
+def reduce_rows(design: Design, samples: Samples) -> Reduced:
+    """Return the reduced problem: by Cholesky where that is safe, and else by Householder QR."""
+    row_scale = samples.row_scale
+    if row_scale is not None and row_scale.max() > _STIFF_RATIO * row_scale.min():
+        # Rows of very unequal weight keep their digits only under QR, with the heaviest first.
+        heaviest_first = samples.rows(np.argsort(row_scale))
+        return replace(_by_householder(design, heaviest_first), samples=samples)
+    if samples.count > max(_TALL_RATIO * design.count, _FEW_SAMPLES):
+        return _by_cholesky(design, samples) or _by_householder(design, samples)
+    return _by_householder(design, samples)
+
+
 def weighted_blocks(design: Design, samples: Samples, shift: float = 0) -> Iterator[Block]:
-    """The values are less `shift`. For a local basis, neighbours are taken together."""
+    """Yield X and y − `shift` in blocks of rows. For a local basis, a block holds neighbours."""
     size = design.block_size
     if _is_banded(design, samples):
-        samples = samples.along_x or samples
-        size = 8192 if samples.dimension == 1 else size
-    for block in samples.blocks(size):
-        (terms, columns), values = design.nearby_columns(block.coordinates), block.values - shift
-        if block.row_scale is not None:
-            columns /= block.row_scale
-            values /= block.row_scale
-        yield Block(
-            terms if len(columns) < design.count else slice(None), columns, values, block.row_scale
-        )
+        samples = samples.sorted_by_x or samples
+        if samples.dimension == 1:
+            size = _BANDED_BLOCK_ROWS
+
+    for rows in samples.blocks(size):
+        terms, columns = design.nearby_columns(rows.coordinates)
+        if len(columns) == design.count:
+            terms = _ALL_TERMS
+        values = rows.values - shift
+        if rows.row_scale is not None:
+            columns /= rows.row_scale
+            values /= rows.row_scale
+        yield Block(terms=terms, columns=columns, values=values, row_scale=rows.row_scale)
 
 
 def accumulate(blocks: Iterable[Block], count: int) -> tuple[Array, Array]:
-    """XᵀX and Xᵀy."""
-    matrix, moments = np.zeros((count, count)), np.zeros(count)
-    for terms, columns, values, _ in blocks:
-        square = (terms, terms) if isinstance(terms, slice) else np.ix_(terms, terms)
-        matrix[square] += columns @ columns.T
-        moments[terms] += columns @ values
-    return matrix, moments
-
-
-def reduce_rows(design: Design, samples: Samples) -> Reduced:
-    is_tall, row_scale = samples.count > max(4 * design.count, 500), samples.row_scale
-    if row_scale is not None and row_scale.max() > _STIFF * row_scale.min():
-        # Rows of very unequal weight keep their digits only under QR, with the heaviest first.
-        return replace(
-            _by_householder(design, samples.rows(np.argsort(row_scale))), samples=samples
-        )
-    reduced = _by_cholesky(design, samples) if is_tall else None
-    return reduced or _by_householder(design, samples)
+    """Return the Gram matrix XᵀX and the moments Xᵀy, for a design of `count` terms."""
+    gram = np.zeros((count, count))
+    moments = np.zeros(count)
+    for block in blocks:
+        products = block.columns @ block.columns.T
+        if isinstance(block.terms, slice):
+            gram[block.terms, block.terms] += products
+        else:
+            gram[np.ix_(block.terms, block.terms)] += products
+        moments[block.terms] += block.columns @ block.values
+    return gram, moments
 
 
 def _by_cholesky(design: Design, samples: Samples) -> Reduced | None:
-    """Ill-conditioned columns are rotated toward their singular vectors, for another pass.
+    """Return the reduction by Cholesky's factor of XᵀX; None if that would lose accuracy.
 
-    A rotation is as stable as QR, and nearly orthogonal columns of any lengths have a safe Gram
-    matrix. Each pass resolves about eight more digits of the singular values.
+    Ill-conditioned columns are rotated toward their singular vectors, for another pass. A rotation
+    is as stable as QR, and nearly orthogonal columns of any lengths have a safe Gram matrix.
     """
-    shift, count = offset(design, samples), design.count
+    m = design.count
+    shift = offset(design, samples)
     with np.errstate(over="ignore", invalid="ignore"):
-        matrix, moments = accumulate(weighted_blocks(design, samples, shift), count)
-    squares = matrix.diagonal()
-    if not np.isfinite(matrix).all() or ((squares > 0) & (squares < 1e-200)).any():
+        gram, moments = accumulate(weighted_blocks(design, samples, shift), m)
+    squared_lengths = gram.diagonal()
+    underflows = (squared_lengths > 0) & (squared_lengths < _LEAST_SQUARED_LENGTH)
+    if not np.isfinite(gram).all() or underflows.any():
         return None
-    lengths = np.sqrt(np.where(squares > 0, squares, 1))
-    matrix, moments = matrix / lengths / lengths[:, None], moments / lengths
-    rotation: Array | None = None
-    for passes_left in reversed(range(_PASSES)):
-        # Far below the rank's tolerance, yet it gives a column of pure round-off a direction.
-        matrix = matrix + np.diag(np.full(count, 4 * EPSILON**2 * matrix.trace()))
-        if _is_safe(matrix):
-            triangle = np.linalg.cholesky(matrix, upper=True)
-            projected: Array = moments @ invert_triangle(triangle)
-            if rotation is not None:
-                triangle, projected = triangulate(np.vstack([(triangle @ rotation).T, projected]))
-            return Reduced(design, samples, triangle * np.sqrt(squares), projected)
-        if _is_banded(design, samples):
-            break
-        if passes_left:
-            rotation = _principal_axes(matrix) @ (np.eye(count) if rotation is None else rotation)
-            turn = rotation / lengths
-            blocks = weighted_blocks(design, samples, shift)
-            turned = (Block(slice(None), turn[:, b.terms] @ b.columns, b.values) for b in blocks)
-            matrix, moments = accumulate(turned, count)
-    return None
+
+    # Scale the columns to unit length.
+    lengths = np.sqrt(np.where(squared_lengths > 0, squared_lengths, 1))
+    gram = gram / lengths / lengths[:, None]
+    moments = moments / lengths
+
+    # Rotate them until their Gram matrix is safe.
+    gram = _regularised(gram)
+    rotation = np.eye(m)
+    passes = 1
+    while not _is_safe(gram):
+        # A rotation would fill in a banded matrix, for which QR is quicker.
+        if passes == _CHOLESKY_PASSES or _is_banded(design, samples):
+            return None
+        rotation = _principal_axes(gram) @ rotation
+        blocks = _rotated(weighted_blocks(design, samples, shift), rotation / lengths)
+        gram, moments = accumulate(blocks, m)
+        gram = _regularised(gram)
+        passes += 1
+
+    # XᵀX = RᵀR, and so Qᵀy = R⁻ᵀ·Xᵀy.
+    r = np.linalg.cholesky(gram, upper=True)
+    projected: Array = moments @ invert_triangle(r)
+
+    # Undo the rotation, and then the scaling.
+    if passes > 1:
+        r, projected = triangulate(np.vstack([(r @ rotation).T, projected]))
+    r = r * np.sqrt(squared_lengths)
+    return Reduced(design=design, samples=samples, triangle=r, projected=projected)
 
 
 def _by_householder(design: Design, samples: Samples) -> Reduced:
-    count = design.count
-    # Transposed: each is (m + 1, rows), with the values last.
+    """Return the reduction by QR of [X, y], which holds only a few blocks of rows at a time."""
+    m = design.count
+    # Rows of [X, y] that are still to be reduced. Each part is transposed: (m + 1, rows).
     pending: list[Array] = []
-    for terms, columns, values, _ in weighted_blocks(design, samples, offset(design, samples)):
-        rows = np.vstack([columns, values])
-        if len(columns) < count:
-            triangle, projected = triangulate(rows)
-            rows = np.zeros((count + 1, len(triangle)))
-            rows[:-1][terms], rows[-1] = triangle.T, projected
-        if sum(part.shape[1] for part in pending) > 4 * count:
-            triangle, projected = triangulate(np.hstack(pending))
-            pending = [np.vstack([triangle.T, projected])]
+    for block in weighted_blocks(design, samples, offset(design, samples)):
+        rows = np.vstack([block.columns, block.values])
+        if len(block.columns) < m:
+            # Reduce a block of few terms by itself, before it is spread over all m.
+            r, projected = triangulate(rows)
+            rows = np.zeros((m + 1, len(r)))
+            rows[:m][block.terms] = r.T
+            rows[m] = projected
+        if sum(part.shape[1] for part in pending) > _TALL_RATIO * m:
+            # A triangle can stand for all the rows so far.
+            r, projected = triangulate(np.hstack(pending))
+            pending = [np.vstack([r.T, projected])]
         pending.append(rows)
-    return Reduced(design, samples, *triangulate(np.hstack(pending)))
+    r, projected = triangulate(np.hstack(pending))
+    return Reduced(design=design, samples=samples, triangle=r, projected=projected)
 
 
 def _is_banded(design: Design, samples: Samples) -> bool:
-    return design.local and samples.count > 5 * design.block_size
+    return design.local and samples.count > _BLOCKS_TO_SORT * design.block_size
 
 
-def _is_safe(matrix: Array) -> bool:
-    lengths = np.sqrt(matrix.diagonal())
+def _regularised(gram: Array) -> Array:
+    """Return G + δI. δ is far below the rank's tolerance, yet gives a null column a direction."""
+    delta = 4 * EPSILON**2 * gram.trace()
+    return gram + np.diag(np.full(len(gram), delta))
+
+
+def _is_safe(gram: Array) -> bool:
+    """Return whether the columns, scaled to unit length, are well enough conditioned."""
+    lengths = np.sqrt(gram.diagonal())
     if not lengths.all():
         return False
-    eigenvalues = np.linalg.eigvalsh(matrix / lengths / lengths[:, None])
+    eigenvalues = np.linalg.eigvalsh(gram / lengths / lengths[:, None])
     return bool(eigenvalues[0] * _SAFE_CONDITION**2 > eigenvalues[-1])
 
 
-def _principal_axes(matrix: Array) -> Array:
-    """As rows. Found from a square root of the matrix, which keeps short columns apart."""
-    lengths = np.sqrt(np.maximum(matrix.diagonal(), 1e-300))
-    eigenvalues, vectors = np.linalg.eigh(matrix / lengths / lengths[:, None])
+def _principal_axes(gram: Array) -> Array:
+    """Return the eigenvectors as rows, found from a square root to keep short columns apart."""
+    lengths = np.sqrt(np.maximum(gram.diagonal(), 1e-300))
+    eigenvalues, vectors = np.linalg.eigh(gram / lengths / lengths[:, None])
     root = np.sqrt(np.maximum(eigenvalues, EPSILON))[:, None] * vectors.T * lengths
     return np.linalg.svd(root).Vh
+
+
+def _rotated(blocks: Iterable[Block], rotation: Array) -> Iterator[Block]:
+    for block in blocks:
+        columns = rotation[:, block.terms] @ block.columns
+        yield Block(terms=_ALL_TERMS, columns=columns, values=block.values)
