@@ -25,6 +25,7 @@ _DETAILS: dict[str, Callable[[Fit], Any]] = {
     "standard_errors": lambda fit: (
         None if fit.standard_errors is None else fit.standard_errors.tolist()
     ),
+    "period": lambda fit: fit.period,
     "outliers": lambda fit: None if fit.estimate.outliers is None else fit.outliers,
 }
 

@@ -6,7 +6,7 @@ from typing import Any, get_args
 
 from pydantic.fields import FieldInfo
 
-from basisgui.core.frozen import Choices, Frozen
+from basisgui.core.frozen import Choices, Frozen, TextForm
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,7 @@ class Declaration:
     optional: bool
     # For a field that takes one of a few names: the title of each.
     choices: dict[str, str]
+    text_form: TextForm | None
     # The least and the greatest value, where there are such.
     least: float | None
     most: float | None
@@ -37,6 +38,7 @@ def declaration(owner: type[Frozen], name: str) -> Declaration:
         kind=next((kind for kind in (bool, int, float) if kind in parts), str),
         optional=NoneType in parts,
         choices=dict(choices),
+        text_form=next((part for part in parts if isinstance(part, TextForm)), None),
         least=next((part.ge for part in parts if hasattr(part, "ge")), None),
         most=next((part.le for part in parts if hasattr(part, "le")), None),
     )

@@ -33,6 +33,22 @@ class Choices:
         return name
 
 
+@dataclass(frozen=True)
+class TextForm:
+    """Annotates a field that has its own way to be typed and shown."""
+
+    read: Callable[[str], Any]
+    write: Callable[[Any], str]
+    # What an empty box shows.
+    hint: str
+
+    def __get_pydantic_core_schema__(self, kind: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
+        return core_schema.no_info_before_validator_function(self._read, handler(kind))
+
+    def _read(self, value: object) -> object:
+        return None if value is None else self.read(str(value))
+
+
 class Frozen(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
 

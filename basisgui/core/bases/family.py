@@ -2,12 +2,14 @@
 
 import difflib
 from abc import abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import ClassVar, Self, TypeVar
 
 from pydantic import Field, field_validator
 
+from basisgui.core.data.samples import Samples
+from basisgui.core.data.variable import Variable
 from basisgui.core.errors import InputError
 from basisgui.core.formula.reading import read_number
 from basisgui.core.frozen import Frozen
@@ -90,6 +92,14 @@ class Family(Frozen):
             raise InputError(f"{self.title} needs {needed} inputs, not {dimension}.")
         if self.term_count(dimension) > MAX_TERMS:
             raise InputError(f"{str(self)[:40]} has more than the limit of {MAX_TERMS:,} terms.")
+
+    def adapted(self, samples: Samples, inputs: Sequence[Variable]) -> Self:
+        """The member to fit to these samples.
+
+        Options that were left to the data are filled in, and an order that the samples are too
+        far apart for is lowered.
+        """
+        return self
 
     def __str__(self) -> str:
         """The spec, which `parse_family` reads back."""

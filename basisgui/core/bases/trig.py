@@ -2,8 +2,10 @@
 
 import itertools
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Self
 
 import numpy as np
 from pydantic import Field
@@ -11,10 +13,16 @@ from pydantic import Field
 from basisgui.core.arrays import Array
 from basisgui.core.bases.basis import GradedBasis
 from basisgui.core.bases.factors import Factors, harmonics
+from basisgui.core.bases.periodic import Periodic
 from basisgui.core.bases.polynomials import ChebyshevPolynomials
 from basisgui.core.bases.terms import Terms, count_degrees, degree_terms
 from basisgui.core.data.domain import Domain, Interval
+from basisgui.core.data.samples import Samples
+from basisgui.core.data.variable import Variable
+from basisgui.core.errors import InputError
 from basisgui.core.formula.expression import PI, Expression, apply, lift
+from basisgui.core.periods.finder import find_period
+from basisgui.core.periods.spacing import resolved_harmonics
 from basisgui.core.text import shortest
 
 
@@ -62,21 +70,29 @@ class Cycles(Factors):
         return [lift(1), *waves, *self._trend.expressions(u)[1:]]
 
 
-class Trig(GradedBasis):
+class Trig(Periodic, GradedBasis):
     family = "trig"
     family_title = "Sine & cosine"
     description = "Whole cycles per period, with an optional trend: for data that repeats"
     highest_useful_order = 50
 
-    period: float | None = Field(
-        default=None,
-        ge=1e-100,
-        title="period",
-        description="The length of one cycle, in the input's units. Empty: the domain's width.",
-    )
     trend: int = Field(
         default=0, ge=0, le=20, title="trend", description="The degree of a polynomial to add."
     )
+
+    def adapted(self, samples: Samples, inputs: Sequence[Variable]) -> Self:
+        family = super().adapted(samples, inputs)
+        period = family.period_length
+        if period is None or len(inputs) > 1 or self.order == 0:
+            return family
+        order = resolved_harmonics(samples.coordinates[0], period, self.order)
+        if order == 0:
+            words = family.period_words(inputs[0].is_date)
+            raise InputError(f"The samples are too far apart to show a cycle of {words}.")
+        return family.but(order=order)
+
+    def find_period(self, x: Array, y: Array, weights: Array | None) -> float:
+        return find_period(x, y, weights, harmonics=self.order, trend=self.trend)
 
     def term_count(self, dimension: int) -> int:
         if self.tensor:
@@ -87,7 +103,7 @@ class Trig(GradedBasis):
         return waves + count_degrees(self.trend, dimension, tensor=False) - 1
 
     def factors(self, interval: Interval, dimension: int) -> Cycles:
-        return Cycles(self.order, self.trend, interval, self.period)
+        return Cycles(self.order, self.trend, interval, self.period_length)
 
     def terms(self, dimension: int) -> Terms:
         return _terms(self.order, dimension, self.tensor, self.trend)

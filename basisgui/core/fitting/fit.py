@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from basisgui.core.arrays import Array, Coordinates
+from basisgui.core.bases.periodic import Periodic
 from basisgui.core.data.dataset import Dataset
 from basisgui.core.data.domain import Domain
 from basisgui.core.data.from_arrays import Inputs, as_points
@@ -75,6 +76,15 @@ class Fit(Scoring):
         return self.estimate.ridge
 
     @property
+    def period(self) -> float | None:
+        """The length of one cycle in the input's units, days for a date; None if it has none."""
+        family = self.method.family
+        is_in_own_units = all(scale is LINEAR for scale in self.scales.inputs)
+        if isinstance(family, Periodic) and is_in_own_units and self.order != 0:
+            return family.period_length
+        return None
+
+    @property
     def outliers(self) -> list[int]:
         """The positions, from 0 among the fitted samples, of those that a robust fit set aside."""
         return [] if self.estimate.outliers is None else self.estimate.outliers.tolist()
@@ -89,6 +99,9 @@ class Fit(Scoring):
         """A few words for each option that is not at its default, and the count of outliers."""
         observations = self.dataset.observations
         words = self.method.option_words(observations.input_names, observations.output_name)
+        if self.period and isinstance(family := self.method.family, Periodic):
+            shown = family.period_words(is_date=self.dataset.inputs[0].is_date)
+            words = [shown if word.startswith("period ") else word for word in words]
         if self.estimate.outliers is not None:
             count = counted(len(self.outliers), "outlier") if self.outliers else "no outliers"
             words[words.index(LOSSES[self.method.loss].title)] += f", {count}"

@@ -34,8 +34,10 @@ def fit_method(
     method.family.check_size(dataset.dimension)
     scales = method.scales(dataset.dimension)
     problem = replace(_problem(method, dataset, scales, solver), tolerance=tolerance)
-    family = symmetric_part(method.family, problem.mirrors, method.loss)
-    return _fit(LOSSES[method.loss].fit(family, problem), method, dataset, scales)
+    adapted = method.family.adapted(problem.samples, problem.inputs)
+    family = symmetric_part(adapted, problem.mirrors, method.loss)
+    fit = _fit(LOSSES[method.loss].fit(family, problem), method, dataset, scales)
+    return _noting_lower_order(fit, wanted=method.family.order, fitted=adapted.order)
 
 
 def fit_path(
@@ -47,21 +49,33 @@ def fit_path(
         raise InputError(f"{family.name} has no order.")
     if lowest is not None and min(orders) < lowest:
         raise InputError(f"{family.name} has orders from {lowest}.")
-    rising = sorted(set(orders))
-    families = [family.but(order=order) for order in rising]
-    families[-1].check_size(dataset.dimension)
+    top = family.but(order=max(orders))
+    top.check_size(dataset.dimension)
 
     scales = method.scales(dataset.dimension)
     problem = _problem(method, dataset, scales, solver)
-    families = [symmetric_part(each, problem.mirrors, method.loss) for each in families]
-    estimates = LOSSES[method.loss].path(families, problem)
-    by_order: dict[int, Fit | InputError] = {}
-    for order, estimate in zip(rising, estimates, strict=True):
+    top = top.adapted(problem.samples, problem.inputs)
+    rising = sorted({min(order, top.order) for order in orders})
+    families = [symmetric_part(top.but(order=n), problem.mirrors, method.loss) for n in rising]
+    estimates = dict(zip(rising, LOSSES[method.loss].path(families, problem), strict=True))
+
+    results: list[Fit | InputError] = []
+    for order in orders:
+        estimate = estimates[min(order, top.order)]
         if isinstance(estimate, InputError):
-            by_order[order] = estimate
+            results.append(estimate)
         else:
-            by_order[order] = _fit(estimate, method, dataset, scales)
-    return [by_order[order] for order in orders]
+            fit = _fit(estimate, method, dataset, scales)
+            results.append(_noting_lower_order(fit, wanted=order, fitted=top.order))
+    return results
+
+
+def _noting_lower_order(fit: Fit, wanted: int, fitted: int) -> Fit:
+    if fitted >= wanted:
+        return fit
+    return fit.with_note(
+        f"The samples are too far apart for order {wanted}, so order {fitted} is fitted."
+    )
 
 
 def _problem(method: Method, dataset: Dataset, scales: Scales, solver: Solver) -> Problem:

@@ -94,8 +94,9 @@ def find_period(
     affordable = len(series) - 2 * fit.harmonics - 4
     degree = max(trend, min(degree_beside(series, fit.frequency), affordable))
     fit = WaveFit(fit.folded, fit.harmonics, degree).refined(ROUGH)
-    degree = fit.earned_degree(lowest=trend)
-    return fitted_period(series, WaveFit(fold(series, fit.frequency), fit.harmonics, degree))
+    # Terms that fit only noise would make the period less certain.
+    folded = fold(series, fit.frequency)
+    return fitted_period(series, WaveFit(folded, fit.earned_harmonics(), fit.earned_degree(trend)))
 
 
 def _best_fit(series: Series, starts: Sequence[float], harmonics: int, trend: int) -> WaveFit:

@@ -212,6 +212,8 @@ def control_for(field: Declaration) -> Control:
     blank = "auto" if field.optional else ""
     if field.choices:
         return Choice(field.choices)
+    if form := field.text_form:
+        return TextBox(form.read, form.write, form.hint)
     if field.kind is bool:
         return Toggle()
     if field.kind is int:

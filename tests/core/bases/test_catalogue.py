@@ -39,8 +39,8 @@ def test_a_period_has_its_phase_zero_at_zero():
 
 
 def test_a_wave_sampled_only_at_its_zeros_gets_no_weight():
-    x = np.arange(24_000.0)
-    fit = basisgui.fit(x, np.random.default_rng(0).normal(size=len(x)), "trig:6,period=12")
+    x = np.arange(13.0).repeat(2000)
+    fit = basisgui.fit(x, np.random.default_rng(0).normal(size=len(x)), "trig:6")
     assert (fit.rank, fit.terms) == (12, 13)
     assert np.abs(fit.weights).max() < 0.1
 
