@@ -19,22 +19,31 @@ class HalfWaves(Factors):
     sines: bool = False
 
     def __post_init__(self) -> None:
-        self.count = self.order * (1 + self.sines) + 1
+        self.count = self.order + 1
+        if self.sines:
+            self.count += self.order
 
     def values(self, u: Array) -> Array:
         waves = harmonics(np.pi * u, self.order)
-        return np.concatenate([waves.real, waves[1:].imag]) if self.sines else waves.real.copy()
+        if self.sines:
+            return np.concatenate([waves.real, waves[1:].imag])
+        return waves.real.copy()
 
     def _wave(self, index: int) -> tuple[str, int]:
-        return ("cos", index) if index <= self.order else ("sin", index - self.order)
+        """Return the name of a factor's function, and its k."""
+        if index <= self.order:
+            return "cos", index
+        return "sin", index - self.order
 
     def label(self, index: int, name: str) -> str:
-        wave, k = self._wave(index)
-        return f"{wave}({multiple(k, 'π')}{name})" if k else ""
+        if index == 0:
+            return ""
+        function, k = self._wave(index)
+        return f"{function}({multiple(k, 'π')}{name})"
 
     def expressions(self, u: Expression) -> list[Expression]:
         waves = map(self._wave, range(1, self.count))
-        return [lift(1), *(apply(wave, k * PI * u) for wave, k in waves)]
+        return [lift(1), *(apply(function, k * PI * u) for function, k in waves)]
 
 
 class Cosine(GradedBasis):

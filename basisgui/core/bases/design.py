@@ -16,11 +16,19 @@ from basisgui.core.threads import threads_for
 
 # Entries in one block of features: small enough to stay in the processor's cache.
 _BLOCK_ENTRIES = 1 << 17
+# With fewer rows in a block, matrix products lose their speed.
+_LEAST_BLOCK_ROWS = 2048
+# A block's temporaries take about as much room as so many terms.
+_LEAST_BLOCK_TERMS = 8
+# Longer arrays of points are seldom the axes of a square grid, and are not compared.
+_MAX_SHARED_AXIS = 1000
 # Beyond this many products of factors, arrays with an axis per input are not worth their size.
 MAX_PRODUCTS = 40_000
 
 
 class Design(ABC):
+    """The m terms that make up the columns of the design matrix X."""
+
     # Whether the columns come in the user's units, and so must be scaled before rank is judged.
     unscaled = False
 
@@ -36,27 +44,28 @@ class Design(ABC):
 
     @abstractmethod
     def columns(self, points: Coordinates) -> Array:
-        """Every term at every point, shape (m, n)."""
+        """Return every term at every point: Xᵀ, of shape (m, n)."""
 
     @property
     def local(self) -> bool:
-        """Whether few terms are other than 0 in a narrow range of the first input."""
+        """Whether few terms are nonzero in a narrow range of the first input."""
         return False
 
     def nearby_columns(self, points: Coordinates) -> tuple[Indices | slice, Array]:
-        """Which terms may be other than 0 at points that are to be fitted, and their columns."""
+        """Return which terms may be nonzero at points to be fitted, and their columns."""
         return slice(None), self.checked_columns(points)
 
     def checked_columns(self, points: Coordinates) -> Array:
-        """The columns at points that are to be fitted, where every term must be finite."""
+        """Return the columns at points that are to be fitted, where every term must be finite."""
         return self.columns(points)
 
     @property
     def block_size(self) -> int:
-        # Never so few rows that matrix products lose their speed.
-        return max(_BLOCK_ENTRIES // max(self.count, 8), 2048)
+        """How many points to evaluate at once."""
+        return max(_BLOCK_ENTRIES // max(self.count, _LEAST_BLOCK_TERMS), _LEAST_BLOCK_ROWS)
 
     def at_points(self, weights: Array, points: Coordinates) -> Array:
+        """Return the weighted sum of the terms at each point."""
         size = self.block_size
         values = np.empty(len(points[0]))
         with threads_for(self.count, len(values)):
@@ -66,6 +75,7 @@ class Design(ABC):
         return values
 
     def on_grid(self, weights: Array, axes: Coordinates) -> Array:
+        """Return the weighted sum of the terms at every crossing of the axes."""
         mesh = np.meshgrid(*axes, indexing="ij")
         return self.at_points(weights, [x.ravel() for x in mesh]).reshape(mesh[0].shape)
 
@@ -80,7 +90,12 @@ class ProductDesign(Design):
     domain: Domain
     factors: Sequence[Factors]
     terms: Terms
+    # How many factors each input has.
+    shape: tuple[int, ...] = field(init=False)
     _last_grid: tuple[Coordinates, list[Array]] | None = field(default=None, init=False)
+
+    def __post_init__(self) -> None:
+        self.shape = tuple([factors.count for factors in self.factors])
 
     @property
     def count(self) -> int:
@@ -90,25 +105,20 @@ class ProductDesign(Design):
     def constant(self) -> Array:
         return self.terms.constant
 
-    @property
-    def shape(self) -> tuple[int, ...]:
-        return tuple(factors.count for factors in self.factors)
-
     def factor_values(self, coordinates: Coordinates) -> list[Array]:
-        """Per input, shape (factors, points)."""
+        """Return, for each input, its factors' values in an array of shape (factors, points)."""
         values: list[Array] = []
-        first = coordinates[0]
         for factors, interval, x in zip(self.factors, self.domain, coordinates, strict=True):
-            # The axes of a square grid share their values, and so their factorisation.
-            alike = values and factors is self.factors[0] and interval == self.domain[0]
-            if alike and len(x) == len(first) <= 1000 and x.tobytes() == first.tobytes():
+            is_like_first = factors is self.factors[0] and interval == self.domain[0]
+            if values and is_like_first and _are_same_axis(x, coordinates[0]):
+                # The axes of a square grid share their values, and so their factorisation.
                 values.append(values[0])
             else:
                 values.append(factors.values(interval.unit(x)))
         return values
 
     def grid_factors(self, axes: Coordinates) -> list[Array]:
-        """As `factor_values`, kept for the last axes: a grid is fitted, and then scored."""
+        """Return `factor_values`, and keep them: a grid is first fitted, and then scored."""
         if self._last_grid is None or self._last_grid[0] is not axes:
             self._last_grid = axes, self.factor_values(axes)
         return self._last_grid[1]
@@ -119,11 +129,17 @@ class ProductDesign(Design):
             return values[0]
         rows = [list(of_input) for of_input in values]
         columns = _products(rows, self.terms.index)
-        spare = np.empty(len(points[0]))
+
+        # Add the further summands in place.
+        summand = np.empty(len(points[0]))
         for owners, indices, signs in self.terms.further:
             for owner, index, sign in zip(owners, indices.tolist(), signs, strict=True):
-                add = np.add if sign > 0 else np.subtract
-                add(columns[owner], _multiply(rows, index, spare), out=columns[owner])
+                _multiply(rows, index, out=summand)
+                column = columns[owner]
+                if sign > 0:
+                    column += summand
+                else:
+                    column -= summand
         return columns
 
     @property
@@ -133,18 +149,22 @@ class ProductDesign(Design):
     def nearby_columns(self, points: Coordinates) -> tuple[Indices | slice, Array]:
         if not self.local:
             return slice(None), self.columns(points)
-        nearby, first = self.factors[0].nearby_values(self.domain[0].unit(points[0]))
+        nearby, first_values = self.factors[0].nearby_values(self.domain[0].unit(points[0]))
         if self.terms.are_the_factors:
-            return nearby, first
+            return nearby, first_values
+
+        # Keep the terms whose first factor is nearby, and number that factor among the nearby.
         terms = np.flatnonzero(np.isin(self.terms.index[:, 0], nearby, kind="table"))
         index = self.terms.index[terms]
         index[:, 0] = np.searchsorted(nearby, index[:, 0])
-        others = zip(self.factors[1:], self.domain[1:], points[1:], strict=True)
-        values = [first, *(factors.values(span.unit(x)) for factors, span, x in others)]
-        return terms, _products([list(of_input) for of_input in values], index)
+        rows = [list(first_values)]
+        for axis in range(1, len(points)):
+            u = self.domain[axis].unit(points[axis])
+            rows.append(list(self.factors[axis].values(u)))
+        return terms, _products(rows, index)
 
     def tensor(self, weights: Array) -> Array:
-        """The weight of each product of factors: shape (…, m) becomes (…, *self.shape)."""
+        """Return the weight of each product of factors: shape (…, m) becomes (…, *shape)."""
         tensor = np.zeros((*weights.shape[:-1], *self.shape), dtype=weights.dtype)
         tensor[..., *self.terms.index.T] = weights
         for owners, index, signs in self.terms.further:
@@ -166,23 +186,30 @@ class ProductDesign(Design):
         return np.einsum("in,in->n", self.tensor(weights) @ along_y, along_x)
 
 
+def _are_same_axis(a: Array, b: Array) -> bool:
+    return len(a) == len(b) <= _MAX_SHARED_AXIS and a.tobytes() == b.tobytes()
+
+
 def _products(rows: list[list[Array]], index: Indices) -> Array:
-    """Row by row, which makes no temporary of the block's size."""
+    """Return a product of factors for each row of `index`, without any large temporary."""
     columns = np.empty((len(index), len(rows[0][0])))
     for column, factors in zip(columns, index.tolist(), strict=True):
-        _multiply(rows, factors, column)
+        _multiply(rows, factors, out=column)
     return columns
 
 
-def _multiply(rows: list[list[Array]], index: list[int], out: Array) -> Array:
-    np.multiply(rows[0][index[0]], rows[1][index[1]] if len(index) > 1 else 1.0, out=out)
+def _multiply(rows: list[list[Array]], index: list[int], out: Array) -> None:
+    """Write into `out` the product, over the inputs a, of rows[a][index[a]]."""
+    if len(index) == 1:
+        out[:] = rows[0][index[0]]
+        return
+    np.multiply(rows[0][index[0]], rows[1][index[1]], out=out)
     for axis in range(2, len(index)):
         out *= rows[axis][index[axis]]
-    return out
 
 
 def contract(tensor: Array, matrices: Sequence[Array]) -> Array:
-    """Apply one (from, to) matrix along each of the tensor's last axes."""
+    """Return the tensor with a matrix of shape (old, new) applied along each of its last axes."""
     if len(matrices) == 2:
         return matrices[0].T @ tensor @ matrices[1]
     first = tensor.ndim - len(matrices)

@@ -16,99 +16,129 @@ from basisgui.core.bases.design import ProductDesign
 from basisgui.core.bases.polynomials import ChebyshevPolynomials
 from basisgui.core.data.samples import Samples
 
-_ROUNDS = 3
-# Products of big integers, each counted by its length: about a tenth of a second.
+_REFINEMENTS = 3
+# The most products of short integers to spend: about a tenth of a second.
 _EXACT_BUDGET = 120_000
+# Each term costs as much as so many more samples, for its row of the conversion matrix.
+_SAMPLES_PER_TERM = 20
+# A product of integers of this many bits takes twice as long as one of short integers.
+_LONG_BITS = 1500
+# Residuals below this share of the values are what the refinement leaves of an exact fit.
+_EXACT_FIT = 1e-25
 
 
 def to_powers(design: ProductDesign, exact: bool = False) -> Any:
-    """The (m, m) matrix that takes Chebyshev weights to coefficients of raw powers."""
+    """Return the (m, m) matrix that takes Chebyshev weights to coefficients of raw powers."""
     number: Any = Fraction if exact else float
     matrix: Any = 1
+    inputs = zip(design.shape, design.domain, design.terms.index.T, strict=True)
     with np.errstate(over="ignore", invalid="ignore"):
-        for size, span, i in zip(design.shape, design.domain, design.terms.index.T, strict=True):
-            scale = 2 / number(span.width)
-            line = ChebyshevPolynomials(size).in_powers(scale, -1 - scale * number(span.low))
-            matrix = matrix * line[i][:, i].T
+        for count, interval, degrees in inputs:
+            # t = scale·x + shift takes the interval to [−1, 1].
+            scale = 2 / number(interval.width)
+            shift = -1 - scale * number(interval.low)
+            coefficients = ChebyshevPolynomials(count).in_powers(scale=scale, shift=shift)
+            matrix = matrix * coefficients[degrees][:, degrees].T
     return matrix
 
 
 def refine(design: ProductDesign, samples: Samples, weights: Array, root: Array) -> Refined | None:
-    """Coefficients right to the last digits, or None if that would take too long.
+    """Return coefficients that are right to the last digits, or None if that would take too long.
 
-    `root`·`root`ᵀ is (XᵀX)⁻¹. Exact residuals alone stall at 8 digits: Xᵀr must be exact too.
+    `root`·`root`ᵀ is (XᵀWX)⁻¹. Exact residuals alone stall at 8 digits: XᵀWr must be exact too.
     """
-    if (samples.count + 20 * design.count) * design.count > _EXACT_BUDGET:
+    # Estimate the work, first from the sizes alone and then from the lengths of the integers.
+    products = (samples.count + _SAMPLES_PER_TERM * design.count) * design.count
+    if products > _EXACT_BUDGET:
         return None
     points = samples.rows(slice(None))
-    inputs = [_Exact.of(x) for x in points.coordinates]
-    bits = max(int(np.abs(x.tops).max()).bit_length() + x.bottom.bit_length() for x in inputs)
-    length = 1 + (bits * sum(design.shape) / 1500) ** 2
-    if (samples.count + 20 * design.count) * design.count * length > _EXACT_BUDGET:
+    inputs = [_Rationals.of(x) for x in points.coordinates]
+    bits = max(x.bit_length() for x in inputs) * sum(design.shape)
+    if products * (1 + (bits / _LONG_BITS) ** 2) > _EXACT_BUDGET:
         return None
+
+    # X = powersᵀ·conversion, and W holds the precisions.
     powers = _raw_powers(inputs, design)
-    convert = _Exact.of(to_powers(design, exact=True))
-    values = _Exact.of(points.values)
-    scale = points.row_scale
-    precisions = _Exact.of(np.ones(points.count) if scale is None else scale**-2)
-    exact_weights, step = _Exact.of(weights), np.zeros_like(weights)
-    for _ in range(_ROUNDS):
-        residuals = values - powers.transposed @ (convert @ exact_weights)
-        gradient = convert.transposed @ (powers @ (precisions * residuals))
+    conversion = _Rationals.of(to_powers(design, exact=True))
+    y = _Rationals.of(points.values)
+    precisions = _Rationals.of(np.ones(points.count))
+    if points.row_scale is not None:
+        precisions = _Rationals.of(points.row_scale**-2)
+
+    # w ← w + (XᵀWX)⁻¹·XᵀW(y − Xw), where only the inverse is rounded.
+    w = _Rationals.of(weights)
+    for _ in range(_REFINEMENTS):
+        residuals = y - powers.transposed @ (conversion @ w)
+        gradient = conversion.transposed @ (powers @ (precisions * residuals))
         step = root @ (gradient.rounded() @ root)
-        exact_weights = exact_weights - _Exact.of(-step)
-    coefficients = (convert @ exact_weights).rounded()
-    # What the last step could still have moved is zero as far as the data can tell.
+        w = w - _Rationals.of(-step)
+    coefficients = (conversion @ w).rounded()
+
+    # A coefficient smaller than the last step's effect on it is 0, as far as the data can tell.
     with np.errstate(over="ignore", invalid="ignore"):
-        doubt = np.abs(convert.rounded()).sum(axis=1) * np.abs(step).max()
-    coefficients[np.isfinite(coefficients) & (np.abs(coefficients) <= doubt)] = 0
-    squares = float((precisions * residuals * residuals).rounded().sum())
-    exact = np.abs(residuals.rounded()).max() <= 1e-25 * np.abs(points.values).max()
-    return Refined(coefficients, 0.0 if exact else squares)
+        uncertainty = np.abs(conversion.rounded()).sum(axis=1) * np.abs(step).max()
+    coefficients[np.isfinite(coefficients) & (np.abs(coefficients) <= uncertainty)] = 0
+
+    if np.abs(residuals.rounded()).max() <= _EXACT_FIT * np.abs(points.values).max():
+        return Refined(weights=coefficients, squares=0.0)
+    squares = (precisions * residuals * residuals).rounded().sum()
+    return Refined(weights=coefficients, squares=float(squares))
 
 
-class _Exact(NamedTuple):
-    """Rationals over one denominator, which spares Fraction's gcd at every operation."""
+class _Rationals(NamedTuple):
+    """An array of rationals over one denominator, which spares Fraction's gcd at every step."""
 
-    tops: Any
-    bottom: int
+    # An array of Python's own integers.
+    numerators: Any
+    denominator: int
 
     @classmethod
-    def of(cls, numbers: Any) -> "_Exact":
+    def of(cls, numbers: Any) -> "_Rationals":
+        """Return the exact values of an array of floats or Fractions."""
         ratios = [number.as_integer_ratio() for number in numbers.ravel().tolist()]
-        bottom = math.lcm(*{ratio[1] for ratio in ratios})
-        tops = np.array([top * (bottom // own) for top, own in ratios], dtype=object)
-        return cls(tops.reshape(numbers.shape), bottom)
+        denominator = math.lcm(*{q for _, q in ratios})
+        numerators = np.array([p * (denominator // q) for p, q in ratios], dtype=object)
+        return cls(numerators.reshape(numbers.shape), denominator)
 
     @property
-    def transposed(self) -> "_Exact":
-        return _Exact(self.tops.T, self.bottom)
+    def transposed(self) -> "_Rationals":
+        return _Rationals(self.numerators.T, self.denominator)
 
-    def __matmul__(self, other: "_Exact") -> "_Exact":
-        return _Exact(self.tops @ other.tops, self.bottom * other.bottom)
+    def bit_length(self) -> int:
+        """Return the bits in the longest numerator and the denominator together."""
+        return int(np.abs(self.numerators).max()).bit_length() + self.denominator.bit_length()
 
-    def __mul__(self, other: "_Exact") -> "_Exact":  # type: ignore[override]
-        return _Exact(self.tops * other.tops, self.bottom * other.bottom)
+    def __matmul__(self, other: "_Rationals") -> "_Rationals":
+        return _Rationals(self.numerators @ other.numerators, self.denominator * other.denominator)
 
-    def __sub__(self, other: "_Exact") -> "_Exact":
-        bottom = math.lcm(self.bottom, other.bottom)
-        tops = self.tops * (bottom // self.bottom) - other.tops * (bottom // other.bottom)
-        return _Exact(tops, bottom)
+    def __mul__(self, other: "_Rationals") -> "_Rationals":  # type: ignore[override]
+        return _Rationals(self.numerators * other.numerators, self.denominator * other.denominator)
+
+    def __sub__(self, other: "_Rationals") -> "_Rationals":
+        denominator = math.lcm(self.denominator, other.denominator)
+        left = self.numerators * (denominator // self.denominator)
+        right = other.numerators * (denominator // other.denominator)
+        return _Rationals(left - right, denominator)
 
     def rounded(self) -> Array:
-        def nearest(top: int) -> float:
+        """Return the nearest floats, which are infinite where they would overflow."""
+
+        def nearest(numerator: int) -> float:
             try:
-                return top / self.bottom
+                return numerator / self.denominator
             except OverflowError:
-                return math.inf if top > 0 else -math.inf
+                return math.inf if numerator > 0 else -math.inf
 
-        return np.array([nearest(top) for top in self.tops.flat]).reshape(self.tops.shape)
+        floats = [nearest(numerator) for numerator in self.numerators.flat]
+        return np.array(floats).reshape(self.numerators.shape)
 
 
-def _raw_powers(inputs: list[_Exact], design: ProductDesign) -> _Exact:
-    """Shape (m, n)."""
-    columns = _Exact(1, 1)
-    for x, size, degrees in zip(inputs, design.shape, design.terms.index.T, strict=True):
-        table = np.array([x.tops**k * x.bottom ** (size - 1 - k) for k in range(size)])
-        columns = columns * _Exact(table[degrees], x.bottom ** (size - 1))
+def _raw_powers(inputs: list[_Rationals], design: ProductDesign) -> _Rationals:
+    """Return every product of powers at every sample, in an array of shape (m, n)."""
+    columns = _Rationals(numerators=1, denominator=1)
+    for (p, q), count, degrees in zip(inputs, design.shape, design.terms.index.T, strict=True):
+        # Write each (p/q)ᵏ over the denominator of the highest power.
+        highest = count - 1
+        powers = np.array([p**k * q ** (highest - k) for k in range(count)])
+        columns = columns * _Rationals(numerators=powers[degrees], denominator=q**highest)
     return columns

@@ -18,30 +18,33 @@ class Factors(ABC):
 
     @abstractmethod
     def values(self, u: Array) -> Array:
-        """Shape (count, len(u))."""
+        """Return every factor at every point, in an array of shape (count, len(u))."""
 
     def nearby_values(self, u: Array) -> tuple[Indices, Array]:
-        """Which factors may be other than 0 somewhere between the points, and their values."""
+        """Return which factors may be nonzero between the points, and their values."""
         return np.arange(self.count), self.values(u)
 
     @abstractmethod
     def label(self, index: int, name: str) -> str:
-        """A short name for one factor of the input called `name`; empty for the constant 1."""
+        """Return a short name for a factor of the input `name`; it is empty for the constant."""
 
     @abstractmethod
     def expressions(self, u: Expression) -> list[Expression]:
-        """Each factor as a formula, for export."""
+        """Return each factor as a formula in u."""
 
 
 def harmonics(angle: Array, highest: int) -> NDArray[np.complex128]:
-    """exp(i·k·angle) for k = 0…highest, shape (highest + 1, n).
+    """Return exp(i·k·angle) for k = 0…highest, in an array of shape (highest + 1, n).
 
     Rotation is several times faster than a cosine per entry, and its error grows only as k·ε.
     """
     waves = np.empty((highest + 1, len(angle)), dtype=complex)
     waves[0] = 1
     if highest:
-        waves[1].real, waves[1].imag = np.cos(angle), np.sin(angle)
+        waves[1].real = np.cos(angle)
+        waves[1].imag = np.sin(angle)
+
+    # Multiplying the waves so far by the last of them doubles their number.
     known = 1
     while known < highest:
         more = min(known, highest - known)
@@ -51,4 +54,7 @@ def harmonics(angle: Array, highest: int) -> NDArray[np.complex128]:
 
 
 def multiple(count: int, text: str) -> str:
-    return text if count == 1 else f"{count}{text}"
+    """Return a multiple as it is written: 2π, but π for 1π."""
+    if count == 1:
+        return text
+    return f"{count}{text}"

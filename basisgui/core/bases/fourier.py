@@ -2,7 +2,7 @@
 
 import itertools
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -31,31 +31,51 @@ class Fourier(GradedBasis):
         return [_label(row, names) for row in self.terms(len(domain)).index.tolist()]
 
     def expressions(self, domain: Domain, variables: Sequence[Expression]) -> list[Expression]:
-        phases = [
-            total(c * u for c, u in zip(row, variables, strict=True))
-            for row in self.terms(len(domain)).index[1:].tolist()
-        ]
-        return [lift(1), *(apply("cos", PI * phase) for phase in phases)]
+        waves = [lift(1)]
+        for frequencies in self.terms(len(domain)).index[1:].tolist():
+            phase = total(c * u for c, u in zip(frequencies, variables, strict=True))
+            waves.append(apply("cos", PI * phase))
+        return waves
 
 
 @lru_cache(maxsize=256)
 def _plane_waves(order: int, dimension: int, tensor: bool) -> Terms:
-    """The cosine of a sum is every product with an even number of sines, signed by their pairs."""
+    """Return each wave as a sum of products, as in cos(a + b) = cos a·cos b − sin a·sin b.
+
+    The cosine of a sum holds every product with an even number of sines. Each pair of sines
+    changes the sign.
+    """
     cosines = degree_terms(order, dimension, tensor)
+    # Layer i holds the i-th product with sines of each term that has so many.
     layers = defaultdict(list)
-    for owner, row in enumerate(cosines.index.tolist()):
-        varying = [axis for axis, c in enumerate(row) if c]
-        sizes = range(2, len(varying) + 1, 2)
-        choices = (axes for size in sizes for axes in itertools.combinations(varying, size))
-        for layer, sines in enumerate(choices):
-            index = [c + order * (axis in sines) for axis, c in enumerate(row)]
-            layers[layer].append((owner, index, (-1.0) ** (len(sines) // 2)))
-    further = (Summands(*map(np.array, zip(*layer, strict=True))) for layer in layers.values())
-    return Terms(cosines.index, cosines.levels, tuple(further))
+    for term, frequencies in enumerate(cosines.index.tolist()):
+        varying = [axis for axis, c in enumerate(frequencies) if c]
+        for layer, sine_axes in enumerate(_even_subsets(varying)):
+            # Among the factors, each sine comes `order` places after its cosine.
+            factors = list(frequencies)
+            for axis in sine_axes:
+                factors[axis] += order
+            sign = (-1.0) ** (len(sine_axes) // 2)
+            layers[layer].append((term, factors, sign))
+
+    further = []
+    for products in layers.values():
+        owners, index, signs = map(np.array, zip(*products, strict=True))
+        further.append(Summands(owners=owners, factors=index, signs=signs))
+    return Terms(index=cosines.index, levels=cosines.levels, further=tuple(further))
+
+
+def _even_subsets(axes: list[int]) -> Iterator[tuple[int, ...]]:
+    for size in range(2, len(axes) + 1, 2):
+        yield from itertools.combinations(axes, size)
 
 
 def _label(frequencies: list[int], names: list[str]) -> str:
-    parts = [(c, name) for c, name in zip(frequencies, names, strict=True) if c]
-    if len(parts) == 1:
-        return f"cos({multiple(parts[0][0], 'π')}{parts[0][1]})"
-    return f"cos(π({'+'.join(itertools.starmap(multiple, parts))}))" if parts else "1"
+    varying = [(c, name) for c, name in zip(frequencies, names, strict=True) if c]
+    if not varying:
+        return "1"
+    if len(varying) == 1:
+        c, name = varying[0]
+        return f"cos({multiple(c, 'π')}{name})"
+    phase = "+".join(multiple(c, name) for c, name in varying)
+    return f"cos(π({phase}))"

@@ -7,11 +7,15 @@ from basisgui.core.text import subscript
 
 
 class LegendrePolynomials(Polynomials):
+    """(k + 1)·Pₖ₊₁ = (2k + 1)·t·Pₖ − k·Pₖ₋₁."""
+
     def recurrence(self, k: int) -> tuple[float, float]:
         return (2 * k + 1) / (k + 1), k / (k + 1)
 
     def label(self, index: int, name: str) -> str:
-        return f"P{subscript(index)}(2{name}−1)" if index else ""
+        if index == 0:
+            return ""
+        return f"P{subscript(index)}(2{name}−1)"
 
 
 class Legendre(GradedBasis):

@@ -11,6 +11,8 @@ from basisgui.core.formula.expression import Expression, Number, apply, lift, pr
 
 
 class Piecewise(Factors):
+    """Factors that are each 0 outside a few neighbouring pieces."""
+
     local = True
 
     @abstractmethod
@@ -28,10 +30,10 @@ class Piecewise(Factors):
 
     @abstractmethod
     def series(self, weights: Array, u: Expression) -> Expression:
-        """The weighted sum of the factors, written piece by piece."""
+        """Return the weighted sum of the factors, written piece by piece."""
 
     def compact(self, u: Expression) -> tuple[Array, list[Expression]] | None:
-        """Shorter functions with the same span, and each factor as a row of weights of them."""
+        """Return a matrix and shorter formulas, whose product is the factors; or None."""
         return None
 
     def expressions(self, u: Expression) -> list[Expression]:
@@ -39,24 +41,29 @@ class Piecewise(Factors):
 
 
 def horner(coefficients: Sequence[Expression], multipliers: Sequence[Expression]) -> Expression:
-    """c₀ + m₀·(c₁ + m₁·(c₂ + …))."""
+    """Return c₀ + m₀·(c₁ + m₁·(c₂ + …))."""
     result = coefficients[-1]
     for k in reversed(range(len(coefficients) - 1)):
-        pair = (result, multipliers[k]) if isinstance(result, Number) else (multipliers[k], result)
+        pair = (multipliers[k], result)
+        if isinstance(result, Number):
+            # A number is written first: 2·x.
+            pair = (result, multipliers[k])
         result = coefficients[k] + product(pair)
     return result
 
 
 def by_pieces(position: Expression, coefficients: Array) -> Expression:
-    """Row i of `coefficients` is the polynomial in (position − i) that holds on [i, i + 1).
+    """Return the formula of a piecewise polynomial, whose end pieces continue outside.
 
-    The end pieces continue outside. Choosing by halves keeps the nesting shallow.
+    Row i of `coefficients` is the polynomial in (position − i) that holds on [i, i + 1).
     """
 
     def between(first: int, end: int) -> Expression:
         rows = coefficients[first:end]
-        if len(rows) == 1 or ((rows == rows[0]).all() and not rows[:, 1:].any()):
+        is_constant = (rows == rows[0]).all() and not rows[:, 1:].any()
+        if len(rows) == 1 or is_constant:
             return horner([lift(c) for c in rows[0]], [position - first] * len(rows[0]))
+        # Choosing by halves keeps the nesting shallow.
         middle = (first + end) // 2
         below = apply("<", position, middle)
         return apply("where", below, between(first, middle), between(middle, end))

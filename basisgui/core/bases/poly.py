@@ -26,32 +26,43 @@ class Poly(GradedBasis):
     centered: bool = Field(
         default=False,
         title="centered",
-        description="Features on [−1, 1], not [0, 1]. Matters to ridge, the normal equation "
-        "and learning.",
+        description="Scale the inputs to [−1, 1] instead of [0, 1]. This affects only ridge, "
+        "the normal equation and learning.",
     )
 
     def factors(self, interval: Interval, dimension: int) -> ChebyshevPolynomials:
         return ChebyshevPolynomials(self.order + 1)
 
     def features(self, domain: Domain) -> ProductDesign:
-        self.check_size(len(domain))
-        powers = Powers(self.order + 1, self.centered)
-        return ProductDesign(domain, [powers] * len(domain), self.terms(len(domain)))
+        dimension = len(domain)
+        self.check_size(dimension)
+        powers = Powers(count=self.order + 1, centered=self.centered)
+        return ProductDesign(
+            domain=domain, factors=[powers] * dimension, terms=self.terms(dimension)
+        )
 
     def labelled(self, domain: Domain) -> ProductDesign:
-        """Powers of the inputs as the user gave them."""
-        powers, dimension = Powers(self.order + 1, centered=False), len(domain)
-        return ProductDesign((UNIT,) * dimension, [powers] * dimension, self.terms(dimension))
+        """Return the powers of the inputs as the user gave them."""
+        dimension = len(domain)
+        powers = Powers(count=self.order + 1, centered=False)
+        return ProductDesign(
+            domain=(UNIT,) * dimension, factors=[powers] * dimension, terms=self.terms(dimension)
+        )
 
     def into_design(self, domain: Domain, labelled: bool = False) -> Array:
         index = self.terms(len(domain)).index
+        chebyshev = ChebyshevPolynomials(self.order + 1)
         matrix = np.ones((len(index), len(index)))
         for degrees, interval in zip(index.T, domain, strict=True):
-            low, width = (-1.0, 2.0) if self.centered else (0.0, 1.0)
+            # The powers are of a variable that covers this span while t covers [−1, 1].
             if labelled:
-                low, width = interval.low, interval.width
-            line = ChebyshevPolynomials(self.order + 1).line_powers(width / 2, low + width / 2)
-            matrix *= line[np.ix_(degrees, degrees)].T
+                span = interval
+            elif self.centered:
+                span = Interval(-1.0, 1.0)
+            else:
+                span = UNIT
+            powers = chebyshev.line_powers(scale=span.width / 2, shift=span.low + span.width / 2)
+            matrix *= powers[np.ix_(degrees, degrees)].T
         return matrix
 
     def labelled_weights(self, domain: Domain, coefficients: Array) -> Array:
@@ -71,7 +82,7 @@ class Poly(GradedBasis):
         if lost <= _TOLERABLE_LOSS * largest_value:
             return []
         loss = f"by up to {lost:.1g}" if np.isfinite(lost) else "entirely"
-        return [f"Typed in, these powers can miss the fit {loss}: export the formula."]
+        return [f"Copied by hand, these weights can miss the fit {loss}: export the formula."]
 
     def labels(self, domain: Domain) -> list[str]:
         times = "" if len(domain) <= 2 else "·"
@@ -81,5 +92,7 @@ class Poly(GradedBasis):
         return ""
 
     def feature_labels(self, domain: Domain) -> tuple[list[str], str]:
-        names = [f"(2{u}−1)" if self.centered else u for u in unit_names(domain)]
-        return product_labels(self.features(domain), names, ""), super().scaling(domain)
+        names = unit_names(domain)
+        if self.centered:
+            names = [f"(2{u}−1)" for u in names]
+        return product_labels(self.features(domain), names, times=""), super().scaling(domain)

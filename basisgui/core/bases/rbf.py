@@ -12,6 +12,9 @@ from basisgui.core.bases.terms import Terms, degree_terms
 from basisgui.core.data.domain import Domain, Interval
 from basisgui.core.formula.expression import Expression, apply, lift
 
+# Farther tails add nothing, and their products would be subnormal numbers, which are slow.
+_LEAST_EXPONENT = -100
+
 
 @dataclass
 class Gaussians(Factors):
@@ -26,15 +29,21 @@ class Gaussians(Factors):
     def values(self, u: Array) -> Array:
         rows = np.empty((self.count, len(u)))
         rows[0] = 1
-        bumps = np.subtract(u, self.centres[:, None], out=rows[1:])
-        bumps *= bumps
-        bumps *= -0.5 / self.width**2
-        # Far tails add nothing, and their products would be subnormal numbers, which are slow.
-        np.exp(np.maximum(bumps, -100, out=bumps), out=bumps)
+        # Each step works in place, which is faster than making temporaries.
+        exponents = np.subtract(u, self.centres[:, None], out=rows[1:])
+        exponents *= exponents
+        exponents *= -0.5 / self.width**2
+        np.maximum(exponents, _LEAST_EXPONENT, out=exponents)
+        np.exp(exponents, out=rows[1:])
         return rows
 
     def label(self, index: int, name: str) -> str:
-        return f"G({name}−{self.centres[index - 1]:.4g})".replace("−0)", ")") if index else ""
+        if index == 0:
+            return ""
+        centre = self.centres[index - 1]
+        if centre == 0:
+            return f"G({name})"
+        return f"G({name}−{centre:.4g})"
 
     def expressions(self, u: Expression) -> list[Expression]:
         distances = ((u - centre) / self.width for centre in self.centres.tolist())
@@ -54,7 +63,8 @@ class Rbf(ProductBasis):
         ge=1e-6,
         le=1e3,
         title="width",
-        description="A bump's standard deviation, as a share of the domain. Empty: their spacing.",
+        description="Each bump's standard deviation, as a share of the domain. "
+        "By default it is the distance between bumps.",
     )
 
     def term_count(self, dimension: int) -> int:
@@ -62,11 +72,12 @@ class Rbf(ProductBasis):
 
     def factors(self, interval: Interval, dimension: int) -> Gaussians:
         centres = np.linspace(0, 1, self.order) if self.order > 1 else np.array([0.5])
-        return Gaussians(centres, self._width)
+        return Gaussians(centres=centres, width=self._width)
 
     def terms(self, dimension: int) -> Terms:
-        bumps = degree_terms(self.order - 1, dimension, True).index + 1
-        return Terms(np.vstack([np.zeros(dimension, dtype=int), bumps]))
+        constant = np.zeros(dimension, dtype=int)
+        bumps = degree_terms(self.order - 1, dimension, tensor=True).index + 1
+        return Terms(index=np.vstack([constant, bumps]))
 
     def scaling(self, domain: Domain) -> str:
         bump = f"G(d) = exp(−(d/{self._width:.6g})²/2)"
@@ -74,4 +85,8 @@ class Rbf(ProductBasis):
 
     @property
     def _width(self) -> float:
-        return self.width or (1 / (self.order - 1) if self.order > 1 else 0.5)
+        if self.width is not None:
+            return self.width
+        if self.order == 1:
+            return 0.5
+        return 1 / (self.order - 1)

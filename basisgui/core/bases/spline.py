@@ -15,9 +15,14 @@ from basisgui.core.data.domain import Interval
 from basisgui.core.formula.expression import Expression, apply, lift
 from basisgui.core.text import subscript
 
+# Truncated powers are used only while they magnify round-off by no more than this.
+_MAX_CANCELLATION = 200
+
 
 @dataclass
 class BSplines(Piecewise):
+    """The B-splines of one degree on so many equal intervals of [0, 1]."""
+
     intervals: int
     degree: int
 
@@ -25,21 +30,25 @@ class BSplines(Piecewise):
         self.count = self.intervals + self.degree
 
     def nearby_values(self, u: Array) -> tuple[Indices, Array]:
+        # Find each point's piece, and the powers of its position within that piece.
         position = u * self.intervals
         piece = np.nan_to_num(position).clip(0, self.intervals - 1).astype(np.intp)
-        first, last = int(piece.min()), int(piece.max())
         powers = Powers(self.degree + 1, centered=False).values(position - piece)
-        table, nearby = (
-            _pieces(self.intervals, self.degree),
-            np.arange(first, last + self.degree + 1),
-        )
+
+        first = int(piece.min())
+        last = int(piece.max())
+        nearby = np.arange(first, last + self.degree + 1)
+        table = _cox_de_boor(self.intervals, self.degree)
         if first == last:
             return nearby, table[:, :, first] @ powers
-        rows = np.zeros((len(nearby), len(u)))
-        entries = (piece - first) * len(u) + np.arange(len(u))
-        for offset, coefficients in enumerate(table):
-            value = np.einsum("kn,kn->n", coefficients.take(piece, axis=1), powers)
-            rows.ravel()[offset * len(u) :][entries] = value
+
+        # On piece i, only B-splines i to i + degree are nonzero. Flat indices are the quickest.
+        n = len(u)
+        rows = np.zeros((len(nearby), n))
+        entries = (piece - first) * n + np.arange(n)
+        for j, coefficients in enumerate(table):
+            values = np.einsum("kn,kn->n", coefficients.take(piece, axis=1), powers)
+            rows.ravel()[j * n :][entries] = values
         return nearby, rows
 
     def label(self, index: int, name: str) -> str:
@@ -49,46 +58,57 @@ class BSplines(Piecewise):
         return by_pieces(self.intervals * u, self._coefficients(weights))
 
     def compact(self, u: Expression) -> tuple[Array, list[Expression]] | None:
-        """The middle piece's polynomial, and a truncated power for each knot on either side.
+        """Return the middle piece's powers and a truncated power per knot, with their weights.
 
         They cancel as the degree-th power of the distance, so this is for a few pieces only.
         """
-        degree, middle = self.degree, self.intervals // 2
-        if not degree or (self.intervals - middle) ** degree > 200:
+        degree = self.degree
+        middle = self.intervals // 2
+        if degree == 0 or (self.intervals - middle) ** degree > _MAX_CANCELLATION:
             return None
+
+        # A truncated power's weight is the jump in the leading coefficient at its knot.
         pieces = np.array([self._coefficients(weights) for weights in np.eye(self.count)])
-        jumps, position = np.diff(pieces[:, :, -1], axis=1), self.intervals * u - middle
+        jumps = np.diff(pieces[:, :, -1], axis=1)
         jumps[:, :middle] *= (-1) ** (degree + 1)
-        functions = [position**k for k in range(degree + 1)]
+
+        # Each one starts at its knot, and grows away from the middle piece.
+        from_middle = self.intervals * u - middle
+        functions = [from_middle**k for k in range(degree + 1)]
         for knot in range(1, self.intervals):
-            beyond = self.intervals * u - knot if knot > middle else lift(knot) - self.intervals * u
-            functions.append(apply("max", beyond, 0) ** degree)
+            position = self.intervals * u
+            distance = position - knot if knot > middle else lift(knot) - position
+            functions.append(apply("max", distance, 0) ** degree)
         return np.hstack([pieces[:, middle], jumps]), functions
 
     def _coefficients(self, weights: Array) -> Array:
-        """Per piece, those of the powers of the position within it."""
+        """Return the spline's polynomial on each piece i, as a row of powers of (position − i)."""
         active = np.lib.stride_tricks.sliding_window_view(weights, self.degree + 1)
-        return np.einsum("io,oki->ik", active, _pieces(self.intervals, self.degree))
+        return np.einsum("ij,jki->ik", active, _cox_de_boor(self.intervals, self.degree))
 
 
 @lru_cache(maxsize=256)
-def _pieces(intervals: int, degree: int) -> Array:
-    """[o, k, i]: on piece i, the coefficient of (position − i)ᵏ in B-spline i + o (Cox–de Boor)."""
+def _cox_de_boor(intervals: int, degree: int) -> Array:
+    """Return c, where c[j, k, i] multiplies (position − i)ᵏ in B-spline i + j on piece i."""
     piece = np.arange(intervals)
 
     def knot(offset: int) -> Array:
+        """Return, for each piece, where the knot so many places on lies from its start."""
         return np.clip(piece + offset, 0, intervals) - piece.astype(float)
 
     splines = np.zeros((degree + 1, degree + 1, intervals))
     splines[0, 0] = 1
-    for level in range(1, degree + 1):
-        lower, splines = splines, np.zeros_like(splines)
-        for o in range(level):
-            left, right = knot(o + 1 - level), knot(o + 1)
-            share = lower[o] / (right - left)
-            raised = np.roll(share, 1, axis=0)
-            splines[o] += right * share - raised
-            splines[o + 1] += raised - left * share
+    for d in range(1, degree + 1):
+        lower = splines
+        splines = np.zeros_like(lower)
+        # Each B-spline of degree d − 1 goes into two of degree d, as (right − t) and (t − left).
+        for j in range(d):
+            left = knot(j + 1 - d)
+            right = knot(j + 1)
+            share = lower[j] / (right - left)
+            t_share = np.roll(share, 1, axis=0)
+            splines[j] += right * share - t_share
+            splines[j + 1] += t_share - left * share
     return splines
 
 
@@ -108,8 +128,8 @@ class Spline(ProductBasis):
         return (self.order + self.degree) ** dimension
 
     def factors(self, interval: Interval, dimension: int) -> BSplines:
-        return BSplines(self.order, self.degree)
+        return BSplines(intervals=self.order, degree=self.degree)
 
     def terms(self, dimension: int) -> Terms:
-        index = degree_terms(self.order + self.degree - 1, dimension, True).index
-        return Terms(index, unity=len(index))
+        index = degree_terms(self.order + self.degree - 1, dimension, tensor=True).index
+        return Terms(index=index, constant_count=len(index))

@@ -13,9 +13,11 @@ from basisgui.core.arrays import Array, Indices
 
 
 class Summands(NamedTuple):
-    """A further product, to be added with a sign, for each of some terms."""
+    """One more product of factors for each of some terms, to be added to it with a sign."""
 
+    # The terms that the products are added to.
     owners: Indices
+    # For each product, the index of its factor of each input.
     factors: Indices
     signs: Array
 
@@ -29,7 +31,7 @@ class Terms:
     levels: Indices | None = None
     further: tuple[Summands, ...] = ()
     # The first so many terms add up to 1.
-    unity: int = 1
+    constant_count: int = 1
 
     @property
     def count(self) -> int:
@@ -38,60 +40,80 @@ class Terms:
     @cached_property
     def constant(self) -> Array:
         """The weights that give the constant 1."""
-        return (np.arange(self.count) < self.unity).astype(float)
+        return (np.arange(self.count) < self.constant_count).astype(float)
 
     @cached_property
     def are_the_factors(self) -> bool:
+        """Whether there is one input, and the terms are its factors in their own order."""
         return np.array_equal(self.index, np.arange(self.count)[:, None])
 
     @cached_property
     def are_closed(self) -> bool:
-        """Whether lowering any factor of a term gives an earlier term."""
-        seen: set[tuple[int, ...]] = set()
-        for row in map(tuple, self.index.tolist()):
-            lowered = ((*row[:a], i - 1, *row[a + 1 :]) for a, i in enumerate(row) if i)
-            if not seen.issuperset(lowered):
-                return False
-            seen.add(row)
-        return not self.further
+        """Whether each term is one product, and lowering any factor gives an earlier term."""
+        if self.further:
+            return False
+        earlier: set[tuple[int, ...]] = set()
+        for row in self.index.tolist():
+            for axis, i in enumerate(row):
+                if i > 0 and (*row[:axis], i - 1, *row[axis + 1 :]) not in earlier:
+                    return False
+            earlier.add(tuple(row))
+        return True
 
     @cached_property
     def padded(self) -> tuple[Indices, Array]:
-        """Every summand's factors, (m, summands, k), and its sign, which is 0 for padding."""
+        """The factors of every summand, of shape (m, summands, inputs), and the summands' signs.
+
+        A term with fewer summands is padded with some of sign 0.
+        """
         index = np.repeat(self.index[:, None], len(self.further) + 1, axis=1)
         signs = np.zeros(index.shape[:2])
         signs[:, 0] = 1
-        for layer, part in enumerate(self.further, start=1):
-            index[part.owners, layer], signs[part.owners, layer] = part.factors, part.signs
+        for layer, summands in enumerate(self.further, start=1):
+            index[summands.owners, layer] = summands.factors
+            signs[summands.owners, layer] = summands.signs
         return index, signs
 
-    def reordered(self, order: Indices) -> "Terms":
-        """The terms in another order, which must leave those that add up to 1 in place."""
-        places = np.argsort(order)
-        further = tuple(part._replace(owners=places[part.owners]) for part in self.further)
-        return Terms(self.index[order], None, further, self.unity)
+    def reordered(self, permutation: Indices) -> "Terms":
+        """Return the terms in another order, which must leave those that add up to 1 in place."""
+        new_places = np.argsort(permutation)
+        further = [part._replace(owners=new_places[part.owners]) for part in self.further]
+        return Terms(
+            index=self.index[permutation],
+            further=tuple(further),
+            constant_count=self.constant_count,
+        )
 
 
 def count_degrees(order: int, dimension: int, tensor: bool) -> int:
-    return (order + 1) ** dimension if tensor else math.comb(order + dimension, dimension)
+    """Return how many terms `degree_terms` gives, without making them."""
+    if tensor:
+        return (order + 1) ** dimension
+    return math.comb(order + dimension, dimension)
 
 
 @lru_cache(maxsize=256)
 def degree_terms(order: int, dimension: int, tensor: bool) -> Terms:
-    """All of {0…order}ᵏ with the last index fastest, or sums up to `order` by rising degree."""
+    """Return the terms of total degree up to `order`, by rising degree.
+
+    With `tensor`, return those of up to that degree in each input, the last input varying fastest.
+    """
     if tensor:
         index = np.array(list(itertools.product(range(order + 1), repeat=dimension)))
-        return Terms(index, index.max(axis=1))
-    index = np.array([row for degree in range(order + 1) for row in _sums(degree, dimension)])
-    return Terms(index, index.sum(axis=1))
+        return Terms(index=index, levels=index.max(axis=1))
+    rows = [row for degree in range(order + 1) for row in _of_total_degree(degree, dimension)]
+    index = np.array(rows)
+    return Terms(index=index, levels=index.sum(axis=1))
 
 
-def _sums(degree: int, dimension: int) -> Iterator[list[int]]:
-    """Index vectors that add up to `degree`, the first index falling first."""
-    if dimension <= 2:
-        yield from (
-            [degree - last, last][:dimension] for last in range(degree * (dimension - 1) + 1)
-        )
-        return
-    for inputs in itertools.combinations_with_replacement(range(dimension), degree):
-        yield np.bincount(np.array(inputs, dtype=int), minlength=dimension).tolist()
+def _of_total_degree(degree: int, dimension: int) -> Iterator[list[int]]:
+    """Yield the lists of `dimension` degrees that add up to `degree`, the first degree falling."""
+    if dimension == 1:
+        yield [degree]
+    elif dimension == 2:
+        for last in range(degree + 1):
+            yield [degree - last, last]
+    else:
+        # Choose an input for each unit of the degree, and count how often each is chosen.
+        for inputs in itertools.combinations_with_replacement(range(dimension), degree):
+            yield np.bincount(np.array(inputs, dtype=int), minlength=dimension).tolist()

@@ -9,7 +9,7 @@ from basisgui.core.arrays import Array, Indices
 from basisgui.core.bases.basis import ProductBasis
 from basisgui.core.bases.piecewise import Piecewise, by_pieces
 from basisgui.core.bases.terms import Terms, degree_terms
-from basisgui.core.data.domain import Interval
+from basisgui.core.data.domain import UNIT, Interval
 from basisgui.core.formula.expression import Expression, total
 
 # A sample on an edge belongs to the upper tile, whichever way scaling it has rounded.
@@ -24,29 +24,33 @@ class Indicators(Piecewise):
     tilings: int
 
     def __post_init__(self) -> None:
-        sizes = [self.tiles] + [self.tiles + 1] * (self.tilings - 1)
-        self.count = sum(sizes)
-        ends = np.cumsum(sizes).tolist()
-        self.spans = [range(end - size, end) for end, size in zip(ends, sizes, strict=True)]
+        # The indices of each tiling's factors.
+        self.spans = [range(self.tiles)]
+        for _ in range(self.tilings - 1):
+            start = self.spans[-1].stop
+            self.spans.append(range(start, start + self.tiles + 1))
+        self.count = self.spans[-1].stop
 
     def nearby_values(self, u: Array) -> tuple[Indices, Array]:
-        position, nearby, values = self.tiles * u, [], []
+        position = self.tiles * u
+        nearby = []
+        values = []
         for tiling, span in enumerate(self.spans):
-            tile = (
-                np.nan_to_num(position + self._shift(tiling))
-                .clip(0, len(span) - 1)
-                .astype(np.int16)
-            )
-            tiles = np.arange(tile.min(), tile.max() + 1, dtype=np.int16)
-            nearby.append(span.start + tiles.astype(np.intp))
-            values.append(tile == tiles[:, None])
+            # Find each point's tile. Short integers are the quickest to compare.
+            shifted = np.nan_to_num(position + self._shift(tiling))
+            tile = shifted.clip(0, len(span) - 1).astype(np.int16)
+            reached = np.arange(tile.min(), tile.max() + 1, dtype=np.int16)
+            nearby.append(span.start + reached.astype(np.intp))
+            values.append(tile == reached[:, None])
         return np.concatenate(nearby), np.concatenate(values, dtype=float)
 
     def label(self, index: int, name: str) -> str:
-        tiling, span = next(pair for pair in enumerate(self.spans) if index in pair[1])
+        tiling = next(i for i, span in enumerate(self.spans) if index in span)
+        span = self.spans[tiling]
         low = (index - span.start - tiling / self.tilings) / self.tiles
-        upper = "≤ 1" if index == span[-1] else f"< {low + 1 / self.tiles:.4g}"
-        return f"[{max(low, 0):.4g} ≤ {name} {upper}]"
+        if index == span[-1]:
+            return f"[{max(low, 0):.4g} ≤ {name} ≤ 1]"
+        return f"[{max(low, 0):.4g} ≤ {name} < {low + 1 / self.tiles:.4g}]"
 
     def series(self, weights: Array, u: Expression) -> Expression:
         return total(
@@ -78,9 +82,10 @@ class Tiles(ProductBasis):
         return self.order**dimension + (self.tilings - 1) * (self.order + 1) ** dimension
 
     def factors(self, interval: Interval, dimension: int) -> Indicators:
-        return Indicators(self.order, self.tilings)
+        return Indicators(tiles=self.order, tilings=self.tilings)
 
     def terms(self, dimension: int) -> Terms:
-        spans = Indicators(self.order, self.tilings).spans
-        grids = [degree_terms(len(span) - 1, dimension, True).index + span.start for span in spans]
-        return Terms(np.vstack(grids), unity=len(grids[0]))
+        grids = []
+        for span in self.factors(UNIT, dimension).spans:
+            grids.append(span.start + degree_terms(len(span) - 1, dimension, tensor=True).index)
+        return Terms(index=np.vstack(grids), constant_count=len(grids[0]))
