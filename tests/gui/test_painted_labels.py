@@ -11,7 +11,7 @@ from tests.gui.user import LEFT
 
 PARABOLA = {"formula": "(x - 3)^2 + 10", "source": {"x": {"low": 2, "high": 8}, "points": 7}}
 # Each axis has numbers of its own size, so that a label tells which axis it belongs to.
-BOX = {"x": {"low": 1, "high": 5}, "y": {"low": -40, "high": -10}, "points": 12}
+BOX = {"x": {"low": 1, "high": 5}, "y": {"low": -40, "high": -10}, "points": 100}
 GRID = {"rows": 4, "columns": 6, "forbidden": [(1, 1), (2, 4)], "target": (2, 3)}
 
 

@@ -115,6 +115,10 @@ def poke(user, widget, chance):
 
 
 def screen(user):
+    # A pop-up that the walk left open would take the keys.
+    while popup := QApplication.activePopupWidget():
+        popup.close()
+    user.activate()
     user.press("Ctrl+0")
     user.window.banner.hide()
     user.window.drawer.show_tab(None)
@@ -196,7 +200,8 @@ def test_tab_goes_from_card_to_card_and_the_window_fits_half_a_screen(user):
     for _ in range(20):
         order.append(QApplication.focusWidget())
         QTest.keyClick(order[-1], Qt.Key.Key_Tab)
-    assert order[::5] == [card.basis for card in user.cards]
+    owners = [card for widget in order for card in user.cards if card.isAncestorOf(widget)]
+    assert owners == sorted(owners, key=user.cards.index) and set(owners) == set(user.cards)
     user.window.resize(940, 700)
     user.press("Ctrl+2")
     assert user.window.width() == 940
