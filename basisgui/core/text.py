@@ -1,5 +1,7 @@
 """Numbers and counts as people read them."""
 
+import re
+
 _SUPERSCRIPTS = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
@@ -26,6 +28,27 @@ def score_text(score: float | None) -> str:
     if score is None:
         return "undefined"
     return f"{score:.6f}" if score == 0 or 1e-4 <= abs(score) <= 1e6 else f"{score:.3e}"
+
+
+def four_digits(score: float | None) -> str:
+    """A score as the window shows it."""
+    if score is None:
+        return "undefined"
+    if 1000 <= abs(score) < 1e5:
+        return f"{score:,.0f}"
+    if score and not 1e-4 <= abs(score) < 1000:
+        return f"{score:.3e}"
+    return f"{score:#.4g}".removesuffix(".") if score else "0"
+
+
+def mse_text(mse: float | None) -> str:
+    """Six decimals, as in the classic figure, where those neither hide nor swamp the digits."""
+    return f"{mse:.6f}" if mse is not None and 1e-4 <= mse < 10 else four_digits(mse)
+
+
+def without_unit(name: str) -> str:
+    """A column's heading without a unit in brackets at its end."""
+    return re.sub(r"(?<=\S)\s*[(\[][^()\[\]]*[)\]]$", "", name)
 
 
 def printable(text: str) -> str:

@@ -37,7 +37,7 @@ def test_the_order_penalty_example_and_its_lambda(start):
     assert user.orders == [6, 4, 3, 3]
     assert "by MSE + 5·order" in user.cards[1].details.text()
     user.type("order penalty λ", "500", user.cards[0])
-    assert (user.orders[0], user.scores[0]) == (1, "641.997245")
+    assert (user.orders[0], user.scores[0]) == (1, "642.0")
 
 
 def test_an_order_becomes_automatic_and_back(start):

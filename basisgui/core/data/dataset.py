@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from basisgui.core.arrays import Array, Coordinates, Mask
+from basisgui.core.arrays import Array, Coordinates, Indices, Mask
 from basisgui.core.data.domain import Domain
 from basisgui.core.data.from_arrays import finite_samples
 from basisgui.core.data.hull import Hull
@@ -71,6 +71,14 @@ class Dataset:
     def _hull(self) -> Hull | None:
         fills_domain = self.dimension == 1 or isinstance(self.fitted, Grid)
         return None if fills_domain or self.observations.truth else Hull.of(self.fitted)
+
+    def observed_positions(self, fitted: Indices | None) -> Indices:
+        """For positions among the fitted samples, those among the observed ones, flattened."""
+        if fitted is None:
+            return np.empty(0, dtype=np.intp)
+        if self.fitted is self.observations.samples:
+            return fitted
+        return np.flatnonzero(self.used)[fitted]
 
     def without_excluded(self, values: Array) -> Array:
         """From an array shaped like the observed values, the entries of those not excluded."""

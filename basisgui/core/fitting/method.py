@@ -23,7 +23,7 @@ from basisgui.core.formula.reading import read_number
 from basisgui.core.frozen import Choices, Frozen
 from basisgui.core.models.transformed import Scales
 from basisgui.core.models.transforms.catalogue import TRANSFORMS
-from basisgui.core.text import counted
+from basisgui.core.text import counted, without_unit
 
 TransformName = Annotated[str, Choices("scale", lambda: {name: name for name in TRANSFORMS})]
 LossName = Annotated[
@@ -127,7 +127,8 @@ class Method(Frozen):
     def option_words(self, input_names: Sequence[str], output_name: str) -> list[str]:
         """A few words, such as "log y", for each option but ridge that is not at its default."""
         scales = self.input * len(input_names) if len(self.input) == 1 else self.input
-        variables = [*zip(scales, input_names, strict=False), (self.output, output_name)]
+        variables = [*zip(scales, map(without_unit, input_names), strict=False)]
+        variables.append((self.output, without_unit(output_name)))
         words = self.family.option_words()
         words += [TRANSFORMS[scale].title.format(x) for scale, x in variables if scale != "linear"]
         if self.loss != "squares":

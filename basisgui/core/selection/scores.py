@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from basisgui.core.data.dataset import Dataset
 from basisgui.core.selection.scored_fit import ScoredFit
-from basisgui.core.text import score_text
+from basisgui.core.text import four_digits, mse_text, score_text
 
 
 class Score(NamedTuple):
@@ -15,6 +15,12 @@ class Score(NamedTuple):
     of: Callable[[ScoredFit], float | None]
     applies: Callable[[ScoredFit], bool] = lambda _: True
     text: Callable[[float | None], str] = score_text
+
+    def on_screen(self, value: float | None) -> str:
+        """With fewer digits than the command line prints."""
+        if self.text is not score_text:
+            return self.text(value)
+        return mse_text(value) if self.key == "mse" else four_digits(value)
 
     @property
     def words(self) -> str:
@@ -44,7 +50,12 @@ SCORES = [
         lambda o: o.fit.ridge > 0,
         _formatted(".3g"),
     ),
-    Score("mse", "MSE", "Mean squared error at the fitted samples.", lambda o: o.fit.mse),
+    Score(
+        "mse",
+        "MSE",
+        "Mean squared error at the fitted samples.",
+        lambda o: o.fit.mse,
+    ),
     Score("rmse", "RMSE", "The root of the MSE, in the values' units.", lambda o: o.fit.rmse),
     Score("max_error", "Max error", "The largest error at a sample.", lambda o: o.fit.max_error),
     Score("r2", "R²", "The share of the variance that the fit explains.", lambda o: o.fit.r2),

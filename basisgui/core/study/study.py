@@ -33,6 +33,8 @@ class View(Frozen):
     errors: bool = False
     overlay: bool = False
     bands: bool = False
+    # Whether errors are shown as a share of the value; None for where the values span decades.
+    percent: bool | None = None
     curves: tuple[Curve, ...] = ("training", "loo")
     against: Literal["terms", "order"] = "terms"
     estimate: ValueEstimate = "learned"

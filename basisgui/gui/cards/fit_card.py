@@ -135,7 +135,7 @@ def _input_scales(option: Option, dimension: int) -> list[Option]:
 
     def of_input(axis: int) -> Option:
         return option._replace(
-            title=option.title if dimension == 1 else f"{'xy'[axis]} scale",
+            title=option.title if dimension == 1 else f"input {axis + 1} scale",
             value=names[axis],
             new_control=lambda: Choice(choices),
             stored=lambda name: (*names[:axis], name, *names[axis + 1 :]),

@@ -104,6 +104,7 @@ class ModelCard(ScoreCard, Generic[AnyCard]):
         family = card.family
         self._swatch.setPixmap(swatch(theme.colour(card.colour)).pixmap(16, 16))
         self.basis.present(family.name)
+        self.options.heading.setText(f"Card {self._position + 1}: {family.title}")
         set_tip(self._order_row, family.order_meaning)
         self._order_row.setVisible(family.lowest_order is not None)
         self.typed.setVisible(_TYPED_TEXT in family.option_names())

@@ -45,7 +45,7 @@ class Option(NamedTuple):
 
 
 class OptionsPopup(QFrame):
-    """It opens beside its card, so that the card's plots can be watched as they change."""
+    """It opens beside its card's plots, so that they can be watched as they change."""
 
     def __init__(self, card: QWidget, setter: Setter) -> None:
         super().__init__(card, Qt.WindowType.Popup)
@@ -58,7 +58,8 @@ class OptionsPopup(QFrame):
         self._rows = QFormLayout()
         self._rows.setSpacing(6)
         self._problem = label(tone="error", name="problem", small=True, wrap=True)
-        layout = column(self._rows, self._problem, margins=(12, 10, 12, 10))
+        self.heading = label(name="heading")
+        layout = column(self.heading, self._rows, self._problem, margins=(12, 10, 12, 10))
         layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
         self.setLayout(layout)
 
@@ -71,9 +72,9 @@ class OptionsPopup(QFrame):
         self.complain("")
 
     def open(self) -> None:
-        """Shows it to the left of the card, or to the right where there is no room."""
+        """Shows it below the card and to its left, or to its right where there is no room."""
         self.adjustSize()
-        corner = self._card.mapToGlobal(QPoint(0, 0))
+        corner = self._card.mapToGlobal(QPoint(0, self._card.height() - _GAP))
         screen = self._card.screen().availableGeometry()
         left = corner.x() - self.width() - _GAP
         if left < screen.left():

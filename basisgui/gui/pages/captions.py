@@ -9,7 +9,7 @@ from basisgui.core.selection.point_estimate import estimate_at
 from basisgui.core.selection.scored_fit import Failure, Result, ScoredFit
 from basisgui.core.selection.scores import Score, score_named, selection_score_of
 from basisgui.core.study.card import FitCard
-from basisgui.core.text import counted, score_text
+from basisgui.core.text import counted, four_digits
 from basisgui.gui.pages.scales import coordinate_text
 from basisgui.gui.pages.scene import UNDEFINED, Caption, ShownScore
 
@@ -49,7 +49,7 @@ def card_caption(
     fit, dataset = result.fit, result.dataset
     details = []
     if dataset.held_out is not None:
-        details.append(f"held-out {score_text(result.held_out_mse)}")
+        details.append(f"held-out {four_digits(result.held_out_mse)}")
     if fit.reduced_chi2 is not None:
         details.append(f"reduced χ² {fit.reduced_chi2:.4g}")
 
@@ -74,7 +74,7 @@ def _scores(scored: ScoredFit) -> tuple[ShownScore, ...]:
     deciding = selection_score_of(scored.dataset)
 
     def shown(score: Score) -> ShownScore:
-        text = score.text(score.of(scored))
+        text = score.on_screen(score.of(scored))
         return ShownScore(score.words, text, score.meaning, decides=score is deciding)
 
     return shown(score_named("mse")), shown(deciding)

@@ -1,5 +1,6 @@
 """What the three pages about fits share: the fitted cards, and the cursor."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -8,7 +9,7 @@ import numpy as np
 
 from basisgui.core.data.dataset import Dataset
 from basisgui.core.data.samples import Grid, Samples
-from basisgui.core.selection.scored_fit import Result, ScoredFit, best_of
+from basisgui.core.selection.scored_fit import Failure, Result, ScoredFit, best_of
 from basisgui.core.selection.scores import selection_score_of
 from basisgui.core.selection.spans import earlier_twins
 from basisgui.core.study.card import FitCard
@@ -16,9 +17,9 @@ from basisgui.core.study.evaluator import Evaluation, Evaluator
 from basisgui.core.study.study import Study
 from basisgui.gui.pages.captions import card_caption, target_caption
 from basisgui.gui.pages.reports import FitReport
-from basisgui.gui.pages.scales import coordinate_text
+from basisgui.gui.pages.scales import coordinate_text, has_log_output
 from basisgui.gui.pages.scene import Scene
-from basisgui.gui.plots.pictures import PlotCell, PlotLayout, ReadoutItem
+from basisgui.gui.plots.pictures import Notice, PlotCell, PlotLayout, ReadoutItem
 
 _MAX_SEARCHED = 200_000
 
@@ -52,6 +53,27 @@ class Comparison:
         """Where the fits are read off; empty for nowhere."""
         at = self.study.view.at
         return at if len(at) == self.dataset.dimension else ()
+
+    @property
+    def in_percent(self) -> bool:
+        """Whether errors are shown as a share of the value: as asked, or as suits the fits."""
+        if self.study.view.percent is not None:
+            return self.study.view.percent
+        are_relative = all(card.method.relative for card in self.evaluation.cards)
+        return are_relative or self.evaluator.remember(has_log_output, self.dataset)
+
+    @property
+    def error_cap(self) -> float:
+        """The most that a scale of errors need show: any fit that errs by more is useless."""
+        if self.in_percent:
+            return 100.0
+        low, high = self.dataset.fitted.extremes
+        return 0.65 * (high - low) or math.inf
+
+    def failure_notices(self, rows: int) -> list[PlotCell]:
+        """In place of the plots of each card that has no fit."""
+        columns = [c for c, r in enumerate(self.results, start=1) if isinstance(r, Failure)]
+        return [PlotCell(Notice("No fit"), row=0, column=column, rows=rows) for column in columns]
 
     def scene(
         self,
@@ -91,17 +113,19 @@ class Comparison:
 
 
 def _probe(comparison: Comparison, position: tuple[float, ...]) -> list[ReadoutItem]:
-    seen = comparison.dataset.observations
+    observations = comparison.dataset.observations
     if len(position) != comparison.dataset.dimension:
         return []
-    if seen.truth is None:
-        position, target = _nearest_sample(seen.samples, position)
+    if observations.truth is None:
+        position, target = _nearest_sample(observations.samples, position)
     point = [np.array([x]) for x in position]
-    if seen.truth is not None:
-        target = float(seen.truth(point)[0])
+    if observations.truth is not None:
+        target = float(observations.truth(point)[0])
     probed = [
-        ReadoutItem(n, coordinate_text(seen, a, position[a], 3 if seen.truth else 8))
-        for a, n in enumerate(seen.input_names)
+        ReadoutItem(
+            n, coordinate_text(observations, a, position[a], 3 if observations.truth else 8)
+        )
+        for a, n in enumerate(observations.input_names)
     ]
     probed.append(ReadoutItem("target", _value_text(target)))
     with np.errstate(all="ignore"):

@@ -1,31 +1,44 @@
-"""The layers of plots of one input: samples, true curve, fits, bands and residuals."""
+"""The layers of plots of one input: samples, true curve, fits, bands, outliers and residuals."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from basisgui.core.arrays import Array, Mask
+from basisgui.core.arrays import Array, Indices, Mask
 from basisgui.core.data.dataset import Dataset
 from basisgui.core.selection.scored_fit import ScoredFit
-from basisgui.gui.pages.scales import Ends, ends_of, input_scale, padded
+from basisgui.gui.pages.scales import (
+    Ends,
+    ends_of,
+    in_percent,
+    input_scale,
+    near_enough,
+    output_scale,
+    pinned,
+    spaced,
+)
 from basisgui.gui.plots.pictures import Band, Beyond, Dots, Key, Layer, Line, Scale, Shape, Targets
 from basisgui.gui.theme import Ink
 
 _POINTS = 500
 # A density image of this many points looks the same as one of more.
 _MAX_DRAWN = 300_000
+OUTLIER_SIZE = 11
 
 
 @dataclass(frozen=True, eq=False)
 class CurveBackground:
     """What all plots of one dataset share."""
 
+    dataset: Dataset
     x: Scale
     y: Scale
     under: tuple[Layer, ...]
     samples: tuple[Layer, ...]
     keys: tuple[Key, ...]
+    # Where each sample is drawn: an excluded one that is out of view stands at the edge.
+    sample_x: Array
     targets: Targets | None
     # Whether fits are drawn past the ends of the domain.
     extends: bool
@@ -33,48 +46,144 @@ class CurveBackground:
 
 class Curve(NamedTuple):
     line: Line
-    # Of the fit inside the domain.
+    # Of the curve inside the domain.
     ends: Ends
 
 
+class Residuals(NamedTuple):
+    dots: tuple[Dots, ...]
+    targets: Targets | None
+
+
 def curve_background(
-    dataset: Dataset, at: tuple[float, ...] = (), readings: Ends | None = None
+    dataset: Dataset, at: tuple[float, ...] = (), read_values: Ends | None = None
 ) -> CurveBackground:
-    """`at` is a point to keep in view, where the fits take values between `readings`."""
-    seen = dataset.observations
-    (span,), (x,), values = dataset.domain, seen.samples.coordinates, seen.samples.values
-    reach = (min([span.low, *at]), max([span.high, *at]))
-    extends = seen.truth is None or reach != span
+    """`at` is a point to keep in view, where the fits take values between `read_values`."""
+    observations = dataset.observations
+    (span,), (x,) = dataset.domain, observations.samples.coordinates
+    values = observations.samples.values
+    x_ends = near_enough(span, ends_of(x), widths=0.5)
+    x_ends = (min([x_ends[0], *at]), max([x_ends[1], *at]))
+    extends = observations.truth is None or x_ends != span
     under: list[Layer] = [Beyond(*span)] if extends else []
     keys = [Key(label, "text", shape) for label, shape, _ in _kinds(dataset)]
+
     low, high = ends_of(dataset.without_excluded(values))
-    if seen.truth is not None:
+    if observations.truth is not None:
         fine = np.linspace(*span, 2 * _POINTS + 1)
-        truth = seen.truth([fine])
+        truth = observations.truth([fine])
         under.append(Line(fine, _broken_at_poles(truth, high - low), "muted", 1.3, "dashed"))
         keys.append(Key("true", "muted", "dashed"))
         if np.isfinite(truth).any():
             usual = np.nanpercentile(truth, [2, 98])
-            low, high = min(low, usual[0]), max(high, usual[1])
+            low, high = min(low, float(usual[0])), max(high, float(usual[1]))
     # Excluded samples and extrapolated values stay in view, unless they would flatten the rest.
-    for least, most in filter(None, [ends_of(values), readings]):
-        low, high = (
-            max(min(low, least), low - 5 * (high - low)),
-            min(max(high, most), high + 5 * (high - low)),
-        )
+    y_ends = near_enough((low, high), ends_of(values), widths=2)
+    if read_values is not None:
+        y_ends = near_enough(y_ends, read_values, widths=5)
+
+    across = input_scale(dataset, axis=0, ends=x_ends, margin=0.04)
+    up = output_scale(dataset, y_ends, margin=0.15)
+    sample_x = pinned(x, across, dataset.excluded)
+    sample_y = pinned(values, up, dataset.excluded)
     return CurveBackground(
-        input_scale(seen, 0, reach, 0.04),
-        padded(seen.output_name, (float(low), float(high)), 0.15),
-        tuple(under),
-        sample_dots(dataset, values, "text"),
-        tuple(keys),
-        Targets(x, values, np.arange(len(x))) if seen.truth is None else None,
-        extends,
+        dataset=dataset,
+        x=across,
+        y=up,
+        under=tuple(under),
+        samples=_sample_dots(dataset, sample_x, sample_y, "text"),
+        keys=tuple(keys),
+        sample_x=sample_x,
+        targets=_targets(dataset, sample_x, sample_y),
+        extends=extends,
     )
 
 
-def sample_dots(dataset: Dataset, y: Array, ink: Ink) -> tuple[Dots, ...]:
-    (x,), layers = dataset.observations.samples.coordinates, []
+def fit_curve(scored: ScoredFit, ink: Ink, across: Scale, extends: bool) -> Curve:
+    """If it `extends`, the curve goes on beyond the domain, to well past the edges of the plot."""
+    x = _fine_points(scored, across, extends)
+    (span,) = scored.fit.domain
+    with np.errstate(all="ignore"):
+        y = scored.fit.model.at([x])
+    return Curve(Line(x, y, ink), ends_of(y[(x >= span.low) & (x <= span.high)]))
+
+
+def bands(scored: ScoredFit, line: Line) -> tuple[Band, ...]:
+    """The prediction band and the confidence band around a fit's line, where they are valid."""
+    if scored.fit.no_interval_reason:
+        return ()
+    confidence, prediction = scored.fit.bands_at([line.x])
+    return (
+        Band(line.x, *prediction, ink=line.ink, opacity=0.1),
+        Band(line.x, *confidence, ink=line.ink, opacity=0.25),
+    )
+
+
+def outliers_of(scored: ScoredFit) -> Indices:
+    """The positions, among the observed samples, of those that a robust fit set aside."""
+    return scored.dataset.observed_positions(scored.fit.estimate.outliers)
+
+
+def outlier_rings(scored: ScoredFit, ink: Ink) -> tuple[Dots, ...]:
+    """A ring around each sample that a robust fit set aside."""
+    if not scored.fit.outliers:
+        return ()
+    samples = scored.dataset.observations.samples.rows(outliers_of(scored))
+    return (Dots(samples.coordinates[0], samples.values, ink, shape="halo", size=OUTLIER_SIZE),)
+
+
+def residual_ends(scored: ScoredFit, percent: bool) -> Ends:
+    """The least and greatest residual of the samples that are neither excluded nor outliers."""
+    residuals = _residuals(scored, percent)
+    residuals[outliers_of(scored)] = np.nan
+    return ends_of(scored.dataset.without_excluded(residuals))
+
+
+def residuals(
+    scored: ScoredFit, ink: Ink, background: CurveBackground, up: Scale, percent: bool
+) -> Residuals:
+    """Outliers and excluded samples that lie beyond the scale stand at its edge."""
+    dataset, x = scored.dataset, background.sample_x
+    set_aside = np.zeros(len(x), bool) if dataset.excluded is None else dataset.excluded.copy()
+    outliers = outliers_of(scored)
+    set_aside[outliers] = True
+    y = pinned(_residuals(scored, percent), up, set_aside)
+    dots = _sample_dots(dataset, x, y, ink)
+    if len(outliers):
+        rings = Dots(x[outliers], y[outliers], ink, shape="halo", size=OUTLIER_SIZE)
+        dots = (*dots, rings)
+    return Residuals(dots=dots, targets=_targets(dataset, x, y))
+
+
+def true_error(scored: ScoredFit, ink: Ink, across: Scale, percent: bool) -> Curve:
+    """The formula less the fit, over the domain."""
+    truth = scored.dataset.observations.truth
+    assert truth is not None
+    x = _fine_points(scored, across, extends=False)
+    with np.errstate(all="ignore"):
+        values = truth([x])
+        error: Array = values - scored.fit.model.at([x])
+    if percent:
+        error = in_percent(error, values)
+    return Curve(Line(x, error, ink, width=1.4), ends_of(error))
+
+
+def _residuals(scored: ScoredFit, percent: bool) -> Array:
+    residuals = scored.residuals()
+    if percent:
+        return in_percent(residuals, scored.dataset.observations.samples.values)
+    return residuals
+
+
+def _targets(dataset: Dataset, x: Array, y: Array) -> Targets | None:
+    """A table's samples can be clicked."""
+    if dataset.observations.truth is not None:
+        return None
+    return Targets(x, y, ids=np.arange(len(x)))
+
+
+def _sample_dots(dataset: Dataset, x: Array, y: Array, ink: Ink) -> tuple[Dots, ...]:
+    layers = []
     for _, shape, mask in reversed(_kinds(dataset)):
         shown = np.flatnonzero(mask)
         if len(shown) > _MAX_DRAWN:
@@ -83,45 +192,8 @@ def sample_dots(dataset: Dataset, y: Array, ink: Ink) -> tuple[Dots, ...]:
     return tuple(layers)
 
 
-def fit_curve(scored: ScoredFit, ink: Ink, view: Scale | None) -> Curve:
-    """With a `view`, the curve goes on beyond the domain, to well past the edges of that."""
-    x = _fine_points(scored, view)
-    (span,) = scored.fit.domain
-    with np.errstate(all="ignore"):
-        y = scored.fit.model.at([x])
-    return Curve(Line(x, y, ink), ends_of(y[(x >= span.low) & (x <= span.high)]))
-
-
-def bands(scored: ScoredFit, line: Line) -> tuple[Band, ...]:
-    if scored.fit.no_interval_reason:
-        return ()
-    confidence, prediction = scored.fit.bands_at([line.x])
-    return Band(line.x, *prediction, line.ink, 0.1), Band(line.x, *confidence, line.ink, 0.25)
-
-
-class Residuals(NamedTuple):
-    dots: tuple[Dots, ...]
-    ends: Ends
-    targets: Targets | None
-
-
-def residuals(scored: ScoredFit, ink: Ink) -> Residuals:
-    dataset, values = scored.dataset, scored.residuals()
-    (x,) = dataset.observations.samples.coordinates
-    targets = Targets(x, values, np.arange(len(x))) if dataset.observations.truth is None else None
-    counted = dataset.without_excluded(values)
-    return Residuals(sample_dots(dataset, values, ink), ends_of(counted), targets)
-
-
-def true_error(scored: ScoredFit, ink: Ink) -> Curve:
-    truth, x = scored.dataset.observations.truth, _fine_points(scored, None)
-    assert truth is not None
-    with np.errstate(all="ignore"):
-        error = truth([x]) - scored.fit.model.at([x])
-    return Curve(Line(x, error, ink, 1.4), ends_of(error))
-
-
 def _kinds(dataset: Dataset) -> list[tuple[str, Shape, Mask]]:
+    """The kinds of sample that there are: each with its name, its mark and its members."""
     alone = dataset.held_out is None and dataset.excluded is None
     kinds: list[tuple[str, Shape, Mask | None]] = [
         ("samples" if alone else "fitted", "dot", dataset.used),
@@ -131,7 +203,7 @@ def _kinds(dataset: Dataset) -> list[tuple[str, Shape, Mask]]:
     return [(label, shape, mask) for label, shape, mask in kinds if mask is not None]
 
 
-def _sampled_with_extremes(positions: np.ndarray, y: Array) -> np.ndarray:
+def _sampled_with_extremes(positions: Indices, y: Array) -> Indices:
     """An even share of the points, and the highest and lowest of each run, so outliers show."""
     run = 8 * -(-len(y) // _MAX_DRAWN)
     runs = y[: len(y) // run * run].reshape(-1, run)
@@ -140,16 +212,21 @@ def _sampled_with_extremes(positions: np.ndarray, y: Array) -> np.ndarray:
     return positions[np.concatenate([np.arange(0, len(y), run // 8), *extremes])]
 
 
-def _fine_points(scored: ScoredFit, view: Scale | None) -> Array:
+def _fine_points(scored: ScoredFit, across: Scale, extends: bool) -> Array:
+    """Inputs close enough together that straight lines between them look like the fit."""
     fit = scored.fit
     (span,) = fit.domain
-    parts: list[Array] = [np.linspace(*span, min(max(_POINTS, 8 * fit.terms), 4000))]
+    # As many as the samples, which may resolve many cycles of a few terms.
+    count = max(_POINTS, 8 * fit.terms, min(4 * fit.samples.count, 2000))
+    parts: list[Array] = [spaced(across, span, min(count, 4000))]
     if fit.samples.count <= 100:
         # However wildly it swings, the curve is then seen to pass through its samples.
         parts.append(fit.samples.coordinates[0])
-    if view is not None:
-        outward = (view.high - view.low) * np.linspace(0, 1.2, 120) ** 2
-        parts += [span.low - outward, span.high + outward]
+    if extends:
+        # Ever further apart, since they are seen only by zooming out.
+        outward = (across.high - across.low) * np.linspace(0, 1.2, 240) ** 2
+        low, high = across.position(np.array(span))
+        parts += [across.value(low - outward[1:]), across.value(high + outward[1:])]
     return np.unique(np.concatenate(parts))
 
 

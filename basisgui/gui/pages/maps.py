@@ -1,15 +1,26 @@
 """The surfaces and heatmaps of two inputs: of the target, of fits and of their errors."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from basisgui.core.arrays import Array, Coordinates
+from basisgui.core.arrays import Array, Coordinates, Indices, Mask
 from basisgui.core.data.dataset import Dataset
+from basisgui.core.data.domain import Interval
 from basisgui.core.data.samples import Grid, Samples
 from basisgui.core.selection.scored_fit import ScoredFit
-from basisgui.gui.pages.scales import Ends, ends_of, input_scale, padded
+from basisgui.gui.pages.curves import OUTLIER_SIZE, outliers_of
+from basisgui.gui.pages.scales import (
+    Ends,
+    ends_of,
+    in_percent,
+    input_scale,
+    output_scale,
+    pinned,
+    spaced,
+)
 from basisgui.gui.plots.colours import coloured
 from basisgui.gui.plots.layers import MAX_DOTS
 from basisgui.gui.plots.mesh import cloud, lit_mesh, thinned
@@ -30,6 +41,8 @@ _MAX_PIXELS = 600
 # More marks than this on a grid are a pattern that hides the map.
 _MAX_GRID_MARKS = 450
 _MAX_TARGETS = 1_000_000
+# Scattered samples always miss the very corners, and that share of the map is not marked.
+_LEAST_MARKED = 0.12
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +59,13 @@ class MapBackground:
     crosses: tuple[Dots, ...]
     points: Cloud | None
 
+    @cached_property
+    def beyond_samples(self) -> Mask | None:
+        """Which points of a fit's map are extrapolation; None if too few to be worth marking."""
+        mesh = np.meshgrid(*_fine_axes(self), indexing="ij")
+        outside = self.dataset.outside_hull([x.ravel() for x in mesh]).reshape(mesh[0].shape)
+        return outside if outside.mean() > _LEAST_MARKED else None
+
 
 class Pictures(NamedTuple):
     surface: Surface
@@ -54,47 +74,54 @@ class Pictures(NamedTuple):
 
 
 def background(dataset: Dataset) -> MapBackground:
-    seen, samples = dataset.observations, dataset.observations.samples
+    observations = dataset.observations
+    samples, is_table = observations.samples, observations.truth is None
+    is_grid = isinstance(samples, Grid)
     ends = ends_of(dataset.without_excluded(samples.values))
-    x, y = (input_scale(seen, axis, span) for axis, span in enumerate(dataset.domain))
-    box = (x, y, padded(seen.output_name, ends, 0.25))
-    if isinstance(samples, Grid) and seen.truth is None:
-        x, y = (input_scale(seen, i, _edges(a)) for i, a in enumerate(samples.coordinates))
-    elif seen.truth is None:
-        x, y = (input_scale(seen, axis, span, 0.03) for axis, span in enumerate(dataset.domain))
-    targets = None
-    if seen.truth is None and samples.count <= _MAX_TARGETS:
-        reach = np.inf if isinstance(samples, Grid) else 10.0
+    x, y = (input_scale(dataset, axis, span) for axis, span in enumerate(dataset.domain))
+    box = (x, y, output_scale(dataset, ends, margin=0.25))
+
+    # A map has room for the whole of a grid's outer cells, or of the outer dots.
+    if is_table and is_grid:
+        x, y = (
+            input_scale(dataset, axis, _edges(box[axis], samples.coordinates[axis]))
+            for axis in range(2)
+        )
+    elif is_table:
+        x, y = (input_scale(dataset, i, span, margin=0.03) for i, span in enumerate(dataset.domain))
+
+    targets, crosses = None, []
+    if is_table and samples.count <= _MAX_TARGETS:
+        excluded = None if dataset.excluded is None else dataset.excluded.ravel()
         across, along = samples.rows(slice(None)).coordinates
-        targets = Targets(across, along, np.arange(samples.count), reach)
-    marks, crosses = [], []
-    as_points = not isinstance(samples, Grid) or dataset.held_out is not None
-    if as_points and dataset.fitted.count <= (
-        _MAX_GRID_MARKS if isinstance(samples, Grid) else MAX_DOTS
-    ):
+        across, along = pinned(across, x, excluded), pinned(along, y, excluded)
+        targets = Targets(across, along, np.arange(samples.count), np.inf if is_grid else 10.0)
+        if excluded is not None:
+            crosses.append(Dots(across[excluded], along[excluded], shape="cross"))
+
+    marks = []
+    fills_grid = is_grid and dataset.held_out is None
+    if not fills_grid and dataset.fitted.count <= (_MAX_GRID_MARKS if is_grid else MAX_DOTS):
         across, along = dataset.fitted.rows(slice(None)).coordinates
         marks.append(Dots(across, along, shape="pin", size=2.6))
-    if dataset.excluded is not None:
-        across, along = samples.rows(np.flatnonzero(dataset.excluded)).coordinates
-        crosses.append(Dots(across, along, shape="cross"))
     shown = dataset.fitted.rows(thinned(dataset.fitted.count, MAX_DOTS))
     return MapBackground(
-        dataset,
-        box,
-        ColourBar(padded(seen.output_name, ends)),
-        Plot(x, y, (), targets=targets, inputs=2),
-        tuple(marks),
-        tuple(crosses),
-        None if isinstance(samples, Grid) else cloud(shown.coordinates, shown.values, box),
+        dataset=dataset,
+        box=box,
+        bar=ColourBar(output_scale(dataset, ends)),
+        map=Plot(x, y, (), targets=targets, inputs=2),
+        marks=tuple(marks),
+        crosses=tuple(crosses),
+        points=None if is_grid else cloud(shown.coordinates, shown.values, box),
     )
 
 
 def target_pictures(background: MapBackground) -> Pictures:
-    seen = background.dataset.observations
-    samples, ends = seen.samples, (background.bar.scale.low, background.bar.scale.high)
-    if not isinstance(samples, Grid) and seen.truth is not None:
-        axes = _fine_axes(background.dataset)
-        return _smooth(background, axes, seen.truth(np.ix_(*axes)))
+    observations = background.dataset.observations
+    samples, ends = observations.samples, (background.bar.scale.low, background.bar.scale.high)
+    if not isinstance(samples, Grid) and observations.truth is not None:
+        axes = _fine_axes(background)
+        return _smooth(background, axes, observations.truth(np.ix_(*axes)))
     if isinstance(samples, Grid):
         surface = Surface(
             background.box,
@@ -110,9 +137,13 @@ def target_pictures(background: MapBackground) -> Pictures:
 
 
 def fit_pictures(background: MapBackground, scored: ScoredFit) -> Pictures:
-    axes = _fine_axes(background.dataset)
+    """Where the samples do not reach, the map is faint and the surface is left out."""
+    axes = _fine_axes(background)
     with np.errstate(all="ignore"):
-        return _smooth(background, axes, scored.fit.model.on(axes))
+        values = scored.fit.model.on(axes)
+    pictures = _smooth(background, axes, values, background.beyond_samples)
+    layers = (*pictures.map.layers, *_outlier_rings(scored))
+    return pictures._replace(map=replace(pictures.map, layers=layers))
 
 
 class Errors(NamedTuple):
@@ -120,59 +151,84 @@ class Errors(NamedTuple):
 
     samples: Samples
     ends: Ends
+    rings: tuple[Dots, ...]
 
 
-def errors(scored: ScoredFit) -> Errors:
+def errors(background: MapBackground, scored: ScoredFit, percent: bool) -> Errors:
     dataset = scored.dataset
-    if (truth := dataset.observations.truth) is None:
-        samples = replace(dataset.observations.samples, values=scored.residuals())
-        return Errors(samples, _usual_ends(dataset.without_excluded(samples.values)))
-    axes = _fine_axes(dataset)
+    target = dataset.observations.samples
+    if (truth := dataset.observations.truth) is not None:
+        axes = _fine_axes(background)
+        target = Grid(axes, truth(np.ix_(*axes)))
     with np.errstate(all="ignore"):
-        values = truth(np.ix_(*axes)) - scored.fit.model.on(axes)
-    return Errors(Grid(axes, values), _usual_ends(values))
+        values = scored.fit.model.residuals(target)
+    if percent:
+        values = in_percent(values, target.values)
+    ends = _usual_ends(values if truth else dataset.without_excluded(values))
+    return Errors(replace(target, values=values), ends, rings=_outlier_rings(scored))
+
+
+def _outlier_rings(scored: ScoredFit) -> tuple[Dots, ...]:
+    if not scored.fit.outliers:
+        return ()
+    across, along = scored.dataset.observations.samples.rows(outliers_of(scored)).coordinates
+    return (Dots(across, along, ink="text", shape="halo", size=OUTLIER_SIZE),)
 
 
 def sample_map(background: MapBackground, samples: Samples, bar: ColourBar) -> Plot:
     # Coloured dots already show where the samples are.
     marks = background.marks if isinstance(samples, Grid) else ()
     return replace(
-        background.map, layers=(_sample_layer(samples, bar), *marks, *background.crosses)
+        background.map,
+        layers=(_sample_layer(background, samples, bar), *marks, *background.crosses),
     )
 
 
-def _sample_layer(samples: Samples, bar: ColourBar) -> Layer:
+def _sample_layer(background: MapBackground, samples: Samples, bar: ColourBar) -> Layer:
     """A grid as cells centred on its points; scattered samples as dots, or binned if many."""
     (x, y), values = samples.coordinates, samples.values
+    across, up, _ = background.box
     if isinstance(samples, Grid):
-        cells = values[np.ix_(_nearest_cells(x), _nearest_cells(y))]
-        return Image(coloured(cells, bar), _edges(x), _edges(y))
+        cells = values[np.ix_(_nearest_cells(across, x), _nearest_cells(up, y))]
+        return Image(coloured(cells, bar), _edges(across, x), _edges(up, y))
     if samples.count <= MAX_DOTS:
         return Dots(x, y, colours=coloured(values, bar))
+
     bins = int(np.clip(np.sqrt(samples.count / 4), 24, 200))
     sums, counts = np.zeros((2, bins * bins))
     for block in samples.blocks(1 << 18):
-        known = ~np.isnan(block.values)
         column, row = (
-            (span.unit(axis[known]) * (bins - 1e-6)).astype(np.intp)
-            for span, axis in zip(samples.span, block.coordinates, strict=True)
+            Interval(scale.low, scale.high).unit(scale.position(axis)) * (bins - 1e-6)
+            for scale, axis in zip((across, up), block.coordinates, strict=True)
         )
-        sums += np.bincount(column * bins + row, block.values[known], bins * bins)
-        counts += np.bincount(column * bins + row, None, bins * bins)
+        # Excluded samples may lie outside the map.
+        shown = ~np.isnan(block.values) & (np.minimum(column, row) > -1)
+        shown &= np.maximum(column, row) < bins
+        cell = column[shown].astype(np.intp) * bins + row[shown].astype(np.intp)
+        sums += np.bincount(cell, block.values[shown], bins * bins)
+        counts += np.bincount(cell, None, bins * bins)
     means = np.divide(sums, counts, out=np.full_like(sums, np.nan), where=counts > 0)
-    x_ends, y_ends = ((span.low, span.low + span.width) for span in samples.span)
+    x_ends, y_ends = ((span.low, span.low + span.width) for span in background.dataset.domain)
     return Image(coloured(means.reshape(bins, bins), bar), x_ends, y_ends)
 
 
-def _smooth(background: MapBackground, axes: Coordinates, values: Array) -> Pictures:
-    image = Image(coloured(values, background.bar), _edges(axes[0]), _edges(axes[1]), smooth=True)
-    surface = Surface(
-        background.box, lit_mesh(axes, values, background.box, background.bar), background.points
-    )
+def _smooth(
+    background: MapBackground, axes: Coordinates, values: Array, faint: Mask | None = None
+) -> Pictures:
+    """The pictures of a function's values on a fine grid."""
+    colours = coloured(values, background.bar)
+    if faint is not None:
+        colours[faint, 3] //= 4
+        values = np.where(faint, np.nan, values)
+    x, y, _ = background.box
+    image = Image(colours, _edges(x, axes[0]), _edges(y, axes[1]), smooth=True)
+    mesh = lit_mesh(axes, values, background.box, background.bar)
+    remark = "" if faint is None else "faint: extrapolation"
+    layers: tuple[Layer, ...] = (image, *background.marks, *background.crosses)
     return Pictures(
-        surface,
-        replace(background.map, layers=(image, *background.marks, *background.crosses)),
-        ends_of(values),
+        surface=Surface(background.box, mesh, background.points),
+        map=replace(background.map, layers=layers, title=remark),
+        ends=ends_of(values),
     )
 
 
@@ -183,19 +239,24 @@ def _usual_ends(values: Array) -> Ends:
     return 0, float(np.quantile(sizes, 0.995, method="higher")) if len(sizes) else 0
 
 
-def _fine_axes(dataset: Dataset) -> tuple[Array, ...]:
-    return tuple(np.linspace(span.low, span.low + span.width, _FINE) for span in dataset.domain)
+def _fine_axes(background: MapBackground) -> tuple[Array, ...]:
+    pairs = zip(background.box, background.dataset.domain, strict=False)
+    return tuple(spaced(scale, (span.low, span.low + span.width), _FINE) for scale, span in pairs)
 
 
-def _edges(axis: Array) -> Ends:
-    first, last = (axis[1] - axis[0], axis[-1] - axis[-2]) if len(axis) > 1 else (1, 1)
-    return float(axis[0] - first / 2), float(axis[-1] + last / 2)
+def _edges(scale: Scale, axis: Array) -> Ends:
+    """The outer edges of the cells that are centred on the points of an axis."""
+    positions = scale.position(axis)
+    steps = np.diff(positions) if len(axis) > 1 else np.ones(1)
+    low, high = scale.value(np.array([positions[0] - steps[0] / 2, positions[-1] + steps[-1] / 2]))
+    return float(low), float(high)
 
 
-def _nearest_cells(axis: Array) -> np.ndarray:
+def _nearest_cells(scale: Scale, axis: Array) -> Indices:
     """For each pixel along an image, the grid line that is nearest to it."""
-    if len(axis) <= _MAX_PIXELS and np.allclose(np.diff(axis), np.diff(axis[:2]), 1e-3, 0):
+    positions = scale.position(axis)
+    steps = np.diff(positions)
+    if len(axis) <= _MAX_PIXELS and np.allclose(steps, steps[:1], rtol=1e-3, atol=0):
         return np.arange(len(axis))
-    low, high = _edges(axis)
-    centres = low + (high - low) * (np.arange(_MAX_PIXELS) + 0.5) / _MAX_PIXELS
-    return np.searchsorted((axis[1:] + axis[:-1]) / 2, centres)
+    centres = Interval(*scale.position(np.array(_edges(scale, axis)))).midpoints(_MAX_PIXELS)
+    return np.searchsorted((positions[1:] + positions[:-1]) / 2, centres)

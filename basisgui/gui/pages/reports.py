@@ -107,7 +107,7 @@ class FitReport(Report[ScoredFit]):
         scores = scores_for([scored for _, scored in self.models])
         columns = [
             Column("Basis", numeric=False),
-            *(Column(s.title, s.meaning, s.text) for s in scores),
+            *(Column(s.title, s.meaning, s.on_screen) for s in scores),
         ]
         rows = [[self._name(o, o.fit.name), *(s.of(o) for s in scores)] for _, o in self.models]
         return TableContent(columns, rows, [card.colour for card, _ in self.models])

@@ -2,15 +2,22 @@
 
 import math
 from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 
-from basisgui.core.arrays import Array
+from basisgui.core.arrays import Array, Mask
+from basisgui.core.data.dataset import Dataset
 from basisgui.core.data.dates import date_text
 from basisgui.core.data.observations import Observations
 from basisgui.gui.plots.pictures import Scale
 
 Ends = tuple[float, float]
+
+# An axis turns logarithmic where its values span this ratio, and half lie in this share of it.
+_LOG_RATIO, _CROWDED = 50, 0.16
+# How far inside the edge, as a share of the axis, a sample that is out of view is drawn.
+_PIN_INSET = 0.025
 
 
 def ends_of(values: Array) -> Ends:
@@ -34,9 +41,54 @@ def padded(label: str, ends: Ends, share: float = 0.0) -> Scale:
     return Scale(label, low - share * (high - low), high + share * (high - low))
 
 
-def input_scale(seen: Observations, axis: int, ends: Ends, share: float = 0.0) -> Scale:
-    scale = padded(seen.input_names[axis], ends, share)
-    return Scale(scale.label, scale.low, scale.high, "date" if seen.dates[axis] else "linear")
+def input_scale(dataset: Dataset, axis: int, ends: Ends, margin: float = 0.0) -> Scale:
+    """The axis of an input, with a share of its range added at each end."""
+    variable = dataset.inputs[axis]
+    if variable.is_date:
+        return replace(padded(variable.name, ends, margin), kind="date")
+    is_log = _is_table(dataset) and _spans_decades(dataset.fitted.coordinates[axis])
+    return _value_scale(variable.name, ends, margin, is_log, least=variable.range.low)
+
+
+def output_scale(dataset: Dataset, ends: Ends, margin: float = 0.0) -> Scale:
+    """The axis of the output, with a share of its range added at each end."""
+    name, least = dataset.observations.output_name, dataset.fitted.extremes[0]
+    return _value_scale(name, ends, margin, has_log_output(dataset), least)
+
+
+def has_log_output(dataset: Dataset) -> bool:
+    return _is_table(dataset) and _spans_decades(dataset.fitted.values)
+
+
+def near_enough(ends: Ends, wanted: Ends, widths: float) -> Ends:
+    """The ends, widened to each wanted end that is within so many of their widths."""
+    low, high = ends
+    reach = widths * (high - low)
+    if low - reach <= wanted[0] < low:
+        low = wanted[0]
+    if high < wanted[1] <= high + reach:
+        high = wanted[1]
+    return low, high
+
+
+def pinned(values: Array, scale: Scale, which: Mask | None) -> Array:
+    """The values, with those of `which` that are out of view moved to just inside the edge."""
+    if which is None or not which.any():
+        return values
+    inset = _PIN_INSET * (scale.high - scale.low)
+    low, high = scale.value(np.array([scale.low + inset, scale.high - inset]))
+    return np.where(which, np.clip(values, low, high), values)
+
+
+def spaced(scale: Scale, ends: Ends, count: int) -> Array:
+    """Values from one end to the other that lie evenly along the scale."""
+    return np.geomspace(*ends, count) if scale.kind == "log" else np.linspace(*ends, count)
+
+
+def in_percent(errors: Array, values: Array) -> Array:
+    """Each error as a percentage of its value's size; NaN where that is 0."""
+    with np.errstate(all="ignore"):
+        return np.where(values == 0, np.nan, 100 * errors / np.abs(values))
 
 
 def error_scale(label: str, errors: Iterable[Ends], cap: float = math.inf) -> Scale:
@@ -60,14 +112,39 @@ def log_scale(label: str, values: Array, ceiling: float = math.inf) -> Scale:
 
 
 def range_warning(ends: Ends, scale: Scale) -> tuple[str, ...]:
-    if scale.low <= ends[0] and ends[1] <= scale.high:
+    low, high = scale.position(np.array(ends))
+    if scale.low <= low and high <= scale.high:
         return ()
     return (f"The fit leaves the plotted range: it runs from {ends[0]:.3g} to {ends[1]:.3g}.",)
 
 
-def coordinate_text(seen: Observations, axis: int, value: float, digits: int = 3) -> str:
+def coordinate_text(observations: Observations, axis: int, value: float, digits: int = 3) -> str:
     """With `digits` more than the domain's width needs."""
-    decimals = digits - math.floor(math.log10(seen.domain[axis].width))
-    if seen.dates[axis]:
+    decimals = digits - math.floor(math.log10(observations.domain[axis].width))
+    if observations.dates[axis]:
         return date_text(round(value) if decimals < 3 else round(value * 86400) / 86400)
     return f"{round(value, decimals) + 0.0:.15g}"
+
+
+def _is_table(dataset: Dataset) -> bool:
+    return dataset.observations.truth is None
+
+
+def _spans_decades(values: Array) -> bool:
+    """Whether the values are positive, and a linear axis would crowd most of them at one end."""
+    values = values.ravel()
+    least = values.min()
+    if not least > 0:
+        return False
+    # Quantiles, so that one stray value does not decide.
+    low, middle, high = np.quantile(values[:: len(values) // 2000 + 1], [0.05, 0.5, 0.95])
+    return bool(high > _LOG_RATIO * low and middle < _CROWDED * high)
+
+
+def _value_scale(label: str, ends: Ends, margin: float, is_log: bool, least: float) -> Scale:
+    """On a log scale, the `least` of the samples stands in for an end that is 0 or less."""
+    if not is_log:
+        return padded(label, ends, margin)
+    low, high = ends
+    exponents = (math.log10(low if low > 0 else least), math.log10(high))
+    return replace(padded(label, exponents, margin / 2), kind="log")

@@ -77,7 +77,8 @@ class Box:
         return ticks(self._scales[axis], pixels=length, room=room, longest=5)
 
     def _tick_coordinates(self, axis: int) -> Array:
-        return in_cube(self._scales[axis], np.array(self._ticks[axis].positions))
+        scale = self._scales[axis]
+        return in_cube(scale, scale.value(np.array(self._ticks[axis].positions)))
 
     def _rule(self, normal: int, axis: int, at: Array, colour: str) -> None:
         """Draws a line across the far wall with that `normal`, `at` each coordinate of `axis`."""

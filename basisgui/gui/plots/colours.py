@@ -25,6 +25,6 @@ def coloured(values: Array, bar: ColourBar) -> Colours:
     scale = bar.scale
     with np.errstate(all="ignore"):
         levels_per_unit = (LEVELS - 0.01) / (scale.high - scale.low)
-        levels = np.clip((values - scale.low) * levels_per_unit, 0, LEVELS - 1)
+        levels = np.clip((scale.position(values) - scale.low) * levels_per_unit, 0, LEVELS - 1)
     levels[np.isnan(levels)] = LEVELS
     return lookup_table(bar.diverging).take(levels.astype(np.intp), axis=0)

@@ -63,9 +63,7 @@ def value_at(scale: Scale, share: float) -> float:
 def _share_of(scale: Scale, values: Array | float) -> Array:
     """Returns how far along an axis each value lies, from 0 to 1 for those in view."""
     with np.errstate(all="ignore"):
-        if scale.kind == "log":
-            values = np.log10(values)
-        share = (values - scale.low) / (scale.high - scale.low)
+        share = (scale.position(np.asarray(values)) - scale.low) / (scale.high - scale.low)
         clipped: Array = np.clip(share, -_OVERSHOOT, 1 + _OVERSHOOT)
     if scale.inverted:
         return 1 - clipped

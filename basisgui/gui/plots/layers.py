@@ -196,8 +196,8 @@ def _draw_image(canvas: Canvas, frame: Frame, image: Image) -> None:
 
 def _cells_in_view(scale: Scale, edges: tuple[float, float], count: int) -> tuple[slice, Array]:
     """Returns the cells along an axis that are in view or next to it, and their outer edges."""
-    low, high = edges
+    low, high = scale.position(np.array(edges))
     step = (high - low) / count
     start = int(np.clip(np.floor((scale.low - low) / step) - 1, 0, count))
     stop = int(np.clip(np.ceil((scale.high - low) / step) + 1, 0, count))
-    return slice(start, stop), low + step * np.array([start, stop])
+    return slice(start, stop), scale.value(low + step * np.array([start, stop]))

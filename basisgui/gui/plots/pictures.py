@@ -31,6 +31,20 @@ class Scale:
     kind: Literal["linear", "log", "date", "whole"] = "linear"
     inverted: bool = False
 
+    def position(self, values: Array) -> Array:
+        """Returns the values in the units of `low` and `high`. On a log scale 0 or less is −∞."""
+        if self.kind != "log":
+            return values
+        with np.errstate(divide="ignore"):
+            return np.log10(np.maximum(values, 0))
+
+    def value(self, positions: Array) -> Array:
+        """Returns the values at those positions."""
+        if self.kind != "log":
+            return positions
+        with np.errstate(over="ignore"):
+            return 10.0**positions
+
 
 @dataclass(frozen=True, eq=False)
 class Line:

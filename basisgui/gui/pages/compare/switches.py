@@ -1,7 +1,7 @@
 """The switches of the Compare page."""
 
 from basisgui.core.study.study import Study
-from basisgui.gui.widgets.controls import Segments, Toggle
+from basisgui.gui.widgets.controls import Choice, Segments, Toggle
 from basisgui.gui.widgets.form import Switches
 
 
@@ -11,6 +11,14 @@ def add_compare_switches(switches: Switches) -> None:
     tip = "95% bands: dark for the curve, light for a new sample."
     switches.view_option(Toggle("Bands"), "bands", tip, _shows_curves)
     switches.view_option(Toggle("Overlay"), "overlay", "All fits in one large plot.", _shows_curves)
+    units = Choice({None: "Errors: auto", False: "Errors in units", True: "Errors in %"})
+    units.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
+    tip = "Auto shows errors in percent where the values span decades."
+    switches.view_option(units, "percent", tip, _shows_errors)
+
+
+def _shows_errors(study: Study) -> bool:
+    return _shows_curves(study) or study.view.errors
 
 
 def _shows_curves(study: Study) -> bool:

@@ -78,7 +78,7 @@ def _panel(evaluator: Evaluator, study: Study, card: FitCard, scored: ScoredFit)
     else:
         plot = _target(evaluator, dataset)
         lines: tuple[Line, ...] = (
-            evaluator.remember(curves.fit_curve, scored, card.colour, None).line,
+            evaluator.remember(curves.fit_curve, scored, card.colour, plot.x, False).line,
         )
         if study.fitting.density.draws and source.kind == "formula" and repeats_draws(study):
             settings = source.noise, source.seed, study.fitting.density.draws, study.fitting.solver

@@ -1,0 +1,92 @@
+"""Logarithmic axes, errors in percent, outliers and extrapolation, as they are drawn."""
+
+import numpy as np
+import pytest
+
+from tests.gui.painted import Painted
+from tests.gui.user import pixels
+
+LAYOUT = {"layout": {"kind": "columns", "inputs": [0], "output": 1}}
+SURFACE = {"layout": {"kind": "columns", "inputs": [0, 1], "output": 2}}
+DECADES = np.geomspace(1, 1e4, 21)
+WHITE = 255
+
+
+def on_table(start_on, *specs, source=LAYOUT, **columns):
+    columns = {name: list(map(float, values)) for name, values in columns.items()}
+    return start_on(*specs, columns=columns, source=source)
+
+
+def texts(view):
+    return {label.text for label in Painted(view).labels}
+
+
+def test_decades_get_logarithmic_axes_and_errors_in_percent(start_on):
+    user = on_table(start_on, "poly:1", f=DECADES, gain=3 * DECADES**-0.8)
+    upper = user.view(0, 1)
+    steps = np.diff([user.spot(upper, x, 1).x() for x in (1, 10, 100, 1000)])
+    assert steps == pytest.approx(steps[0], abs=1.5) and {"0.01", "0.1", "1"} <= texts(upper)
+    assert user.colour_at(upper, 100, 3 * 100**-0.8).max() < 150
+    assert "residual (%)" in texts(user.view(1, 1))
+    user.choose("percent", "Errors in units")
+    assert "residual" in texts(user.view(1, 1))
+
+
+def test_evenly_spread_values_keep_linear_axes(start_on):
+    x = np.linspace(0.01, 100, 30)
+    user = on_table(start_on, "poly:1", x=x, y=x + np.sin(x))
+    steps = np.diff([user.spot(user.view(0, 1), at, 1).x() for at in (20, 40, 60)])
+    assert steps[0] == pytest.approx(steps[1], abs=1.5) and "residual" in texts(user.view(1, 1))
+
+
+def test_options_show_as_words_and_outliers_are_counted_and_ringed(start_on):
+    x = np.arange(1.0, 21)
+    y = np.exp(0.1 * x) + 0.01 * np.cos(9 * x) + 3 * (x == 6)
+    user = on_table(start_on, "poly:1", **{"t": x, "level (m)": y})
+    card = user.cards[0]
+
+    def is_ringed():
+        spot = user.spot(user.view(0, 1), 6, y[5])
+        patch = pixels(user.view(0, 1))[
+            spot.y() - 10 : spot.y() + 10, spot.x() - 10 : spot.x() + 10
+        ]
+        return (patch[..., 2] - patch[..., 0] > 100).sum() > 15
+
+    assert not is_ringed()
+    with user.options(card):
+        user.choose("output scale", "log", card)
+        user.choose("loss", "robust", card)
+    assert user.texts("option words") == ["log level · robust, 1 outlier"] and is_ringed()
+    user.press("Ctrl+Z")
+    assert user.texts("option words") == ["log level"] and not is_ringed()
+
+
+def test_options_that_cannot_go_together_are_refused_in_the_pop_up(start_on):
+    user = on_table(start_on, "poly:1", x=[1, 2, 3, 4], y=[1, 2, 4, 9])
+    card = user.cards[0]
+    with user.options(card):
+        user.choose("output scale", "log", card)
+        user.click("relative error", card)
+        assert "linear output" in user.texts("problem")[0]
+        assert not user.find("relative error", card).isChecked()
+
+
+def test_an_excluded_typo_sets_no_domain_and_can_be_restored_from_the_edge(start_on):
+    x = [*np.linspace(0, 10, 40), 1000]
+    with_typo = on_table(start_on, "spline:4", source=LAYOUT | {"excluded": [40]}, x=x, y=np.sin(x))
+    without = on_table(start_on, "spline:4", x=x[:-1], y=np.sin(x[:-1]))
+    assert with_typo.scores == without.scores
+    with_typo.activate()
+    with_typo.click_at(with_typo.view(0, 1), 10.13, np.sin(1000))
+    assert "41 samples" in with_typo.texts("terms")
+
+
+def test_a_map_is_faint_where_the_samples_do_not_reach(start_on):
+    turns = np.arange(120) * 2.4
+    a, b = np.sqrt(np.arange(120) / 119) * np.array([np.cos(turns), np.sin(turns)])
+    user = on_table(start_on, "poly:1", source=SURFACE, a=a, b=b, z=a)
+    heatmap = user.view(1, 1)
+    inside, corner = (user.colour_at(heatmap, -0.85, at) for at in (0.03, 0.9))
+    assert (WHITE - corner).sum() < (WHITE - inside).sum() / 3
+    user.type("value at", "-0.85, 0.9")
+    assert "region that the samples cover" in user.texts("warnings")[0]
