@@ -14,10 +14,12 @@ from basisgui.gui.drawer.data_tab import DataTab
 from basisgui.gui.drawer.drawer import Drawer
 from basisgui.gui.drawer.result_tabs import FormulaTab, ResultTab, ScoresTab, WeightsTab
 from basisgui.gui.drawer.search_tab import SearchTab
+from basisgui.gui.drawer.spectrum_tab import SpectrumTab
 from basisgui.gui.focus import move_focus
 from basisgui.gui.menus import Commands, Menus
 from basisgui.gui.pages.catalogue import PAGES
 from basisgui.gui.pages.scene import subject_of
+from basisgui.gui.pages.spectrum import has_spectrum
 from basisgui.gui.panels.formula_bar import FormulaBar
 from basisgui.gui.panels.page_area import PageArea
 from basisgui.gui.panels.side_panel import SidePanel
@@ -69,6 +71,7 @@ class MainWindow(QMainWindow):
                 "Formula": lambda: FormulaTab(presenter),
                 "Data": lambda: DataTab(store, self.opener, view_state),
                 "Best": lambda: SearchTab(store, presenter, self.searching, view_state),
+                "Spectrum": lambda: SpectrumTab(presenter, view_state),
             }
         )
         self.status = Status(self.workers)
@@ -95,6 +98,7 @@ class MainWindow(QMainWindow):
         )
         self._lay_out()
         self._connect()
+        self._offer_spectrum()
         self._restore_layout()
         self._show_study()
 
@@ -213,6 +217,7 @@ class MainWindow(QMainWindow):
         self.view_state.cursor_moved.connect(self._read_out)
         self.view_state.changed.connect(self._read_out)
         self.presenter.shown.connect(self._read_out)
+        self.presenter.shown.connect(self._offer_spectrum)
         self.drawer.toggled.connect(self._make_room_for_drawer)
         self.opener.asked.connect(self._show_question)
         self.opener.opened.connect(self._note_file)
@@ -239,6 +244,10 @@ class MainWindow(QMainWindow):
         self.setWindowTitle(f"{name.replace('[*]', '[ * ]')}[*] – basisgui")
         self.setWindowModified(not waiting and self.store.modified)
         self.drawer.offer(["Data", "Best"], bool(waiting) or self._shows_fits)
+
+    def _offer_spectrum(self) -> None:
+        scene = self.presenter.scene
+        self.drawer.offer(["Spectrum"], scene is not None and has_spectrum(scene.dataset))
 
     def _take(self, offered: QMimeData | None) -> None:
         files = (
