@@ -51,7 +51,7 @@ def _record(snapshot: Snapshot, position: int) -> dict[str, Any]:
         "best_rmse": training.best_rmse,
         "fixed_point_rmse": training.fixed_point_rmse,
         "learned_rmse": snapshot.learned_rmse(position),
-        "notes": [training.problem] if training.problem else [],
+        "notes": [training.divergence] if training.divergence else [],
     }
 
 

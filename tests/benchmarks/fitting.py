@@ -93,7 +93,7 @@ def against_a_loop_over_steps(random):
     def peer():
         """Draws the same random numbers, and takes each step itself."""
         phi = oracles.features(np.column_stack(process.coordinates), "fourier-q:3")
-        following, rewards = learning.grid.scored_fits()
+        following, rewards = learning.grid.dynamics()
         stream, w = np.random.default_rng([learning.seed, 0, 0]), first_weights(learning, 0, 16)
         actions = (5 * stream.random((500, 500))).astype(int).T
         for s, episode in zip(stream.integers(25, size=500), actions, strict=True):

@@ -1,6 +1,7 @@
 """A formula as the target: where it is sampled, and with how much noise."""
 
 import math
+from collections.abc import Callable
 from functools import partial
 from typing import Annotated, Literal, Self
 
@@ -8,7 +9,7 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from basisgui.core.arrays import Array, Coordinates
-from basisgui.core.data.domain import Domain, Interval
+from basisgui.core.data.domain import ROUNDING, Domain, Interval
 from basisgui.core.data.observations import Observations
 from basisgui.core.data.samples import Grid, Samples, Scatter, on_axes
 from basisgui.core.data.variable import variables_over
@@ -27,11 +28,25 @@ Placement = Annotated[str, Choices("placement", lambda: _PLACEMENTS)]
 Seed = Annotated[
     int, Field(ge=0, le=2**32 - 1, title="seed", description="The same seed gives the same draw.")
 ]
+_DEFAULT_POINTS = 100
+# More points than this along each of two axes are slow, unless the user asks for them.
+_MOST_POINTS_TO_KEEP = 300
+# The formula is evaluated at so many points at a time.
 _BLOCK = 1 << 16
+# A value beyond this may be a pole that rounding has missed.
 _HUGE = 1e12
+# Each input is moved by a few last digits to test for a pole: by unlike amounts, for 1/(x − y).
+_NUDGES = {"x": 1 + 8e-15, "y": 1 + 4e-15}
+# A typed number has at most so many digits after its first.
+_TYPED_DIGITS = 9
+# No larger power of ten is exact in float64.
+_MAX_DECIMALS = 22
+_FRACTIONAL_POWER_HINT = " A negative number has no fractional power; for a cube root use cbrt(x)."
 
 
 class Range(Frozen):
+    """The range over which one input is sampled."""
+
     low: float = Field(default=0.0, ge=-MAX_MAGNITUDE, le=MAX_MAGNITUDE)
     high: float = Field(default=1.0, ge=-MAX_MAGNITUDE, le=MAX_MAGNITUDE)
 
@@ -43,14 +58,18 @@ class Range(Frozen):
 
 
 class FormulaSource(Frozen):
+    """A formula of x, or of x and y, and the way that it is sampled."""
+
     kind: Literal["formula"] = "formula"
     formula: str
-    # Of x, y, …; one is kept for y even while the formula has none.
-    ranges: tuple[Range, ...] = Field(default=(Range(), Range()), min_length=2, max_length=2)
-    # So many inputs, even if the formula uses fewer.
+    # The ranges of x and y. That of y is kept even while the formula has no y.
+    ranges: tuple[Range, ...] = Field(
+        default_factory=lambda: (Range(), Range()), min_length=2, max_length=2
+    )
+    # There are at least so many inputs, even if the formula uses fewer.
     least_inputs: int = Field(default=1, ge=1, le=2)
     points: int = Field(
-        default=100,
+        default=_DEFAULT_POINTS,
         ge=2,
         le=MAX_SAMPLES,
         title="points",
@@ -59,7 +78,8 @@ class FormulaSource(Frozen):
     placement: Placement = Field(
         default="even",
         title="placed",
-        description="Chebyshev points crowd toward the ends, which tames high-order polynomials.",
+        description="Where the points lie. Chebyshev points crowd toward the ends, which keeps "
+        "polynomials of high order from oscillating there.",
     )
     noise: float = Field(
         default=0.0,
@@ -81,92 +101,115 @@ class FormulaSource(Frozen):
 
     @property
     def reading(self) -> str:
+        """The formula as it was understood, with every product and bracket written out."""
         return READING.text(self.tree)
 
     @property
     def dimension(self) -> int:
-        return 2 if "y" in inputs_used(self.tree) else self.least_inputs
+        if "y" in inputs_used(self.tree):
+            return 2
+        return self.least_inputs
 
     @property
     def domain(self) -> Domain:
         return tuple(Interval(span.low, span.high) for span in self.ranges[: self.dimension])
 
     def retyped(self, formula: str) -> Self:
-        """With another formula, and the usual points if gaining an input would make them many."""
+        """Return a copy with another formula, and fewer points if it gains an input."""
         gains_input = "y" in inputs_used(read_formula(formula)) and self.dimension == 1
-        return self.but(
-            formula=formula, points=100 if gains_input and self.points > 300 else self.points
-        )
+        if gains_input and self.points > _MOST_POINTS_TO_KEEP:
+            return self.but(formula=formula, points=_DEFAULT_POINTS)
+        return self.but(formula=formula)
 
     def observe(self) -> Observations:
+        """Return the formula's values at the points, with the noise added."""
         truth = partial(_values, self.tree)
-        samples = self._placed()
-        values = samples.values
-        lines = max(1, _BLOCK * len(values) // values.size)
-        # numpy keeps this older generator's stream fixed, so a seed means the same in any version.
-        random = np.random.RandomState(self.seed) if self.noise else None
-        for start in steps(range(0, len(values), lines)):
-            part = slice(start, start + lines)
-            if isinstance(samples, Grid):
-                values[part] = truth([samples.coordinates[0][part, None], samples.coordinates[1]])
-            else:
-                values[part] = truth([x[part] for x in samples.coordinates])
-            if random:
-                values[part] += self.noise * random.standard_normal(values[part].shape)
-        undefined = int(np.isnan(values).sum()) if np.isnan(samples.extremes[0]) else 0
-        if undefined == values.size:
-            raise InputError(f"The formula is undefined at every point.{self._hint()}")
-        note = f"Left out {counted(undefined, 'point')} where the formula is undefined."
+        samples = self._empty_samples()
+        self._fill(samples, truth)
+
+        # The least value is NaN if any is, which spares most formulas a count.
+        undefined = 0
+        notes = []
+        if np.isnan(samples.extremes[0]):
+            undefined = int(np.isnan(samples.values).sum())
+            if undefined == samples.count:
+                raise InputError(f"The formula is undefined at every point.{self._hint()}")
+            points = counted(undefined, "point")
+            notes.append(f"Left out {points} where the formula is undefined.{self._hint()}")
         return Observations(
-            samples,
-            variables_over(self.domain),
-            "yz"[self.dimension - 1],
+            samples=samples,
+            inputs=variables_over(self.domain),
+            output_name="y" if self.dimension == 1 else "z",
             skipped=undefined,
-            notes=(note + self._hint(),) if undefined else (),
+            notes=tuple(notes),
             truth=truth,
             formula=self.reading,
             exact=not self.noise,
         )
 
-    def _placed(self) -> Samples:
-        """The points, with room for their values."""
-        shape = (self.points,) * self.dimension
-        if self.placement == "random":
-            # A stream of its own, so that the noise does not depend on the placement.
-            random, count = np.random.RandomState([self.seed, 1]), self.points**self.dimension
-            points = tuple(random.uniform(*span, count) for span in self.domain)
-            return Scatter(points if len(points) > 1 else (np.sort(points[0]),), np.empty(count))
-        axes = tuple(self._axis(span) for span in self.domain)
-        return on_axes(axes, np.empty(shape))
+    def _empty_samples(self) -> Samples:
+        """Return the points, with room for their values."""
+        if self.placement != "random":
+            axes = tuple(self._axis(span) for span in self.domain)
+            return on_axes(axes, values=np.empty((self.points,) * self.dimension))
+
+        # The points have a stream of their own, so that the noise does not depend on them.
+        random = np.random.RandomState([self.seed, 1])
+        count = self.points**self.dimension
+        points = tuple(random.uniform(span.low, span.high, count) for span in self.domain)
+        if self.dimension == 1:
+            points[0].sort()
+        return Scatter(coordinates=points, values=np.empty(count))
+
+    def _fill(self, samples: Samples, truth: Callable[[Coordinates], Array]) -> None:
+        """Write the noisy values into the samples, a block at a time."""
+        values = samples.values
+        lines = max(1, _BLOCK * len(values) // values.size)
+        # numpy keeps this older generator's stream fixed, so a seed means the same in any version.
+        random = np.random.RandomState(self.seed) if self.noise else None
+        for start in steps(range(0, len(values), lines)):
+            block = slice(start, start + lines)
+            if isinstance(samples, Grid):
+                x, y = samples.coordinates
+                values[block] = truth([x[block, None], y])
+            else:
+                values[block] = truth([x[block] for x in samples.coordinates])
+            if random:
+                values[block] += self.noise * random.standard_normal(values[block].shape)
 
     def _axis(self, span: Interval) -> Array:
+        """Return the points along one axis, both ends included."""
         if self.placement == "chebyshev":
             angles = np.linspace(-np.pi / 2, np.pi / 2, self.points)
             axis = span.low + span.width * (1 + np.sin(angles)) / 2
             axis[-1] = span.high
         else:
-            axis = np.linspace(*span, self.points)
+            axis = np.linspace(span.low, span.high, self.points)
+
         # A point meant to be 0.3 must be the 0.3 that is typed, or x > 0.3 would hold there.
-        size = max(map(abs, span))
-        rounded = axis.round(min(9 - math.floor(math.log10(size)), 22))
-        np.copyto(axis, rounded, where=np.abs(rounded - axis) <= 4e-16 * size)
+        size = max(abs(span.low), abs(span.high))
+        decimals = min(_TYPED_DIGITS - math.floor(math.log10(size)), _MAX_DECIMALS)
+        rounded = axis.round(decimals)
+        np.copyto(axis, rounded, where=np.abs(rounded - axis) <= ROUNDING * size)
         return axis
 
     def _hint(self) -> str:
-        powers = (n for n in nodes(self.tree) if isinstance(n, Apply) and n.head in ("^", "power"))
-        exponents = (power.arguments[1] for power in powers)
-        if any(not inputs_used(e) and float(evaluate(e, {})) % 1 for e in exponents):
-            return " A negative number has no fractional power; for a cube root use cbrt(x)."
+        """Return a sentence on why the formula may be undefined, or an empty string."""
+        for node in nodes(self.tree):
+            if isinstance(node, Apply) and node.head in ("^", "power"):
+                _, exponent = node.arguments
+                if not inputs_used(exponent) and float(evaluate(exponent, {})) % 1:
+                    return _FRACTIONAL_POWER_HINT
         return ""
 
 
 def _values(tree: Expression, coordinates: Coordinates) -> Array:
-    """NaN wherever the formula is undefined or infinite, or would be but for rounding."""
-    values = evaluate(tree, dict(zip("xy", coordinates, strict=False)))
-    poles = np.abs(values) > _HUGE
-    if poles.any():
-        # tan(π/2) is 1.6e16, and something quite else a few last digits away.
-        nudges = zip("xy", coordinates, (1 + 8e-15, 1 + 4e-15), strict=False)
-        nudged = {name: x * nudge for name, x, nudge in nudges}
-        poles &= np.isinf(values) | (np.abs(evaluate(tree, nudged)) < np.abs(values) / 2)
-    return np.where(poles, np.nan, values)
+    """Return the formula's values: NaN where it is undefined or infinite, or all but infinite."""
+    inputs = dict(zip("xy", coordinates, strict=False))
+    values = evaluate(tree, inputs)
+    is_pole = np.abs(values) > _HUGE
+    if is_pole.any():
+        # tan(π/2) is 1.6e16, but far smaller a few last digits away.
+        nearby = evaluate(tree, {name: x * _NUDGES[name] for name, x in inputs.items()})
+        is_pole &= np.isinf(values) | (np.abs(nearby) < np.abs(values) / 2)
+    return np.where(is_pole, np.nan, values)

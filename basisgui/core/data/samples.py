@@ -10,9 +10,14 @@ from basisgui.core.arrays import Array, Indices, Mask
 from basisgui.core.data.domain import Domain, span
 from basisgui.core.progress import steps
 
+# Samples are sorted into this many strips of the first input.
+_STRIPS = 4096
+
 
 @dataclass(frozen=True, eq=False)
 class _Samples:
+    """What scattered samples and a grid have in common."""
+
     coordinates: tuple[Array, ...]
     values: Array
     # Each value's standard deviation, where it is known. Never for a grid, nor are weights.
@@ -33,12 +38,16 @@ class _Samples:
         """What each residual is divided by before it is squared: σ/√weight. None for all 1."""
         if self.weights is None:
             return self.sigma
-        return (1.0 if self.sigma is None else self.sigma) / np.sqrt(self.weights)
+        if self.sigma is None:
+            return 1 / np.sqrt(self.weights)
+        return self.sigma / np.sqrt(self.weights)
 
     def weighted(self, weights: Array) -> "Scatter":
-        """The samples with their weights multiplied by these, which must be above 0."""
+        """Return the samples with their weights multiplied by these, which must be above 0."""
         rows = self.rows(slice(None))
-        return replace(rows, weights=weights if rows.weights is None else weights * rows.weights)
+        if rows.weights is not None:
+            weights = weights * rows.weights
+        return replace(rows, weights=weights)
 
     @cached_property
     def extremes(self) -> tuple[float, float]:
@@ -52,34 +61,37 @@ class _Samples:
     @cached_property
     def variance(self) -> float:
         low, high = self.extremes
-        return 0.0 if low == high else float(self.values.var())
+        if low == high:
+            return 0.0
+        return float(self.values.var())
 
     @cached_property
     def mean(self) -> float:
-        """Weighted as the rows are, and exact for constant values, where a sum would round."""
+        """The mean value, weighted as the rows are. It is exact if the values are all equal."""
         low, high = self.extremes
         if low == high:
             return low
-        if (scale := self.row_scale) is None:
+        scale = self.row_scale
+        if scale is None:
             return float(self.values.sum()) / self.count
         return float(np.average(self.values, weights=(scale.min() / scale) ** 2))
 
     def rows(self, which: slice | Indices) -> "Scatter":
-        """Some of the samples, counted in the order of `values.ravel()`."""
+        """Return some of the samples, counted in the order of `values.ravel()`."""
         raise NotImplementedError
 
     @cached_property
     def sorted_by_x(self) -> "Scatter | None":
-        """The samples in runs over which the first input varies little; None if they are so."""
+        """The samples roughly in order of their first input; None if they already are."""
         x = self.coordinates[0]
         if isinstance(self, Grid) or (x[1:] >= x[:-1]).all():
             return None
         # Sorting small integers takes one linear pass.
-        strips = (self.span[0].unit(x) * 4095).astype(np.uint16)
+        strips = (self.span[0].unit(x) * (_STRIPS - 1)).astype(np.uint16)
         return self.rows(np.argsort(strips, kind="stable"))
 
     def blocks(self, size: int) -> Iterator["Scatter"]:
-        """The samples in runs of `size`, each a step of progress."""
+        """Yield the samples in runs of `size`, each a step of progress."""
         for start in steps(range(0, self.count, size)):
             yield self.rows(slice(start, start + size))
 
@@ -96,33 +108,42 @@ class Scatter(_Samples):
         )
 
     def select(self, keep: Mask) -> "Scatter":
-        return self if keep.all() else self.rows(np.flatnonzero(keep))
+        """Return the samples that are marked in `keep`."""
+        if keep.all():
+            return self
+        return self.rows(np.flatnonzero(keep))
 
 
 class Grid(_Samples):
     """values[i, j, …] lies at (coordinates[0][i], coordinates[1][j], …); two or more inputs."""
 
     def rows(self, which: slice | Indices) -> Scatter:
-        flat = np.arange(*which.indices(self.count)) if isinstance(which, slice) else which
-        cells = np.unravel_index(flat, self.values.shape)
+        if isinstance(which, slice):
+            which = np.arange(*which.indices(self.count))
+        cells = np.unravel_index(which, self.values.shape)
         points = tuple(axis[i] for axis, i in zip(self.coordinates, cells, strict=True))
-        return Scatter(points, self.values[cells])
+        return Scatter(coordinates=points, values=self.values[cells])
 
     def select(self, keep: Mask) -> "Samples":
-        """The cells marked in `keep`: still a grid if they make up whole rows and columns."""
+        """Return the cells marked in `keep`: as a grid if they make up whole rows and columns."""
         if keep.all():
             return self
-        every_axis = set(range(self.dimension))
-        lines = [np.flatnonzero(keep.any(axis=tuple(every_axis - {a}))) for a in sorted(every_axis)]
+        # Along each axis, find the lines that hold any kept cell.
+        lines = []
+        for axis in range(self.dimension):
+            others = tuple(other for other in range(self.dimension) if other != axis)
+            lines.append(np.flatnonzero(keep.any(axis=others)))
         if not keep[np.ix_(*lines)].all():
             return self.rows(np.flatnonzero(keep))
         axes = tuple(axis[i] for axis, i in zip(self.coordinates, lines, strict=True))
-        return Grid(axes, self.values[np.ix_(*lines)])
+        return Grid(coordinates=axes, values=self.values[np.ix_(*lines)])
 
 
 Samples = Scatter | Grid
 
 
 def on_axes(axes: tuple[Array, ...], values: Array) -> Samples:
-    """Values at every crossing of the axes; one axis alone makes no grid."""
-    return (Grid if len(axes) > 1 else Scatter)(axes, values)
+    """Return samples at every crossing of the axes. One axis alone makes no grid."""
+    if len(axes) == 1:
+        return Scatter(coordinates=axes, values=values)
+    return Grid(coordinates=axes, values=values)

@@ -10,12 +10,14 @@ from basisgui.core.text import counted, printable
 
 
 def export_learned(training: Training, frame: int) -> str:
-    """Python for the features, with the first run's weights at a frame."""
+    """Return Python for the value function, with the first run's weights at a frame."""
     frame = min(frame, len(training.weights) - 1)
-    basis, weights, domain = training.basis, training.weights[frame], training.process.domain
+    basis = training.basis
+    weights = training.weights[frame]
+    domain = training.process.domain
     variables = basis.variables(domain, [Name(name) for name in input_names(len(domain))])
     form = runnable(weighted_features(basis, domain, weights, variables))
-    rmse = training.process.rmse(training.features @ weights)
+    rmse = training.process.rmse(training.estimate(frame))
     header = [
         "Value function learned with basisgui.",
         training.learning.current.inputs_meaning,

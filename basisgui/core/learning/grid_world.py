@@ -21,7 +21,12 @@ GridCell = tuple[NonNegativeInt, NonNegativeInt]
 # Up, right, down, left and stay, as steps in row and column.
 MOVES = np.array([(-1, 0), (0, 1), (1, 0), (0, -1), (0, 0)])
 _POLICIES = {"uniform": "Uniform", "greedy": "ε-greedy"}
+# Episodes are drawn in batches of about so many steps, and never fewer than so many episodes.
 _BATCH_STEPS = 250_000
+_LEAST_BATCH = 25
+# Actions tie when their values differ by less than this share of the largest.
+_TIE = 1e-12
+_TEXTBOOK_STEP_SIZE = 0.0005
 
 
 def _reward(default: float, title: str, place: str) -> Any:
@@ -48,7 +53,9 @@ class GridWorld(World):
     forbidden_reward: float = _reward(-1.0, "forbidden", "a forbidden cell")
     wall_reward: float = _reward(-1.0, "wall", "the wall, staying put")
     step_reward: float = _reward(0.0, "step", "any other cell")
-    discount: float = Field(default=0.9, ge=0, le=0.999, title="γ", description="The discount.")
+    discount: float = Field(
+        default=0.9, ge=0, le=0.999, title="γ", description="The discount rate."
+    )
     policy: Annotated[str, Choices("policy", lambda: _POLICIES)] = Field(
         default="uniform",
         title="policy",
@@ -62,128 +69,164 @@ class GridWorld(World):
         ge=1,
         le=1_000_000,
         title="episodes",
-        description="Each starts in a cell chosen at random.",
+        description="The number of episodes. Each starts in a cell chosen at random.",
     )
     length: int = Field(
         default=500,
         ge=1,
         le=10_000,
         title="length",
-        description="Steps in each episode of the grid.",
+        description="The number of steps in each episode of the grid world.",
     )
 
     @model_validator(mode="after")
     def _cells_on_the_grid(self) -> Self:
-        if any(r >= self.rows or c >= self.columns for r, c in (*self.forbidden, self.target)):
-            raise ValueError("A forbidden cell or the target lies off the grid.")
+        for row, column in (*self.forbidden, self.target):
+            if row >= self.rows or column >= self.columns:
+                raise ValueError("A forbidden cell or the target lies off the grid.")
         return self
 
     def resized(self, rows: int, columns: int) -> Self:
-        target = (max(0, min(self.target[0], rows - 1)), max(0, min(self.target[1], columns - 1)))
+        """Return the world at another size. The target moves to the nearest cell that remains."""
+        target_row, target_column = self.target
+        target = (max(0, min(target_row, rows - 1)), max(0, min(target_column, columns - 1)))
         kept = [(r, c) for r, c in self.forbidden if r < rows and c < columns and (r, c) != target]
         return self.but(rows=rows, columns=columns, forbidden=kept, target=target)
 
     def toggling(self, cells: Iterable[tuple[int, int]]) -> Self:
+        """Return the world with these cells forbidden; or allowed, if they all were forbidden."""
         return self.but(forbidden=toggled(self.forbidden, set(cells) - {self.target}))
 
     def targeting(self, cell: tuple[int, int]) -> Self:
-        return self.but(target=cell, forbidden=sorted({*self.forbidden} - {cell}))
+        """Return the world with its target in this cell."""
+        return self.but(target=cell, forbidden=sorted(set(self.forbidden) - {cell}))
+
+    @property
+    def state_count(self) -> int:
+        return self.rows * self.columns
 
     @property
     def steps_per_episode(self) -> int:
         return self.length
 
-    def scored_fits(self) -> tuple[Indices, Array]:
-        """The next state and the reward, each of shape (states, actions)."""
+    def dynamics(self) -> tuple[Indices, Array]:
+        """Return the next state and the reward, each of shape (states, actions)."""
         shape = (self.rows, self.columns)
-        pay = np.full(shape, self.step_reward)
+        cell_rewards = np.full(shape, self.step_reward)
         for cell in self.forbidden:
-            pay[cell] = self.forbidden_reward
-        pay[self.target] = self.target_reward
-        aimed = np.indices(shape).reshape(2, -1, 1) + MOVES.T[:, None, :]
-        following = np.ravel_multi_index(tuple(aimed), shape, mode="clip")
-        off_grid = ((aimed < 0) | (aimed >= np.reshape(shape, (2, 1, 1)))).any(axis=0)
-        return following, np.where(off_grid, self.wall_reward, pay.ravel()[following])
+            cell_rewards[cell] = self.forbidden_reward
+        cell_rewards[self.target] = self.target_reward
+
+        # Find where each action aims. At a wall, the agent stays where it is.
+        row, column = np.divmod(np.arange(self.state_count), self.columns)
+        row = row[:, None] + MOVES[:, 0]
+        column = column[:, None] + MOVES[:, 1]
+        hits_wall = (row < 0) | (row >= self.rows) | (column < 0) | (column >= self.columns)
+        next_states = np.ravel_multi_index((row, column), shape, mode="clip")
+        rewards = np.where(hits_wall, self.wall_reward, cell_rewards.ravel()[next_states])
+        return next_states, rewards
 
     def greedy(self, values: Array) -> Mask:
-        """The actions that are best, ties included, if the next state is worth `values`."""
-        following, rewards = self.scored_fits()
-        worth = rewards + self.discount * values[following]
-        return worth >= worth.max(axis=1, keepdims=True) - 1e-12 * np.abs(worth).max()
+        """Return which actions are best in each state for these state values, ties included."""
+        next_states, rewards = self.dynamics()
+        q = rewards + self.discount * values[next_states]
+        return q >= q.max(axis=1, keepdims=True) - _TIE * np.abs(q).max()
 
     def agreement(self, estimates: Array, values: Array) -> float:
-        """The share of cells in which the estimates' greedy action is greedy for the values too."""
-        chosen = self.greedy(estimates).argmax(axis=1)
-        return float(self.greedy(values)[np.arange(len(chosen)), chosen].mean())
+        """Return the share of cells where the estimates' greedy action is truly greedy."""
+        actions = self.greedy(estimates).argmax(axis=1)
+        return float(self.greedy(values)[np.arange(self.state_count), actions].mean())
 
     def process(self) -> Process:
         transitions, rewards = self._under(self._policy())
-        count = len(rewards)
-        uniform = np.full(count, 1 / count)
-        visits, share, backward = np.zeros(count), uniform, transitions.T.tocsr()
+        uniform = np.full(self.state_count, 1 / self.state_count)
+
+        # Average the distribution of the state over the steps of an episode: d ← Pᵀd.
+        transposed = transitions.T.tocsr()
+        distribution = uniform
+        visits = np.zeros(self.state_count)
         for _ in range(self.length):
-            visits += share / self.length
-            share = backward @ share
-        row, column = np.divmod(np.arange(count), self.columns)
-        coordinates = (column / (self.columns - 1), row / (self.rows - 1))
+            visits += distribution / self.length
+            distribution = transposed @ distribution
+
+        row, column = np.divmod(np.arange(self.state_count), self.columns)
         return Process(
-            transitions, rewards, self.discount, coordinates, (UNIT, UNIT), visits, uniform
+            transitions=transitions,
+            rewards=rewards,
+            discount=self.discount,
+            coordinates=(column / (self.columns - 1), row / (self.rows - 1)),
+            domain=(UNIT, UNIT),
+            visits=visits,
+            importance=uniform,
         )
 
     def experience(self, random: np.random.Generator) -> Iterator[Episode]:
-        """Many episodes are walked side by side, so that each step is one array operation."""
-        following, rewards = self.scored_fits()
-        count = len(following)
-        explores = 1.0 if self.policy == "uniform" else self.epsilon
-        # A sixth action stands for the optimal one.
-        optimal = np.zeros(count, int) if self.policy == "uniform" else _optimal_actions(self)
-        cells = np.arange(count), optimal
-        following = np.column_stack([following, following[cells]]).ravel()
-        rewards = np.column_stack([rewards, rewards[cells]]).ravel()
-        batch = max(_BATCH_STEPS // self.length, 25)
+        """Yield episodes. Many are walked side by side, so that a step is one array operation."""
+        epsilon = 1.0
+        optimal = np.zeros(self.state_count, dtype=int)
+        if self.policy == "greedy":
+            epsilon = max(self.epsilon, 1e-300)
+            optimal = _optimal_actions(self)
+
+        # Add a last action that stands for the optimal one, and number the state-action pairs.
+        next_states, rewards = self.dynamics()
+        optimal_pairs = np.arange(self.state_count), optimal
+        next_states = np.column_stack([next_states, next_states[optimal_pairs]]).ravel()
+        rewards = np.column_stack([rewards, rewards[optimal_pairs]]).ravel()
+        moves = len(MOVES)
+
+        batch = max(_BATCH_STEPS // self.length, _LEAST_BATCH)
         while True:
-            chance = random.random((self.length, batch))
-            actions = np.minimum(chance * (5 / max(explores, 1e-300)), 5).astype(np.intp)
+            # A draw below ε picks one of the moves, and any other picks the optimal action.
+            draws = random.random((self.length, batch))
+            pairs = np.minimum(draws * (moves / epsilon), moves).astype(np.intp)
             states = np.empty((self.length + 1, batch), dtype=np.intp)
-            states[0] = random.integers(count, size=batch)
-            for t, chosen in enumerate(actions):
-                chosen += 6 * states[t]
-                following.take(chosen, out=states[t + 1], mode="clip")
-            yield from map(Episode, states.T.copy(), rewards.take(actions.T))
+            states[0] = random.integers(self.state_count, size=batch)
+            for t, pair in enumerate(pairs):
+                # Each action becomes the number of its pair once the state is known.
+                pair += (moves + 1) * states[t]
+                next_states.take(pair, out=states[t + 1], mode="clip")
+            yield from map(Episode, states.T.copy(), rewards.take(pairs.T))
 
     def first_weights(self, count: int, random: np.random.Generator) -> Array:
         return random.standard_normal(count)
 
     def textbook_step(self, basis: Basis) -> float:
-        return 0.0005
+        return _TEXTBOOK_STEP_SIZE
 
     def _policy(self) -> Array:
-        """The chance of each action in each state."""
-        uniform = np.full((self.rows * self.columns, len(MOVES)), 1 / len(MOVES))
+        """Return the probability of each action in each state."""
+        uniform = np.full((self.state_count, len(MOVES)), 1 / len(MOVES))
         if self.policy == "uniform":
             return uniform
         optimal = np.eye(len(MOVES))[_optimal_actions(self)]
         return self.epsilon * uniform + (1 - self.epsilon) * optimal
 
     def _under(self, policy: Array) -> tuple["csr_array", Array]:
+        """Return the transition matrix P and the expected rewards r under a policy."""
         from scipy.sparse import csr_array
 
-        following, rewards = self.scored_fits()
-        count = len(following)
-        origins = np.repeat(np.arange(count), len(MOVES))
-        transitions = csr_array((policy.ravel(), (origins, following.ravel())), (count, count))
+        next_states, rewards = self.dynamics()
+        states = np.repeat(np.arange(self.state_count), len(MOVES))
+        shape = (self.state_count, self.state_count)
+        transitions = csr_array((policy.ravel(), (states, next_states.ravel())), shape=shape)
         transitions.eliminate_zeros()
         return transitions, (policy * rewards).sum(axis=1)
 
 
 @lru_cache(maxsize=4)
 def _optimal_actions(world: GridWorld) -> Indices:
-    """By policy iteration. An action is kept while it ties for best, so that the loop ends."""
-    states = np.arange(world.rows * world.columns)
-    actions = np.full(len(states), len(MOVES) - 1)
+    """Return an optimal action for each state, by policy iteration from staying put."""
+    states = np.arange(world.state_count)
+    actions = np.full(world.state_count, len(MOVES) - 1)
     while True:
-        values = solve_bellman(*world._under(np.eye(len(MOVES))[actions]), world.discount)
-        best = world.greedy(values)
-        if best[states, actions].all():
+        # Evaluate the policy.
+        transitions, rewards = world._under(np.eye(len(MOVES))[actions])
+        values = solve_bellman(transitions, rewards, discount=world.discount)
+
+        # Improve it. An action is kept while it ties for best, so that the loop ends.
+        greedy = world.greedy(values)
+        is_best = greedy[states, actions]
+        if is_best.all():
             return actions
-        actions = np.where(best[states, actions], actions, best.argmax(axis=1))
+        actions = np.where(is_best, actions, greedy.argmax(axis=1))

@@ -23,31 +23,41 @@ class Episode(NamedTuple):
     The state numbered one past the last is terminal, and worth 0.
     """
 
-    states: Indices  # one more than the rewards
+    # There is one more state than there are rewards.
+    states: Indices
     rewards: Array
 
 
 @dataclass(frozen=True, eq=False)
 class Process:
-    transitions: "csr_array"  # (states, states); a row falls short of 1 by the chance of ending
-    rewards: Array  # expected, per state
+    """A Markov reward process, whose states lie at points of a domain."""
+
+    # P, of shape (states, states). A row falls short of 1 by the probability of ending.
+    transitions: "csr_array"
+    # r, the expected reward for a step from each state.
+    rewards: Array
     discount: float
+    # Where each state lies: the inputs of its features.
     coordinates: tuple[Array, ...]
     domain: Domain
-    # Shares that add up to 1: of the steps spent in each state, and of each in the error.
+    # The share of all steps that are taken from each state.
     visits: Array
+    # Each state's share in the error.
     importance: Array
 
     @cached_property
     def values(self) -> Array:
+        """The true value of each state."""
         return solve_bellman(self.transitions, self.rewards, self.discount)
 
     def rmse(self, estimates: Array) -> Array:
-        """For estimates of shape (…, states)."""
+        """Return the error of estimates of shape (…, states), weighted by importance."""
         return np.sqrt((estimates - self.values) ** 2 @ self.importance)
 
 
 class World(Frozen):
+    """The settings of a world and of the policy that is followed in it."""
+
     title: ClassVar[str]
     dimension: ClassVar[int]
     # What the inputs of the features stand for, as a sentence.
@@ -62,25 +72,27 @@ class World(Frozen):
     @property
     @abstractmethod
     def steps_per_episode(self) -> int:
-        """On average."""
+        """The mean length of an episode."""
 
     @abstractmethod
-    def process(self) -> Process: ...
+    def process(self) -> Process:
+        """Return the world under its policy."""
 
     @abstractmethod
     def experience(self, random: np.random.Generator) -> Iterator[Episode]:
-        """Episodes without end."""
+        """Yield episodes without end."""
 
     @abstractmethod
-    def first_weights(self, count: int, random: np.random.Generator) -> Array: ...
+    def first_weights(self, count: int, random: np.random.Generator) -> Array:
+        """Return the weights that learning starts from."""
 
     @abstractmethod
     def textbook_step(self, basis: Basis) -> float:
-        """The step size that the textbook uses with polynomial and Fourier features."""
+        """Return the step size that the textbook uses with polynomial and Fourier features."""
 
 
 def solve_bellman(transitions: "csr_array", rewards: Array, discount: float) -> Array:
-    """The v for which v = r + γ·P·v."""
+    """Return the v for which v = r + γ·P·v."""
     from scipy.sparse import eye_array
     from scipy.sparse.linalg import spsolve
 

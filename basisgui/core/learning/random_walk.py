@@ -7,16 +7,23 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from basisgui.core.arrays import Array
+from basisgui.core.arrays import Array, Indices, Mask
 from basisgui.core.bases.basis import Basis
 from basisgui.core.bases.fourier import Fourier
 from basisgui.core.data.domain import Interval
 from basisgui.core.frozen import Choices
 from basisgui.core.learning.process import Episode, Process, World, solve_bellman
 
-STATES, START, REACH = 1000, 499, 100
+STATES = 1000
+# Counted from 0, this is the book's state 500.
+START = 499
+LONGEST_JUMP = 100
+_JUMPS = np.concatenate([np.arange(-LONGEST_JUMP, 0), np.arange(1, LONGEST_JUMP + 1)])
+_MEAN_LENGTH = 83
+# Walks are drawn so many at a time, and so many steps at a time.
+_BATCH_WALKS = 256
+_BATCH_STEPS = 256
 _METHODS = {"monte-carlo": "Monte Carlo", "td": "TD(0)"}
-_JUMPS = np.delete(np.arange(-REACH, REACH + 1), REACH)
 
 
 class RandomWalk(World):
@@ -30,7 +37,11 @@ class RandomWalk(World):
         description="Gradient Monte Carlo, or semi-gradient TD(0).",
     )
     episodes: int = Field(
-        default=5000, ge=1, le=1_000_000, title="episodes", description="Walks from state 500."
+        default=5000,
+        ge=1,
+        le=1_000_000,
+        title="episodes",
+        description="The number of walks. Each starts from state 500.",
     )
 
     @property
@@ -39,46 +50,66 @@ class RandomWalk(World):
 
     @property
     def steps_per_episode(self) -> int:
-        return 83
+        return _MEAN_LENGTH
 
     def process(self) -> Process:
         return _process()
 
     def experience(self, random: np.random.Generator) -> Iterator[Episode]:
-        """Every walk is drawn far longer than most need, and cut where it first leaves."""
+        """Yield walks. Each is drawn far longer than most need, and cut where it first leaves."""
         while True:
-            paths = np.full((256, 1), START)
-            for path in _extended(paths, random):
-                while not (gone := (path < 0) | (path >= STATES)).any():
+            starts = np.full((_BATCH_WALKS, 1), START)
+            for path in _extended(starts, random):
+                while not (outside := _is_outside(path)).any():
                     path = _extended(path[None], random)[0]
-                end = int(gone.argmax())
-                rewards, states = np.zeros(end), path[: end + 1].copy()
-                rewards[-1], states[-1] = np.sign(states[-1]), STATES
-                yield Episode(states, rewards)
+                length = int(outside.argmax())
+
+                # The only reward is the last: −1 for leaving on the left, and 1 on the right.
+                rewards = np.zeros(length)
+                rewards[-1] = np.sign(path[length])
+                states = path[: length + 1].copy()
+                states[-1] = STATES
+                yield Episode(states=states, rewards=rewards)
 
     def first_weights(self, count: int, random: np.random.Generator) -> Array:
         return np.zeros(count)
 
     def textbook_step(self, basis: Basis) -> float:
-        return 5e-5 if isinstance(basis, Fourier) else 1e-4
+        if isinstance(basis, Fourier):
+            return 5e-5
+        return 1e-4
 
 
-def _extended(paths: np.ndarray, random: np.random.Generator) -> np.ndarray:
-    jumps = _JUMPS[random.integers(len(_JUMPS), size=(len(paths), 256))]
+def _extended(paths: Indices, random: np.random.Generator) -> Indices:
+    """Return the paths, one to a row, each continued by a batch of steps."""
+    jumps = _JUMPS[random.integers(len(_JUMPS), size=(len(paths), _BATCH_STEPS))]
     return np.hstack([paths, paths[:, -1:] + jumps.cumsum(axis=1)])
+
+
+def _is_outside(path: Indices) -> Mask:
+    return (path < 0) | (path >= STATES)
 
 
 @cache
 def _process() -> Process:
     from scipy.sparse import diags_array
 
-    chances = np.full(len(_JUMPS), 1 / len(_JUMPS))
-    transitions = diags_array(chances, offsets=_JUMPS, shape=(STATES, STATES)).tocsr()
-    leaves_left = np.maximum(REACH - np.arange(STATES), 0) / len(_JUMPS)
+    probabilities = np.full(len(_JUMPS), 1 / len(_JUMPS))
+    transitions = diags_array(probabilities, offsets=_JUMPS, shape=(STATES, STATES)).tocsr()
+    leaves_left = np.maximum(LONGEST_JUMP - np.arange(STATES), 0) / len(_JUMPS)
+    leaves_right = leaves_left[::-1]
+
     # The expected visits n satisfy n = start + Pᵀ·n, which is a Bellman equation too.
-    visits = solve_bellman(transitions.T, np.eye(1, STATES, START)[0], 1.0)
+    start = np.zeros(STATES)
+    start[START] = 1
+    visits = solve_bellman(transitions.T, rewards=start, discount=1.0)
     visits /= visits.sum()
-    states, domain = (np.arange(1.0, STATES + 1),), (Interval(0.0, float(STATES)),)
     return Process(
-        transitions, leaves_left[::-1] - leaves_left, 1.0, states, domain, visits, visits
+        transitions=transitions,
+        rewards=leaves_right - leaves_left,
+        discount=1.0,
+        coordinates=(np.arange(1.0, STATES + 1),),
+        domain=(Interval(0.0, float(STATES)),),
+        visits=visits,
+        importance=visits,
     )

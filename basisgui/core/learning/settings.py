@@ -37,7 +37,11 @@ class Learning(Frozen):
 
     @property
     def current(self) -> GridWorld | RandomWalk:
-        return self.grid if self.world == "grid" else self.walk
+        """The settings of the chosen world."""
+        if self.world == "grid":
+            return self.grid
+        return self.walk
 
     def with_world(self, world: GridWorld | RandomWalk) -> Self:
+        """Return a copy with new settings for the chosen world."""
         return self.but(**{self.world: world})

@@ -9,26 +9,27 @@ import numpy as np
 
 from basisgui.core.arrays import Array, Indices
 from basisgui.core.bases.basis import Basis
+from basisgui.core.learning.attainable import attainable
 from basisgui.core.learning.process import Process, World
-from basisgui.core.learning.reach import Attainable, reach
 from basisgui.core.learning.settings import Learning
 from basisgui.core.learning.updates import Steps, Updater, as_steps
 from basisgui.core.threads import threads_for
 
 MAX_FRAMES = 500
+# About how many rows the matrices of one update have, which decides whether threads pay.
 _ROWS_AT_ONCE = 200
 # Estimates this many times further off than they started have diverged.
 _DIVERGED = 1e6
 
 
 def frame_episodes(world: World) -> Indices:
-    """The episodes after which the weights are kept; the first is 0."""
+    """Return the episodes after which the weights are kept; the first is 0."""
     frames = min(world.episodes, MAX_FRAMES)
     return np.arange(frames + 1) * world.episodes // frames
 
 
 def experience(learning: Learning, run: int) -> Iterator[Steps]:
-    """The steps between one frame and the next. They depend on the seed, never on the basis."""
+    """Yield the steps from each frame to the next. They depend on the seed, not on the basis."""
     world = learning.current
     episodes = world.experience(np.random.default_rng([learning.seed, run, 0]))
     for count in np.diff(frame_episodes(world)).tolist():
@@ -36,15 +37,23 @@ def experience(learning: Learning, run: int) -> Iterator[Steps]:
 
 
 def first_weights(learning: Learning, run: int, count: int) -> Array:
+    """Return the `count` weights that a run starts from."""
     return learning.current.first_weights(count, np.random.default_rng([learning.seed, run, 1]))
 
 
 def default_step(world: World, basis: Basis, features: Array) -> float:
-    """The textbook's, raised for features that are seldom active and lowered for large ones."""
-    activity = float(np.mean(features.mean(axis=0) @ features.T))
-    largest = float(np.einsum("sm,sm->s", features, features).max())
-    step = world.textbook_step(basis) / (min(activity, 1.0) or 1.0)
-    return float(f"{min(step, 0.5 / (largest or 1.0)):.1g}")
+    """Return the textbook's step size, adapted to these features and rounded to one digit."""
+    step = world.textbook_step(basis)
+
+    # Raise it for features that are seldom active, where φ(s)·φ(s′) is small on average.
+    mean_overlap = float(np.mean(features.mean(axis=0) @ features.T))
+    if mean_overlap != 0:
+        step /= min(mean_overlap, 1.0)
+
+    # Lower it for large features, so that no update removes more than half of an error.
+    largest_squared_norm = float(np.einsum("sm,sm->s", features, features).max())
+    step = min(step, 0.5 / (largest_squared_norm or 1.0))
+    return float(f"{step:.1g}")
 
 
 @dataclass(eq=False)
@@ -54,34 +63,40 @@ class Training:
     learning: Learning
     process: Process
     basis: Basis
+    # None leaves the step size to `default_step`.
     chosen_step: float | None
 
     def __post_init__(self) -> None:
-        learning, process = self.learning, self.process
+        learning = self.learning
+        process = self.process
         design = self.basis.features(process.domain)
+        # Φ, of shape (states, m).
         self.features = np.ascontiguousarray(design.checked_columns(process.coordinates).T)
-        self.reach: Attainable = reach(process, self.basis)
-        self.best_rmse = float(process.rmse(self.reach.best))
-        self.fixed_point_rmse = float(process.rmse(self.reach.fixed_point))
-        self.step_size = self.chosen_step or default_step(
-            learning.current, self.basis, self.features
-        )
+        self.attainable = attainable(process, self.basis)
+        self.best_rmse = float(process.rmse(self.attainable.best))
+        self.fixed_point_rmse = float(process.rmse(self.attainable.fixed_point))
+        self._default_step = default_step(learning.current, self.basis, self.features)
+        self.step_size = self.chosen_step or self._default_step
         self.episodes = frame_episodes(learning.current)
+
+        # Each run has its own experience and its own weights.
         runs = range(learning.runs)
-        self._updater = Updater(self.features, process.discount, self.step_size)
+        self._updater = Updater(self.features, discount=process.discount, step_size=self.step_size)
         self._experience = [experience(learning, run) for run in runs]
         self._weights = np.array([first_weights(learning, run, design.count) for run in runs])
+
         # Per frame so far: the first run's weights, and the RMSE averaged over the runs.
         self.weights: list[Array] = []
         self.errors: list[float] = []
-        self.problem = ""
+        # A sentence for the user, once the weights have diverged.
+        self.divergence = ""
         # A cancelled job may still be in the middle of a frame when the next one comes for it.
         self._advancing = threading.Lock()
         self._record()
 
     @property
     def finished(self) -> bool:
-        return bool(self.problem) or len(self.errors) == len(self.episodes)
+        return bool(self.divergence) or len(self.errors) == len(self.episodes)
 
     def advance(self) -> None:
         """Learn up to the next frame."""
@@ -97,19 +112,22 @@ class Training:
                 self.advance()
 
     def weights_at(self, frame: int) -> Array:
-        """The first run's, at a frame or at the last that was reached."""
+        """Return the first run's weights at a frame, or at the last frame that was reached."""
         return self.weights[min(frame, len(self.weights) - 1)]
 
     def estimate(self, frame: int) -> Array:
+        """Return the first run's estimate of every state's value at a frame."""
         return self.features @ self.weights_at(frame)
 
     def _record(self) -> None:
-        error = float(self.process.rmse(self._weights @ self.features.T).sum()) / len(self._weights)
+        """Keep the weights and the error as the next frame, unless they have diverged."""
+        errors = self.process.rmse(self._weights @ self.features.T)
+        error = float(errors.sum()) / len(errors)
         if self.errors and not error < _DIVERGED * (self.errors[0] + 1):
-            usual = default_step(self.learning.current, self.basis, self.features)
-            self.problem = (
+            smaller_step = min(self._default_step, self.step_size / 10)
+            self.divergence = (
                 f"Diverged by episode {self.episodes[len(self.errors)]:,}: try a smaller step "
-                f"size, such as {min(usual, self.step_size / 10):.1g}."
+                f"size, such as {smaller_step:.1g}."
             )
             return
         self.weights.append(self._weights[0].copy())

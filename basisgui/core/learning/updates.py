@@ -8,24 +8,33 @@ import numpy as np
 from basisgui.core.arrays import Array, Indices
 from basisgui.core.learning.process import Episode
 
+# A block of n steps costs n²·m, and saves a fixed overhead per step. So n is about this over √m.
+_BLOCK_SCALE = 400
+_SHORTEST_BLOCK = 12
+_LONGEST_BLOCK = 100
+
 
 class Steps(NamedTuple):
-    """Step t moves v(states[t]) toward rewards[t] + γ·v(following[t])."""
+    """Step t moves v(states[t]) toward rewards[t] + γ·v(next_states[t])."""
 
     states: Indices
-    following: Indices
+    next_states: Indices
     rewards: Array
 
 
 def as_steps(episodes: Sequence[Episode], monte_carlo: bool) -> Steps:
-    """Monte Carlo is TD(0) on steps that pay their whole return and then end."""
+    """Return the steps of the episodes, one after another."""
     states = np.concatenate([episode.states[:-1] for episode in episodes])
-    if not monte_carlo:
-        following = np.concatenate([episode.states[1:] for episode in episodes])
-        return Steps(states, following, np.concatenate([episode.rewards for episode in episodes]))
-    # Only undiscounted, episodic worlds offer Monte Carlo.
-    returns = np.concatenate([episode.rewards[::-1].cumsum()[::-1] for episode in episodes])
-    return Steps(states, np.full(len(states), episodes[0].states[-1]), returns)
+    if monte_carlo:
+        # This is TD(0) on steps that pay their whole return and then end. Only undiscounted,
+        # episodic worlds offer it.
+        terminal = episodes[0].states[-1]
+        next_states = np.full(len(states), terminal)
+        rewards = np.concatenate([episode.rewards[::-1].cumsum()[::-1] for episode in episodes])
+    else:
+        next_states = np.concatenate([episode.states[1:] for episode in episodes])
+        rewards = np.concatenate([episode.rewards for episode in episodes])
+    return Steps(states=states, next_states=next_states, rewards=rewards)
 
 
 class Updater:
@@ -38,20 +47,25 @@ class Updater:
     def __init__(self, features: Array, discount: float, step_size: float) -> None:
         from scipy.linalg.blas import dtrsv
 
-        self._solve = dtrsv
+        self._solve_triangular = dtrsv
+        m = features.shape[1]
         # The terminal state has no features.
-        self._features = np.vstack([features, np.zeros(features.shape[1])])
-        self._moves, self._ahead = step_size * self._features, discount * self._features
-        # A block costs its length squared times the terms, and saves a fixed overhead per step.
-        self._block = int(np.clip(400 / np.sqrt(features.shape[1]), 12, 100))
+        self._phi = np.vstack([features, np.zeros(m)])
+        self._alpha_phi = step_size * self._phi
+        self._gamma_phi = discount * self._phi
+        self._block_size = int(np.clip(_BLOCK_SCALE / np.sqrt(m), _SHORTEST_BLOCK, _LONGEST_BLOCK))
 
     def update(self, weights: Array, steps: Steps) -> None:
-        size = self._block
-        for start in range(0, len(steps.states), size):
-            states = steps.states[start : start + size]
-            moves = self._moves.take(states, axis=0)
-            gaps = self._features.take(states, axis=0)
-            gaps -= self._ahead.take(steps.following[start : start + size], axis=0)
-            first_errors = steps.rewards[start : start + size] - gaps @ weights
-            errors = self._solve((moves @ gaps.T).T, first_errors, lower=1, diag=1, overwrite_x=1)
-            weights += errors @ moves
+        """Take the steps, changing `weights` in place."""
+        for start in range(0, len(steps.states), self._block_size):
+            block = slice(start, start + self._block_size)
+            states = steps.states[block]
+            alpha_phi = self._alpha_phi.take(states, axis=0)
+            d = self._phi.take(states, axis=0)
+            d -= self._gamma_phi.take(steps.next_states[block], axis=0)
+
+            # BLAS reads only below the diagonal, and needs no copy of a transposed array.
+            coupling = (alpha_phi @ d.T).T
+            right_side = steps.rewards[block] - d @ weights
+            delta = self._solve_triangular(coupling, right_side, lower=1, diag=1, overwrite_x=1)
+            weights += delta @ alpha_phi

@@ -77,7 +77,9 @@ def state_rows(trainings: list[Training], frame: int) -> Iterator[Row]:
     kinds = ("learned", "fixed point", "best fit")
     titles = (f"{training.basis} {kind}" for training in trainings for kind in kinds)
     yield [*input_names(len(process.domain)), "true", *titles]
-    estimates = [(t.estimate(frame), t.reach.fixed_point, t.reach.best) for t in trainings]
+    estimates = [
+        (t.estimate(frame), t.attainable.fixed_point, t.attainable.best) for t in trainings
+    ]
     yield from np.vstack([*process.coordinates, process.values, *estimates]).T.tolist()
 
 

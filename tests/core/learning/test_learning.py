@@ -122,7 +122,7 @@ def test_experience_follows_the_process(learning):
 
 def test_the_greedy_policy_without_exploring_has_the_optimal_values():
     world = GridWorld(policy="greedy", epsilon=0)
-    following, rewards = world.scored_fits()
+    following, rewards = world.dynamics()
     values = np.zeros(25)
     for _ in range(400):
         values = (rewards + 0.9 * values[following]).max(axis=1)
@@ -134,13 +134,13 @@ def test_the_greedy_policy_without_exploring_has_the_optimal_values():
 @pytest.mark.parametrize("spec", [*oracles.SPECS, "terms:1; 100x; y"])
 def test_the_default_step_learns_with_every_basis(spec):
     result = training(spec, Learning(grid=GridWorld(episodes=40)))
-    assert not result.problem
+    assert not result.divergence
     assert result.errors[-1] < result.errors[0]
 
 
 def test_divergence_stops_with_advice():
     result = training("fourier-q:3", step=0.5)
-    assert "try a smaller step size" in result.problem
+    assert "try a smaller step size" in result.divergence
     assert np.isfinite(result.errors).all()
 
 

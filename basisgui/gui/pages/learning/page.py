@@ -112,7 +112,7 @@ def _scene(evaluator: Evaluator, study: Study, snapshot: Snapshot) -> Scene:
 
 
 def _estimate(training: Training, which: ValueEstimate, frame: int) -> Array:
-    return training.estimate(frame) if which == "learned" else getattr(training.reach, which)
+    return training.estimate(frame) if which == "learned" else getattr(training.attainable, which)
 
 
 def _caption(
@@ -133,7 +133,7 @@ def _caption(
         card.family.title,
         options=tuple(card.basis.option_words()),
         details=(floors, *more),
-        warnings=(training.problem,) if training.problem else (),
+        warnings=(training.divergence,) if training.divergence else (),
         order=card.basis.order_if_any,
         step_size=training.step_size,
         terms=counted(training.features.shape[1], "term"),
