@@ -16,7 +16,7 @@ def painted_spectrum(user):
 
 @pytest.fixture
 def visitors(start, table):
-    """A window whose first card is a sine, on four years of days with a yearly and a weekly cycle."""
+    """A window on four years of days with a yearly and a weekly cycle; card 1 is a sine."""
     turns = 2 * np.pi * np.arange(len(DAYS))
     counts = 500 + 90 * np.sin(turns / 365.25) + 40 * np.cos(turns / 7)
     counts += np.random.default_rng(0).normal(0, 5, len(DAYS))

@@ -28,8 +28,8 @@ _NO_POWER = 1e-24
 _FLEXIBLE_DEGREE = 12
 
 
-def strongest_frequency(series: Series, false_alarm: float = FALSE_ALARM) -> float | None:
-    """The frequency of the strongest wave that stands out from the spectrum around it, if any."""
+def significant_frequencies(series: Series, false_alarm: float = FALSE_ALARM) -> list[float]:
+    """The frequencies of the few waves that stand out from the spectrum, the strongest first."""
     waves = []
     for frequency in steps(_prominent_frequencies(series)):
         degree = degree_beside(series, frequency)
@@ -42,13 +42,13 @@ def strongest_frequency(series: Series, false_alarm: float = FALSE_ALARM) -> flo
         if wave.log_chance() < needed or _log_chance_as_harmonic(series, wave) < needed:
             waves.append(wave)
     if not waves:
-        return None
+        return []
 
     # The log of the posterior, with every octave as likely as any other beforehand: of aliases
     # that fit equally well, the slowest wins.
     variance = min(wave.squares / wave.spare for wave in waves)
-    best = max(waves, key=lambda wave: wave.gains[0] / (2 * variance) - math.log(wave.frequency))
-    return best.frequency
+    waves.sort(key=lambda wave: math.log(wave.frequency) - wave.gains[0] / (2 * variance))
+    return [wave.frequency for wave in waves]
 
 
 def fundamental_frequency(series: Series, frequency: float, most: int = MAX_DIVISOR) -> float:

@@ -11,7 +11,7 @@ from basisgui.core.periods.detection import (
     MIN_CYCLES,
     degree_beside,
     fundamental_frequency,
-    strongest_frequency,
+    significant_frequencies,
 )
 from basisgui.core.periods.periodogram import periodogram
 from basisgui.core.periods.rounding import fitted_period
@@ -31,6 +31,8 @@ _MAX_PROPOSED_DEGREE = 2
 # Where to look for waves too slow to make a clear peak, in cycles over the span.
 _SLOW_SINES = (0.5, 0.75, 1.0, 1.25, 1.5, 1.75, 2.0, 2.25, 2.5)
 _SLOW_SHAPES = (1.4, 1.6, 1.8, 2.0, 2.2, 2.4, 2.6, 2.8)
+# A wave within this many cycles of a harmonic is only a change in that harmonic's size.
+_SIDEBAND = 1.5
 # The factor by which a sum of squares must fall for a longer period to be clearly better.
 _CLEARLY = 1.5
 # The share of the variance that a roughly refined frequency can leave unexplained.
@@ -49,16 +51,24 @@ class Proposal(NamedTuple):
 def propose_periods(x: Array, y: Array, weights: Array | None = None) -> list[Proposal]:
     """Periodic models worth trying on finite samples; none unless a period stands out.
 
-    The first has the fundamental period. If the strongest wave is a harmonic of that, a second has
-    the period of that wave. `weights` multiply the squared residuals.
+    The first has the fundamental period. If the strongest wave is a harmonic of that, the next has
+    the period of that wave. A faster cycle of its own, as a week is beside a year, comes last: a
+    smooth trend can follow the slower one. `weights` multiply the squared residuals.
     """
     series = as_series(x, y, weights)
     if series is None or len(series) < _MIN_PLACES_UNASKED:
         return []
-    strongest = strongest_frequency(series)
-    if strongest is None:
+    found = significant_frequencies(series)
+    if not found:
         return []
-    frequencies = sorted({fundamental_frequency(series, strongest), strongest})
+    strongest = found[0]
+    fundamental = fundamental_frequency(series, strongest)
+    frequencies = sorted({fundamental, strongest})
+    for other in found[1:]:
+        harmonic = min(round(other / fundamental), MAX_HARMONICS) * fundamental
+        if other > 2 * strongest and abs(other - harmonic) > _SIDEBAND:
+            frequencies.append(fundamental_frequency(series, other, most=3))
+            break
     return [_proposal(series, frequency) for frequency in steps(frequencies)]
 
 
@@ -77,13 +87,11 @@ def find_period(
     harmonics = max(harmonics, 1)
     # The frequency, one wave and the trend must leave a sample over.
     trend = min(trend, len(series) - MIN_PLACES)
-    frequency = strongest_frequency(series, _FALSE_ALARM_ASKED)
-    stands_out = frequency is not None
-    if frequency is None:
-        frequency = _best_sine(series, trend)
+    found = significant_frequencies(series, _FALSE_ALARM_ASKED)
+    frequency = found[0] if found else _best_sine(series, trend)
 
     # The wave may be a harmonic of a longer period, which the model must have the terms for.
-    if harmonics > 1 and (frequency < 2 * MIN_CYCLES or not stands_out):
+    if harmonics > 1 and (frequency < 2 * MIN_CYCLES or not found):
         fit = _best_shape(series, frequency, harmonics, trend)
     else:
         slower = fundamental_frequency(series, frequency, most=min(harmonics, MAX_DIVISOR))

@@ -180,3 +180,9 @@ def test_an_exact_wave_is_proposed_with_nothing_else(cycles):
     x = np.linspace(0, 1, 400)
     (proposal,) = propose_periods(x, np.sin(TAU * cycles * x))
     assert proposal == (pytest.approx(1 / cycles, rel=1e-11), 1, 0, False)
+
+
+def test_a_week_is_proposed_beside_a_stronger_year(rng):
+    days = np.arange(1461.0)
+    y = 9 * np.sin(TAU * days / 365.25) + 4 * (days % 7 < 2) + rng.standard_normal(len(days))
+    assert [each.period for each in propose_periods(days, y)] == [365.25, 7]
