@@ -11,10 +11,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+import basisgui
 from basisgui.cli.main import main
 from basisgui.core.bases import catalogue
 from basisgui.core.data.formula_source import FormulaSource
 from basisgui.core.fitting.families import named_families
+from basisgui.core.fitting.losses.catalogue import LOSSES
+from basisgui.core.models.transforms.catalogue import TRANSFORMS
 from basisgui.gui import app
 from tests import engines
 from tests.gui.user import cells
@@ -79,11 +82,17 @@ def test_formulas_are_read_as_the_page_says():
     assert [(typed, FormulaSource(formula=typed).reading) for typed, _ in rows] == rows
 
 
-@pytest.fixture
-def new_family(monkeypatch):
-    (code,) = (text for _, name, text in blocks(ROOT / "docs/architecture.md") if name == "family")
+def example_file(kind):
+    """What the architecture page's example of that kind defines."""
+    (code,) = (text for _, name, text in blocks(ROOT / "docs/architecture.md") if name == kind)
     namespace = {"__name__": __name__}
     exec(code, namespace)
+    return namespace
+
+
+@pytest.fixture
+def new_family(monkeypatch):
+    namespace = example_file("family")
     monkeypatch.setattr(catalogue, "BASES", [*catalogue.BASES, namespace["Decay"]])
     catalogue.named_bases.cache_clear()
     named_families.cache_clear()
@@ -104,6 +113,31 @@ def test_a_new_basis_is_one_file_and_one_list_entry(new_family, start):
     assert float(user.scores[0]) < 1e-20
     user.click("Find best")
     assert cells(user.window.drawer.tabs["Best"].view)[0][0] == "Decay-Q"
+
+
+def test_a_new_loss_is_one_file_and_one_list_entry(monkeypatch, start):
+    monkeypatch.setitem(LOSSES, "absolute", example_file("loss")["Absolute"]())
+    # The constant with the least absolute error is the median.
+    values = [1, 2, 4, 8, 100]
+    assert basisgui.fit(range(5), values, "poly:0,loss=absolute").weights == pytest.approx([4])
+    target = "--formula x^4 --points 5 --basis poly:0,loss=absolute"
+    assert "0.0625" in command(f"export {target} --to excel --digits 4")
+    user = start("line")
+    squares = float(user.scores[0])
+    with user.options(user.cards[0]):
+        user.choose("loss", "least absolute error", user.cards[0])
+    assert float(user.scores[0]) > squares
+
+
+def test_a_new_transform_is_one_file_and_one_list_entry(monkeypatch, start):
+    monkeypatch.setitem(TRANSFORMS, "cbrt", example_file("transform")["CBRT"])
+    spec = "poly:1,input=cbrt,output=cbrt"
+    text = command(f"export --formula (2+cbrt(x))^3 --basis {spec} --to python")
+    assert engines.python_module(text)["f"](27) == pytest.approx(125)
+    user = start("line")
+    with user.options(user.cards[0]):
+        user.choose("input scale", "cbrt", user.cards[0])
+    assert user.texts("option words") == ["∛x"]
 
 
 def test_the_wheel_runs_outside_the_checkout_with_its_resources(tmp_path):
