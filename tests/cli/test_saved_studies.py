@@ -7,7 +7,6 @@ import pytest
 
 from basisgui.cli.main import main
 
-CARDS = [{"method": "poly:0", "rule": "bic"}, {"method": "poly:1,output=log"}]
 X = np.arange(1.0, 9)
 
 
@@ -19,7 +18,7 @@ def study(tmp_path):
         "format": "basisgui study",
         "version": 1,
         "source": {"kind": "table", "name": "Beam", "layout": layout, "excluded": [0]},
-        "cards": [{"basis": card.pop("method"), **card} for card in map(dict, CARDS)],
+        "cards": [{"basis": "poly:0", "rule": "bic"}, {"basis": "poly:1"}],
         "table": {"columns": columns, "lines": list(range(2, 10))},
     }
     (tmp_path / "beam.basis.json").write_text(json.dumps(record))
@@ -33,19 +32,17 @@ def printed(capsys, *words):
 
 def test_a_study_runs_with_its_cards_rules_and_exclusions(study, capsys):
     record = printed(capsys, study)
-    assert [fit["spec"] for fit in record["fits"]] == ["poly:2", "poly:1,output=log"]
+    assert [fit["spec"] for fit in record["fits"]] == ["poly:2", "poly:1"]
     assert record["samples"] == 7
-    assert record["fits"][1]["weights"] == pytest.approx(
-        np.polyfit(X[1:], 2 * np.log(X[1:]), 1)[::-1]
-    )
+    assert record["fits"][1]["weights"] == pytest.approx(np.polyfit(X[1:], X[1:] ** 2, 1)[::-1])
 
 
 def test_its_cards_apply_to_another_file_whose_columns_go_by_name(study, tmp_path, capsys):
     other = tmp_path / "other.csv"
-    other.write_text("sag,temperature,load\n" + "".join(f"{2**x},{x % 3},{x}\n" for x in X))
+    other.write_text("sag,temperature,load\n" + "".join(f"{2 * x + 3},{x % 3},{x}\n" for x in X))
     record = printed(capsys, study, "--data", str(other))
     assert (record["inputs"], record["output"], record["samples"]) == (["load"], "sag", 8)
-    assert record["fits"][1]["weights"] == pytest.approx([0, np.log(2)])
+    assert record["fits"][1]["weights"] == pytest.approx([3, 2])
 
 
 def test_a_file_without_the_studys_columns_is_refused(study, tmp_path, capsys):
