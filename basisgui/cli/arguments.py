@@ -94,6 +94,7 @@ def _ridge(parser: _Parser) -> None:
 def _bases(parser: _Parser) -> None:
     parser.add_argument("--basis", metavar="SPEC", nargs="+", action="extend", help=_SPEC)
     parser.add_argument("--terms", metavar="TEXT", action="append", help='such as "1; x; exp(-x)"')
+    parser.add_argument("--model", metavar="TEXT", action="append", help='such as "a*x/(b+x)"')
 
 
 def _json(parser: _Parser) -> None:

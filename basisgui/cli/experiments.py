@@ -36,7 +36,9 @@ def fitting(arguments: Namespace) -> Fitting:
 
 def specs(arguments: Namespace) -> list[str]:
     """Those of --basis, and then those of the options that stand for a typed one."""
-    return [*(arguments.basis or ()), *(f"terms:{text}" for text in arguments.terms or ())]
+    terms = [f"terms:{text}" for text in arguments.terms or ()]
+    models = [f"model:{text}" for text in arguments.model or ()]
+    return [*(arguments.basis or ()), *terms, *models]
 
 
 def with_cards(experiment: Fitting, arguments: Namespace) -> Fitting:

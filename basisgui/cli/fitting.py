@@ -19,7 +19,7 @@ from basisgui.core.study.card import FitCard
 from basisgui.core.study.evaluator import Evaluation, Evaluator, evaluate
 from basisgui.core.text import printable
 
-_NO_BASIS = 'Name a basis, as in --basis poly:4, or give --terms "1; x".'
+_NO_BASIS = 'Name a basis, as in --basis poly:4, or give --terms "1; x" or --model "a*x+b".'
 
 
 def fit(arguments: Namespace) -> str:

@@ -86,6 +86,18 @@ class Family(Frozen):
     def works_in(self, dimension: int) -> bool:
         return self.dimensions is None or dimension in self.dimensions
 
+    def highest_order(self, dimension: int) -> int:
+        """The limit on the order in so many inputs, apart from that on the terms."""
+        return MAX_TERMS
+
+    def for_variables(self, inputs: Sequence[str], output: str) -> Self:
+        """The member for data with these names, which a typed text may use."""
+        return self
+
+    def output_scale(self, dimension: int) -> str | None:
+        """The scale of the output, if the member itself sets one."""
+        return None
+
     def check_size(self, dimension: int) -> None:
         if not self.works_in(dimension):
             needed = " or ".join(map(str, self.dimensions or ()))

@@ -40,6 +40,12 @@ class Estimator(Family):
     def least_squares(self, problem: Problem) -> Estimate:
         """The member with the least sum of squared residuals, each divided by its row's scale."""
 
+    def least_squares_path(
+        self, families: Sequence[Family], problem: Problem
+    ) -> list[Estimate | InputError]:
+        """As `least_squares`, for members of this family at rising orders."""
+        return each_order(type(self).least_squares, families, problem)  # type: ignore[arg-type]
+
 
 class MinimaxEstimator(Estimator):
     """An estimator that can also make the largest error least."""

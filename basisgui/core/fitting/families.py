@@ -5,8 +5,13 @@ from functools import cache
 from basisgui.core.bases.catalogue import named_bases
 from basisgui.core.bases.family import Family
 from basisgui.core.fitting.estimate import Estimator
+from basisgui.core.fitting.rational import Rational
+from basisgui.core.fitting.typed.family import TypedFormula
 
-ESTIMATORS: list[type[Estimator]] = []
+ESTIMATORS: list[type[Estimator]] = [
+    Rational,
+    TypedFormula,
+]
 
 
 @cache

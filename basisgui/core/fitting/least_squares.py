@@ -44,6 +44,8 @@ def least_squares_path(families: Sequence[Family], problem: Problem) -> list[Est
     """For one family at rising orders: each estimate, or the reason why there is none."""
     results: list[Estimate | InputError] = []
     top = families[-1]
+    if isinstance(top, Estimator) and problem.constraints is None:
+        return top.least_squares_path(families, problem)
     if isinstance(top, ProductBasis) and top.nested:
         orders = [family.order for family in families]
         with threads_for(top.term_count(len(problem.inputs)), len(problem.samples.values)):

@@ -31,6 +31,7 @@ def fit_method(
 
     With a `tolerance`, a minimax fit stops as soon as it is known whether that can be met.
     """
+    method = _for_dataset(method, dataset)
     method.family.check_size(dataset.dimension)
     scales = method.scales(dataset.dimension)
     problem = replace(_problem(method, dataset, scales, solver), tolerance=tolerance)
@@ -44,6 +45,7 @@ def fit_path(
     method: Method, dataset: Dataset, orders: Sequence[int], solver: Solver = "stable"
 ) -> list[Fit | InputError]:
     """The fit at each of the orders, or the reason why that order has none."""
+    method = _for_dataset(method, dataset)
     family, lowest = method.family, method.family.lowest_order
     if lowest is None and max(orders) > 0:
         raise InputError(f"{family.name} has no order.")
@@ -76,6 +78,18 @@ def _noting_lower_order(fit: Fit, wanted: int, fitted: int) -> Fit:
     return fit.with_note(
         f"The samples are too far apart for order {wanted}, so order {fitted} is fitted."
     )
+
+
+def _for_dataset(method: Method, dataset: Dataset) -> Method:
+    """The method with any typed text tied to the dataset's names, and to the scale that it sets."""
+    names = [variable.name for variable in dataset.inputs]
+    family = method.family.for_variables(names, dataset.observations.output_name)
+    if family is method.family:
+        return method
+    scale = family.output_scale(dataset.dimension)
+    if scale is not None and method.output not in ("linear", scale):
+        raise InputError(f"The model's left side does not agree with output={method.output}.")
+    return method.but(family=family, output=scale or method.output)
 
 
 def _problem(method: Method, dataset: Dataset, scales: Scales, solver: Solver) -> Problem:

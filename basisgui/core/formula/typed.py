@@ -105,12 +105,19 @@ def written(tree: Expression, inputs: Inputs, parameters: Sequence[Parameter] = 
 
 def has_parameters(text: str, inputs: Inputs) -> bool:
     """Return whether a text is a model, and no list of terms: its first part has a parameter."""
+    return count_parameters(text, inputs) > 0
+
+
+@lru_cache(maxsize=64)
+def count_parameters(text: str, inputs: Inputs) -> int:
+    """Return how many names of parameters a text has, whether or not it can be read."""
     parts = _parts(_without_left_side(text[:MAX_FORMULA_LENGTH])[1], inputs)
-    return bool(parts) and any(word.is_parameter for word in parts[0].words)
+    return len({word.name for part in parts[:1] for word in part.words if word.is_parameter})
 
 
-def count_terms(text: str) -> int:
-    return len(_parts(text, Inputs(symbols=(), columns=())))
+@lru_cache(maxsize=64)
+def count_terms(text: str, inputs: Inputs) -> int:
+    return len(_parts(text, inputs))
 
 
 @lru_cache(maxsize=64)

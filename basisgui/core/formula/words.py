@@ -52,7 +52,8 @@ def find_words(text: str, symbols: Sequence[str], columns: Sequence[str]) -> lis
     matches = [match for match in _WORD.finditer(rest) if match["word"] and not match["prefix"]]
     typed = {match["word"] for match in matches}
     spellings = _spellings(typed, {word.name for word in headings}, symbols, columns)
-    reader = _Reader(rest, spellings, has_d="d" in typed - spellings.keys())
+    has_d = not {"d", *(f"d{name}" for name in spellings)}.isdisjoint(typed - spellings.keys())
+    reader = _Reader(rest, spellings, has_d=has_d)
     return sorted([*headings, *(word for match in matches for word in reader.read(match))])
 
 
@@ -201,7 +202,7 @@ class _Reader:
             return None
 
         words = []
-        if name := product["parameter"]:
+        if (name := product["parameter"]) and (name != "e" or self._has_d):
             words.append(Word(*product.span("parameter"), name, is_parameter=True))
         for position in (*range(*product.span("before")), *range(*product.span("after"))):
             if word[position] in self._spellings:
@@ -211,7 +212,7 @@ class _Reader:
         is_divisor = self._text[:start].rstrip().endswith("/")
         is_raised = re.match(rf"\s*(?:\^|\*\*|[{SUPERSCRIPTS}])", self._text[end:])
         is_whole = product.span("parameter")[0] == 0 and product.span("before")[1] == len(word)
-        if is_divisor and is_whole and not is_raised:
+        if is_divisor and is_whole and len(words) > 1 and not is_raised:
             words[0] = words[0]._replace(opens=True)
             words[-1] = words[-1]._replace(closes=True)
         return [each.shifted(start) for each in words]

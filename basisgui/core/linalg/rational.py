@@ -57,24 +57,41 @@ def chebyshev_design(degree: int, domain: Domain) -> ProductDesign:
 
 def fit_quotient(rows: Rows, domain: Domain, numerator: int, denominator: int) -> Quotient:
     """Return the best quotient of these degrees that has no pole in the domain."""
-    random = np.random.default_rng(0)
-    checked = rows.subset(_CHECKED_ROWS, random)
-    searched = checked.subset(_SEARCHED_ROWS, random)
-    probes = _Probes(domain, searched.points)
-    theta: Array = np.zeros(0)
-    is_restrained = False
-    lower = [theta]
+    return QuotientFitter(rows, domain).fit(numerator, denominator)
 
-    # Climb from a polynomial, raising both degrees by one at a time.
-    for degree in steps(range(1, denominator + 1)):
-        degrees = (max(numerator - denominator + degree, 0), degree)
-        theta, is_restrained = _Problem(searched, probes, *degrees).best(lower)
-        if searched is not checked:
-            theta = _Problem(checked, probes, *degrees).settled(theta, lower[-1])
-        lower.append(theta)
 
-    problem = _Problem(rows, probes, numerator, denominator)
-    return problem.quotient(problem.polished(theta))._replace(is_restrained=is_restrained)
+class QuotientFitter:
+    """Fits quotients of several types to the same rows, and searches each type only once."""
+
+    def __init__(self, rows: Rows, domain: Domain) -> None:
+        random = np.random.default_rng(0)
+        self._rows = rows
+        self._checked = rows.subset(_CHECKED_ROWS, random)
+        self._searched = self._checked.subset(_SEARCHED_ROWS, random)
+        self._probes = _Probes(domain, self._searched.points)
+        self._found: dict[tuple[int, int], tuple[Array, bool]] = {}
+
+    def fit(self, numerator: int, denominator: int) -> Quotient:
+        theta: Array = np.zeros(0)
+        is_restrained = False
+        lower = [theta]
+
+        # Climb from a polynomial, raising both degrees by one at a time.
+        for degree in steps(range(1, denominator + 1)):
+            degrees = (max(numerator - denominator + degree, 0), degree)
+            if degrees not in self._found:
+                self._found[degrees] = self._search(degrees, lower)
+            theta, is_restrained = self._found[degrees]
+            lower.append(theta)
+
+        problem = _Problem(self._rows, self._probes, numerator, denominator)
+        return problem.quotient(problem.polished(theta))._replace(is_restrained=is_restrained)
+
+    def _search(self, degrees: tuple[int, int], lower: list[Array]) -> tuple[Array, bool]:
+        theta, is_restrained = _Problem(self._searched, self._probes, *degrees).best(lower)
+        if self._searched is not self._checked:
+            theta = _Problem(self._checked, self._probes, *degrees).settled(theta, lower[-1])
+        return theta, is_restrained
 
 
 def sketch_quotient(

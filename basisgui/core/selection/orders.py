@@ -14,7 +14,7 @@ def largest_within(family: AnyFamily, dimension: int, budget: int) -> AnyFamily:
     """The basis at its highest order with at most `budget` terms, or else at its lowest."""
     if family.lowest_order is None:
         return family
-    low, high = family.lowest_order, MAX_TERMS
+    low, high = family.lowest_order, family.highest_order(dimension)
     while low < high:
         middle = (low + high + 1) // 2
         if family.but(order=middle).term_count(dimension) <= budget:

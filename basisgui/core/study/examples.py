@@ -7,7 +7,10 @@ from basisgui.core.study.file import SUFFIX, load_study
 from basisgui.core.study.study import Study
 
 FIRST_EXAMPLE = "poly-vs-fourier"
-_TITLES = {FIRST_EXAMPLE: "Polynomial against Fourier"}
+_TITLES = {
+    FIRST_EXAMPLE: "Polynomial against Fourier",
+    "poly-vs-rational": "Polynomial against rational",
+}
 
 
 def resource(name: str) -> Path:

@@ -15,6 +15,7 @@ from basisgui.core.limits import MAX_TERMS
 from basisgui.core.selection.orders import largest_within
 from basisgui.core.study.card import MAX_CARDS, Card
 from basisgui.core.study.experiment import Experiment
+from basisgui.core.study.typed import typed_family
 from basisgui.gui.cards.chooser import BasisChooser
 from basisgui.gui.cards.frame import ScoreCard
 from basisgui.gui.cards.options import Option, OptionsPopup
@@ -194,7 +195,9 @@ class ModelCard(ScoreCard, Generic[AnyCard]):
         self.change("order", lambda card: card.at_order(order), gesture)
 
     def _set_typed_text(self, text: str) -> None:
-        self.set_value(self.typed.accessibleName(), (*self.family_path, _TYPED_TEXT), text)
+        experiment = self._store.study.experiment
+        name = self.typed.accessibleName()
+        self.change(name, lambda card: card.with_family(typed_family(text, experiment)))
 
     def _choose_family(self, name: str) -> None:
         experiment, old = self._store.study.experiment, self.card.family

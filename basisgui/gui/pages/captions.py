@@ -12,6 +12,7 @@ from basisgui.core.study.card import FitCard
 from basisgui.core.text import counted, four_digits
 from basisgui.gui.pages.scales import coordinate_text
 from basisgui.gui.pages.scene import UNDEFINED, Caption, ShownScore
+from basisgui.gui.pages.typed_details import typed_details
 
 _MOST_DIGITS = 10
 
@@ -47,7 +48,7 @@ def card_caption(
             scores=(UNDEFINED,),
         )
     fit, dataset = result.fit, result.dataset
-    details = []
+    details = typed_details(fit)
     if dataset.held_out is not None:
         details.append(f"held-out {four_digits(result.held_out_mse)}")
     if fit.reduced_chi2 is not None:

@@ -17,6 +17,7 @@ from basisgui.core.errors import InputError
 from basisgui.core.formula.spelling import FormulaError
 from basisgui.core.study.fitting import Fitting
 from basisgui.core.study.study import Study
+from basisgui.core.study.typed import is_model, with_typed_card
 from basisgui.gui.store import Store, table_of
 from basisgui.gui.widgets.builders import ElidedLabel, label, set_tone
 from basisgui.gui.widgets.controls import is_for_history
@@ -67,8 +68,10 @@ class FormulaBar(QWidget):
         # The target that the box was last set from; other edits leave a typo in progress alone.
         self._shown: object = None
         self._last_formula = FormulaSource(formula="x")
-        # Whether this typing took the place of a table, which deleting it then brings back.
-        self._displaced = False
+        # The study as it was when this typing began, if it had no formula. Deleting brings it back.
+        self._before: Study | None = None
+        # Whether the text stands for a card, and not for the target.
+        self._is_card = False
         layout = QGridLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setVerticalSpacing(2)
@@ -76,30 +79,60 @@ class FormulaBar(QWidget):
         layout.addWidget(self.box, 0, 1)
         layout.addWidget(self.reading, 1, 1)
         self.box.textChanged.connect(self._typed)
-        self.box.editingFinished.connect(store.end_gesture)
+        self.box.editingFinished.connect(self._finish)
         store.changed.connect(self._refresh)
         self._refresh()
 
     def _typed(self, text: str) -> None:
-        if not text.strip() and self._displaced and self._store.undo_gesture(self):
+        if not self._store.continues(self):
+            self._before = None if self._text() else self._store.study
+        self._is_card = False
+        if not text.strip() and self._before is not None and self._store.undo_gesture(self):
+            self._describe()
             return
         try:
             source = self._last_formula.retyped(text)
         except InputError as error:
-            if text.strip() or self._text():
-                self._say(str(error), error if isinstance(error, FormulaError) else None, True)
+            if self._before is not None and _is_for_card(text, self._before):
+                self._add_card(text, self._before)
+            elif text.strip() or self._text():
+                self._complain(error)
             else:
                 self._describe()
             return
 
         def change(study: Study) -> Study:
+            study = self._before or study
             is_new = source != study.fitting.source
             return (study.with_source(source) if is_new else study).showing_fits()
 
-        if not self._store.continues(self):
-            self._displaced = not self._text()
         self._store.edit("type a formula", change, gesture=self)
         self._describe()
+
+    def _add_card(self, text: str, before: Study) -> None:
+        """If the text's first characters were read as a target, the table returns."""
+        self._is_card = True
+        try:
+            study = before.with_experiment(with_typed_card(before.fitting, text))
+        except InputError as error:
+            if table_of(self._store.study) is None:
+                self._store.undo_gesture(self)
+            self._complain(error)
+            return
+        self._store.edit("type a formula", lambda _: study, gesture=self)
+        self._say("Fitted to the table, on a new card.")
+
+    def _finish(self) -> None:
+        """The card has the text now, so the box is free for another."""
+        if self._is_card and self.box.isModified():
+            # It has a fault, and mending that is part of the same edit.
+            return
+        self._store.end_gesture()
+        if self._is_card:
+            self.box.clear()
+
+    def _complain(self, error: InputError) -> None:
+        self._say(str(error), error if isinstance(error, FormulaError) else None, is_error=True)
 
     def _refresh(self) -> None:
         source = self._store.study.fitting.source
@@ -108,6 +141,9 @@ class FormulaBar(QWidget):
         shown = self._text(), self._shows_fits, table_of(self._store.study)
         if shown != self._shown:
             self._shown = shown
+            if self._is_card and self._before is not None and shown[2] is table_of(self._before):
+                return
+            self._is_card = False
             if self.box.text() != (text := self._text()):
                 with QSignalBlocker(self.box):
                     self.box.setText(text)
@@ -131,7 +167,9 @@ class FormulaBar(QWidget):
             self.box.setPlaceholderText("A function of x, or of x and y")
             self._say(f"read as {source.reading}")
         elif source.kind == "table":
-            self.box.setPlaceholderText(f"{source.name} (type a formula to fit that instead)")
+            self.box.setPlaceholderText(
+                f"{source.name} (type a model to fit it, such as a*x/(b+x))"
+            )
             self._say(source.table.summary or "The table is kept in the study.")
 
     def _say(self, text: str, fault: FormulaError | None = None, is_error: bool = False) -> None:
@@ -140,6 +178,13 @@ class FormulaBar(QWidget):
         self.box.fault = fault
         self.box.setModified(is_error)
         self.box.update()
+
+
+def _is_for_card(text: str, study: Study) -> bool:
+    """Whether a text is a model or a list of terms for the table in view."""
+    if not isinstance(study.experiment, Fitting) or table_of(study) is None:
+        return False
+    return ";" in text or is_model(text, study.fitting)
 
 
 def _holds_table() -> bool:

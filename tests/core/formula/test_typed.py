@@ -30,6 +30,8 @@ X = inputs("x")
         ("Ae^(bx)", "A·e^(b·x)", "A b"),
         ("a*e^x + e", "a·e^x + e", "a"),
         ("a*x^4+b*x^3+c*x^2+d*x+e", "a·x^4 + b·x^3 + c·x^2 + d·x + e", "a b c d e"),
+        ("cx^2+dx+e", "c·x^2 + d·x + e", "c d e"),
+        ("a + ex", "a + e·x", "a"),
         ("A*exp(E/x)", "A·exp(E/x)", "A E"),
         ("aexp(bx)+Asin(wx)", "a·exp(b·x) + A·sin(w·x)", "a b A w"),
         ("a*asin(bx)", "a·arcsin(b·x)", "a b"),

@@ -1,0 +1,1 @@
+"""Fits a typed formula with parameters, and needs no starting values."""

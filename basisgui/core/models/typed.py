@@ -1,0 +1,76 @@
+"""A typed formula, with a value for each of its parameters."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from basisgui.core.arrays import Array, Coordinates
+from basisgui.core.data.domain import Domain
+from basisgui.core.formula.derivatives import derivative
+from basisgui.core.formula.expression import Apply, Expression, Name, fold, lift, rebuilt
+from basisgui.core.formula.functions import evaluate, in_primitives
+from basisgui.core.formula.program import Program
+from basisgui.core.formula.typed import ModelFormula
+from basisgui.core.models.model import ClosedForm, Model, Style
+
+
+@dataclass(frozen=True, eq=False)
+class TypedModel(Model):
+    formula: ModelFormula
+    parameters: Array
+    domain: Domain
+
+    def with_parameters(self, parameters: Array) -> Self:
+        return replace(self, parameters=parameters)
+
+    def at(self, points: Coordinates) -> Array:
+        return np.array(evaluate(self.formula.tree, self._values(points)))
+
+    def gradient(self, points: Coordinates) -> Array:
+        slopes = self._slopes.run(self._values(points))
+        if any(np.isnan(slope).any() for slope in slopes):
+            defined = np.isfinite(self.at(points))
+            limits = self._slopes.run(self._values(points), limits=True)
+            slopes = [np.where(defined, limit, np.nan) for limit in limits]
+        return np.array([np.broadcast_to(slope, len(points[0])) for slope in slopes])
+
+    def expression(self, inputs: Sequence[Expression], style: Style) -> ClosedForm:
+        known = dict(zip(self.formula.inputs.symbols, inputs, strict=True))
+        for parameter, value in zip(self.formula.parameters, self.parameters, strict=True):
+            known[parameter.symbol] = lift(value)
+
+        def visit(node: Expression, arguments: list[Expression]) -> Expression:
+            # The operators write x + 3 for x − (−3).
+            match node, arguments:
+                case Name(name), _:
+                    return known.get(name, node)
+                case Apply("+"), [left, right]:
+                    return left + right
+                case Apply("-"), [left, right]:
+                    return left - right
+                case Apply("negative"), [inner]:
+                    return -inner
+            return rebuilt(node, arguments)
+
+        return ClosedForm(len(inputs), fold(self.formula.tree, visit), features=[], names={})
+
+    @property
+    def labels(self) -> list[str]:
+        return [parameter.name for parameter in self.formula.parameters]
+
+    @property
+    def weights(self) -> Array:
+        return self.parameters
+
+    @cached_property
+    def _slopes(self) -> Program:
+        tree = in_primitives(self.formula.tree)
+        return Program([derivative(tree, p.symbol) for p in self.formula.parameters])
+
+    def _values(self, points: Coordinates) -> dict[str, Array]:
+        symbols = [parameter.symbol for parameter in self.formula.parameters]
+        values = dict(zip(symbols, self.parameters, strict=True))
+        return values | dict(zip(self.formula.inputs.symbols, points, strict=True))
