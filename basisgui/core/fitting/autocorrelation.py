@@ -36,6 +36,9 @@ def autocorrelation(
     """None unless there is one input, and the correlation along it is significant."""
     if not isinstance(samples, Scatter) or samples.dimension > 1:
         return None
+    if not covariance_root.size:
+        # Nothing was estimated, and scipy's dtbtrs corrupts memory when given no columns.
+        return None
     count = samples.count
     rho = _lag_one(model, covariance_root, _first_run(samples))
     # n samples are worth n·(1 − ρ)/(1 + ρ) independent ones, and enough of those must remain.

@@ -271,3 +271,10 @@ def test_every_language_reproduces_the_fits(tmp_path):
 def test_latex_shows_the_values_with_tidy_signs():
     fit = basisgui.fit(X, 3 * X / (X + 2) - 1, "model:a*x/(x - b) + c")
     assert r"\frac{3\,x}{x + 2} - 1" in fit.export("latex")
+
+
+def test_a_formula_with_every_parameter_fixed_is_scored_and_has_no_band():
+    fit = basisgui.fit(X, np.sin(X), "model:a*x; a=0.1")
+    assert fit.mse == pytest.approx(np.mean((np.sin(X) - 0.1 * X) ** 2))
+    assert fit.inference.autocorrelation is None
+    assert fit.interval([1]).confidence[0] == 0
