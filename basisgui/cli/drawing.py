@@ -29,11 +29,13 @@ _FOR_X11 = {
 
 
 def window(arguments: Namespace) -> int:
+    """Open the window, and return its exit status once it closes."""
     if arguments.file and not arguments.file.is_file():
         raise InputError(
             f"“{arguments.file}” is neither a file nor a command. See basisgui --help."
         )
     if arguments.example:
+        # An unknown name is refused before any window opens.
         load_example(arguments.example)
     if sys.platform == "linux":
         _check_display()
@@ -43,31 +45,42 @@ def window(arguments: Namespace) -> int:
 
 
 def figure(arguments: Namespace) -> str:
-    size = arguments.size and re.fullmatch(r"(\d{1,6})[x×](\d{1,6})", arguments.size)
-    if arguments.size and not size:
-        raise InputError(f"--size takes WIDTHxHEIGHT, such as 1920x1080, not '{arguments.size}'.")
+    """Save a study's page as a picture, and return the sentence that says so."""
+    size = arguments.size and _width_and_height(arguments.size)
     study = load_example(arguments.example) if arguments.example else load_study(arguments.study)
-    study = study.looking(page=arguments.page or study.view.page)
+    if arguments.page:
+        study = study.looking(page=arguments.page)
     if sys.platform == "linux":
         _check_libraries(_ALWAYS)
     from PySide6.QtCore import QSize
 
     from basisgui.gui.pages.figure import save_page
 
-    save_page(study, arguments.output, QSize(int(size[1]), int(size[2])) if size else None)
+    save_page(study, arguments.output, QSize(*size) if size else None)
     return f"Saved {arguments.output}."
 
 
+def _width_and_height(text: str) -> tuple[int, int]:
+    size = re.fullmatch(r"(?P<width>\d{1,6})[x×](?P<height>\d{1,6})", text)
+    if size is None:
+        raise InputError(f"--size takes WIDTHxHEIGHT, such as 1920x1080, not '{text}'.")
+    return int(size["width"]), int(size["height"])
+
+
 def _check_display() -> None:
-    """Says what is missing, where Qt would abort with a misleading hint."""
-    platform = os.environ.get("QT_QPA_PLATFORM") or (
-        "wayland" if os.environ.get("WAYLAND_DISPLAY") else "xcb"
-    )
-    if platform == "xcb" and not os.environ.get("DISPLAY"):
+    """Raise an InputError that names what is missing, where Qt would abort with a false hint."""
+    uses_x11 = not os.environ.get("WAYLAND_DISPLAY")
+    if platform := os.environ.get("QT_QPA_PLATFORM"):
+        uses_x11 = platform == "xcb"
+    if not uses_x11:
+        _check_libraries(_ALWAYS)
+        return
+    if not os.environ.get("DISPLAY"):
         raise InputError(
-            "There is no display for a window. fit, sweep, export, figure and learn need none."
+            "There is no display for a window. "
+            "The commands, such as basisgui fit and basisgui figure, work without one."
         )
-    _check_libraries(_ALWAYS | (_FOR_X11 if platform == "xcb" else {}))
+    _check_libraries(_ALWAYS | _FOR_X11)
 
 
 def _check_libraries(packages: dict[str, str]) -> None:

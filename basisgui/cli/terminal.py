@@ -7,18 +7,22 @@ from contextlib import contextmanager
 
 from basisgui.core.progress import watching
 
-_PATIENCE, _INTERVAL = 0.4, 0.1
+# Seconds before progress is first shown, and between updates.
+_DELAY = 0.4
+_INTERVAL = 0.1
 
 
 @contextmanager
 def progress_line() -> Iterator[None]:
-    """Silent for quick work, and where standard error is a file or a pipe."""
-    due, line = time.monotonic() + _PATIENCE, ""
+    """Show progress on standard error, unless the work is quick or that is not a terminal."""
+    due = time.monotonic() + _DELAY
+    line = ""
 
     def show(fraction: float) -> None:
         nonlocal due, line
         if time.monotonic() >= due and sys.stderr.isatty():
-            due, line = time.monotonic() + _INTERVAL, f"Working: {fraction:4.0%} (Ctrl+C cancels)"
+            due = time.monotonic() + _INTERVAL
+            line = f"Working: {fraction:4.0%} (Ctrl+C cancels)"
             print(line, end="\r", file=sys.stderr, flush=True)
 
     try:

@@ -50,11 +50,13 @@ class TextForm:
 
 
 class Frozen(BaseModel):
+    """Settings that can be compared, hashed and saved. An edit makes a new copy."""
+
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
 
     @classmethod
     def checked(cls, /, **fields: Any) -> Self:
-        """Construct, reporting a bad field as an InputError."""
+        """Return new settings, or raise an InputError that names the bad field."""
         try:
             return cls(**fields)
         except ValidationError as error:
@@ -62,52 +64,61 @@ class Frozen(BaseModel):
 
     @classmethod
     def option_names(cls) -> list[str]:
-        """The fields that a user sets by name: those with a title."""
+        """Return the fields that a user sets by name: those with a title."""
         return [name for name, field in cls.model_fields.items() if field.title]
 
     def but(self, **changes: Any) -> Self:
-        """A copy with some fields changed; unlike model_copy, it validates them."""
+        """Return a copy with some fields changed. Unlike `model_copy`, it validates them."""
         return self.checked(**{**dict(self), **changes})
 
     def value_at(self, path: Path) -> Any:
-        """The value that a path leads to."""
+        """Return the value that a path leads to."""
         value: Any = self
         for step in path:
             value = value[step] if isinstance(step, int) else getattr(value, step)
         return value
 
     def setting(self, path: Path, value: Any) -> Self:
-        """A copy with one value replaced, however deep, and validated at every level."""
+        """Return a copy with one value replaced, however deep, and validated at every level."""
         return _replaced(self, path, value)
 
 
 def _replaced(owner: Any, path: Path, value: Any) -> Any:
     if not path:
         return value
-    step, rest = path[0], path[1:]
+    step = path[0]
+    rest = path[1:]
     if isinstance(step, int):
         return (*owner[:step], _replaced(owner[step], rest, value), *owner[step + 1 :])
     return owner.but(**{step: _replaced(getattr(owner, step), rest, value)})
 
 
 def explain(error: ValidationError) -> str:
-    """The first fault that pydantic found, as a sentence."""
+    """Return the first fault that pydantic found, as a sentence."""
     fault = error.errors()[0]
     if fault["type"] == "value_error":
+        # One of our own validators wrote the sentence.
         return str(fault["ctx"]["error"])
-    field = next(
-        (str(part) for part in reversed(fault["loc"]) if str(part).isidentifier()), "value"
-    )
-    field, message = field.replace("_", " "), fault["msg"].partition(", unable")[0]
-    for bound in fault.get("ctx", {}).values():
-        if isinstance(bound, float):
-            message = f"{message.rpartition(' ')[0]} {bound:g}"
+
+    # The location also holds positions and the names of types; the field is the innermost name.
+    names = ["value", *(str(part) for part in fault["loc"] if str(part).isidentifier())]
+    field = names[-1].replace("_", " ")
+
+    # Drop pydantic's account of its parsing, and shorten a limit that ends the message.
+    message, _, _ = fault["msg"].partition(", unable")
+    for limit in fault.get("ctx", {}).values():
+        if isinstance(limit, float):
+            start, _, _ = message.rpartition(" ")
+            message = f"{start} {limit:g}"
     if message.startswith("Input "):
         return f"The {field} {message.removeprefix('Input ')}."
     return f"{field}: {message[0].lower()}{message[1:]}."
 
 
 def toggled(members: Iterable[Item], chosen: Iterable[Item]) -> list[Item]:
-    """With the chosen added; or, if all of them are members, without them."""
-    present, picked = set(members), set(chosen)
-    return sorted(present - picked if picked <= present else present | picked)
+    """Return the members with the chosen added; or without them, if all of them were members."""
+    members = set(members)
+    chosen = set(chosen)
+    if chosen <= members:
+        return sorted(members - chosen)
+    return sorted(members | chosen)

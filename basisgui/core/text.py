@@ -15,49 +15,60 @@ def subscript(number: int) -> str:
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+    """Return a count with its noun: 1 term, 1,000 terms."""
+    if count == 1:
+        return f"1 {noun}"
+    return f"{count:,} {noun}s"
 
 
 def shortest(number: float) -> str:
-    """The fewest digits that read back as the same float."""
+    """Return the fewest digits that read back as the same float."""
     return repr(float(number)).removesuffix(".0")
 
 
 def score_text(score: float | None) -> str:
-    """Six decimals, or scientific notation where those would hide or swamp the digits."""
+    """Return six decimals, or scientific notation for a very small or very large score."""
     if score is None:
         return "undefined"
-    return f"{score:.6f}" if score == 0 or 1e-4 <= abs(score) <= 1e6 else f"{score:.3e}"
+    if score == 0 or 1e-4 <= abs(score) <= 1e6:
+        return f"{score:.6f}"
+    return f"{score:.3e}"
 
 
 def four_digits(score: float | None) -> str:
-    """A score as the window shows it."""
+    """Return a score to four significant digits, as the window shows it."""
     if score is None:
         return "undefined"
     if 1000 <= abs(score) < 1e5:
         return f"{score:,.0f}"
-    if score and not 1e-4 <= abs(score) < 1000:
-        return f"{score:.3e}"
-    return f"{score:#.4g}".removesuffix(".") if score else "0"
+    if 1e-4 <= abs(score) < 1000:
+        return f"{score:#.4g}".removesuffix(".")
+    if score == 0:
+        return "0"
+    return f"{score:.3e}"
 
 
 def mse_text(mse: float | None) -> str:
-    """Six decimals, as in the classic figure, where those neither hide nor swamp the digits."""
-    return f"{mse:.6f}" if mse is not None and 1e-4 <= mse < 10 else four_digits(mse)
+    """Return six decimals, as in the classic figure, unless the MSE is very small or large."""
+    if mse is not None and 1e-4 <= mse < 10:
+        return f"{mse:.6f}"
+    return four_digits(mse)
 
 
 def without_unit(name: str) -> str:
-    """A column's heading without a unit in brackets at its end."""
+    """Return a column's heading without a unit in brackets at its end."""
     return re.sub(r"(?<=\S)\s*[(\[][^()\[\]]*[)\]]$", "", name)
 
 
 def printable(text: str) -> str:
-    """Whatever could end a comment or steer a terminal becomes a space."""
+    """Return the text with a space for whatever could end a comment or steer a terminal."""
     return "".join(character if character.isprintable() else " " for character in text)
 
 
 def brief(number: float, digits: int = 3) -> str:
-    """A few digits, for where room is short."""
+    """Return a number to a few digits, for where room is short."""
     if 1000 <= abs(number) < 1e5:
         return f"{number:,.0f}"
-    return f"{number:.{digits}g}" if 1e-3 <= abs(number) < 1000 or not number else f"{number:.1e}"
+    if number == 0 or 1e-3 <= abs(number) < 1000:
+        return f"{number:.{digits}g}"
+    return f"{number:.1e}"

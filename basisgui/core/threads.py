@@ -10,17 +10,23 @@ from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
-# Beyond this many terms threads pay; below this many entries BLAS does not start them.
-_MOST_TERMS, _FEWEST_ENTRIES = 400, 4_000
+# With more terms than this, threads pay.
+_MOST_TERMS = 400
+# For a matrix of fewer entries than this, BLAS starts no threads anyway.
+_FEWEST_ENTRIES = 4_000
 
 _lock = threading.Lock()
+# How many callers are inside `threads_for`, and the limit that the first of them set.
 _holders = 0
 _limit: Any = None
 
 
 @contextmanager
 def threads_for(terms: int, rows: int) -> Iterator[None]:
-    """The limit is the whole process's, so it lasts until the last worker has left."""
+    """Limit BLAS to one thread, if that is quicker for a matrix of this size.
+
+    The limit holds for the whole process, so it lasts until the last caller has left.
+    """
     global _holders, _limit
     if terms > _MOST_TERMS or terms * rows < _FEWEST_ENTRIES:
         yield

@@ -7,7 +7,7 @@ FIT = ["fit", "--formula", "x", "--basis", "poly:1"]
 
 
 def test_long_work_shows_progress_on_a_terminal_only_and_wipes_it(capsys, monkeypatch):
-    monkeypatch.setattr(terminal, "_PATIENCE", 0)
+    monkeypatch.setattr(terminal, "_DELAY", 0)
     main(FIT)
     assert capsys.readouterr().err == ""
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)

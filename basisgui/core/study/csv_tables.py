@@ -8,6 +8,8 @@ from itertools import islice
 
 import numpy as np
 
+from basisgui.core.arrays import Indices
+from basisgui.core.data.dataset import Dataset
 from basisgui.core.data.dates import date_text
 from basisgui.core.data.domain import input_names
 from basisgui.core.learning.training import Training
@@ -17,84 +19,112 @@ from basisgui.core.selection.scores import scores_for
 
 CellValue = str | float | None
 Row = Sequence[CellValue]
-_BLOCK = 2000
-_USES = ("fitted", "held out", "excluded")
+# Rows are made, and written, so many at a time.
+_BLOCK_ROWS = 2000
+# A spreadsheet takes text that starts with one of these for a formula.
+_FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 def score_rows(scored_fits: list[ScoredFit]) -> Iterator[Row]:
+    """Yield a row of headings, and then the scores of each fit."""
     scores = scores_for(scored_fits)
     yield ["basis", *(score.key for score in scores)]
-    for scored in scored_fits:
-        yield [scored.fit.spec, *(score.of(scored) for score in scores)]
+    for scored_fit in scored_fits:
+        yield [scored_fit.fit.spec, *(score.of(scored_fit) for score in scores)]
 
 
 def weight_rows(scored_fits: list[ScoredFit]) -> Iterator[Row]:
+    """Yield a row of headings, and then a row for each term of each fit."""
     yield ["basis", "term", "weight", "standard_error", "where"]
-    for fit in (scored.fit for scored in scored_fits):
-        errors = [None] * fit.terms if fit.standard_errors is None else fit.standard_errors.tolist()
-        for cells in zip(fit.labels, fit.weights.tolist(), errors, strict=True):
-            yield [fit.spec, *cells, fit.scaling]
+    for scored_fit in scored_fits:
+        fit = scored_fit.fit
+        errors: Sequence[CellValue] = [None] * len(fit.labels)
+        if fit.standard_errors is not None:
+            errors = fit.standard_errors.tolist()
+        for label, weight, error in zip(fit.labels, fit.weights.tolist(), errors, strict=True):
+            yield [fit.spec, label, weight, error, fit.scaling]
 
 
 def fitted_rows(scored_fits: list[ScoredFit]) -> Iterator[Row]:
-    """Every usable sample in the order of its table, with each fit's value and residual."""
-    dataset = scored_fits[0].dataset
-    seen = dataset.observations
-    titles = (f"{o.fit.spec} {part}" for o in scored_fits for part in ("fitted", "residual"))
-    yield [*seen.input_names, seen.output_name, "use", *titles]
-    order = np.flatnonzero(np.isfinite(seen.samples.values))
-    if seen.rows is not None:
-        order = order[np.argsort(seen.rows.ravel()[order], kind="stable")]
-    uses = np.zeros(seen.samples.count, dtype=np.uint8)
-    for code, mask in enumerate((dataset.held_out, dataset.excluded), start=1):
-        if mask is not None:
-            uses[mask.ravel()] = code
-    for start in steps(range(0, len(order), _BLOCK)):
-        chosen = order[start : start + _BLOCK]
-        block = seen.samples.rows(chosen)
-        columns: list[Iterable[CellValue]] = [
-            map(date_text, x.tolist()) if is_date else x.tolist()
-            for x, is_date in zip(block.coordinates, seen.dates, strict=True)
-        ]
-        columns += [block.values.tolist(), np.take(_USES, uses[chosen]).tolist()]
-        for scored in scored_fits:
+    """Yield a row of headings, and then each usable sample with each fit's value and residual."""
+    fits = [scored_fit.fit for scored_fit in scored_fits]
+    dataset = fits[0].dataset
+    observations = dataset.observations
+    titles = [f"{fit.spec} {part}" for fit in fits for part in ("fitted", "residual")]
+    yield [*observations.input_names, observations.output_name, "use", *titles]
+
+    # List the usable samples in the order of their table.
+    usable = np.flatnonzero(np.isfinite(observations.samples.values))
+    if observations.rows is not None:
+        usable = usable[np.argsort(observations.rows.ravel()[usable], kind="stable")]
+
+    for start in steps(range(0, len(usable), _BLOCK_ROWS)):
+        positions = usable[start : start + _BLOCK_ROWS]
+        samples = observations.samples.rows(positions)
+        columns: list[Iterable[CellValue]] = []
+        for x, is_date in zip(samples.coordinates, observations.dates, strict=True):
+            columns.append(map(date_text, x.tolist()) if is_date else x.tolist())
+        columns.append(samples.values.tolist())
+        columns.append(_uses(dataset, positions))
+        for fit in fits:
             with np.errstate(all="ignore"):
-                fitted = scored.fit.model.at(block.coordinates)
-            columns += [fitted.tolist(), (block.values - fitted).tolist()]
+                fitted = fit.model.at(samples.coordinates)
+            columns.append(fitted.tolist())
+            columns.append((samples.values - fitted).tolist())
         yield from zip(*columns, strict=True)
 
 
 def learned_weight_rows(trainings: list[Training], frame: int) -> Iterator[Row]:
+    """Yield a row of headings, and then a row for each feature of each basis."""
     yield ["basis", "term", "weight", "where"]
     for training in trainings:
         labels, scaling = training.basis.feature_labels(training.process.domain)
-        for cells in zip(labels, training.weights_at(frame).tolist(), strict=True):
-            yield [str(training.basis), *cells, scaling]
+        for label, weight in zip(labels, training.weights_at(frame).tolist(), strict=True):
+            yield [str(training.basis), label, weight, scaling]
 
 
 def state_rows(trainings: list[Training], frame: int) -> Iterator[Row]:
+    """Yield a row of headings, and then each state's true value and every estimate of it."""
     process = trainings[0].process
-    kinds = ("learned", "fixed point", "best fit")
-    titles = (f"{training.basis} {kind}" for training in trainings for kind in kinds)
-    yield [*input_names(len(process.domain)), "true", *titles]
-    estimates = [
-        (t.estimate(frame), t.attainable.fixed_point, t.attainable.best) for t in trainings
-    ]
-    yield from np.vstack([*process.coordinates, process.values, *estimates]).T.tolist()
+    titles = [*input_names(len(process.domain)), "true"]
+    columns = [*process.coordinates, process.values]
+    for training in trainings:
+        estimates = {
+            "learned": training.estimate(frame),
+            "fixed point": training.attainable.fixed_point,
+            "best fit": training.attainable.best,
+        }
+        titles.extend(f"{training.basis} {name}" for name in estimates)
+        columns.extend(estimates.values())
+    yield titles
+    yield from np.column_stack(columns).tolist()
 
 
 def as_csv(rows: Iterable[Row], separator: str = ",") -> Iterator[str]:
-    """In pieces, so that a long table is never held whole."""
+    """Yield the rows as CSV text in pieces, so that a long table is never held whole."""
     remaining = iter(rows)
-    while block := list(islice(remaining, _BLOCK)):
+    while block := list(islice(remaining, _BLOCK_ROWS)):
         text = io.StringIO()
         writer = csv.writer(text, delimiter=separator, lineterminator="\n")
-        writer.writerows(map(_inert, row) for row in block)
+        writer.writerows(map(_safe_cell, row) for row in block)
         yield text.getvalue()
 
 
-def _inert(cell: CellValue) -> CellValue:
-    """A spreadsheet would run text that starts like a formula; an apostrophe keeps it text."""
+def _uses(dataset: Dataset, positions: Indices) -> list[str]:
+    """Return a word for how each of these samples is used."""
+    uses = np.full(len(positions), "fitted", dtype=object)
+    for use, mask in (("held out", dataset.held_out), ("excluded", dataset.excluded)):
+        if mask is not None:
+            uses[mask.flat[positions]] = use
+    return list(uses)
+
+
+def _safe_cell(cell: CellValue) -> CellValue:
+    """Return text that a spreadsheet keeps as text, and an empty cell for NaN or an infinity."""
     if isinstance(cell, str):
-        return "'" + cell if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
-    return cell if cell is not None and math.isfinite(cell) else None
+        if cell.lstrip().startswith(_FORMULA_STARTS):
+            return "'" + cell
+        return cell
+    if cell is None or not math.isfinite(cell):
+        return None
+    return cell

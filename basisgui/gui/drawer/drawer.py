@@ -11,8 +11,9 @@ from basisgui.gui.widgets.builders import button, column, holding, row
 
 
 class Drawer(QFrame):
-    """Each tab is built when it is first opened, and has a `tools` widget."""
+    """Tabs that are each built when first opened. A tab's `tools` stand beside the titles."""
 
+    # Carries whether the drawer is now open.
     toggled = Signal(bool)
 
     def __init__(self, builders: Mapping[str, Callable[[], Any]]) -> None:
@@ -23,11 +24,11 @@ class Drawer(QFrame):
         self.current: str | None = None
         self._before_alone: str | None = None
         self.buttons = {
-            title: button(title, "Show or hide this tab.", partial(self.toggle, title))
+            title: button(title, tip="Show or hide this tab.", action=partial(self.toggle, title))
             for title in builders
         }
-        for each in self.buttons.values():
-            each.setCheckable(True)
+        for tab_button in self.buttons.values():
+            tab_button.setCheckable(True)
         self._titles = holding(row(*self.buttons.values(), spacing=2))
         self._bar = row(self._titles, spacing=2, margins=(8, 3, 8, 3))
         self._bar.addSpacing(14)
@@ -38,13 +39,14 @@ class Drawer(QFrame):
         self.setLayout(column(self._bar, self._pages, spacing=0))
 
     def offer(self, titles: Sequence[str], offered: bool) -> None:
+        """Show or hide the titles of some tabs."""
         for title in titles:
             self.buttons[title].setVisible(offered)
         if self.current in titles and not offered:
             self.show_tab(None)
 
     def show_alone(self, title: str | None) -> None:
-        """Shows a tab with no way to another; for None, goes back to how the drawer was."""
+        """Show one tab and hide all the titles. None puts the drawer back as it was."""
         self._titles.setVisible(title is None)
         if title is not None:
             self._before_alone = self.current
@@ -55,21 +57,24 @@ class Drawer(QFrame):
             self.show_tab(None if title == self.current else title)
 
     def show_tab(self, title: str | None) -> Any:
-        """Closes the drawer for None; returns the tab."""
+        """Open the drawer on a tab and return that tab. None closes the drawer."""
         if title is not None and title not in self.tabs:
-            tab = self.tabs[title] = self._builders[title]()
+            tab = self._builders[title]()
+            self.tabs[title] = tab
             self._pages.addWidget(tab)
             self._bar.addWidget(tab.tools, 1)
-        was_open, self.current = self.current is not None, title
-        for name, each in self.buttons.items():
-            each.setChecked(name == title)
+        was_open = self.current is not None
+        is_open = title is not None
+        self.current = title
+        for name, tab_button in self.buttons.items():
+            tab_button.setChecked(name == title)
         for name, tab in self.tabs.items():
             tab.tools.setVisible(name == title)
         if title is not None:
             self._pages.setCurrentWidget(self.tabs[title])
-        self._pages.setVisible(title is not None)
-        closed = QSizePolicy.Policy.Fixed if title is None else QSizePolicy.Policy.Preferred
-        self.setSizePolicy(QSizePolicy.Policy.Preferred, closed)
-        if was_open != (title is not None):
-            self.toggled.emit(title is not None)
+        self._pages.setVisible(is_open)
+        vertical = QSizePolicy.Policy.Preferred if is_open else QSizePolicy.Policy.Fixed
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, vertical)
+        if is_open != was_open:
+            self.toggled.emit(is_open)
         return self.tabs.get(title or "")

@@ -1,12 +1,13 @@
 """The drawer's tabs about the scene in view: scores, weights and the formula."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QModelIndex
 from PySide6.QtGui import QFontDatabase, QGuiApplication, QShowEvent
-from PySide6.QtWidgets import QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QPlainTextEdit, QToolButton, QWidget
 
 from basisgui.core.errors import InputError
 from basisgui.core.export.code import ALL_DIGITS, LANGUAGES
@@ -29,11 +30,11 @@ from basisgui.gui.widgets.builders import (
 )
 from basisgui.gui.widgets.controls import Choice, IntBox, Toggle
 
-_NOTHING = TableContent([], [])
+_EMPTY_TABLE = TableContent(columns=[], rows=[])
 
 
 class ResultTab(QWidget):
-    """Computes only while it is in view. `tools` stand beside the drawer's tabs."""
+    """A tab that computes its content on the worker, and only while it is in view."""
 
     def __init__(self, presenter: Presenter) -> None:
         super().__init__()
@@ -42,7 +43,7 @@ class ResultTab(QWidget):
         self.card.setAccessibleName("card")
         self.card.setMinimumWidth(150)
         self.card.edited.connect(self.refresh)
-        self.remark = ElidedLabel("muted")
+        self.remark = ElidedLabel(tone="muted")
         self.tools = QWidget()
         presenter.shown.connect(self.refresh)
 
@@ -54,7 +55,9 @@ class ResultTab(QWidget):
         scene = self._presenter.scene
         if scene is None or not self.isVisible():
             return
-        self.card.offer({i: f"{i + 1}. {each.title}" for i, each in enumerate(scene.captions)})
+        self.card.offer(
+            {i: f"{i + 1}. {caption.title}" for i, caption in enumerate(scene.captions)}
+        )
         if scene.growing:
             self.blank()
             return
@@ -64,13 +67,15 @@ class ResultTab(QWidget):
         )
 
     def work(self, scene: Scene) -> Callable[[], Any]:
-        """What the worker is to compute."""
+        """Return the function that the worker is to call."""
         raise NotImplementedError
 
     def present(self, result: Any) -> None:
+        """Show what that function returned."""
         raise NotImplementedError
 
     def blank(self) -> None:
+        """Show nothing, in place of content that is out of date."""
         raise NotImplementedError
 
     def _fail(self, error: InputError) -> None:
@@ -80,7 +85,7 @@ class ResultTab(QWidget):
 
     def _lay_out_tools(self, *tools: QWidget) -> None:
         line = row(self.remark, *tools)
-        line.setStretch(0, 1)
+        line.setStretchFactor(self.remark, 1)
         self.tools.setLayout(line)
 
 
@@ -89,7 +94,7 @@ class ScoresTab(ResultTab):
         super().__init__(presenter)
         self.view = TableView("scores", view_state)
         self.setLayout(column(self.view, margins=(8, 0, 8, 0)))
-        self._lay_out_tools(button("Copy", "Copy the table.", lambda: self.view.copy(True), True))
+        self._lay_out_tools(_copy_button(self.view))
 
     def work(self, scene: Scene) -> Callable[[], TableContent]:
         return scene.report.scores
@@ -98,7 +103,7 @@ class ScoresTab(ResultTab):
         self.view.present(result)
 
     def blank(self) -> None:
-        self.view.present(_NOTHING)
+        self.view.present(_EMPTY_TABLE)
 
 
 class WeightsTab(ResultTab):
@@ -114,12 +119,10 @@ class WeightsTab(ResultTab):
         view_state.changed.connect(self._follow_theme)
         self._follow_theme()
         line = row(self.view, self.inspector, margins=(8, 0, 0, 0))
-        line.setStretch(0, 2)
-        line.setStretch(1, 3)
+        line.setStretchFactor(self.view, 2)
+        line.setStretchFactor(self.inspector, 3)
         self.setLayout(line)
-        self._lay_out_tools(
-            self.card, button("Copy", "Copy the table.", lambda: self.view.copy(True), True)
-        )
+        self._lay_out_tools(self.card, _copy_button(self.view))
 
     def work(self, scene: Scene) -> Callable[[], Weights]:
         position = self.card.chosen
@@ -131,16 +134,19 @@ class WeightsTab(ResultTab):
         cells: list[Any] = [result.labels, result.values.tolist()]
         if result.standard_errors is not None:
             meaning = "How much the weight would vary over draws of the noise."
-            columns.append(Column("Standard error", meaning, lambda error: f"{error:.4g}"))
+            columns.append(
+                Column("Standard error", meaning=meaning, text=lambda error: f"{error:.4g}")
+            )
             cells.append(result.standard_errors.tolist())
         self.view.present(TableContent(columns, list(zip(*cells, strict=True))))
         self.remark.say(result.remark)
         set_tone(self.remark, "muted")
+        # Keep the chosen term; at first, choose the one after the constant.
         self._pick(np.array([min(self._term or 1, len(result.labels) - 1)]))
 
     def blank(self) -> None:
         self._weights = None
-        self.view.present(_NOTHING)
+        self.view.present(_EMPTY_TABLE)
         self.inspector.present(PlotLayout(()))
 
     def _pick(self, terms: np.ndarray) -> None:
@@ -166,22 +172,21 @@ class FormulaTab(ResultTab):
         self.code.setFont(font)
         self.language = Choice({name: language.title for name, language in LANGUAGES.items()})
         self.language.setMinimumWidth(110)
-        self.digits = IntBox(1, ALL_DIGITS, blank="all digits")
+        self.digits = IntBox(low=1, high=ALL_DIGITS, blank="all digits")
         self.digits.setSuffix(" digits")
         self.plain = Toggle("Plain powers")
-        set_tip(
-            self.plain, "Powers of x itself. Far from x = 0 they lose digits: see the deviation."
-        )
+        set_tip(self.plain, "Write powers of the unscaled inputs. Far from 0, these lose accuracy.")
         controls = {"language": self.language, "digits": self.digits, "plain powers": self.plain}
         for name, control in controls.items():
             control.setAccessibleName(name)
             control.edited.connect(self.refresh)  # type: ignore[attr-defined]
-        copy = button("Copy", "Copy the formula.", self._copy, framed=True)
+        copy = button("Copy", tip="Copy the formula.", action=self._copy, framed=True)
         self.tools.setLayout(row(STRETCH, self.plain, self.digits, self.language, self.card, copy))
         self.setLayout(column(self.remark, self.code, spacing=2, margins=(12, 2, 8, 0)))
 
     def work(self, scene: Scene) -> Callable[[], Formula]:
-        position, report = self.card.chosen, scene.report
+        position = self.card.chosen
+        report = scene.report
         has_choice = len(report.languages) > 1
         self.language.setVisible(has_choice)
         self.digits.setVisible(has_choice)
@@ -189,7 +194,9 @@ class FormulaTab(ResultTab):
         options = ExportOptions()
         if has_choice:
             plain = report.is_polynomial(position) and self.plain.isChecked()
-            options = ExportOptions(self.language.chosen, self.digits.chosen, plain)
+            options = ExportOptions(
+                language=self.language.chosen, digits=self.digits.chosen, plain=plain
+            )
         return lambda: report.formula(position, options)
 
     def present(self, result: Formula) -> None:
@@ -204,3 +211,8 @@ class FormulaTab(ResultTab):
     def _copy(self) -> None:
         if self.code.toPlainText():
             QGuiApplication.clipboard().setText(self.code.toPlainText())
+
+
+def _copy_button(view: TableView) -> QToolButton:
+    copy_all = partial(view.copy, everything=True)
+    return button("Copy", tip="Copy the table.", action=copy_all, framed=True)

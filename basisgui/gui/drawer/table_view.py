@@ -2,6 +2,7 @@
 
 import html
 import math
+from collections.abc import Sequence
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
@@ -9,7 +10,7 @@ from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from basisgui.core.study.csv_tables import CellValue, as_csv
-from basisgui.gui.pages.reports import TableContent
+from basisgui.gui.pages.reports import Column, TableContent
 from basisgui.gui.plots.view_state import ViewState
 from basisgui.gui.widgets.builders import swatch
 
@@ -19,7 +20,12 @@ _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 # Widths go by this many rows, so that a table of any length shows at once.
 _MEASURED_ROWS = 30
+_MEASURED_COLUMNS = 30
 _MAX_COPIED_CELLS = 100_000
+# In pixels.
+_CELL_PADDING = 18
+_SWATCH_WIDTH = 22
+_MAX_COLUMN_WIDTH = 460
 
 
 class TableModel(QAbstractTableModel):
@@ -27,7 +33,7 @@ class TableModel(QAbstractTableModel):
         super().__init__()
         self._view_state = view_state
         self.content = TableContent([], [])
-        # For each row shown, its position in the listing.
+        # For each row shown, its position in the content.
         self.order: range | list[int] = range(0)
 
     def rowCount(self, parent: Index = QModelIndex()) -> int:  # noqa: B008
@@ -38,17 +44,18 @@ class TableModel(QAbstractTableModel):
 
     def text(self, row: int, column: int) -> str:
         cell = self.content.rows[self.order[row]][column]
-        return cell if isinstance(cell, str) else self.content.columns[column].text(cell)
+        if isinstance(cell, str):
+            return cell
+        return self.content.columns[column].text(cell)
 
     def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
         if role == _Role.DisplayRole:
             return self.text(index.row(), index.column())
         if role == _Role.TextAlignmentRole:
-            return _RIGHT if self.content.columns[index.column()].numeric else _LEFT
+            return _alignment(self.content.columns[index.column()])
         if role == _Role.DecorationRole and index.column() == 0 and self.content.inks:
-            return swatch(
-                self._view_state.look.theme.colour(self.content.inks[self.order[index.row()]])
-            )
+            ink = self.content.inks[self.order[index.row()]]
+            return swatch(self._view_state.look.theme.colour(ink))
         return None
 
     def headerData(
@@ -60,17 +67,23 @@ class TableModel(QAbstractTableModel):
             return None
         column = self.content.columns[section]
         if role == _Role.TextAlignmentRole:
-            return _RIGHT if column.numeric else _LEFT
-        return column.title if role == _Role.DisplayRole else html.escape(column.meaning)
+            return _alignment(column)
+        if role == _Role.ToolTipRole:
+            return html.escape(column.meaning)
+        return column.title
 
     def arrange(self, content: TableContent, column: int, descending: bool) -> None:
+        """Take new content, sorted by a column if there is such. Undefined cells come last."""
+
         def key(row: int) -> tuple[bool, CellValue]:
             cell = content.rows[row][column]
-            undefined = cell is None or (isinstance(cell, float) and math.isnan(cell))
-            return undefined != descending, 0 if undefined else cell
+            if cell is None or (isinstance(cell, float) and math.isnan(cell)):
+                return not descending, 0
+            return descending, cell
 
         self.beginResetModel()
-        self.content, self.order = content, range(len(content.rows))
+        self.content = content
+        self.order = range(len(content.rows))
         if 0 <= column < len(content.columns):
             self.order = sorted(self.order, key=key, reverse=descending)
         self.endResetModel()
@@ -105,26 +118,40 @@ class TableView(QTableView):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
 
     def present(self, content: TableContent) -> None:
-        header, width = self.horizontalHeader(), self.fontMetrics().horizontalAdvance
+        header = self.horizontalHeader()
         descending = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
-        self.table.arrange(content, header.sortIndicatorSection(), descending)
-        count = len(content.rows)
-        rows = {*range(min(count, _MEASURED_ROWS)), *range(count)[-1:]}
-        for index, column in enumerate(content.columns[:_MEASURED_ROWS]):
-            texts = [column.title + "  ", *(self.table.text(row, index) for row in rows)]
-            swatch_room = 22 if index == 0 and content.inks else 0
-            header.resizeSection(index, min(max(map(width, texts)) + 18 + swatch_room, 460))
+        self.table.arrange(content, column=header.sortIndicatorSection(), descending=descending)
+
+        # Fit each column to its title, its first rows and its last.
+        rows = range(len(content.rows))
+        measured = {*rows[:_MEASURED_ROWS], *rows[-1:]}
+        for index, column in enumerate(content.columns[:_MEASURED_COLUMNS]):
+            texts = [column.title + "  ", *(self.table.text(row, index) for row in measured)]
+            width = max(map(self.fontMetrics().horizontalAdvance, texts)) + _CELL_PADDING
+            if index == 0 and content.inks:
+                width += _SWATCH_WIDTH
+            header.resizeSection(index, min(width, _MAX_COLUMN_WIDTH))
 
     def copy(self, everything: bool = False) -> None:
-        """The selected rows, or all if none is, as text that pastes into a spreadsheet."""
-        ranges = self.selectionModel().selection()
-        selection = map(ranges.at, range(ranges.size()))
-        spans = sorted((each.top(), each.bottom() + 1) for each in selection)
-        content, order = self.table.content, self.table.order
-        shown = [order] if everything or not spans else [order[top:end] for top, end in spans]
-        if sum(map(len, shown)) * len(content.columns) > _MAX_COPIED_CELLS:
+        """Copy the selected rows, or all if none is, as text that pastes into a spreadsheet."""
+        content = self.table.content
+        runs = self._selected_runs()
+        if everything or not runs:
+            runs = [self.table.order]
+        if sum(map(len, runs)) * len(content.columns) > _MAX_COPIED_CELLS:
             self.refused.emit("That is too much to copy: select fewer rows, or export a CSV file.")
             return
-        chosen = (position for span in shown for position in span)
-        rows = [[column.title for column in content.columns], *(content.rows[i] for i in chosen)]
-        QGuiApplication.clipboard().setText("".join(as_csv(rows, "\t")))
+        titles = [column.title for column in content.columns]
+        rows = [content.rows[position] for run in runs for position in run]
+        QGuiApplication.clipboard().setText("".join(as_csv([titles, *rows], separator="\t")))
+
+    def _selected_runs(self) -> list[Sequence[int]]:
+        """Return each run of selected rows, from the top down, as positions in the content."""
+        selection = self.selectionModel().selection()
+        ranges = map(selection.at, range(selection.size()))
+        ends = sorted((selected.top(), selected.bottom()) for selected in ranges)
+        return [self.table.order[top : bottom + 1] for top, bottom in ends]
+
+
+def _alignment(column: Column) -> Qt.AlignmentFlag:
+    return _RIGHT if column.numeric else _LEFT

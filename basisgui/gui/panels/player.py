@@ -1,5 +1,7 @@
 """Plays, pauses and scrubs through the episodes of learning."""
 
+import math
+
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtWidgets import QSlider, QWidget
 
@@ -9,7 +11,9 @@ from basisgui.gui.presenter import Presenter
 from basisgui.gui.store import Store
 from basisgui.gui.widgets.builders import button, column, label, row
 
-_FRAME_MS, _FRAMES = 40, 125
+# A replay takes five seconds: so many steps, of so many milliseconds each.
+_REPLAY_STEPS = 125
+_STEP_MS = 40
 
 
 class Player(QWidget):
@@ -17,10 +21,13 @@ class Player(QWidget):
 
     def __init__(self, store: Store, presenter: Presenter) -> None:
         super().__init__()
-        self._store, self._presenter = store, presenter
-        self._timer = QTimer(self, interval=_FRAME_MS)
+        self._store = store
+        self._presenter = presenter
+        self._timer = QTimer(self, interval=_STEP_MS)
         self._timer.timeout.connect(self._step)
-        self.play = button("Play", "Replay the learning, or pause it.", self._toggle, framed=True)
+        self.play = button(
+            "Play", tip="Replay the learning, or pause it.", action=self._toggle, framed=True
+        )
         self.play.setMinimumWidth(56)
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setAccessibleName("episode")
@@ -31,12 +38,15 @@ class Player(QWidget):
         presenter.shown.connect(self._show)
 
     @property
-    def _growing(self) -> bool:
+    def _is_playing(self) -> bool:
+        """Whether the episode in view moves on: by a replay, or as learning proceeds."""
+        if self._timer.isActive():
+            return True
         scene = self._presenter.scene
         return scene is not None and scene.growing and self._presenter.worker.busy
 
     def _toggle(self) -> None:
-        if self._timer.isActive() or self._growing:
+        if self._is_playing:
             self._scrub(self.slider.value())
         else:
             self._timer.start()
@@ -46,18 +56,20 @@ class Player(QWidget):
 
     def _step(self) -> None:
         if not self._presenter.worker.busy:
-            last = self.slider.maximum()
-            # Frames are kept for at most MAX_FRAMES episodes, so a step must reach the next one.
-            self._go_to((self._store.study.view.episode or 0) + max(1, last // _FRAMES))
+            episode = self._store.study.view.episode or 0
+            self._go_to(episode + max(1, self.slider.maximum() // _REPLAY_STEPS))
 
     def _scrub(self, episode: int) -> None:
         self._timer.stop()
         self._go_to(episode)
 
     def _go_to(self, episode: int) -> None:
-        if episode >= self.slider.maximum():
+        if episode < self.slider.maximum():
+            self._store.look(episode=episode)
+        else:
+            # None stands for the last episode, however many there come to be.
             self._timer.stop()
-        self._store.look(episode=episode if episode < self.slider.maximum() else None)
+            self._store.look(episode=None)
         self._show_state()
 
     def _show(self, scene: Scene) -> None:
@@ -69,7 +81,8 @@ class Player(QWidget):
         last = scene.study.prediction.learning.current.episodes
         with QSignalBlocker(self.slider):
             self.slider.setRange(0, last)
-            self.slider.setSingleStep(-(-last // MAX_FRAMES))
+            # Weights are kept for at most MAX_FRAMES episodes, and a step must reach the next.
+            self.slider.setSingleStep(math.ceil(last / MAX_FRAMES))
             self.slider.setPageStep(max(1, last // 10))
             if not self.slider.isSliderDown():
                 self.slider.setValue(scene.episode)
@@ -77,4 +90,4 @@ class Player(QWidget):
         self._show_state()
 
     def _show_state(self) -> None:
-        self.play.setText("Pause" if self._timer.isActive() or self._growing else "Play")
+        self.play.setText("Pause" if self._is_playing else "Play")

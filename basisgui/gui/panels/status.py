@@ -12,12 +12,17 @@ from basisgui.gui.theme import Theme
 from basisgui.gui.widgets.builders import button, holding, label, row
 from basisgui.gui.worker import Worker
 
-_PATIENCE_SECONDS, _POLL_MS = 0.25, 50
+# Progress is shown only for a job that has run this long.
+_DELAY_SECONDS = 0.25
+_POLL_MS = 50
+_MESSAGE_MS = 8000
+_MAX_NAME_CHARACTERS = 24
 
 
 class Status(QStatusBar):
-    # A runner has been busy for long enough that the user is waiting; or it was cancelled.
+    # Carries a worker that has been busy for long enough that the user is waiting.
     slow = Signal(object)
+    # Carries a worker whose job the user has cancelled.
     cancelled = Signal(object)
 
     def __init__(self, workers: Sequence[Worker]) -> None:
@@ -32,7 +37,7 @@ class Status(QStatusBar):
         self.bar.setAccessibleName("progress")
         self.bar.setMaximumWidth(180)
         self.bar.setMaximumHeight(10)
-        self.cancel = button("Cancel", "Stop this work.", self._cancel)
+        self.cancel = button("Cancel", tip="Stop this work.", action=self._cancel)
         self.progress = holding(row(self.title, self.bar, self.cancel))
         self.setFixedHeight(self.fontMetrics().height() + 9)
         self.addWidget(self.readout, 1)
@@ -44,24 +49,28 @@ class Status(QStatusBar):
             worker.activity_changed.connect(self._poll)
 
     def say(self, text: str) -> None:
-        self.showMessage(text, 8000)
+        self.showMessage(text, _MESSAGE_MS)
 
-    def show_readout(self, probed: Sequence[ReadoutItem], hint: str, theme: Theme) -> None:
-        if probed:
-            self.clearMessage()
-        parts = (
-            f'<span style="color:{theme.colour(ink if ink != "text" else "muted").name()}">'
-            f"{html.escape(name[:24])}</span> {html.escape(text)}"
-            for name, text, ink in probed
-        )
-        hint = f'<span style="color:{theme.muted}">{hint} F1 for help.</span>'
-        self.readout.setText(" &nbsp;·&nbsp; ".join(parts) or hint)
+    def show_readout(self, items: Sequence[ReadoutItem], hint: str, theme: Theme) -> None:
+        """Show the values under the cursor; or the hint, if there are none."""
+        if not items:
+            self.readout.setText(f'<span style="color:{theme.muted}">{hint} F1 for help.</span>')
+            return
+        self.clearMessage()
+        parts = []
+        for name, text, ink in items:
+            colour = theme.colour("muted" if ink == "text" else ink).name()
+            name = html.escape(name[:_MAX_NAME_CHARACTERS])
+            parts.append(f'<span style="color:{colour}">{name}</span> {html.escape(text)}')
+        self.readout.setText(" &nbsp;·&nbsp; ".join(parts))
 
     def _poll(self) -> None:
-        now, self._shown = time.monotonic(), None
+        self._shown = None
         for worker in self._workers:
             job = worker.running
-            if worker.busy and job and not job.cancelled and now - job.started > _PATIENCE_SECONDS:
+            if not worker.busy or job is None or job.cancelled:
+                continue
+            if time.monotonic() - job.started > _DELAY_SECONDS:
                 self._shown = worker
                 self.title.setText(f"{job.title.split()[0]}…")
                 self.bar.setValue(round(100 * job.fraction))

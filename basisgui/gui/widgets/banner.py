@@ -7,21 +7,27 @@ from PySide6.QtWidgets import QFrame, QToolButton, QWidget
 
 from basisgui.gui.widgets.builders import button, label, row, set_tone
 
+# Pixels between the banner and the sides of the widget that it floats over.
 _INSET = 8
+_MAX_CHARACTERS = 600
 
 
 class Banner(QFrame):
+    """A line of text, a button for each answer, and a button that dismisses it."""
+
     def __init__(self) -> None:
         super().__init__()
         self.setObjectName("banner")
         self.message = label(name="message", wrap=True)
         self.answers: list[QToolButton] = []
-        self._row = row(self.message, button("✕", "Dismiss", self.hide), margins=(10, 4, 4, 4))
-        self._row.setStretch(0, 1)
+        dismiss = button("✕", tip="Dismiss", action=self.hide)
+        self._row = row(self.message, dismiss, margins=(10, 4, 4, 4))
+        self._row.setStretchFactor(self.message, 1)
         self.setLayout(self._row)
         self.hide()
 
     def float_over(self, widget: QWidget) -> None:
+        """Stay along the top of a widget, whatever size it takes."""
         self.setParent(widget)
         widget.installEventFilter(self)
 
@@ -31,25 +37,29 @@ class Banner(QFrame):
         return False
 
     def _place(self) -> None:
-        if (over := self.parentWidget()) and not self.isHidden():
-            width = over.width() - 2 * _INSET
+        parent = self.parentWidget()
+        if parent and not self.isHidden():
+            width = parent.width() - 2 * _INSET
             self.setGeometry(_INSET, _INSET // 2, width, self.heightForWidth(width))
             self.raise_()
 
     def complain(self, text: str) -> None:
-        self.ask(text, {})
+        """Show an error."""
+        self.ask(text, answers={})
         set_tone(self.message, "error")
 
     def ask(self, text: str, answers: Mapping[str, Callable[[], object]]) -> None:
-        for old in self.answers:
-            old.hide()
-            old.deleteLater()
-        self.answers = [
-            button(t.replace("&", "&&"), "", act, framed=True) for t, act in answers.items()
-        ]
-        for position, answer in enumerate(self.answers, start=1):
-            self._row.insertWidget(position, answer)
-        self.message.setText(text[:600])
+        """Show a question, with a button for each answer that calls its function."""
+        for answer in self.answers:
+            answer.hide()
+            answer.deleteLater()
+        self.answers = []
+        for title, action in answers.items():
+            # Qt takes a single & to mark a shortcut.
+            answer = button(title.replace("&", "&&"), tip="", action=action, framed=True)
+            self.answers.append(answer)
+            self._row.insertWidget(len(self.answers), answer)
+        self.message.setText(text[:_MAX_CHARACTERS])
         set_tone(self.message, "")
         self.show()
         self._place()

@@ -23,12 +23,13 @@ from basisgui.core.text import printable
 Tone = Literal["", "muted", "warning", "error", "accent"]
 # In a row or a column: room that stretches.
 STRETCH = None
+_MAX_TIP_CHARACTERS = 600
 
 
 def label(
     text: str = "", tone: Tone = "", name: str = "", small: bool = False, wrap: bool = False
 ) -> QLabel:
-    """Always plain text, whatever a column's name or a formula holds."""
+    """Return a label that shows plain text, even if a column's name looks like HTML."""
     widget = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
     widget.setObjectName(name)
     widget.setProperty("tone", tone)
@@ -45,6 +46,7 @@ class ElidedLabel(QLabel):
         self.setProperty("tone", tone)
 
     def say(self, text: str) -> None:
+        """Show the text, with the whole of it in the tooltip."""
         self.setText(printable(text))
         set_tip(self, text)
 
@@ -61,6 +63,7 @@ class ElidedLabel(QLabel):
 
 
 def set_tone(widget: QWidget, tone: Tone) -> None:
+    """Set the property by which the style sheet colours the widget."""
     if widget.property("tone") != tone:
         widget.setProperty("tone", tone)
         widget.style().polish(widget)
@@ -68,12 +71,12 @@ def set_tone(widget: QWidget, tone: Tone) -> None:
 
 
 def set_tip(widget: QWidget, text: str) -> None:
-    """Tooltips read HTML, so the text is escaped; as rich text it also wraps."""
-    widget.setToolTip(text and f"<qt>{html.escape(text[:600])}</qt>")
+    """Set a tooltip of plain text. It is given as escaped HTML, so that it wraps."""
+    widget.setToolTip(text and f"<qt>{html.escape(text[:_MAX_TIP_CHARACTERS])}</qt>")
 
 
 def set_text(widget: QLabel, text: str) -> None:
-    """A label with nothing to say takes no room."""
+    """Set a label's text, and hide the label while it is empty."""
     widget.setText(text)
     widget.setVisible(bool(text))
 
@@ -81,9 +84,12 @@ def set_text(widget: QLabel, text: str) -> None:
 def button(
     text: str, tip: str, action: Callable[[], object] | QMenu | None = None, framed: bool = False
 ) -> QToolButton:
+    """Return a button that calls a function or opens a menu."""
     widget = QToolButton()
     widget.setText(text)
-    widget.setAccessibleName(tip if len(text) < 3 else text.rstrip(" ▾…"))
+    # A screen reader cannot say a symbol, so such a button is named by its tip.
+    is_symbol = len(text) < 3
+    widget.setAccessibleName(tip if is_symbol else text.rstrip(" ▾…"))
     widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     widget.setProperty("framed", framed)
     set_tip(widget, tip)
@@ -96,6 +102,7 @@ def button(
 
 
 def wide(widget: QToolButton) -> QToolButton:
+    """Return the button, made to fill the width that it is given."""
     widget.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
     return widget
 
@@ -103,23 +110,26 @@ def wide(widget: QToolButton) -> QToolButton:
 def row(
     *parts: QWidget | QLayout | None, spacing: int = 6, margins: tuple[int, ...] = ()
 ) -> QBoxLayout:
+    """Return a layout of the parts from left to right."""
     return _filled(QHBoxLayout(), parts, spacing, margins)
 
 
 def column(
     *parts: QWidget | QLayout | None, spacing: int = 6, margins: tuple[int, ...] = ()
 ) -> QBoxLayout:
+    """Return a layout of the parts from top to bottom."""
     return _filled(QVBoxLayout(), parts, spacing, margins)
 
 
 def holding(layout: QLayout) -> QWidget:
-    """A widget around a layout, so that it can be hidden as one."""
+    """Return a widget around a layout, so that it can be hidden as one."""
     widget = QWidget()
     widget.setLayout(layout)
     return widget
 
 
 def swatch(colour: QColor) -> QIcon:
+    """Return an icon that is a dot of the colour."""
     image = QPixmap(32, 32)
     image.fill(Qt.GlobalColor.transparent)
     with QPainter(image) as painter:

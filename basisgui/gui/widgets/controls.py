@@ -15,11 +15,16 @@ from basisgui.core.text import shortest
 from basisgui.gui.widgets.builders import button, label, row, set_tone
 
 _LARGEST_INT = 2**31 - 1
+# What a text box holds before it is first given a value.
 _NOTHING = object()
+_MAX_TEXT_LENGTH = 1_000_000
+# In pixels: what a pop-up list needs beside its text, and the widest that it gets.
+_LIST_PADDING = 30
+_MAX_LIST_WIDTH = 640
 
 
 def is_for_history(event: QEvent, box: QLineEdit) -> bool:
-    """Undo and Redo belong to the window, unless the box has typing of its own to take back."""
+    """Return whether a key is the window's Undo or Redo: the box has no typing to take back."""
     if not isinstance(event, QKeyEvent) or event.type() == QEvent.Type.KeyRelease:
         return False
     keys = QKeySequence.StandardKey
@@ -27,6 +32,8 @@ def is_for_history(event: QEvent, box: QLineEdit) -> bool:
 
 
 class IntBox(QSpinBox):
+    """A spin box for a whole number."""
+
     edited = Signal(object)
 
     def __init__(self, low: int, high: int, blank: str = "") -> None:
@@ -34,7 +41,9 @@ class IntBox(QSpinBox):
         super().__init__()
         self.setKeyboardTracking(False)
         self.setSpecialValueText(blank)
-        self.setRange(low - bool(blank), min(high, _LARGEST_INT))
+        if blank:
+            low -= 1
+        self.setRange(low, min(high, _LARGEST_INT))
         self.setMinimumWidth(52)
         self.valueChanged.connect(lambda _: self.edited.emit(self.chosen))
 
@@ -47,12 +56,14 @@ class IntBox(QSpinBox):
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)
         if self.chosen is None:
-            # Digits cannot be typed into the blank's word; later, since a click would deselect it.
+            # Select the word, so that digits replace it. Wait, or the click would deselect it.
             QTimer.singleShot(0, self, self.selectAll)
 
     @property
     def chosen(self) -> int | None:
-        return None if self.specialValueText() and self.value() == self.minimum() else self.value()
+        if self.specialValueText() and self.value() == self.minimum():
+            return None
+        return self.value()
 
     def present(self, value: int | None) -> None:
         if value != self.chosen or not self.text():
@@ -62,7 +73,7 @@ class IntBox(QSpinBox):
 
 
 class TextBox(QLineEdit):
-    """Commits on Enter or on leaving. What cannot be read stays, marked, to be corrected."""
+    """A box that commits on Enter or on losing focus. Invalid text stays, marked as an error."""
 
     edited = Signal(object)
     refused = Signal(str)
@@ -70,16 +81,18 @@ class TextBox(QLineEdit):
     def __init__(
         self, read: Callable[[str], Any] = str, write: Callable[[Any], str] = str, blank: str = ""
     ) -> None:
-        super().__init__(placeholderText=blank, maxLength=1_000_000)
-        self._read, self._write = read, write
+        super().__init__(placeholderText=blank, maxLength=_MAX_TEXT_LENGTH)
+        self._read = read
+        self._write = write
         self._shown: object = _NOTHING
         self.editingFinished.connect(self._commit)
 
     def present(self, value: Any) -> None:
-        """Also replaces refused text once the user has moved on to something else."""
-        if value != self._shown or (self.property("tone") == "error" and not self.hasFocus()):
+        """Show a value. It also replaces refused text, once the user has left the box."""
+        is_abandoned = self.property("tone") == "error" and not self.hasFocus()
+        if value != self._shown or is_abandoned:
             self._shown = value
-            self.setText("" if value is None else self._write(value))
+            self.setText(self._text_of(value))
             self.setCursorPosition(0)
             set_tone(self, "")
 
@@ -92,16 +105,23 @@ class TextBox(QLineEdit):
     def sizeHint(self) -> QSize:
         return QSize(60, super().sizeHint().height())
 
+    def _text_of(self, value: Any) -> str:
+        if value is None:
+            return ""
+        return self._write(value)
+
+    def _typed_value(self) -> Any:
+        """Return the value of the text. A box with a placeholder may be left empty, for None."""
+        if self.placeholderText() and not self.text().strip():
+            return None
+        return self._read(self.text())
+
     def _commit(self) -> None:
-        if self.text() == ("" if self._shown is None else self._write(self._shown)):
+        if self.text() == self._text_of(self._shown):
             set_tone(self, "")
             return
         try:
-            value = (
-                self._read(self.text())
-                if self.text().strip() or not self.placeholderText()
-                else None
-            )
+            value = self._typed_value()
         except InputError as error:
             set_tone(self, "error")
             self.refused.emit(str(error))
@@ -112,11 +132,12 @@ class TextBox(QLineEdit):
 
 
 def number_box(blank: str = "") -> TextBox:
-    return TextBox(read_number, shortest, blank)
+    """Return a box for a number, which shows `blank` while it is empty."""
+    return TextBox(read=read_number, write=shortest, blank=blank)
 
 
 class RangeBox(QWidget):
-    """Both ends are committed together, so that either can be typed first."""
+    """Two boxes for a range. They are committed together, so either can be typed first."""
 
     edited = Signal(object)
     refused = Signal(str)
@@ -128,7 +149,7 @@ class RangeBox(QWidget):
             end.setAccessibleName(f"{name} {which}")
             end.edited.connect(self._commit)
             end.refused.connect(self.refused)
-        self.setLayout(row(self.ends[0], label("…", "muted"), self.ends[1], spacing=3))
+        self.setLayout(row(self.ends[0], label("…", tone="muted"), self.ends[1], spacing=3))
         self.setFocusProxy(self.ends[0])
 
     def present(self, value: Range) -> None:
@@ -144,6 +165,8 @@ class RangeBox(QWidget):
 
 
 class Choice(QComboBox):
+    """A drop-down list of values, each shown by its title."""
+
     edited = Signal(object)
 
     def __init__(self, titles: Mapping[Any, str]) -> None:
@@ -156,23 +179,36 @@ class Choice(QComboBox):
 
     @property
     def chosen(self) -> Any:
-        return list(self._titles)[self.currentIndex()] if self.currentIndex() >= 0 else None
+        if self.currentIndex() < 0:
+            return None
+        return list(self._titles)[self.currentIndex()]
 
     def offer(self, titles: Mapping[Any, str]) -> None:
-        if titles != self._titles:
-            chosen, self._titles = self.chosen, dict(titles)
-            with QSignalBlocker(self):
-                self.clear()
-                self.addItems(list(titles.values()))
-            self.present(chosen if chosen in titles else next(iter(titles), None))
-            self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 30, 640))
+        """Replace the list. The chosen value stays if it is still offered; else the first is."""
+        if titles == self._titles:
+            return
+        chosen = self.chosen
+        if chosen not in titles:
+            chosen = next(iter(titles), None)
+        self._titles = dict(titles)
+        with QSignalBlocker(self):
+            self.clear()
+            self.addItems(list(titles.values()))
+        self.present(chosen)
+        width = self.view().sizeHintForColumn(0) + _LIST_PADDING
+        self.view().setMinimumWidth(min(width, _MAX_LIST_WIDTH))
 
     def present(self, value: Any) -> None:
+        index = -1
+        if value in self._titles:
+            index = list(self._titles).index(value)
         with QSignalBlocker(self):
-            self.setCurrentIndex(list(self._titles).index(value) if value in self._titles else -1)
+            self.setCurrentIndex(index)
 
 
 class Toggle(QCheckBox):
+    """A check box."""
+
     edited = Signal(object)
 
     def __init__(self, text: str = "") -> None:
@@ -191,13 +227,13 @@ class Segments(QWidget):
 
     def __init__(self, titles: Mapping[Any, str]) -> None:
         super().__init__()
-        self.buttons = {value: button(title, "") for value, title in titles.items()}
+        self.buttons = {value: button(title, tip="") for value, title in titles.items()}
         group = QButtonGroup(self)
-        for value, each in self.buttons.items():
-            each.setCheckable(True)
-            each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-            each.clicked.connect(lambda _=False, value=value: self.edited.emit(value))
-            group.addButton(each)
+        for value, segment in self.buttons.items():
+            segment.setCheckable(True)
+            segment.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+            segment.clicked.connect(lambda _=False, value=value: self.edited.emit(value))
+            group.addButton(segment)
         self.setLayout(row(*self.buttons.values(), spacing=1))
 
     def present(self, value: Any) -> None:
@@ -208,12 +244,12 @@ Control = IntBox | TextBox | RangeBox | Choice | Toggle | Segments
 
 
 def control_for(field: Declaration) -> Control:
-    """A control for a field's type, choices and limits, which are declared only there."""
+    """Return a control that suits the type, choices and limits that a field declares."""
     blank = "auto" if field.optional else ""
     if field.choices:
         return Choice(field.choices)
     if form := field.text_form:
-        return TextBox(form.read, form.write, form.hint)
+        return TextBox(read=form.read, write=form.write, blank=form.hint)
     if field.kind is bool:
         return Toggle()
     if field.kind is int:
@@ -224,5 +260,5 @@ def control_for(field: Declaration) -> Control:
 
 
 def int_box(field: Declaration, blank: str = "") -> IntBox:
-    """A spin box with a field's limits."""
-    return IntBox(int(field.least or 0), int(field.most or _LARGEST_INT), blank)
+    """Return a spin box with a field's limits."""
+    return IntBox(low=int(field.least or 0), high=int(field.most or _LARGEST_INT), blank=blank)

@@ -13,6 +13,7 @@ from basisgui.gui.store import Store
 from basisgui.gui.widgets.builders import holding, label, row, set_tip
 from basisgui.gui.widgets.controls import Control, RangeBox, TextBox, control_for
 
+# Whether a control has any meaning in a study.
 Applies = Callable[[Study], bool]
 # For an edit that is more than setting one value.
 Change = Callable[[Study, Any], Study]
@@ -23,8 +24,10 @@ def always(study: Study) -> bool:
 
 
 def sentence_case(title: str) -> str:
-    """With a capital, unless it starts with a Greek symbol."""
-    return title[0].upper() + title[1:] if title[:1].isascii() else title
+    """Return the title with a capital, unless it starts with a Greek symbol."""
+    if not title[:1].isascii():
+        return title
+    return title[0].upper() + title[1:]
 
 
 class _Binding(NamedTuple):
@@ -53,18 +56,22 @@ class Bindings(QObject):
         applies: Applies = always,
         change: Change | None = None,
     ) -> Control:
-        """Returns the control, which now shows and edits the value at `path`."""
+        """Return the control, which now shows and edits the value at `path`."""
         store = self._store
 
         def changed(study: Study, value: Any) -> Study:
-            return change(study, value) if change else study.setting(path, value)
+            if change is None:
+                return study.setting(path, value)
+            return change(study, value)
 
         def edit(value: Any) -> None:
             if not applies(store.study):
                 return
             if path[0] == "view":
+                # A change of view is not a step of the undo history.
                 store.look(**{str(path[1]): value})
             elif not store.edit(f"change {name}", lambda study: changed(study, value)):
+                # The edit was refused, so show the study's own value again.
                 control.present(store.study.value_at(path))
 
         control.edited.connect(edit)
@@ -72,7 +79,7 @@ class Bindings(QObject):
             control.refused.connect(store.refused)
         control.setAccessibleName(name)
         set_tip(control, tip)
-        self._bindings.append(_Binding(control, path, applies))
+        self._bindings.append(_Binding(control=control, path=path, applies=applies))
         return control
 
     def bind_field(
@@ -84,7 +91,7 @@ class Bindings(QObject):
         change: Change | None = None,
         control: Control | None = None,
     ) -> tuple[Declaration, Control]:
-        """For a field of `owner` at the end of `path`: its declaration, and a bound control."""
+        """Return the declaration of the field of `owner` that ends `path`, and a bound control."""
         field = declaration(owner, str(path[-1]))
         control = self.bind(
             control or control_for(field),
@@ -97,6 +104,7 @@ class Bindings(QObject):
         return field, control
 
     def show_when(self, applies: Applies, show: Callable[[bool], None]) -> None:
+        """After each change of the study, tell `show` whether `applies` holds."""
         self._rules.append((show, applies))
 
     def refresh(self) -> None:
@@ -125,7 +133,7 @@ class Form(QWidget):
         self.add("", label(title.upper(), name="section"), applies)
 
     def add(self, title: str, widget: QWidget, applies: Applies = always) -> None:
-        """Without a title, the widget takes the whole row."""
+        """Add a row. Without a title, the widget takes the whole of it."""
         index = self._rows.rowCount()
         if title:
             caption = label(title)
@@ -141,7 +149,7 @@ class Form(QWidget):
         self.bindings.show_when(applies, show)
 
     def field(self, owner: type[Frozen], path: Path, applies: Applies = always) -> Control:
-        """Adds a row for a field of `owner`, with the title, tip and limits that it declares."""
+        """Add a row for a field of `owner`, with the title, tip and limits that it declares."""
         field, control = self.bindings.bind_field(owner, path, applies)
         self.add(sentence_case(field.title), control, applies)
         return control
@@ -163,12 +171,12 @@ class Switches(QWidget):
         self.bindings.show_when(applies, widget.setVisible)
 
     def view_option(self, control: Control, name: str, tip: str, applies: Applies = always) -> None:
-        """Adds a control for a field of the view."""
+        """Add a control for a field of the view."""
         self.add(self.bindings.bind(control, ("view", name), name=name, tip=tip), applies)
 
     def field(
         self, owner: type[Frozen], path: Path, control: Control, applies: Applies = always
     ) -> None:
-        """Adds a control for a field of `owner`, under the title that it declares."""
+        """Add a control for a field of `owner`, under the title that it declares."""
         field, _ = self.bindings.bind_field(owner, path, control=control)
-        self.add(holding(row(label(sentence_case(field.title), "muted"), control)), applies)
+        self.add(holding(row(label(sentence_case(field.title), tone="muted"), control)), applies)
