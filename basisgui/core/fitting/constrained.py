@@ -21,11 +21,11 @@ from basisgui.core.fitting.linear_inference import LinearInference
 from basisgui.core.fitting.problem import Problem
 from basisgui.core.fitting.residuals import block_rows, whitened
 from basisgui.core.linalg.constraints import Infeasible, Subspace
-from basisgui.core.linalg.exchange import Unsettled, nearest_with_shape, value_range
+from basisgui.core.linalg.exchange import Unsettled, flat_fit, nearest_with_shape, value_range
 from basisgui.core.models.linear import LinearModel
 
-# Weights that the samples leave open are this many times cheaper to move than any others.
-_OPEN_REACH = 1e5
+# A direction with a singular value below this share of the largest counts as hardly determined.
+_LEAST_SINGULAR_VALUE = 1e-5
 # A constraint repeats the others if it adds less than this share of the largest singular value.
 _DEPENDENT = 1e-4
 
@@ -59,19 +59,23 @@ def constrained(estimate: Estimate, problem: Problem) -> Estimate:
     if not isinstance(model, LinearModel) or inference is None:
         raise not_linear(estimate.family)
 
-    root = inference.covariance_root
-    directions = np.hstack([root, _open_directions(inference, model)])
     shape = constraints.shape(model.design, problem.domain)
+    slack = value_range(np.array(inference.samples.extremes))
     equalities = constraints.equalities(model.design)
+    free = Subspace(model.coefficients, inference.covariance_root)
     with explained(estimate.family, constraints):
-        allowed = Subspace(model.coefficients, directions).meeting(equalities)
-        weights, binding = allowed.origin, equalities.rows[:0]
-        if shape:
-            slack = value_range(np.array(inference.samples.extremes))
-            weights, binding = nearest_with_shape(allowed, shape, slack)
+        # Where the samples determine every weight and the shape holds, points alone are exact.
+        is_determined = inference.rank == model.design.count
+        weights = free.meeting(equalities).origin if is_determined else None
+        binding = equalities.rows[:0]
+        if weights is None or (shape and len(shape.broken(weights, slack))):
+            allowed = _reachable(inference, model).meeting(equalities)
+            weights = allowed.origin
+            if shape:
+                weights, binding = nearest_with_shape(allowed, shape, slack)
 
     model = LinearModel(model.basis, model.domain, model.design, weights)
-    root = _held(root, equalities.rows)
+    root = _held(inference.covariance_root, equalities.rows)
     bound_root = _held(root, binding)
     effective_dof = float(bound_root.shape[1])
     if inference.effective_dof < inference.covariance_root.shape[1]:
@@ -114,18 +118,25 @@ def explained(family: Family, constraints: Constraints | None) -> Iterator[None]
         ) from None
 
 
-def _open_directions(inference: Inference, model: LinearModel) -> Array:
-    """Return long steps in the directions that change the fit at no sample."""
-    count = model.design.count - inference.covariance_root.shape[1]
-    if not count or not isinstance(inference, LinearInference):
-        return np.empty((model.design.count, 0))
+def _reachable(inference: Inference, model: LinearModel) -> Subspace:
+    """Return the weights w + S·z, where ‖z‖² is what they cost beyond the unconstrained fit.
+
+    Weights that the samples hardly determine, or not at all, may be huge, and would leave the
+    constraints to round-off. They are drawn towards a flat fit by a trace of ridge.
+    """
+    root = inference.covariance_root
+    if not isinstance(inference, LinearInference) or inference.ridge:
+        return Subspace(model.coefficients, root)
     triangle = inference.answers.factorization.reduced.triangle[:, inference.positions]
-    sizes = np.linalg.norm(triangle, axis=0)
-    if not model.design.unscaled:
-        sizes[:] = sizes.max()
-    sizes[sizes == 0] = 1
-    _, _, Vt = np.linalg.svd(triangle / sizes)
-    return _OPEN_REACH * (Vt[-count:] / sizes).T
+    sizes = np.linalg.norm(triangle, axis=0) if model.design.unscaled else np.ones(len(root))
+    flat = flat_fit(model.design, np.array([inference.samples.mean]), sizes)
+
+    _, singular, Vt = np.linalg.svd(triangle @ flat.directions)
+    singular = np.pad(singular, (0, len(Vt) - len(singular)))
+    raised = singular.clip(min=_LEAST_SINGULAR_VALUE * singular[0] or 1.0)
+    along = Vt @ ((model.coefficients - flat.origin) / flat.directions.diagonal())
+    origin = flat.at(Vt.T @ (along * (singular / raised) ** 2))
+    return Subspace(origin, flat.directions @ Vt.T / raised)
 
 
 def _held(root: Array, rows: Array) -> Array:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from basisgui.core.arrays import EPSILON, Array
+from basisgui.core.arrays import EPSILON, Array, Mask
 
 # An equality repeats the others if it adds less than this share of the largest singular value.
 _DEPENDENT = 1e-11
@@ -73,34 +73,34 @@ class Subspace:
             raise Infeasible
         return Subspace(origin=origin, directions=self.directions @ Vt[rank:].T)
 
-    def nearest_with(self, G: Array, slack: float) -> Array:
-        """Return the z of least norm whose weights have G·w ≥ −slack."""
-        return least_distance(G @ self.directions, -slack - G @ self.origin)
 
-
-def least_distance(G: Array, h: Array) -> Array:
-    """Return the z of least norm with G·z ≥ h (Lawson and Hanson's algorithm LDP)."""
+def least_distance(G: Array, h: Array) -> tuple[Array, Mask]:
+    """Return the z of least norm with G·z ≥ h, and which rows bind it (Lawson and Hanson's LDP)."""
     if not len(h) or h.max() <= 0:
-        return np.zeros(G.shape[1])
+        return np.zeros(G.shape[1]), np.zeros(len(h), dtype=bool)
     from scipy.optimize import nnls
 
     # Scale each row to length 1, and the farthest single constraint to distance 1.
     lengths = np.linalg.norm(G, axis=1)
     if (h[lengths == 0] > 0).any():
         raise Infeasible
-    G = G[lengths > 0] / lengths[lengths > 0, None]
-    h = h[lengths > 0] / lengths[lengths > 0]
+    lengths[lengths == 0] = 1
+    G = G / lengths[:, None]
+    h = h / lengths
     unit = h.max()
     h = h / unit
 
     # The dual is a non-negative least-squares problem; its positive entries mark the active rows.
     dual = np.vstack([G.T, h])
-    lengths = np.linalg.norm(dual, axis=0)
+    lengths = np.linalg.norm(dual, axis=0).clip(min=1)
     last = np.eye(len(dual))[-1]
     multipliers, distance = nnls(dual / lengths, last, maxiter=30 * max(dual.shape))
     if distance < 1 / _TOO_FAR:
         raise Infeasible
 
-    # Solving the active rows as equalities keeps more digits than the dual's residual does.
+    # z is read off the dual's residual. Solving the active rows as equalities keeps more digits,
+    # unless they are nearly dependent.
     active = multipliers > 0
-    return unit * np.linalg.lstsq(G[active], h[active], rcond=None)[0]
+    from_dual = dual[:-1] @ (multipliers / lengths) / distance**2
+    from_rows = np.linalg.lstsq(G[active], h[active], rcond=None)[0]
+    return unit * min(from_rows, from_dual, key=lambda z: (h - G @ z).max()), active

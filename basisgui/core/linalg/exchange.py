@@ -1,13 +1,14 @@
 """Fits that must be right everywhere: solve on a few points, add the worst others, solve again."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from basisgui.core.arrays import Array, Coordinates
 from basisgui.core.bases.design import Design
-from basisgui.core.linalg.constraints import Equalities, Subspace
-from basisgui.core.linalg.minimax import minimax
+from basisgui.core.linalg.constraints import Equalities, Subspace, least_distance
+from basisgui.core.linalg.minimax import Minimax, constrained_minimax, minimax
 from basisgui.core.linalg.optimality import Optimality
 from basisgui.core.linalg.shapes import Shape
 from basisgui.core.linalg.targets import Reference, Target
@@ -19,6 +20,11 @@ MAX_ROUNDS = 60
 _GAP = {1: 1e-9, 2: 2e-7}
 # Beyond two inputs the peaks are countless, and the search for them is no more exact than this.
 _GAP_IN_MANY_INPUTS = 1e-3
+_SHAPE_GAP = 1e-6
+_MAX_REFINEMENTS = 5
+_KEPT_ROWS_PER_TERM = 8
+# Under a shape, no weight goes further from the flat fit than this many times the values' range.
+_WEIGHT_REACH = 1e4
 
 
 class Unsettled(Exception):
@@ -27,7 +33,6 @@ class Unsettled(Exception):
 
 class LinearMinimax(NamedTuple):
     weights: Array
-    rank: int
     optimality: Optimality
 
 
@@ -61,50 +66,118 @@ def fit_minimax(
     if target.zeros.size:
         rows = design.checked_columns(list(target.zeros)).T
         through += Equalities(rows=rows, values=np.zeros(len(rows)))
-    allowed = _all_weights(design, reference).meeting(through)
+    flat = flat_fit(design, reference.values, sizes=_term_sizes(design, reference))
+    allowed = flat.meeting(through)
+    shaped = shape and _ShapedSolver(shape, flat, allowed, value_range(reference.values))
 
-    slack = value_range(reference.values)
-    G = np.empty((0, design.count))
     best: LinearMinimax | None = None
-    lower_bound = 0.0
     for _ in steps(range(MAX_ROUNDS)):
-        solution = minimax(X, y, allowed=allowed, G=G, slack=slack)
-        lower_bound = max(lower_bound, solution.lower_bound)
-        level = float(np.abs(X @ solution.weights - y).max(initial=0))
-        worst = target.worst(_Sum(design, solution.weights), design.count, level)
-        broken = shape.broken(solution.weights, slack) if shape else G
+        weights, lower_bound = shaped.solve(X, y) if shaped else minimax(X, y, allowed)
+        level = float(np.abs(X @ weights - y).max(initial=0))
+        worst = target.worst(_Sum(design, weights), design.count, level)
 
         # The largest error does not fall in every round, so the best fit so far is kept.
-        if not len(broken):
-            optimality = Optimality(worst.error, lower_bound, worst.rounding)
-            if best is None or worst.error < best.optimality.error:
-                best = LinearMinimax(solution.weights, solution.rank, optimality)
-            # Where the points in hand already show the largest error, more would add nothing.
-            has_stalled = worst.error <= level * (1 + gap / 2) + worst.rounding / 4
-            if optimality.is_within(gap) or has_stalled or optimality.decides(tolerance):
-                break
+        if best is None or worst.error < best.optimality.error:
+            best = LinearMinimax(weights, Optimality(worst.error, lower_bound, worst.rounding))
+        optimality = replace(best.optimality, lower_bound=min(lower_bound, best.optimality.error))
+        best = best._replace(optimality=optimality)
 
-        G = np.vstack([G, broken])
+        # Where the points in hand already show the largest error, more would add nothing.
+        has_stalled = worst.error <= level * (1 + gap / 2) + worst.rounding / 4
+        if optimality.is_within(gap) or optimality.decides(tolerance) or has_stalled:
+            break
         more_X, more_y = _rows(design, worst.reference)
         X = np.vstack([X, more_X])
         y = np.concatenate([y, more_y])
-    if best is None:
-        raise Unsettled
-    error, rounding = best.optimality.error, best.optimality.rounding
-    return best._replace(optimality=Optimality(error, min(lower_bound, error), rounding))
+    assert best is not None
+    return best
+
+
+class _ShapedSolver:
+    """Minimax on given rows under a shape. It remembers where the shape was broken before."""
+
+    def __init__(self, shape: Shape, flat: Subspace, allowed: Subspace, size: float) -> None:
+        self._shape = shape
+        self._allowed = allowed
+        self._size = size
+        # Weights that have the shape: at first the flattest, and then the last answer.
+        self._weights, self._G = nearest_with_shape(allowed, shape, size)
+
+        # A box around the flat fit bounds the weights that no row determines. It grows as needed.
+        inverse = np.diag(1 / flat.directions.diagonal())
+        self._box = np.vstack([inverse, -inverse])
+        self._centre = flat.origin
+        self._reach = 4 * max(size, self._distance(self._weights))
+
+    def _distance(self, weights: Array) -> float:
+        return float((self._box @ (weights - self._centre)).max())
+
+    def solve(self, X: Array, y: Array) -> Minimax:
+        free = minimax(X, y, self._allowed)
+        if not len(self._shape.broken(free.weights, self._size)):
+            return free
+
+        def error(weights: Array) -> float:
+            return float(np.abs(X @ weights - y).max())
+
+        for _ in steps(range(MAX_ROUNDS)):
+            solution = constrained_minimax(
+                X,
+                y,
+                allowed=replace(self._allowed, origin=self._weights),
+                G=np.vstack([self._G, self._box]),
+                h=np.append(
+                    np.full(len(self._G), -self._size), self._box @ self._centre - self._reach
+                ),
+                reach=self._reach,
+            )
+            is_boxed_in = self._distance(solution.weights) > 0.999 * self._reach
+            is_boxed_in &= self._reach < _WEIGHT_REACH * self._size
+            if is_boxed_in:
+                self._reach *= 8
+
+            # Move it the least way to have the shape everywhere, and note what held it back.
+            around = replace(self._allowed, origin=solution.weights)
+            weights, binding = nearest_with_shape(around, self._shape, self._size)
+            if error(weights) < error(self._weights):
+                self._weights = weights
+            is_best = error(self._weights) <= solution.lower_bound * (1 + _SHAPE_GAP)
+            if (is_best or not len(binding)) and not is_boxed_in:
+                break
+            broken = self._shape.broken(solution.weights, self._size)
+            self._G = np.vstack([self._G, binding, broken[:: 1 + len(broken) // len(weights)]])
+        return Minimax(self._weights, solution.lower_bound)
 
 
 def nearest_with_shape(allowed: Subspace, shape: Shape, slack: float) -> tuple[Array, Array]:
     """Return the allowed weights of least ‖z‖ that have the shape, and the rows that bind them."""
-    weights = allowed.origin
-    G = np.empty((0, len(weights)))
-    for _ in steps(range(MAX_ROUNDS)):
-        broken = shape.broken(weights, slack)
-        if not len(broken):
-            return weights, G[G @ weights < -slack / 2]
-        G = np.vstack([G, broken])
-        weights = allowed.at(allowed.nearest_with(G, slack))
+    weights, binding, is_exact = _projected(allowed, shape, slack)
+
+    # What round-off left of the breach is mended from there, in well-conditioned coordinates.
+    for _ in range(_MAX_REFINEMENTS):
+        if is_exact:
+            return weights, binding
+        around = Subspace(weights, np.linalg.qr(allowed.directions)[0])
+        weights, _, is_exact = _projected(around, shape, slack)
     raise Unsettled
+
+
+def _projected(allowed: Subspace, shape: Shape, slack: float) -> tuple[Array, Array, bool]:
+    """Return the weights, the rows that bind them, and whether round-off let the shape be met."""
+    weights = allowed.origin
+    G = binding = np.empty((0, len(weights)))
+    reached = slack
+    for _ in steps(range(MAX_ROUNDS)):
+        broken = shape.broken(weights, reached)
+        if not len(broken):
+            return weights, binding, reached < 1.5 * slack
+        G = np.vstack([G, broken])
+        z, is_binding = least_distance(G @ allowed.directions, -slack - G @ allowed.origin)
+        weights, binding = allowed.at(z), G[is_binding]
+        reached = max(slack, -float((G @ weights).min()))
+        # The newest rows are kept beside those that bind, lest the next answer break them again.
+        G = np.vstack([binding, G[~is_binding][-_KEPT_ROWS_PER_TERM * len(weights) :]])
+    return weights, binding, False
 
 
 def value_range(values: Array) -> float:
@@ -120,12 +193,15 @@ def _rows(design: Design, reference: Reference) -> tuple[Array, Array]:
     return (columns / reference.scales).T, reference.values / reference.scales
 
 
-def _all_weights(design: Design, reference: Reference) -> Subspace:
-    """Return every set of weights, centred on the flat fit, with terms of like size."""
+def flat_fit(design: Design, values: Array, sizes: Array) -> Subspace:
+    """Return every set of weights, centred on a constant, with terms of these sizes made alike."""
     origin = np.zeros(design.count)
-    if design.constant is not None:
-        origin = design.constant * np.median(reference.values)
-    sizes = np.ones(design.count)
-    if design.unscaled:
-        sizes = np.abs(design.checked_columns(list(reference.points))).max(axis=1)
+    if design.constant is not None and len(values):
+        origin = design.constant * np.median(values)
     return Subspace(origin=origin, directions=np.diag(1 / np.where(sizes > 0, sizes, 1)))
+
+
+def _term_sizes(design: Design, reference: Reference) -> Array:
+    if not design.unscaled:
+        return np.ones(design.count)
+    return np.abs(design.checked_columns(list(reference.points))).max(axis=1)

@@ -28,8 +28,6 @@ class LeastBound:
     z: Array
     # No z has a smaller t than this, by duality.
     lower_bound: float
-    # Per row, its share in holding t up: next to 0 for a row that does not matter.
-    multipliers: Array
 
 
 def least_bound(A: Array, d: Array, b: Array) -> LeastBound:
@@ -46,7 +44,7 @@ def least_bound(A: Array, d: Array, b: Array) -> LeastBound:
     s = np.maximum(b + d * x[-1], 0.5)
     y = np.full(len(b), 1 / d.sum())
 
-    best = LeastBound(z=x[:-1], lower_bound=-np.inf, multipliers=y)
+    best = LeastBound(z=x[:-1], lower_bound=-np.inf)
     least_distance = np.inf
     for _ in steps(range(_MAX_ITERATIONS)):
         primal_residual = b - x @ Mt - s
@@ -57,7 +55,7 @@ def least_bound(A: Array, d: Array, b: Array) -> LeastBound:
         distance = max(float(s @ y), float(np.abs(primal_residual).max()), dual_doubt)
         if distance < least_distance:
             least_distance = distance
-            best = LeastBound(z=x[:-1], lower_bound=float(-b @ y) - dual_doubt, multipliers=y)
+            best = LeastBound(z=x[:-1], lower_bound=float(-b @ y) - dual_doubt)
         if distance < _GAP or s @ y < _GAP**1.5:
             break
 

@@ -107,7 +107,9 @@ class SearchGrid:
             minima = self._local_maxima(-on_grid)
             starts = np.concatenate([starts, minima])
             signs = np.concatenate([signs, -np.ones(len(minima))])
-        highest = np.argsort(-signs * on_grid[starts], kind="stable")[:count]
+        # A sharp peak may stand as far above its best grid point as that does above a neighbour.
+        promise = signs * on_grid[starts] + self._steepest_drop(on_grid, starts)
+        highest = np.argsort(-promise, kind="stable")[:count]
         starts = starts[highest]
         signs = signs[highest]
 
@@ -143,6 +145,14 @@ class SearchGrid:
             elif shift > centre:
                 is_peak &= values >= padded[window]
         return np.flatnonzero(is_peak)
+
+    def _steepest_drop(self, values: Array, positions: Indices) -> Array | float:
+        """Return how far the values differ from their neighbours, on a grid of one axis."""
+        if len(self.domain) > 1:
+            return 0.0
+        beside = values.take([positions - 1, positions + 1], mode="clip")
+        with np.errstate(invalid="ignore"):
+            return np.nan_to_num(np.abs(beside - values[positions])).max(axis=0)
 
     def _spacing(self, positions: Indices) -> Array:
         """Return the distance to the farther neighbour along each axis, shape (inputs, n)."""

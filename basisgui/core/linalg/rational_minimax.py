@@ -164,7 +164,7 @@ class _Corrections:
         kept /= np.abs(kept).max(axis=1, keepdims=True) + np.finfo(float).tiny
         changes = Subspace.whole(len(weights)).meeting(Equalities(kept, np.zeros(len(kept))))
         directions = self._units[:, None] * changes.directions
-        directions = directions @ orthonormalising(np.vstack([N, Q]) @ directions)[0]
+        directions = directions @ orthonormalising(np.vstack([N, Q]) @ directions)
 
         # q may fall in each step only by a share, and not so low that it is lost in round-off.
         at_guards = self._guards @ weights

@@ -8,7 +8,7 @@ from scipy.optimize import linprog, minimize
 
 from basisgui.core.data.domain import Interval
 from basisgui.core.linalg.constraints import Equalities, Infeasible, Subspace, least_distance
-from basisgui.core.linalg.minimax import minimax
+from basisgui.core.linalg.minimax import constrained_minimax, minimax
 from basisgui.core.linalg.peaks import SearchGrid
 
 seeds = st.integers(0, 10**6)
@@ -32,10 +32,9 @@ def test_the_error_and_its_bound_are_those_of_linprog(seed, count, terms, repeat
     X, y = random.normal(size=(count, terms)), random.normal(size=count)
     if repeats_a_term:
         X = np.c_[X, X[:, 0]]
-    found, least = minimax(X, y), by_linprog(X, y)
+    found, least = minimax(X, y, Subspace.whole(X.shape[1])), by_linprog(X, y)
     assert np.abs(X @ found.weights - y).max() == pytest.approx(least, abs=1e-8)
     assert found.lower_bound == pytest.approx(least, abs=1e-8)
-    assert found.rank == min(count, terms)
 
 
 @few
@@ -46,7 +45,9 @@ def test_constraints_hold_and_cost_what_linprog_says(seed):
     feasible, E, G = random.normal(size=6), random.normal(size=(2, 6)), random.normal(size=(9, 6))
     G *= np.sign(G @ feasible)[:, None]
     allowed = Subspace.whole(6).meeting(Equalities(E, E @ feasible))
-    weights = minimax(X, y, allowed, G).weights
+    weights = constrained_minimax(
+        X, y, Subspace(feasible, allowed.directions), G, np.zeros(9), 10
+    ).weights
     np.testing.assert_allclose(E @ weights, E @ feasible, atol=1e-12)
     assert (G @ weights).min() > -1e-9
     assert np.abs(X @ weights - y).max() == pytest.approx(by_linprog(X, y, E, E @ feasible, G))
@@ -56,7 +57,7 @@ def test_an_error_near_round_off_is_solved_as_well_as_a_large_one():
     # The best fit to T₆ by lower degrees is 0, with an error of 1.
     X = np.polynomial.chebyshev.chebvander(np.cos(np.linspace(0, np.pi, 61)), 6)
     y = X[:, :6].sum(axis=1) + 1e-11 * X[:, 6]
-    found = minimax(X[:, :6], y)
+    found = minimax(X[:, :6], y, Subspace.whole(6))
     assert np.abs(X[:, :6] @ found.weights - y).max() == pytest.approx(1e-11, rel=1e-3, abs=0)
 
 
@@ -68,7 +69,7 @@ def test_the_least_distance_is_that_of_a_general_optimiser(seed):
     h = G @ feasible - random.random(12)
     demand = {"type": "ineq", "fun": lambda z: G @ z - h}
     wanted = minimize(lambda z: z @ z, feasible, constraints=demand, tol=1e-12).x
-    np.testing.assert_allclose(least_distance(G, h), wanted, atol=1e-5)
+    np.testing.assert_allclose(least_distance(G, h)[0], wanted, atol=1e-5)
 
 
 def test_contradictions_are_found():
