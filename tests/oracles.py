@@ -9,9 +9,13 @@ from scipy.interpolate import BSpline
 
 from basisgui.core.bases.catalogue import named_bases
 
-# Each named basis at a modest order, and some with options.
+# Each named basis for any number of inputs at a modest order, and some with options.
 SPECS = [
-    *(f"{name}:3" for name, basis in named_bases().items() if basis.lowest_order is not None),
+    *(
+        f"{name}:3"
+        for name, basis in named_bases().items()
+        if basis.lowest_order is not None and basis.dimensions is None
+    ),
     "poly:3,centered=true",
     "trig:2,period=0.7,trend=2",
     "spline:4,degree=1",

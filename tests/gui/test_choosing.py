@@ -10,6 +10,11 @@ from tests.gui.user import LEFT, cells, pixels, share_coloured
 def test_every_basis_can_be_chosen_and_is_drawn(start, example):
     user = start(example)
     for basis in named_bases().values():
+        chooser = user.cards[0].basis
+        is_hidden = chooser.view().isRowHidden(chooser.findText(basis.title))
+        assert is_hidden == (basis.name == "zernike" and example == "line")
+        if is_hidden:
+            continue
         user.choose(user.cards[0].basis, basis.title)
         assert float(user.scores[0]) >= 0
         assert share_coloured(pixels(user.view(0, 1))) > 0.002

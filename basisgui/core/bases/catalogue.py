@@ -14,6 +14,7 @@ from basisgui.core.bases.spline import Spline
 from basisgui.core.bases.tiles import Tiles
 from basisgui.core.bases.trig import Trig
 from basisgui.core.bases.typed import Typed
+from basisgui.core.bases.zernike import Zernike
 
 BASES: list[type[Basis]] = [
     Poly,
@@ -25,6 +26,7 @@ BASES: list[type[Basis]] = [
     Spline,
     Rbf,
     Tiles,
+    Zernike,
     Typed,
 ]
 

@@ -8,12 +8,14 @@ from pydantic import Field
 from basisgui.core.bases.family import Family
 from basisgui.core.bases.terms import count_degrees
 from basisgui.core.errors import InputError
-from basisgui.core.fitting.estimate import Estimate, Estimator
+from basisgui.core.fitting.estimate import Estimate, MinimaxEstimator
 from basisgui.core.fitting.nonlinear import refined, rows_to_solve, tangent_inference
 from basisgui.core.fitting.problem import Problem
+from basisgui.core.fitting.rational_minimax import minimax_rational
 from basisgui.core.linalg.marquardt import Bounds
 from basisgui.core.linalg.positivity import prove_positive
 from basisgui.core.linalg.rational import QuotientFitter, chebyshev_design
+from basisgui.core.linalg.targets import Target
 from basisgui.core.models.rational import RationalModel
 from basisgui.core.progress import steps
 from basisgui.core.text import counted
@@ -23,7 +25,7 @@ from basisgui.core.threads import threads_for
 _MAX_DEGREES = (30, 8)
 
 
-class Rational(Estimator):
+class Rational(MinimaxEstimator):
     family = "rational"
     family_title = "Rational"
     description = "One polynomial over another: for curves that level off, or turn sharply"
@@ -63,6 +65,10 @@ class Rational(Estimator):
     ) -> list[Estimate | InputError]:
         fitter = _fitter(problem)
         return [self.but(order=each.order)._estimate(fitter, problem) for each in steps(families)]
+
+    def minimax(self, problem: Problem, target: Target) -> Estimate:
+        model, optimality = minimax_rational(self.degrees, problem, target)
+        return Estimate(family=self, model=model, inference=None, optimality=optimality)
 
     def _estimate(self, fitter: QuotientFitter, problem: Problem) -> Estimate:
         with threads_for(self.term_count(len(problem.inputs)), 10 * problem.samples.count):

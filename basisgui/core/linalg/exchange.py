@@ -79,7 +79,7 @@ def fit_minimax(
         # The largest error does not fall in every round, so the best fit so far is kept.
         if best is None or worst.error < best.optimality.error:
             best = LinearMinimax(weights, Optimality(worst.error, lower_bound, worst.rounding))
-        optimality = replace(best.optimality, lower_bound=min(lower_bound, best.optimality.error))
+        optimality = best.optimality.bounded_by(lower_bound)
         best = best._replace(optimality=optimality)
 
         # Where the points in hand already show the largest error, more would add nothing.

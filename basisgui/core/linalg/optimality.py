@@ -1,7 +1,7 @@
 """How near a minimax fit is to the best possible."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 # No closer claim is made than this: beside a zero of the target, round-off blurs the rest.
 CLOSEST_CLAIM = 1e-4
@@ -16,6 +16,13 @@ class Optimality:
     # An error, or a difference of errors, as small as this is round-off.
     rounding: float
 
+    @property
+    def is_round_off(self) -> bool:
+        return self.error <= 4 * self.rounding
+
+    def bounded_by(self, lower_bound: float) -> "Optimality":
+        return replace(self, lower_bound=min(lower_bound, self.error))
+
     def is_within(self, share: float) -> bool:
         return self.error <= self.lower_bound * (1 + share) + self.rounding / 4
 
@@ -26,7 +33,7 @@ class Optimality:
     @property
     def verdict(self) -> str:
         """A sentence on how near the largest error is to the least that is possible."""
-        if self.error <= 4 * self.rounding:
+        if self.is_round_off:
             return "The largest error has reached round-off."
         if self.lower_bound <= 0:
             return "A smaller largest error may be possible at this order."

@@ -64,9 +64,17 @@ class RationalMinimax(NamedTuple):
 
 
 def fit_rational_minimax(
-    numerator: Design, denominator: Design, target: Target, through: Reference, guards: Array
+    numerator: Design,
+    denominator: Design,
+    target: Target,
+    through: Reference,
+    guards: Array,
+    tolerance: float | None,
 ) -> RationalMinimax:
-    """Return the best ratio that meets the points `through`, with q positive at the `guards`."""
+    """Return the best ratio that meets the points `through`, and keeps `guards`·q positive.
+
+    With a `tolerance`, stop as soon as it is known whether that can be met.
+    """
     assert denominator.constant is not None
     count = numerator.count
     terms = count + denominator.count
@@ -87,6 +95,7 @@ def fit_rational_minimax(
 
     best: RationalMinimax | None = None
     weights = polynomial
+    lower_bound = 0.0
     stalls = 0
     for _ in steps(range(_MAX_ROUNDS)):
         problem = _Corrections(numerator, denominator, reference, meets, guards)
@@ -98,11 +107,14 @@ def fit_rational_minimax(
         worst = target.worst(ratio, terms, level)
 
         # The least error on some of the points bounds the least error on all of them.
-        lower_bound = min(level, worst.error) if is_optimal else 0.0
+        lower_bound = level if is_optimal else lower_bound
         if best is None or worst.error <= best.optimality.error:
             best = RationalMinimax(ratio, Optimality(worst.error, lower_bound, worst.rounding))
+        best = best._replace(optimality=best.optimality.bounded_by(lower_bound))
         stalls += not is_optimal
-        if worst.error <= level * (1 + _GAP) + worst.rounding / 4 or stalls > _MAX_STALLS:
+        is_settled = worst.error <= level * (1 + _GAP) + worst.rounding / 4
+        is_decided = best.optimality.decides(tolerance)
+        if is_settled or is_decided or stalls > _MAX_STALLS:
             break
         reference += worst.reference
     assert best is not None
@@ -120,14 +132,12 @@ class _Corrections:
         meets: Array,
         guards: Array,
     ) -> None:
-        def denominator_rows(points: Array) -> Array:
-            return np.pad(denominator.columns(list(points)).T, ((0, 0), (numerator.count, 0)))
-
+        points = list(reference.points)
         # Q·w is q at the points, and N·w is (p − f·q)/scale there.
-        self._Q = denominator_rows(reference.points)
-        P = np.pad(numerator.columns(list(reference.points)).T, ((0, 0), (0, denominator.count)))
+        self._Q = np.pad(denominator.columns(points).T, ((0, 0), (numerator.count, 0)))
+        P = np.pad(numerator.columns(points).T, ((0, 0), (0, denominator.count)))
         self._N = (P - reference.values[:, None] * self._Q) / reference.scales[:, None]
-        self._guards = np.vstack([denominator_rows(guards), self._Q])
+        self._guards = np.vstack([np.pad(guards, ((0, 0), (numerator.count, 0))), self._Q])
         self._meets = meets
         # The weights of p are in the output's units, and those of q have none.
         size = float(np.abs(reference.values).max()) or 1.0

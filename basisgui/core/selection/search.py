@@ -34,7 +34,7 @@ def search(
     dataset: Dataset, budget: int | None = None, own: Sequence[Basis] = ()
 ) -> Iterator[list[Candidate]]:
     """The ranking so far, after each family. `own` adds bases with options that the user set."""
-    plain = tuple(named_bases().values())
+    plain = tuple(b for b in named_bases().values() if b.works_in(dataset.dimension))
     candidates = dict(_distinct_families(plain, dataset.dimension))
     for basis in own:
         lowest = basis.at_lowest_order()

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSize, Qt
-from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtGui import QPainter, QStandardItemModel
+from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from basisgui.core.bases.family import Family
 from basisgui.gui.widgets.controls import Choice
@@ -18,10 +18,20 @@ class BasisChooser(Choice):
         super().__init__({name: basis.title for name, basis in bases.items()})
         for position, basis in enumerate(bases.values()):
             self.setItemData(position, basis.summary, _SUMMARY)
+        self._bases = list(bases.values())
         self.setObjectName("basis")
         self.setAccessibleName("basis")
         self.setMaxVisibleItems(len(bases))
         self.setItemDelegate(_TwoColumns(self))
+
+    def offer_for(self, dimension: int) -> None:
+        """Lists only the bases that work in so many inputs."""
+        view, model = self.view(), self.model()
+        assert isinstance(view, QListView) and isinstance(model, QStandardItemModel)
+        for position, basis in enumerate(self._bases):
+            view.setRowHidden(position, not basis.works_in(dimension))
+            # The arrow keys pass over a disabled row, but not over a hidden one.
+            model.item(position).setEnabled(basis.works_in(dimension))
 
     def showPopup(self) -> None:
         self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 8)

@@ -104,6 +104,7 @@ class ModelCard(ScoreCard, Generic[AnyCard]):
         self._shown = state
         family = card.family
         self._swatch.setPixmap(swatch(theme.colour(card.colour)).pixmap(16, 16))
+        self.basis.offer_for(self._store.study.experiment.dimension)
         self.basis.present(family.name)
         self.options.heading.setText(f"Card {self._position + 1}: {family.title}")
         set_tip(self._order_row, family.order_meaning)

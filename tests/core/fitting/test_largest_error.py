@@ -67,6 +67,48 @@ def test_every_basis_reaches_what_linprog_does(spec, weighting):
     assert np.abs((fit.predict(u) - y) / scale).max() == pytest.approx(least, rel=1e-6)
 
 
+# From baryrat.
+@pytest.mark.parametrize(
+    ("formula", "low", "high", "spec", "least"),
+    [
+        ("log2", 1, 2, "rational:2", 2.47372e-6),
+        ("abs", -1, 1, "rational:4", 8.5014847e-3),
+        ("abs", -1, 1, "rational:4,parity=even", 8.5014847e-3),
+    ],
+)
+def test_the_least_largest_error_of_a_rational_function(formula, low, high, spec, least):
+    fit = fit_formula(f"{formula}(x)", f"{spec},loss=max", low, high)
+    assert fit.true_max_error == pytest.approx(least, rel=1e-5)
+    assert dense_error(fit, getattr(np, formula)) == pytest.approx(least, rel=1e-5)
+
+
+def test_an_odd_rational_function_has_a_level_relative_error():
+    fit = fit_formula("tanh(x)", "rational:5,denominator=4,loss=max,relative=true,parity=odd", 0, 4)
+    x = np.linspace(1e-6, 4, 20_001)
+    a, b, c, d, e = fit.weights
+    errors = (a * x + b * x**3 + c * x**5) / (1 + d * x**2 + e * x**4) / np.tanh(x) - 1
+    # An error that reaches its largest with alternating signs, once more than there are weights,
+    # is the least possible.
+    signs = np.sign(errors[np.abs(errors) > 0.9999 * np.abs(errors).max()])
+    assert np.count_nonzero(np.diff(signs)) == 5
+
+
+def test_a_type_too_high_for_float64_does_no_worse_and_says_so():
+    low, high = (fit_formula("sqrt(x)", f"rational:{n},loss=max") for n in (4, 6))
+    assert dense_error(high, np.sqrt) < dense_error(low, np.sqrt)
+    assert high.notes == ["A smaller largest error may be possible at this order."]
+
+
+def test_a_rational_fit_to_noise_meets_its_point_and_has_no_spike():
+    random = np.random.default_rng(0)
+    x = np.sort(random.random(30))
+    y = np.sin(3 * x) + 0.05 * random.normal(size=30)
+    fit = basisgui.fit(x, y, "rational:5,loss=max,through=0.5:1")
+    assert fit.predict(0.5) == pytest.approx(1)
+    assert fit.max_error <= basisgui.fit(x, y, "poly:5,loss=max,through=0.5:1").max_error
+    assert dense_error(fit, lambda x: np.sin(3 * x)) < 0.4
+
+
 def test_many_samples_give_what_all_of_them_at_once_would():
     x = np.cos(np.linspace(0, np.pi, 120_001))
     fit = basisgui.fit(x, 1e6 + x**6, "poly:5,loss=max")
