@@ -7,8 +7,8 @@ import numpy as np
 from basisgui.core.arrays import Array, Mask
 
 _NINES = [999, 999.9, 999.99, 9999, 9999.9, 9999.99, 99999, 99999.9, 999999, 9999999]
-# SCPI's overflow and its "not a number", float32's limit, NetCDF's fill, and Surfer's blank.
-_HUGE = [9.9e37, 9.91e37, 3.4028235e38, 9.96921e36, 1.70141e38, 1e30]
+# SCPI's overflow and NaN, float32's limit, NetCDF's fill, Surfer's blank and others.
+_HUGE = [9.9e37, 9.91e37, 3.4028235e38, 9.96921e36, 1.70141e38, 1e20, 1e30, 1e34]
 _NEGATIVE = [9.99, 99, 99.9, 99.99, 999.25, 6999, 7999, 32767, 32768, 2**31]
 WELL_KNOWN = [*_NINES, *_HUGE, 32767, 65535, *(-code for code in _NINES + _HUGE + _NEGATIVE)]
 

@@ -79,7 +79,8 @@ def _variables(table: Table, taken: set[int | None], least: int) -> list[int]:
         if i in free and len(free) > least:
             free.remove(i)
     names = {_bare(table.names[i]) for i in free}
-    if names <= set(_AXES) or (names >= {"x", "y"} and not names & {"t", "time"}):
+    are_axes = names <= set(_AXES) or (names >= {"x", "y"} and not names & {"t", "time"})
+    if are_axes and len(names) == len(free):
         free.sort(key=lambda i: _AXES.get(_bare(table.names[i]), 3))
     return sorted(free, key=lambda i: not table.dates[i])
 
@@ -97,8 +98,13 @@ def _answers(
     if not inputs and len(free) == (3 if output is None else 2):
         choices.append((free[:2], free[2] if output is None else output))
     numbers = (*table.numbers, 0)
+
+    def title(i: int) -> str:
+        name = table.name(i)
+        return name if table.names.count(name) < 2 else f"{name} in column {numbers[i]}"
+
     return {
-        f"{table.name(y)} against {' and '.join(map(table.name, xs))}": {
+        f"{title(y)} against {' and '.join(map(title, xs))}": {
             "inputs": tuple(numbers[i] for i in xs),
             "output": numbers[y],
         }
@@ -118,12 +124,13 @@ def _is_surface(table: Table, columns: list[int]) -> bool:
     x, y = x[known], y[known]
     if len(x) < 3:
         return False
-    steps = np.diff(x)
-    if max(np.mean(steps > 0), np.mean(steps < 0)) > 0.6 and steps.min() * steps.max() >= 0:
+    xs, ys, n = len(np.unique(x)), len(np.unique(y)), len(x)
+    is_sorted = (x[1:] >= x[:-1]).all() or (x[1:] <= x[:-1]).all()
+    if is_sorted and (xs > 0.7 * n or (xs > n / 4 and ys > 0.7 * n)):
         return False
     # In the order of x, the y of a curve moves little from one distinct point to the next.
     points = np.unique(x + 1j * y)
-    is_grid = len(points) > 1.5 * max(len(np.unique(x)), len(np.unique(y)))
+    is_grid = len(points) > 1.5 * max(xs, ys)
     moves = np.abs(np.diff(points.imag)).sum()
     return is_grid or len(x) < 6 or bool(moves > max(1.5, len(points) / 20) * np.ptp(y))
 

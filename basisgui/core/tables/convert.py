@@ -63,7 +63,7 @@ class RowReader:
                 if (
                     not self._starts_plain
                     and any(sign in chunk for sign in "#%!/")
-                    and any(map(COMMENT.match, own))
+                    and any(COMMENT.match(line.lstrip()) for line in own)
                 ):
                     runs.append(self._one_by_one(start + skipped, own))
                 else:

@@ -86,7 +86,7 @@ def unwrapped(times: Array, period: int) -> Array:
     """The times counted on where a clock starts over, if it runs forward throughout."""
     known = ~np.isnan(times)
     steps = np.diff(times[known])
-    if (times >= period).any() or (steps % period >= period / 2).any():
+    if ((times < 0) | (times >= period)).any() or (steps % period >= period / 2).any():
         return times
     later = times.copy()
     later[known] += period * np.cumsum([0, *(steps < 0)])
@@ -95,8 +95,9 @@ def unwrapped(times: Array, period: int) -> Array:
 
 def read_hours(text: str) -> float | None:
     """A time of day or a duration, h:mm or h:mm:ss."""
-    clock = _TIME.fullmatch(text.strip().lower())
-    return _seconds(*clock.groups("")) / 3600 if clock else None
+    clock = _TIME.fullmatch(text.lower().removeprefix("-"))
+    sign = -1 if text.startswith("-") else 1
+    return sign * _seconds(*clock.groups("")) / 3600 if clock else None
 
 
 def _seconds(hour: str, minute: str, second: str, half: str) -> float:

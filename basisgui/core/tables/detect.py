@@ -13,6 +13,7 @@ from basisgui.core.tables import notation
 from basisgui.core.tables.cells import VALUES, Kind, Row, kind_of, read_number
 from basisgui.core.tables.convert import too_many_cells
 from basisgui.core.tables.description import Description, Question, Separator
+from basisgui.core.tables.extent import is_rival
 from basisgui.core.tables.header import find_header, is_axis, is_heading
 from basisgui.core.tables.text import Text
 from basisgui.core.tables.top import Top, first_rows
@@ -113,7 +114,7 @@ def _find_data(rows: list[Row], is_given: bool) -> tuple[int, Sequence[int], int
 
     best = max(counts, key=merit)
     usual = best[0]
-    typical = _longest_section(rows, [pattern == best for pattern in patterns], usual)
+    typical = _main_section(rows, [pattern == best for pattern in patterns], usual)
     width = Counter(len(rows[i].cells) for i in typical).most_common(1)[0][0]
 
     def may_be_data(row: Row) -> bool:
@@ -139,8 +140,8 @@ def _find_data(rows: list[Row], is_given: bool) -> tuple[int, Sequence[int], int
     return start, usual, width
 
 
-def _longest_section(rows: list[Row], is_typical: list[bool], usual: Sequence[int]) -> list[int]:
-    """The typical rows of the longest of the tables that stand one below another."""
+def _main_section(rows: list[Row], is_typical: list[bool], usual: Sequence[int]) -> list[int]:
+    """The typical rows of the first large table among those that stand one below another."""
     sections: list[list[int]] = [[]]
     heading: list[str] = []
     for i, row in enumerate(rows):
@@ -150,11 +151,12 @@ def _longest_section(rows: list[Row], is_typical: list[bool], usual: Sequence[in
         elif is_heading(row, usual) and row.cells != heading:
             # A message in a log follows the data directly, where a new table leaves a blank line.
             is_settings = len(section) < (2 if heading else 4)
-            if section and (is_settings or rows[section[-1]].line + 1 < row.line):
+            if is_settings or rows[section[-1]].line + 1 < row.line:
                 sections.append([])
-            if not sections[-1] and not (heading and is_heading(rows[i - 1], usual)):
-                heading = row.cells
-    return max(sections, key=len)
+                heading = heading if heading and is_heading(rows[i - 1], usual) else row.cells
+    longest = max(sections, key=len)
+    # The first section is what lies above any header, and so is data only for want of better.
+    return next((each for each in sections[1:] if is_rival(len(each), len(longest))), longest)
 
 
 def _top_header(text: Text, first: int, usual: Sequence[int], width: int) -> tuple[int, ...]:

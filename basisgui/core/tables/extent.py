@@ -42,13 +42,18 @@ def find_extent(text: Text, table: Table, given: Description) -> Description:
     return table.description.but(lines=(first, last), skip=skip)
 
 
+def is_rival(rows: int, others: int) -> bool:
+    """Whether a table of so many rows may as well be the data as another."""
+    return rows > 2 and 2 * rows >= others
+
+
 def _count_own_rows(text: Text, table: Table, may_ask: bool) -> int:
     """The rows above any other table. Runs of data under one header are asked about."""
     lines = table.lines
     starts = [0, *(np.flatnonzero(np.diff(lines) > 1)[:_MOST_GAPS] + 1).tolist(), len(lines)]
     header = [text.row(line).cells for line in table.description.header or ()]
     columns = [number - 1 for number in table.numbers[:2]]
-    runs, end = [0], len(lines)
+    runs, end, is_one_table = [0], len(lines), True
     for before, row, after in zip(starts, starts[1:], starts[2:], strict=False):
         between = list(text.rows(lines[row - 1] + 1, lines[row] - 1))
         has_blank = len(between) < lines[row] - lines[row - 1] - 1
@@ -56,6 +61,10 @@ def _count_own_rows(text: Text, table: Table, may_ask: bool) -> int:
         has_heading = any(is_heading(each, columns) for each in remarks)
         has_results = len(lines) - row <= min(_MOST_RESULTS, row / 2)
         has_results &= any(not each.is_comment for each in remarks)
+        if has_blank and has_heading and may_ask and is_rival(after - row, row):
+            runs.append(row)
+            is_one_table = False
+            continue
         if has_blank and (has_heading or has_results):
             end = row
             break
@@ -67,8 +76,9 @@ def _count_own_rows(text: Text, table: Table, may_ask: bool) -> int:
         return end
     spans = [(int(lines[a]), int(lines[b - 1])) for a, b in pairwise([*runs, end])]
     answers: dict[str, Answer] = {f"Lines {a:,}–{b:,}": {"lines": (a, b)} for a, b in spans[:6]}
-    answers["All together"] = {"lines": (spans[0][0], None)}
-    raise Question(f"The file holds {len(runs):,} runs of data, one below another.", answers)
+    if is_one_table:
+        answers["All together"] = {"lines": (spans[0][0], None)}
+    raise Question(f"The file holds {len(runs):,} blocks of data, one below another.", answers)
 
 
 def _is_new_run(table: Table, rows: slice, is_marked: bool) -> bool:
@@ -81,8 +91,10 @@ def _is_new_run(table: Table, rows: slice, is_marked: bool) -> bool:
     steps = np.diff(x) * np.sign(x[-2] - x[0])
     is_ordered = bool((steps[:-1] >= 0).all() and steps[:-1].any())
     if is_marked:
-        return not (is_ordered and steps[-1] >= 0)
-    return is_ordered and len(x) > 3 and bool(abs(x[-1] - x[0]) <= steps[0] / 2 and steps[-1] < 0)
+        return not (is_ordered and steps[-1] > 0)
+    repeats = x[0] != x[1] and np.array_equal(x[:2], table.columns[0][rows.stop :][:2])
+    goes_back = is_ordered and abs(x[-1] - x[0]) <= steps[0] / 2 and steps[-1] < 0
+    return len(x) > 3 and bool(repeats or goes_back)
 
 
 def _above_footer(text: Text, table: Table, count: int) -> int:

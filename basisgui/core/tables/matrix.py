@@ -44,7 +44,7 @@ def find_matrix(table: Table, given: Description, as_columns: dict[str, Answer])
         return None
 
     # A long, narrow table is more often variables, and so is one with an axis only at the side.
-    is_long = height > 4 if width < 5 else height > 2 * width and width < 20
+    is_long = height > 4 if width < 5 else height > (2 if width < 20 else 8) * width
     is_numbered = y and not is_unnamed(table.names[1]) and (np.diff(cells[:, 0]) == 1).all()
     is_matrix = has_axes or (_is_alike(values) and not is_long and (x == y or is_numbered))
     ends_short = np.isnan(table.columns[-1][-1]) and not np.isnan(cells[:-1]).any()
@@ -89,7 +89,11 @@ def _is_wrapped(cells: Array) -> bool:
     along = np.abs(np.diff(cells[:-1])).mean()
     down = np.abs(np.diff(cells[:-1], axis=0)).mean()
     over_the_end = np.abs(cells[1:-1, 0] - cells[:-2, -1]).mean()
-    return bool(over_the_end <= 2.5 * along and down > max(2 * along, 1.3 * over_the_end))
+    if over_the_end <= 2.5 * along and down > max(2 * along, 1.3 * over_the_end):
+        return True
+    # In a smooth series that swings, rows may be as near each other as neighbours in a row.
+    is_smooth = along < 0.7 * cells[:-1].std() and len(cells) > cells.shape[1] + 1
+    return bool(is_smooth and 0.6 < over_the_end / along < 1.6 and down > 0.7 * along)
 
 
 def _is_ordered(values: Array) -> bool:

@@ -39,8 +39,10 @@ def parse(text: Text, description: Description) -> Table:
 
     notes = []
     for i, seen in units.items():
-        values[i - 1], remarks = in_one_unit(
-            names[i - 1], values[i - 1], list(seen), values[i], lines, description
+        # Units follow their numbers, unless those are the first column and others come after.
+        k = i + 1 if i == 1 and top.of(Kind.NUMBER) == [0, 2] else i - 1
+        values[k], remarks = in_one_unit(
+            names[k], values[k], list(seen), values[i], lines, description
         )
         notes += remarks
     kept = _columns_with_numbers(top, values)

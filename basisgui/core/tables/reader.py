@@ -124,7 +124,15 @@ def answering(
 def read_as_version_1(path: Path, given: Description) -> Table:
     """The table that studies of format version 1 meant, when fewer questions were asked."""
     read = partial(read_table, path)
-    table = answering(read, given, lambda question: list(question.answers.values())[-1])
+
+    def as_then(question: Question) -> Answer:
+        if "lines" in question.likeliest:
+            return {"lines": (question.likeliest["lines"][0], None)}
+        return list(question.answers.values())[-1]
+
+    table = answering(read, given, as_then)
+    if table.description.clock == "m:ss":
+        table = read(table.description.but(clock="h:mm"))
     # A last row that held the sum of each column was skipped, with or without a label.
     sums = [np.nansum(column[:-1]) for column in table.columns]
     if table.text and np.allclose([column[-1] for column in table.columns], sums, 1e-3, 0):

@@ -51,7 +51,7 @@ def save_source(source: TableSource, folder: Path) -> tuple[Record, bytes]:
     record = source.model_dump(mode="json") | {"sha256": source.sha256 if is_linked else None}
     if is_linked and source.excluded and not source.lacks_data:
         # By these the excluded samples are found again if the file changes.
-        samples = source.records()[list(source.excluded)]
+        samples = source.records(np.array(source.excluded))
         record["excluded_samples"] = samples[~np.isnan(samples[:, -1])].tolist()
     if source.path is not None:
         record["path"] = _relative(source.path, folder)

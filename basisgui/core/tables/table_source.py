@@ -92,7 +92,7 @@ class TableSource(Frozen):
         samples = np.array(earlier.excluded_samples).reshape(-1, self.dimension + 1)
         if not earlier.lacks_data:
             gone = np.setdiff1d(gone, earlier._observed().coded).astype(int)
-            samples = earlier.records()[gone]
+            samples = earlier.records(gone)
         # Positions tell equal samples apart, so they serve for as long as they hold.
         stay = gone[gone < len(now)]
         if len(samples) and not np.array_equal(now[stay], samples, equal_nan=True):
@@ -100,9 +100,9 @@ class TableSource(Frozen):
             stay = np.flatnonzero(np.isin(now.view(as_one), samples.view(as_one)))
         return self.but(excluded=sorted({*self.excluded, *stay.tolist()}))
 
-    def records(self) -> Array:
-        """A row for each position: its inputs and its output."""
-        points = self.observe().samples.rows(slice(None))
+    def records(self, positions: Indices | None = None) -> Array:
+        """A row for each of these positions, or for all: its inputs and its output."""
+        points = self.observe().samples.rows(slice(None) if positions is None else positions)
         return np.ascontiguousarray(np.column_stack([*points.coordinates, points.values]))
 
     def _observed(self) -> Observed:

@@ -19,8 +19,8 @@ from basisgui.core.tables.cells import Row
 from basisgui.core.tables.description import Description, Separator
 
 # A # does not begin a comment in a spreadsheet's #N/A or #DIV/0!.
-COMMENT = re.compile(r"\s*(?:#(?![A-Z/0]{2,}[!?]|N/?[AV]\b)|%|//|!)[#%!]*")
-_REMARK = re.compile(r"\s#\s.*")
+COMMENT = re.compile(r" *(?:#(?![A-Z/0]{2,}[!?]|N/?[AV]\b)|%|//|!)[#%!]*")
+_REMARK = re.compile(r"(?<=\S)\s+# .*")
 _OPEN_QUOTE = re.compile(r'(?:^|[,;\t|]) ?"[^",;\t][^"]*$')
 # Characters in a chunk: enough for numpy's speed, and few enough to stay in the cache.
 _CHUNK = 1 << 16
@@ -100,12 +100,12 @@ class Text:
 
     def split(self, number: int, line: str) -> Row | None:
         """The line as a row; None if it has nothing in any cell."""
-        comment = COMMENT.match(line)
-        line = line[comment.end() :] if comment else line
-        if "#" in line and '"' not in line:
-            line = _REMARK.sub("", line)
         if self.separator == " ":
             line = line.replace("\t", "  ").strip()
+        comment = COMMENT.match(line)
+        line = line[comment.end() :].lstrip(" ") if comment else line
+        if "#" in line and '"' not in line:
+            line = _REMARK.sub("", line)
         cells = line.split(None if self.separator == " " else self.separator)
         if '"' in line:
             with suppress(csv.Error):

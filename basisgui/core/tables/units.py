@@ -27,9 +27,11 @@ def is_unit(cell: str) -> bool:
 
 
 def holds_units(name: str, cells: list[str]) -> bool:
-    """Whether a column of text gives the unit of each number to its left."""
+    """Whether a column of text gives the unit of the numbers beside it."""
+    labels = list(set(cells) - {""})
     # Letters such as A, C and F also serve as grades, so they must be of one quantity.
-    return bool(_HEADING.fullmatch(name)) or _factors(list(set(cells) - {""})) is not None
+    are_units = all(len(label) > 1 and is_unit(label) for label in labels)
+    return are_units or bool(_HEADING.fullmatch(name)) or _factors(labels) is not None
 
 
 def in_one_unit(

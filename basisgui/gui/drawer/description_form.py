@@ -91,8 +91,8 @@ class DescriptionForm(QWidget):
         is_across = table.description.shape == "rows"
         self._shape.present("rows" if is_across and layout.kind == "columns" else layout.kind)
         form.setRowVisible(self._shape, _can_reread(source) or len(table.columns) > 2)
-        names: dict[Any, str] = dict(enumerate(table.names))
         chosen = _roles_of(layout) if isinstance(layout, Columns) else {}
+        names: dict[Any, str] = dict(enumerate(table.names)) if chosen else {}
         for title, control in self._roles.items():
             is_optional = title not in (_INPUTS[0], "Output")
             titles = {_NO_COLUMN: "none"} | names if is_optional else names

@@ -57,6 +57,8 @@ EXPORTS = {
         "Sample 1, / Wavelength (nm),Abs, / " + body(after=",") + " /  / Sample 1 / Version,5.0",
         ["Wavelength (nm)", "Abs"],
     ),
+    "Gamry": ("CURVE\tTABLE / \tPt\tVf / \t#\tV / " + body("\t", "\t"), ["Pt (#)", "Vf (V)"]),
+    "many settings": ("1,1 / 2,2 / 5,5 / 3,3 / End of header / t,v / " + body(), ["t", "v"]),
     "fixed width": ("Wave number   Peak area / " + body("      "), ["Wave number", "Peak area"]),
     "padded with NUL": ("time,v" + "\0" * 300 + " / " + body(), ["time", "v"]),
     "merged heading, saved as text": (
@@ -147,11 +149,41 @@ def test_the_scans_of_a_grid_are_one_table(file):
     assert file("\n# scan\n".join(scans)).weights() == approx([0, 1, 2])
 
 
-def test_a_table_under_another_header_is_left_and_named(file):
-    data = file("t,v / " + body() + " /  / f,gain / 10,3 / 20,4 / 30,6")
+def test_a_small_table_under_another_header_is_left_and_named(file):
+    data = file("t,v / " + body() + " /  / f,gain / 10,3 / 20,4")
     assert data.samples() == XY
-    assert "lines 7–10" in data.notes()
-    assert data.names(lines=(8, 10)) == ["f", "gain"]
+    assert "lines 7–9" in data.notes()
+
+
+def test_tables_of_like_size_under_their_own_headers_are_asked_about(file):
+    data = file("Run A / t,a / 1,10 / 2,20 / 3,30 /  / Run B / t,b / " + body())
+    first, second = data.question().answers.values()
+    assert (data.names(**first), data.names(**second)) == (["t", "a"], ["t", "b"])
+    assert data.samples(**second) == XY
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# up / 1 1 / 2 2 / 3 3 /  / # down / 3 3.5 / 2 2.5 / 1 1.5",
+        "x,y / 3,1 / 1,2 / 2,3 / x,y / 3,11 / 1,12 / 2,13",
+        "t,T,u / 1,20,°C / 2,21,°C / 3,70,°F",
+        "t,a,b / " + " / ".join(f"{i // 2},{i * 7 % 23},{i % 3}" for i in range(20)),
+    ],
+)
+def test_what_may_not_belong_together_is_asked_about(file, text):
+    assert file(text).question().answers
+
+
+def test_units_before_their_numbers_and_negative_times_are_read(file):
+    data = file("t,unit,V / 1,mV,800 / 2,V,1.0")
+    assert data.samples(units="convert") == [[1, 2], [800, 1000]]
+    assert file("t,v / -0:30,1 / 0:00,2 / 0:30,3").samples()[0] == [-0.5, 0, 0.5]
+
+
+def test_of_tables_side_by_side_the_first_pair_is_likeliest(file):
+    data = file("x,y,,x,y / 1,5,,2,7 / 2,6,,4,9")
+    assert data.samples(**data.question().likeliest) == [[1, 2], [5, 6]]
 
 
 def test_channels_under_like_units_keep_their_names_and_take_the_row_number(file):

@@ -99,6 +99,11 @@ def test_a_series_wrapped_ten_to_a_line_is_asked_about(file, count, separator):
     assert data.open(shape="series").observe().skipped == 0
 
 
+def test_a_wrapped_series_that_swings_is_asked_about(file):
+    values = np.sin(np.arange(120) / 1.75)
+    assert file(written(values.reshape(12, 10))).question().likeliest == {"shape": "series"}
+
+
 @pytest.mark.parametrize("shape", [(6, 6), (30, 20), (50, 25), (8, 40)])
 def test_a_plain_matrix_needs_no_question(file, shape):
     y, x = np.indices(shape)
