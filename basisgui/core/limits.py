@@ -17,3 +17,8 @@ MAX_MAGNITUDE = 1e150
 def check_sample_count(count: int) -> None:
     if count > MAX_SAMPLES:
         raise InputError(f"{count:,} samples is more than the limit of {MAX_SAMPLES:,}.")
+
+
+def check_file_size(size: int) -> None:
+    if size > MAX_FILE_BYTES:
+        raise InputError(f"The file is larger than the limit of {MAX_FILE_BYTES / 1e9:g} GB.")

@@ -8,14 +8,18 @@ from typing import Any
 
 import numpy as np
 
+from basisgui.core.arrays import Indices
+from basisgui.core.data.from_arrays import floats
 from basisgui.core.errors import InputError
-from basisgui.core.limits import MAX_COLUMNS, check_sample_count
+from basisgui.core.limits import MAX_COLUMNS, check_file_size, check_sample_count
 from basisgui.core.progress import steps
 from basisgui.core.tables.description import Description
 from basisgui.core.tables.phrases import chosen_name, listed, quoted
 from basisgui.core.tables.table import Table, unnamed
 from basisgui.core.tables.text import Text
 
+# numpy's kinds of real numbers, dates and lengths of time.
+_NUMERIC = "biufMm"
 # An array without a name has the empty one.
 Arrays = Mapping[str, np.ndarray]
 
@@ -28,11 +32,12 @@ def load_arrays(path: Path, kind: str) -> Arrays:
                 return {"": np.lib.format.open_memmap(path, mode="r")}
             if kind == "npz":
                 with np.load(path) as archive:
-                    return dict(archive)
+                    check_file_size(sum(part.file_size for part in archive.zip.infolist()))
+                    return {name: _unless_pickled(archive, name) for name in archive}
             from scipy.io import loadmat
 
             return _flattened(loadmat(path, simplify_cells=True))
-    except MemoryError:
+    except (MemoryError, InputError):
         raise
     # The libraries report damage by whichever exception they happen to meet.
     except Exception:
@@ -44,7 +49,7 @@ def load_arrays(path: Path, kind: str) -> Arrays:
 def table_of_arrays(arrays: Arrays, given: Description) -> Table:
     """The chosen array; or the largest, with the others that go with it."""
     usable = {name: array.squeeze() for name, array in arrays.items() if array.size > 1}
-    usable = {name: a for name, a in usable.items() if a.dtype.kind in "biuf" or a.dtype.names}
+    usable = {name: a for name, a in usable.items() if a.dtype.kind in _NUMERIC or a.dtype.names}
     if not usable:
         raise InputError("The file is empty, or holds something other than real numbers.")
     name = max(usable, key=lambda name: usable[name].size)
@@ -55,7 +60,7 @@ def table_of_arrays(arrays: Arrays, given: Description) -> Table:
         raise InputError(f"The array has the shape {main.shape}; a table has rows and columns.")
     is_alone = given.sheet is not None and main.ndim == 2
     parts = _parts({name: main} if is_alone else usable, name)
-    others = [quoted(other) for other in usable if other not in parts]
+    others = [quoted(other) for other, a in arrays.items() if other not in parts and a.size > 1]
     notes = [f"Not read: {listed(others)}."] if others else []
 
     # np.save(path, [x, y]) puts each variable in a row.
@@ -101,9 +106,8 @@ def table_of_esri_grid(text: Text, given: Description) -> Table:
     except (KeyError, ValueError, OverflowError):
         raise InputError("The ESRI grid is damaged: its values do not match its header.") from None
     values[values == keys.get("nodata_value", -9999)] = np.nan
-    columns = {"y": axes[1][::-1]} | {
-        f"x = {x:.15g}": z for x, z in zip(axes[0], values.T, strict=True)
-    }
+    columns = {"y": axes[1][::-1]}
+    columns |= {f"x = {x:.15g}": z for x, z in zip(axes[0], values.T, strict=True)}
     table = _table(columns, given.but(shape=given.shape or "matrix", axes=given.axes or "both"))
     return replace(table, header_values=np.array([np.nan, *axes[0]]))
 
@@ -126,18 +130,29 @@ def _parts(arrays: Arrays, name: str) -> Arrays:
 
 
 def _table(stored: Arrays, description: Description) -> Table:
-    if any(column.dtype.kind not in "biuf" or column.ndim != 1 for column in stored.values()):
+    if any(column.dtype.kind not in _NUMERIC or column.ndim != 1 for column in stored.values()):
         raise InputError("The array holds something other than real numbers.")
     first, last = description.lines
-    lines = np.arange(1, len(next(iter(stored.values()))) + 1)[(first or 1) - 1 : last]
-    lines = lines[~np.isin(lines, description.skip or ())]
+    rows: slice | Indices = slice((first or 1) - 1, last)
+    lines = np.arange(1, len(next(iter(stored.values()))) + 1)[rows]
+    if description.skip:
+        lines = lines[~np.isin(lines, description.skip)]
+        rows = lines - 1
     if not len(lines):
         raise InputError("Those lines have no numbers.")
     with np.errstate(over="ignore", invalid="ignore"):
-        columns = tuple(np.array(column[lines - 1], float) for column in steps(stored.values()))
+        columns = tuple(np.array(floats(c[rows], "values")) for c in steps(stored.values()))
     for column in columns:
         column[np.isinf(column)] = np.nan
-    return Table(tuple(stored), columns, (False,) * len(columns), lines, description)
+    dates = tuple(column.dtype.kind == "M" for column in stored.values())
+    return Table(tuple(stored), columns, dates, lines, description)
+
+
+def _unless_pickled(archive: Arrays, name: str) -> np.ndarray:
+    try:
+        return archive[name]
+    except ValueError:
+        return np.empty(0)
 
 
 def _flattened(variables: dict[str, Any]) -> Arrays:

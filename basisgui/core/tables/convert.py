@@ -59,15 +59,7 @@ class RowReader:
                 own = (_swapped(chunk) if self._marks else chunk).split("\n")
                 if skipped or last:
                     own = own[skipped : last and last + 1 - start]
-                # numpy refuses a comment only where it expects a number.
-                if (
-                    not self._starts_plain
-                    and any(sign in chunk for sign in "#%!/")
-                    and any(COMMENT.match(line.lstrip()) for line in own)
-                ):
-                    runs.append(self._one_by_one(start + skipped, own))
-                else:
-                    runs += self._runs(start + skipped, own)
+                runs += self._runs(start + skipped, own, chunk)
         count = sum(len(numbers) for numbers, _ in runs)
         check_sample_count(count)
         # A logger garbles a line now and then; more than that is numbers split at their commas.
@@ -99,13 +91,17 @@ class RowReader:
             return lru_cache(256)(lambda cell: convert(cell.translate(SWAP_MARKS).strip()))
         return lru_cache(256)(lambda cell: convert(cell.strip()))
 
-    def _runs(self, first: int, lines: list[str]) -> Iterator[Run]:
-        """The rows of these lines, of which the first has the number `first`."""
+    def _runs(self, first: int, lines: list[str], chunk: str) -> Iterator[Run]:
+        """The rows of these lines of a chunk, of which the first has the number `first`."""
+        # numpy refuses a comment only where it expects a number.
+        is_suspect = not self._starts_plain and any(sign in chunk for sign in "#%!/")
+        is_safe = not (is_suspect and any(COMMENT.match(line.lstrip()) for line in lines))
         start = failures = 0
-        while start < len(lines) and failures <= _RESTART + start // _RESTART:
-            rest = iter(lines[start:] if start else lines)
+        while is_safe and start < len(lines) and failures <= _RESTART + start // _RESTART:
+            remaining = lines[start:] if start else lines
+            rest = iter(remaining)
             with suppress(ValueError):
-                yield self._by_numpy(first + start, lines[start:] if start else lines, rest)
+                yield self._by_numpy(first + start, remaining, rest)
                 return
             # numpy takes a line at a time, so the last one taken is the one that it refused.
             bad = max(start, len(lines) - length_hint(rest) - 1)

@@ -19,6 +19,8 @@ from basisgui.core.tables.text import Text
 from basisgui.core.tables.top import Top, first_rows
 
 _ROWS_COMPARED = 100
+# How far above the data its header is looked for.
+_LINES_ABOVE = 40
 # What splitting at decimal commas leaves between them: "5;1" from "0,5;1,25".
 _DEBRIS = re.compile(r"[-+\d.eE]+(?:[\s;|]+[-+\d.eE]+)+")
 _COMMAS_FOR_BOTH = re.compile(r"(?=.*\d,\d)-?\d+(?:,\d+)?(?:, -?\d+(?:,\d+)?)+")
@@ -35,20 +37,8 @@ def detect(text: Text, given: Description) -> Description:
         found = found.but(shape="rows")
     text = text.arranged(found)
 
-    first, last = given.lines
-    rows = first_rows(text.rows(first or max(given.header or [0]) + 1, last))
-    start, usual, width = _find_data(rows, is_given=bool(first or given.header))
-    header = given.header
-    if header is None:
-        above = list(text.rows(max(rows[start].line - 40, 1), rows[start].line))[:-1]
-        header = find_header(above, usual, width, text.separator)
-        if above and text.separator == "," and not first:
-            _check_for_split_numbers(above[-1], rows[start:], usual)
-        if first and not (header and is_heading(text.row(header[0]), usual)):
-            header = _top_header(text, first, usual, width) or header
-        if not header and not first:
-            _ask_if_header(rows[start:], usual)
-    found = found.but(header=header, lines=(rows[start].line, last))
+    header, first = _find_header_and_start(text, given)
+    found = found.but(header=header, lines=(first, given.lines[1]))
 
     top = Top(text, found)
     if found.decimal is None:
@@ -97,6 +87,31 @@ def _runs_across(rows: list[Row]) -> bool:
         return False
     labels = {row.cells[0] for row in rows if row.columns(Kind.TEXT) == (0,)}
     return len(labels) == len(rows) or (len(rows) == 2 and len(rows[0].cells) > 4)
+
+
+def _find_header_and_start(text: Text, given: Description) -> tuple[tuple[int, ...], int]:
+    """The header's lines, and the first line of the data."""
+    first, last = given.lines
+    rows = first_rows(text.rows(first or max(given.header or [0]) + 1, last))
+    start, usual, width = _find_data(rows, is_given=bool(first or given.header))
+    line = rows[start].line
+    if given.header is not None:
+        return given.header, line
+
+    above = list(text.rows(max(line - _LINES_ABOVE, 1), line))[:-1]
+    header = find_header(above, usual, width, text.separator)
+    if first is None:
+        if above and text.separator == ",":
+            _check_for_split_numbers(above[-1], rows[start:], usual)
+        if not header:
+            _ask_if_header(rows[start:], usual)
+    elif not (header and is_heading(text.row(header[0]), usual)):
+        # Data from the middle of a table has its header at the top.
+        top = first_rows(text.rows(1, line))
+        start, _, top_width = _find_data(top, is_given=False)
+        if top_width == width:
+            header = find_header(top[:start], usual, width, text.separator) or header
+    return header, line
 
 
 def _find_data(rows: list[Row], is_given: bool) -> tuple[int, Sequence[int], int]:
@@ -159,21 +174,11 @@ def _main_section(rows: list[Row], is_typical: list[bool], usual: Sequence[int])
     return next((each for each in sections[1:] if is_rival(len(each), len(longest))), longest)
 
 
-def _top_header(text: Text, first: int, usual: Sequence[int], width: int) -> tuple[int, ...]:
-    """For data that is chosen from the middle of a table, the header at its top."""
-    rows = first_rows(text.rows(1, first))
-    start, _, top_width = _find_data(rows, is_given=False)
-    return find_header(rows[:start], usual, width, text.separator) if top_width == width else ()
-
-
 def _check_for_split_numbers(header: Row, rows: list[Row], usual: Sequence[int]) -> None:
     """Under the header x,y the line 1,2,5 more likely means 1 and 2.5 than three columns."""
     count = len(header.cells)
-    if (
-        len(header.columns(Kind.TEXT)) < count
-        or count > usual[-1]
-        or header.line + 1 < rows[0].line
-    ):
+    is_header = len(header.columns(Kind.TEXT)) == count and header.line + 1 == rows[0].line
+    if not is_header or count > usual[-1]:
         return
     # A lone cell is a title, unless it is one word over what may be one column of decimals.
     if count == 1 and not (usual == (0, 1) and re.fullmatch(r"\w+(?: ?[(\[].*)?", header.text)):

@@ -28,12 +28,11 @@ def find_header(
     header: list[int] = []
     named = 0
     for row in reversed(rows[-_MOST_LINES:]):
-        over = [cell for i, cell in enumerate(cells[row.line]) if i in columns]
+        over = _over(cells[row.line], columns)
         has_values = bool(set(row.columns(*VALUES)) & set(columns))
         # Above a row of units, a number may name a channel.
-        if header and (
-            row.line + 1 < header[0] or (has_values and not _are_units(cells[header[0]], True))
-        ):
+        is_over_units = bool(header) and _are_units(cells[header[0]], strictly=True)
+        if header and (row.line + 1 < header[0] or (has_values and not is_over_units)):
             break
         if named and not _leaves_names_open(cells[header[0]], columns, row.is_comment):
             # A heading that was merged over some of the columns belongs to their names.
@@ -96,9 +95,13 @@ def _aligned(row: Row, width: int, separator: Separator) -> list[str]:
     return next((names for names in splits if len(names) == width), [])
 
 
+def _over(cells: list[str], columns: Sequence[int]) -> list[str]:
+    return [cells[column] for column in columns if column < len(cells)]
+
+
 def _names(cells: list[str], columns: Sequence[int], width: int) -> bool:
     """Whether the cells name columns. A title fills one cell, and a header several."""
-    over = [cells[column] for column in columns if column < len(cells) and cells[column]]
+    over = list(filter(None, _over(cells, columns)))
     if all(kind_of(cell) is not Kind.TEXT for cell in over):
         return False
     if len(over) == 1 and len(columns) == 2:
@@ -107,7 +110,7 @@ def _names(cells: list[str], columns: Sequence[int], width: int) -> bool:
 
 
 def _leaves_names_open(cells: list[str], columns: Sequence[int], is_comment: bool) -> bool:
-    over = [cell for i, cell in enumerate(cells) if i in columns]
+    over = _over(cells, columns)
     return _are_units(over, strictly=is_comment) or len(set(over) - {""}) < len(over)
 
 

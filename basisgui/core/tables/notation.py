@@ -17,18 +17,22 @@ from basisgui.core.text import shortest
 Place = tuple[int, str]
 # Once a cell has told, this many more may still contradict it.
 _SECOND_OPINIONS = 400
-_YEAR_LAST = re.compile(r"(?<![\d.])\d\d?([-/.])\d\d?\1\d")
+_YEAR_LAST = re.compile(r"\d\d?([-/.])\d\d?\1\d")
+_ABOVE_12 = re.compile(r"(?:1[3-9]|[23]\d)[-/.](?:\d\d?[-/.]\d|(?<=[-/.]...)\d)")
 _IN_MINUTES = re.compile(r"(?<![:\w])(?:mm?|min):(?:ss?|sec)\b", re.IGNORECASE)
 
 
 def find_decimal(text: Text, top: list[Row], columns: Sequence[int]) -> DecimalMark:
     """The mark under which the cells of these columns are numbers; `top` is their first rows."""
-    # Those who write semicolons between cells mostly write points between thousands.
-    telling = {",": r'"[^",]*,\d', ";": r"\.|,(?!\d{3}[^,])"}.get(text.separator, r",\d")
+    # Further down, only chunks in which this occurs can change the answer.
+    telling = {",": r'"[^",]*,\d', ";": r",|\.(?<!\d\.\d\d\.)\d+(?![\d.])"}.get(
+        text.separator, r",\d"
+    )
+    if text.separator == ";" and any("," in cell for _, cell in cells_in(top, columns)):
+        # The comma then marks decimals, unless a point or a second comma speaks against it.
+        telling = r"\.|,\d{3},"
     rest = text.rows(top[-1].line + 1, having=re.compile(telling).search)
-    has_commas = any("," in cell for _, cell in cells_in(top, columns))
-    if text.separator == ";" and not has_commas:
-        rest = text.rows(top[-1].line + 1, having=lambda chunk: "," in chunk or "." in chunk)
+    # Those who write semicolons between cells mostly write points between thousands.
     may_group = text.separator == ";" or any(_looks_grouped(top, column) for column in columns)
     places = chain(cells_in(top, columns), cells_in(rest, columns))
     return choose_decimal(places, may_group, prefer_comma=text.separator == ";")
@@ -72,7 +76,9 @@ def find_date_order(text: Text, top: list[Row], columns: Sequence[int]) -> DateO
     if not any(_YEAR_LAST.match(cell) for _, cell in cells_in(top, columns)):
         return "ymd"
     doubts: list[tuple[int, str, str, str]] = []
-    for line, cell in cells_in(text.rows(top[0].line), columns):
+    # Once there is a doubt, only a number above 12 can settle it.
+    rows = text.rows(top[0].line, having=lambda chunk: not doubts or _ABOVE_12.search(chunk))
+    for line, cell in cells_in(rows, columns):
         day_first, month_first = read_date(cell, "dmy"), read_date(cell, "mdy")
         if (day_first is None) != (month_first is None):
             return "mdy" if day_first is None else "dmy"

@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from basisgui.core.errors import InputError, unreadable
-from basisgui.core.limits import MAX_FILE_BYTES
+from basisgui.core.limits import check_file_size
 from basisgui.core.tables import arrays
 from basisgui.core.tables.description import DETECT, Answer, Description, Question
 from basisgui.core.tables.detect import NoNumbers, detect
@@ -53,7 +53,7 @@ def read_table(path: Path, given: Description = DETECT) -> Table:
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):
             raise InputError(f"“{path}” is a folder or a device, not a file.")
-        _check_size(status.st_size)
+        check_file_size(status.st_size)
         with path.open("rb") as file:
             top = file.read(_TOP_BYTES) + file.readline(_TOP_BYTES)
         kind = next(
@@ -83,7 +83,7 @@ def read_table(path: Path, given: Description = DETECT) -> Table:
 
 
 def read_pasted(text: str, given: Description = DETECT) -> Table:
-    _check_size(len(text))
+    check_file_size(len(text))
     return read_text(Text.read(io.StringIO(text, newline=None)), given)
 
 
@@ -190,8 +190,3 @@ def _read_workbook(path: Path, given: Description) -> Table:
         notes.append(f"The data includes {count}: {line_list(hidden)}.")
         table = replace(table, left_out=(*table.left_out, f"{count} included"))
     return replace(table, sheets=book.names, notes=(*notes, *table.notes))
-
-
-def _check_size(size: int) -> None:
-    if size > MAX_FILE_BYTES:
-        raise InputError(f"The file is larger than the limit of {MAX_FILE_BYTES / 1e9:g} GB.")

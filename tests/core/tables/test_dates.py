@@ -63,7 +63,7 @@ def test_an_open_order_of_day_and_month_is_asked_about():
 
 @pytest.mark.parametrize(("last", "first"), [("13/03", "2024-03-01"), ("03/13", "2024-01-03")])
 def test_one_telling_date_anywhere_settles_the_order(last, first):
-    table = read_pasted("01/03/2024,1\n" * 1500 + f"{last}/2024,2")
+    table = read_pasted("01/03/2024,1\n" * 15_000 + f"{last}/2024,2")
     assert date_text(table.columns[0][0]) == first
 
 

@@ -158,6 +158,12 @@ def test_npz_and_mat_files_give_their_variables(file, save, variables, names, we
     assert (data.names(), data.weights()) == (names, approx(weights))
 
 
+def test_an_npz_file_may_hold_dates_and_settings_that_are_not_loaded(file):
+    days = np.datetime64("2024-03-01") + np.arange(4)
+    data = file(lambda path: np.savez(path, v=X, day=days, settings={"gain": 2}), "a.npz")
+    assert data.samples() == [[45352, 45353, 45354, 45355], X.tolist()]
+
+
 def test_a_structure_and_a_chosen_variable_are_read(file):
     variables = {"run": {"t": X, "v": 2 * X, "who": "me"}, "big": RANDOM.random((9, 2))}
     data = file(lambda path: savemat(path, variables), "a.mat")
