@@ -53,6 +53,9 @@ def test_escape_goes_back_to_the_earlier_work(user, table):
 
 def test_questions_come_one_at_a_time_and_an_answer_shows_at_once(user, table):
     user.open(table("day,a,b\n01/02/2024,1,0\n01/03/2024,3,29\n01/05/2024,7,90\n"))
+    user.choose("Date order", "month first")
+    assert user.find("Month first (2024-01-02)").isChecked()
+    user.click("Day first (2024-02-01)")
     user.click("Month first (2024-01-02)")
     assert user.find("Date order").currentText() == "month first"
     user.press("Return")
@@ -79,7 +82,7 @@ def test_other_columns_than_those_offered_can_be_chosen_with_sigma(user, table):
 
 def test_the_lines_are_marked_and_what_is_left_out_is_counted_on_the_target(user, table):
     user.open(table(LOG))
-    assert all(words in target(user) for words in ("1 excluded", "1 unusable"))
+    assert all(words in target(user) for words in ("1 excluded", "2 lines skipped", "1 unusable"))
     assert parts(user) == ["skipped", "", "header", "", "no number", "", "", "excluded", "skipped"]
     view = user.drawer("Data").view
     assert [row[4:] for row in cells(view)[2:5]] == [["t", "v"], ["0", "1,5"], ["1", "n/a"]]

@@ -108,7 +108,9 @@ def table_of_esri_grid(text: Text, given: Description) -> Table:
     values[values == keys.get("nodata_value", -9999)] = np.nan
     columns = {"y": axes[1][::-1]}
     columns |= {f"x = {x:.15g}": z for x, z in zip(axes[0], values.T, strict=True)}
-    table = _table(columns, given.but(shape=given.shape or "matrix", axes=given.axes or "both"))
+    table = _table(
+        columns, given.but(shape=given.shape or "matrix", axes=given.axes or "both", encoding=None)
+    )
     return replace(table, header_values=np.array([np.nan, *axes[0]]))
 
 

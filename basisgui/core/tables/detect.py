@@ -197,18 +197,16 @@ def _ask_if_header(rows: list[Row], usual: Sequence[int]) -> None:
     values = np.array([[read_number(cell, ".") for cell in column] for column in cells])
     first, rest = values[:, 0], values[:, 1:]
     has_decimals = [np.mean(["." in cell for cell in column[1:]]) > 0.7 for column in cells]
-    steps = np.diff(values[:, :4])
-    in_order = (steps > 0).all(axis=1) | (steps < 0).all(axis=1)
-    # The first step is like the next, or the steps shrink steadily.
-    a, b, c = np.abs(steps.T)
-    carries_on = (in_order & ((a <= 2.5 * b) | (a * c <= 2.5 * b * b))).any()
-    is_far = (np.abs(first - rest.mean(axis=1)) > 3 * np.ptp(rest, axis=1)).all()
+    # A column carries on if its first step is like the next, or its steps shrink steadily.
+    a, b, c = np.diff(values[:, :4]).T
+    carries_on = ((a * b > 0) & (b * c > 0) & (a / b <= 2.5 * np.maximum(1, b / c))).any()
     are_years = (values > 1800) & (values < 2100)
     if len(usual) > 1 and np.array_equal(first, range(len(usual))):
         # A program that writes 1.0 below would not have written 1 here.
-        writes_zeros = all(has_decimals) and bool((rest % 1 == 0).any())
-        is_suspect = writes_zeros or ((any(has_decimals) or is_far) and not carries_on)
-    elif len(usual) > 1 and are_years[:, 0].all() and (np.diff(first) > 0).all():
+        writes_zeros = all(has_decimals) and (rest % 1 == 0).any()
+        is_unlike = any(has_decimals) or rest.min() > 3 * len(usual)
+        is_suspect = writes_zeros or (is_unlike and not carries_on)
+    elif len(usual) > 1 and are_years[:, 0].all():
         is_suspect = not are_years[:, 1].any()
     else:
         is_suspect = len(usual) < 5 and all(has_decimals) and first.any() and not carries_on

@@ -53,6 +53,8 @@ def find_matrix(table: Table, given: Description, as_columns: dict[str, Answer])
     )
     if is_matrix and not is_series:
         return Matrix(x_in_first_row=x, y_in_first_column=y)
+    if not (x or is_series or _is_alike(values)):
+        return None
     matrix: dict[str, Answer] = {"A matrix": {"shape": "matrix", "axes": _AXES[x + 2 * y]}}
     series: dict[str, Answer] = {"One series, row by row": {"shape": "series"}}
     answers = matrix | as_columns if x else as_columns | matrix

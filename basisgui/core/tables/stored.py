@@ -1,8 +1,8 @@
 """A table's part of a study file: its text and description, its numbers, or a link to its file."""
 
-import hashlib
 import io
 import os
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -12,7 +12,8 @@ import numpy as np
 from pydantic import Field, StrictFloat, ValidationError
 from pydantic_core import to_json
 
-from basisgui.core.errors import InputError, unreadable
+from basisgui.core.errors import InputError
+from basisgui.core.files import fingerprint
 from basisgui.core.frozen import Frozen, explain
 from basisgui.core.limits import MAX_FILE_BYTES
 from basisgui.core.tables.description import DETECT, Description
@@ -92,7 +93,8 @@ def link_hash(table: Table, path: Path) -> str | None:
     """The hash of the table's file, if a study is to refer to that."""
     # A few rows may have been chosen from a long text.
     has_long_text = table.text is not None and table.text.line_count > 3 * MAX_EMBEDDED_ROWS
-    return _hash(path) if has_long_text or len(table.lines) > MAX_EMBEDDED_ROWS else None
+    is_long = has_long_text or len(table.lines) > MAX_EMBEDDED_ROWS
+    return (is_long and _hash(path)) or None
 
 
 @lru_cache(maxsize=1)
@@ -137,26 +139,21 @@ def _table_of(saved: _Table) -> Table:
 
 def _is_intact(path: str | None, sha256: str | None) -> bool:
     """Whether a long table's file is still as it was read."""
-    try:
-        return path is not None and sha256 is not None and _hash(Path(path)) == sha256
-    except InputError:
-        return False
+    return path is not None and sha256 is not None and _hash(Path(path)) == sha256
 
 
-def _hash(path: Path) -> str | None:
-    try:
-        status = path.stat()
-        is_table = path.is_file() and status.st_size <= MAX_FILE_BYTES
-        return _hash_at(path, (status.st_size, status.st_mtime_ns)) if is_table else None
-    except OSError as error:
-        raise unreadable(path, error) from None
+def _hash(path: Path) -> str:
+    """Empty for a file that is missing, or too large to be a table."""
+    with suppress(OSError):
+        if (status := path.stat()).st_size <= MAX_FILE_BYTES:
+            return _hash_at(path, (status.st_size, status.st_mtime_ns))
+    return ""
 
 
 @lru_cache(maxsize=4)
 def _hash_at(path: Path, stamp: tuple[int, int]) -> str:
     """The stamp is the file's size and time, so that a changed file is hashed again."""
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+    return fingerprint(path)
 
 
 def _relative(path: str, folder: Path) -> str:

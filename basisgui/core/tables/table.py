@@ -44,6 +44,8 @@ class Table:
 
     @property
     def summary(self) -> str:
+        if not len(self.lines):
+            return "No rows."
         return f"{counted(len(self.lines), 'row')}, {counted(len(self.columns), 'column')}."
 
     def column(self, index: int) -> Array:

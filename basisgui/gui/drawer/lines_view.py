@@ -138,8 +138,12 @@ class LinesModel(QAbstractTableModel):
         return self.text.row(line).cell(column)
 
     def is_title(self, line: int) -> bool:
-        """Whether the line is skipped near the top, and so is shown whole."""
-        return line <= _MOST_TITLES and self.part_of(line) == "skipped"
+        """Whether a line near the top is shown whole, since its words go with no columns."""
+        if self.text is None or line > _MOST_TITLES:
+            return False
+        if self.part_of(line) == "header" and self.text.separator == " ":
+            return len(self.text.row(line).cells) != self.columnCount() - len(_MARGIN)
+        return self.part_of(line) == "skipped"
 
 
 class LinesView(QTableView):

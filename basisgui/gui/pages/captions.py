@@ -28,6 +28,7 @@ def target_caption(dataset: Dataset) -> Caption:
             details.append(f"and {int(mask.sum()):,} {kind}")
     if samples.sigma is not None:
         details.append("weighted by 1/σ²")
+    details += observations.left_out
     # A table's notes are about how it was read, and stand in the Data tab.
     warnings = observations.notes if observations.truth else ()
     if observations.skipped and not observations.truth:

@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from basisgui.core.errors import InputError
+from basisgui.core.files import fingerprint
 from basisgui.core.study.examples import load_example
 from basisgui.core.study.file import is_study, load_study
 from basisgui.core.study.study import Study
@@ -34,7 +35,7 @@ class Waiting:
     source: TableSource
     # The first is being asked.
     questions: list[Question]
-    # The title of the selected answer; None once the user has chosen other columns.
+    # The title of the selected answer; None once the user has set something else.
     answer: str | None
 
 
@@ -70,8 +71,11 @@ class Opener(QObject):
         path = path.absolute()
         self.cancel()
         if is_study(path):
+            # Taken first, so that a change of the file during the read counts as a later one.
             self._worker.submit(
-                "Opening", lambda: [load_study(path)], partial(self._use_study, path)
+                "Opening",
+                work=lambda: [(fingerprint(path), load_study(path))],
+                deliver=lambda read: self._use_study(path, *read),
             )
         else:
             self._read(TableRequest(path.name, path))
@@ -137,12 +141,12 @@ class Opener(QObject):
             keeps_study=self.waiting is None or self.waiting.request.keeps_study,
         )
 
-    def _use_study(self, path: Path, study: Study) -> None:
+    def _use_study(self, path: Path, file_hash: str, study: Study) -> None:
         # Kept copies of unsaved work are cleared out in time, so nothing is saved into them.
-        is_copy = path.parent == self._data_folder
-        self._store.open(
-            study, Document(path.name) if is_copy else Document(path.name, path, study)
-        )
+        if path.parent == self._data_folder:
+            self._store.open(study, Document(path.name))
+        else:
+            self._store.open(study, Document(path.name, path, saved=study, fingerprint=file_hash))
         self.opened.emit(path)
 
     def _read(self, request: TableRequest, waiting: Waiting | None = None) -> None:
@@ -163,10 +167,11 @@ class Opener(QObject):
         """`waiting` holds the question that is still being asked, if one is."""
         source, questions = read
         if waiting is not None:
+            asking = waiting.questions[0]
+            answer = waiting.answer if _is_about_layout(asking) else _answer_in(source, asking)
+            # The user may have cancelled during the read.
             if self.waiting is not None:
-                self._wait(
-                    Waiting(request, source, [waiting.questions[0], *questions], waiting.answer)
-                )
+                self._wait(Waiting(request, source, [asking, *questions], answer))
         elif questions:
             self._wait(Waiting(request, source, questions, next(iter(questions[0].answers))))
         elif request.keeps_study:
@@ -215,3 +220,11 @@ class Opener(QObject):
 
 def _is_about_layout(question: Question) -> bool:
     return bool(question.likeliest.keys() & {"shape", "output"})
+
+
+def _answer_in(source: TableSource, question: Question) -> str | None:
+    """The title of the answer that the source's options give, if they give one."""
+    given = dict(source.options)
+    return next(
+        (title for title, a in question.answers.items() if a.items() <= given.items()), None
+    )

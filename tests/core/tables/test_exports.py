@@ -302,3 +302,8 @@ def test_every_nist_set_opens_with_its_stated_samples(reference_data, file):
         assert sorted(zip(*found, strict=True)) == sorted(
             zip(*expected[1:], expected[0], strict=True)
         )
+
+
+def test_the_likeliest_fit_of_a_monthly_record_is_against_its_decimal_date(reference_data, file):
+    data = file((reference_data / "co2_mm_mlo.txt").read_text("utf-8"))
+    assert data.question().likeliest == {"inputs": (3,), "output": 4}
