@@ -96,7 +96,7 @@ def _answers(
     else:
         # Of a year, a month and a time that rises throughout, the last is the input.
         rising = (k for k, i in enumerate(free[:-2][:3]) if (np.diff(table.columns[i]) > 0).all())
-        first = next(rising, 0)
+        first = next(rising, 0) if (np.diff(table.columns[free[0]]) >= 0).all() else 0
         choices = [([free[first]], i) for i in free[first + 1 : first + 4]]
     if not inputs and len(free) == (3 if output is None else 2):
         choices.append((free[:2], free[2] if output is None else output))
