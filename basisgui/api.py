@@ -20,7 +20,8 @@ from basisgui.core.fitting.fit import Fit
 from basisgui.core.fitting.method import parse_method
 from basisgui.core.fitting.problem import MAX_RIDGE, Ridge, Solver
 from basisgui.core.limits import MAX_TERMS
-from basisgui.core.selection.scored_fit import Failure, Result
+from basisgui.core.selection.scored_fit import Failure, Result, ScoredFit
+from basisgui.core.selection.search import best_fit
 from basisgui.core.study.card import FitCard
 from basisgui.core.study.evaluator import Evaluator, evaluate
 from basisgui.core.study.fitting import Fitting
@@ -77,6 +78,22 @@ def fit(
     source, skipped = _source(inputs, values, sigma, domain)
     (result,) = evaluate(Fitting.checked(source=source, cards=(card,), solver=solver)).results
     return _fit_of(result, skipped)
+
+
+def best(inputs: Inputs, values: ArrayLike, sigma: ArrayLike | None = None) -> Fit:
+    """Find the model that the samples support best.
+
+    It searches polynomials, smooth curves and surfaces, scales, periods, sparse terms and
+    outliers. The arguments are those of `fit`, and the result's `spec`, given to `fit`,
+    reproduces it.
+
+    Examples
+    --------
+    >>> best([1, 2, 3, 4, 5, 6], [2, 5, 10, 17, 26, 37]).spec
+    'poly:2'
+    """
+    samples, skipped = as_samples(inputs, values, sigma)
+    return _fit_of(ScoredFit(best_fit(Dataset.of(samples))), skipped)
 
 
 def sweep(

@@ -10,9 +10,9 @@ from basisgui.core.fitting.method import parse_method
 from basisgui.core.limits import MAX_TERMS
 from basisgui.core.progress import steps
 from basisgui.core.selection import rules
+from basisgui.core.selection.comparison import compare
 from basisgui.core.selection.point_estimate import read_point
 from basisgui.core.selection.scored_fit import Failure, Result, ScoredFit, best_of
-from basisgui.core.selection.scores import selection_score_of
 from basisgui.core.selection.spans import earlier_twins
 from basisgui.core.selection.sweeps import useful_orders
 from basisgui.core.study.card import FitCard
@@ -34,7 +34,8 @@ def fit(arguments: Namespace) -> str:
     best = best_of(results) if len(results) > 1 else None
     table = output.scores_text(pairs, best)
     if best:
-        table += f"\n* Least {selection_score_of(dataset).words}."
+        fits = [result.fit for result in results if isinstance(result, ScoredFit)]
+        table += f"\n* {compare(fits).reasons[fits.index(best.fit)]}"
     details = (output.details_text(*pair, points) for pair in pairs)
     return "\n\n".join([output.dataset_text(dataset), table, *details])
 

@@ -234,10 +234,10 @@ def test_weights_that_would_not_reproduce_the_fit_say_so(run):
     assert safe["notes"] == [] and "export the formula" in lossy["notes"][0]
 
 
-def test_with_sigma_the_mark_goes_by_a_score_that_is_shown(run, table):
+def test_with_sigma_the_mark_has_its_reason(run, table):
     data = table("x,y,sd\n0,0,1\n1,1.2,1\n2,1.9,1\n3,3.1,1\n4,9,30\n5,5,1\n")
     words = ["fit", "--data", data, "--sigma", "sd", "--basis", "poly:1", "poly:2"]
-    assert "* Least weighted LOO." in run(*words)
+    assert "* The lowest expected error." in run(*words)
     assert all(fit["weighted_loo_mse"] < fit["loo_mse"] for fit in run(*words, "--json")["fits"])
 
 

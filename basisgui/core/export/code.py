@@ -36,6 +36,8 @@ class Language:
     digits: int = ALL_DIGITS
     number: Callable[[Any], Any] = np.float64
     runs: bool = True
+    # Whether its formulas must be short.
+    brief: bool = False
     # Rewrites what the language lacks, where that may change the value a little.
     lower: Callable[[ClosedForm], ClosedForm] = lambda form: form
     # Lists the ways in which the printed form may be computed.
@@ -47,6 +49,7 @@ def _spreadsheet(title: str, decimal_comma: bool) -> Language:
         title=title,
         write=lambda form, _: excel.excel(form, decimal_comma=decimal_comma),
         digits=excel.DIGITS,
+        brief=True,
         number=spreadsheet.as_cell,
         lower=spreadsheet.in_spreadsheet_functions,
         variants=spreadsheet.with_decimal_steps,
@@ -59,7 +62,7 @@ LANGUAGES = {
     "c-float": Language("C, in float", partial(c99, single=True), number=np.float32),
     "excel": _spreadsheet("Excel", decimal_comma=False),
     "excel-semicolon": _spreadsheet("Excel, with ; and 0,5", decimal_comma=True),
-    "latex": Language("LaTeX", latex, runs=False),
+    "latex": Language("LaTeX", latex, runs=False, brief=True),
 }
 
 
@@ -99,7 +102,7 @@ def export_model(
         raise InputError("Only polynomials can be written as plain powers.")
     target = LANGUAGES[language]
     inputs = [Name(name) for name in input_names(dataset.dimension)]
-    exact = model.expression(inputs, Style(plain=plain, nested=target.runs))
+    exact = model.expression(inputs, Style(plain=plain, nested=target.runs, brief=target.brief))
     if language != "python":
         exact = replace(exact, features=[])
 

@@ -31,6 +31,10 @@ class Estimate:
     outliers: Indices | None = None
     # For the least largest error: how near to that it is.
     optimality: Optimality | None = None
+    # For a penalised fit: by how much its log evidence falls short of its log-likelihood.
+    complexity: float | None = None
+    # For terms that were chosen by the samples: the log of the odds against that choice.
+    choice_cost: float = 0.0
 
 
 class Estimator(Family):

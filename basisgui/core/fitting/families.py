@@ -6,9 +6,11 @@ from basisgui.core.bases.catalogue import named_bases
 from basisgui.core.bases.family import Family
 from basisgui.core.fitting.estimate import Estimator
 from basisgui.core.fitting.rational import Rational
+from basisgui.core.fitting.smooth.family import Smooth
 from basisgui.core.fitting.typed.family import TypedFormula
 
 ESTIMATORS: list[type[Estimator]] = [
+    Smooth,
     Rational,
     TypedFormula,
 ]

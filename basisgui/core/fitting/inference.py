@@ -111,6 +111,15 @@ class Inference(ABC):
         """None unless neighbouring residuals along a single input are clearly alike."""
         return autocorrelation(self.model, self.covariance_root, self.samples, self.effective_dof)
 
+    def variances(self, points: Coordinates, root: Array | None = None) -> Array:
+        """Of the model's values, in units of the noise's; for S, or for another `root`."""
+        along = (self.covariance_root if root is None else root).T @ self.model.gradient(points)
+        return np.asarray(np.einsum("rn,rn->n", along, along))
+
+    def unexpressed_variance(self, points: Coordinates) -> Array | float:
+        """What the truth may add that no choice of the parameters could express."""
+        return 0.0
+
     def half_widths(self, points: Coordinates, new_scale: Array | float) -> HalfWidths:
         """The intervals at points where a new sample's row would have the given scale."""
         root, noise = self.covariance_root, self.noise
@@ -122,7 +131,7 @@ class Inference(ABC):
             if self.samples.sigma is None:
                 noise *= math.sqrt(self.residual_dof / (self.residual_dof - correlation.hidden_dof))
         with np.errstate(over="ignore", invalid="ignore"):
-            spread = np.linalg.norm(root.T @ self.model.gradient(points), axis=0)
+            spread = np.sqrt(self.variances(points, root) + self.unexpressed_variance(points))
             confidence = self._quantile(curve_dof) * noise * spread
             one_sample = self._quantile(self.residual_dof) * noise * new_scale
             return HalfWidths(confidence, np.hypot(confidence, one_sample))

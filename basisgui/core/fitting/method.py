@@ -7,6 +7,7 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, InstanceOf, model_validator
 
+from basisgui.core.bases.basis import Basis
 from basisgui.core.bases.family import Family, UnknownOption, option_texts, parse_family
 from basisgui.core.errors import InputError
 from basisgui.core.fitting.constraints import (
@@ -96,6 +97,11 @@ class Method(Frozen):
         title="through",
         description="A point X:Y that the fit must meet, or several with semicolons between.",
     )
+    sparse: bool = Field(
+        default=False,
+        title="sparse",
+        description="Keep only the terms that earn their place.",
+    )
     ridge: Annotated[Ridge, BeforeValidator(_number_or_auto)] = Field(
         default=0.0,
         title="ridge",
@@ -106,6 +112,8 @@ class Method(Frozen):
     def _options_agree(self) -> Self:
         if self.relative and self.output != "linear":
             raise ValueError("Relative error goes with a linear output scale: choose one of them.")
+        if self.sparse and not isinstance(self.family, Basis):
+            raise ValueError(f"{self.family.name} has no list of terms for sparse to choose from.")
         return self
 
     def __str__(self) -> str:

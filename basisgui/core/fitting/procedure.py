@@ -6,6 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from basisgui.core.arrays import Array, Coordinates
+from basisgui.core.bases.basis import Basis
+from basisgui.core.bases.family import Family
 from basisgui.core.bases.symmetric import Symmetric
 from basisgui.core.data.dataset import Dataset
 from basisgui.core.data.domain import Interval
@@ -20,6 +22,7 @@ from basisgui.core.fitting.losses.catalogue import LOSSES
 from basisgui.core.fitting.method import Method
 from basisgui.core.fitting.parity import mirrors_of, symmetric_part
 from basisgui.core.fitting.problem import Problem, Solver
+from basisgui.core.fitting.sparse import Sparse
 from basisgui.core.models.transformed import Scales, TransformedModel
 from basisgui.core.models.transforms.linear import LINEAR
 
@@ -34,9 +37,9 @@ def fit_method(
     method = _for_dataset(method, dataset)
     method.family.check_size(dataset.dimension)
     scales = method.scales(dataset.dimension)
-    problem = replace(_problem(method, dataset, scales, solver), tolerance=tolerance)
+    problem = replace(problem_of(method, dataset, solver), tolerance=tolerance)
     adapted = method.family.adapted(problem.samples, problem.inputs)
-    family = symmetric_part(adapted, problem.mirrors, method.loss)
+    family = _to_fit(adapted, method, problem)
     fit = _fit(LOSSES[method.loss].fit(family, problem), method, dataset, scales)
     return _noting_lower_order(fit, wanted=method.family.order, fitted=adapted.order)
 
@@ -55,10 +58,10 @@ def fit_path(
     top.check_size(dataset.dimension)
 
     scales = method.scales(dataset.dimension)
-    problem = _problem(method, dataset, scales, solver)
+    problem = problem_of(method, dataset, solver)
     top = top.adapted(problem.samples, problem.inputs)
     rising = sorted({min(order, top.order) for order in orders})
-    families = [symmetric_part(top.but(order=n), problem.mirrors, method.loss) for n in rising]
+    families = [_to_fit(top.but(order=n), method, problem) for n in rising]
     estimates = dict(zip(rising, LOSSES[method.loss].path(families, problem), strict=True))
 
     results: list[Fit | InputError] = []
@@ -92,7 +95,17 @@ def _for_dataset(method: Method, dataset: Dataset) -> Method:
     return method.but(family=family, output=scale or method.output)
 
 
-def _problem(method: Method, dataset: Dataset, scales: Scales, solver: Solver) -> Problem:
+def _to_fit(family: Family, method: Method, problem: Problem) -> Family:
+    """The part of the family that the method's symmetry and sparsity leave."""
+    part = symmetric_part(family, problem.mirrors, method.loss)
+    if method.sparse and isinstance(part, Basis):
+        return Sparse(order=part.order, basis=part)
+    return part
+
+
+def problem_of(method: Method, dataset: Dataset, solver: Solver = "stable") -> Problem:
+    """The dataset's fitted samples on the method's scales."""
+    scales = method.scales(dataset.dimension)
     observations = dataset.observations
     if method.relative and dataset.fitted.sigma is not None:
         raise InputError("σ weights the samples already, so errors cannot also be relative.")

@@ -9,6 +9,7 @@ from basisgui.core.caching import cached_property
 from basisgui.core.data.dataset import Dataset
 from basisgui.core.data.samples import Samples
 from basisgui.core.fitting.estimate import Estimate
+from basisgui.core.fitting.expected import Between, between_samples, expected_error, measurements
 from basisgui.core.fitting.inference import Inference
 from basisgui.core.fitting.residuals import SquaredErrors, squared_errors
 from basisgui.core.models.model import Model
@@ -100,6 +101,37 @@ class Scoring:
                     np.sum((inverse(block.values) - inverse(block.values - errors)) ** 2)
                 )
         return total / self.inference.samples.count if math.isfinite(total) else None
+
+    @cached_property
+    def expected_error(self) -> float | None:
+        """The RMS error to expect in predicting a measurement at a new input, outliers apart."""
+        kept = self.samples
+        if self.estimate.outliers is not None and len(self.estimate.outliers):
+            kept = kept.rows(np.delete(np.arange(kept.count), self.estimate.outliers))
+        with np.errstate(all="ignore"):
+            errors = (
+                self._squared_errors if kept is self.samples else squared_errors(self.model, kept)
+            )
+        count, mean_leverage = kept.count, 0.0
+        if self.inference and self.between:
+            count = measurements(self.inference.model, self.inference.samples)
+            mean_leverage = self.between.mean_leverage
+        return expected_error(errors.plain / kept.count, count, self.effective_dof, mean_leverage)
+
+    @cached_property
+    def true_mse(self) -> float | None:
+        """For a formula: the mean squared error against it, without noise, over the domain."""
+        if (truth := self.dataset.truth) is None:
+            return None
+        with np.errstate(all="ignore"):
+            errors = self.model.residuals(truth)[~np.isnan(truth.values)]
+            mean = float(errors @ errors) / len(errors) if len(errors) else math.nan
+        return mean if math.isfinite(mean) else None
+
+    @cached_property
+    def between(self) -> Between | None:
+        """What the fit does between the samples, where that can be told."""
+        return between_samples(self.inference) if self.inference else None
 
     @property
     def weighted_loo_mse(self) -> float | None:

@@ -17,12 +17,14 @@ _BLOCK_ROWS = 1 << 17
 
 @dataclass(frozen=True)
 class Style:
-    """How a polynomial is to be written."""
+    """How a model is to be written."""
 
     # In powers of the unscaled inputs, whatever digits that loses.
     plain: bool = False
     # By Horner's scheme, to be run; or else as a sum of powers, to be read.
     nested: bool = True
+    # As short as can be, for a cell or a page, though some digits cancel.
+    brief: bool = False
 
 
 @dataclass(frozen=True, eq=False)

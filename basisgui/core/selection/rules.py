@@ -5,20 +5,33 @@ from collections.abc import Callable, Sequence
 from typing import Literal
 
 from basisgui.core.fitting.fit import Fit
+from basisgui.core.selection.comparison import star_of
+from basisgui.core.selection.standing import Standing
 from basisgui.core.text import shortest
 
-Rule = Literal["loo", "aicc", "bic", "penalty"]
-DEFAULT_RULE: Rule = "loo"
+Rule = Literal["safe", "loo", "aicc", "bic", "penalty"]
+DEFAULT_RULE: Rule = "safe"
 RULE_TITLES: dict[Rule, str] = {
+    "safe": "evidence",
     "loo": "leave-one-out",
     "aicc": "AICc",
     "bic": "BIC",
     "penalty": "MSE + λ·order",
 }
+_NO_SCORE: dict[Rule, str] = {
+    "safe": "each is undetermined, follows the noise or swings between the samples",
+    "loo": "the fit hangs on a single sample",
+}
 
 
 def cost(fit: Fit, rule: Rule, penalty: float = 0.0) -> float | None:
+    """What the rule makes least; None where it is undefined, or for the safe rule a flawed fit."""
     match rule:
+        case "safe" if fit.dataset.observations.exact:
+            return fit.true_mse
+        case "safe":
+            standing = Standing(fit)
+            return None if standing.flaw else -2 * standing.score
         case "loo":
             return fit.weighted_loo_mse
         case "aicc":
@@ -31,6 +44,9 @@ def cost(fit: Fit, rule: Rule, penalty: float = 0.0) -> float | None:
 
 def choose(fits: Sequence[Fit], rule: Rule, penalty: float = 0.0) -> Fit | None:
     """The fit of least cost, or None if no cost is defined."""
+    if rule == "safe":
+        star = star_of(fits)
+        return None if star is None else fits[star]
     return least(fits, lambda fit: cost(fit, rule, penalty), is_error=rule in ("loo", "penalty"))
 
 
@@ -50,8 +66,10 @@ def least(
 
 def reason(chosen: Fit | None, orders: Sequence[int], rule: Rule, penalty: float) -> str:
     title = RULE_TITLES[rule].replace("λ", shortest(penalty))
+    if rule == "safe" and chosen and chosen.dataset.observations.exact:
+        title = "true error"
     if chosen is None:
-        cause = "the fit hangs on a single sample" if rule == "loo" else "too few samples"
+        cause = _NO_SCORE.get(rule, "too few samples")
         return f"No order has a score by {title}: {cause}."
     why = f"Best of {min(orders)}–{max(orders)} by {title}"
     at_the_end = chosen.method.family.order == max(orders) > min(orders)

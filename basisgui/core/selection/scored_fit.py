@@ -1,6 +1,7 @@
 """What became of one card on one dataset: a scored fit, or the reason why there is none."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,7 +10,7 @@ import numpy as np
 from basisgui.core.arrays import Array
 from basisgui.core.data.dataset import Dataset
 from basisgui.core.fitting.fit import Fit
-from basisgui.core.selection.rules import least
+from basisgui.core.selection.comparison import star_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,17 +34,9 @@ class ScoredFit:
             return None
         return _mean_square(self.residuals()[self.dataset.held_out])
 
-    @cached_property
-    def true_mse(self) -> float | None:
-        if (truth := self.dataset.truth) is None:
-            return None
-        with np.errstate(all="ignore"):
-            return _mean_square(self.fit.model.residuals(truth)[~np.isnan(truth.values)])
-
     @property
-    def selection_score(self) -> float | None:
-        """What "best" goes by. Training error would always favour the most terms."""
-        return self.true_mse if self.dataset.observations.exact else self.fit.weighted_loo_mse
+    def true_mse(self) -> float | None:
+        return self.fit.true_mse
 
     def residuals(self) -> Array:
         """At every observed sample, fitted or not."""
@@ -54,10 +47,11 @@ class ScoredFit:
 Result = ScoredFit | Failure
 
 
-def best_of(results: list[Result]) -> ScoredFit | None:
-    scored_fits = {result.fit: result for result in results if isinstance(result, ScoredFit)}
-    best = least(list(scored_fits), lambda fit: scored_fits[fit].selection_score)
-    return scored_fits[best] if best else None
+def best_of(results: Sequence[Result]) -> ScoredFit | None:
+    """The result that has the star; None if every one has failed or has a flaw."""
+    scored_fits = [result for result in results if isinstance(result, ScoredFit)]
+    best = star_of([scored.fit for scored in scored_fits])
+    return None if best is None else scored_fits[best]
 
 
 def _mean_square(errors: Array) -> float | None:

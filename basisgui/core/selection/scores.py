@@ -67,6 +67,12 @@ SCORES = [
         lambda o: o.fit.samples.sigma is not None,
     ),
     Score(
+        "expected_error",
+        "Expected error",
+        "The RMS error to expect at a new input, in the output's units.",
+        lambda o: o.fit.expected_error,
+    ),
+    Score(
         "loo_mse",
         "Leave-one-out",
         "Mean squared error in predicting each sample from the others.",
@@ -75,7 +81,7 @@ SCORES = [
     Score(
         "weighted_loo_mse",
         "Weighted LOO",
-        "The leave-one-out error, weighted by 1/σ²: what choices go by.",
+        "The leave-one-out error, weighted by 1/σ².",
         lambda o: None if o.fit.samples.sigma is None else o.fit.weighted_loo_mse,
         lambda o: o.fit.samples.sigma is not None,
     ),
@@ -122,10 +128,8 @@ def scores_for(scored_fits: list[ScoredFit]) -> list[Score]:
 
 
 def selection_score_of(dataset: Dataset) -> Score:
-    """The score by which the best is chosen."""
-    key = "loo_mse" if dataset.fitted.sigma is None else "weighted_loo_mse"
-    key = "true_mse" if dataset.observations.exact else key
-    return score_named(key)
+    """The score that shows how good a fit is."""
+    return score_named("true_mse" if dataset.observations.exact else "expected_error")
 
 
 def score_named(key: str) -> Score:

@@ -13,6 +13,7 @@ from basisgui.core.fitting.method import parse_method
 from basisgui.core.fitting.problem import Solver
 from basisgui.core.frozen import Choices, Frozen
 from basisgui.core.limits import MAX_SAMPLES, MAX_TERMS
+from basisgui.core.selection.rules import DEFAULT_RULE
 from basisgui.core.study.card import FitCard
 from basisgui.core.study.experiment import Experiment
 from basisgui.core.tables.table_source import TableSource
@@ -70,7 +71,7 @@ class Fitting(Experiment):
         """A fresh comparison on a table: a few unlike families, each choosing its own order."""
         names = ("poly", "cosine" if source.dimension > 1 else "fourier", "spline")
         cards = [
-            FitCard(method=parse_method(f"{name}:3"), rule="loo", colour=colour)
+            FitCard(method=parse_method(f"{name}:3"), rule=DEFAULT_RULE, colour=colour)
             for colour, name in enumerate(names)
         ]
         return cls(source=source, cards=tuple(cards))

@@ -1,15 +1,18 @@
-"""The drawer's tab for Find best: a ranking that grows as the search goes on."""
+"""The drawer's tab for Find best: the ranking of a search."""
 
+from collections.abc import Iterator
 from functools import partial
 
 from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QWidget
 
-from basisgui.core.bases.basis import Basis
 from basisgui.core.data.dataset import Dataset
+from basisgui.core.fitting.method import Method
 from basisgui.core.limits import MAX_TERMS
+from basisgui.core.selection.ranking import Candidate
+from basisgui.core.selection.scored_fit import ScoredFit
 from basisgui.core.selection.scores import selection_score_of
-from basisgui.core.selection.search import NEARLY, Candidate, search
+from basisgui.core.selection.search import search
 from basisgui.core.study.card import MAX_CARDS, FitCard
 from basisgui.gui.drawer.table_view import TableView
 from basisgui.gui.pages.reports import Column, TableContent
@@ -52,30 +55,30 @@ class SearchTab(QWidget):
         if scene.dataset is not None:
             self._worker.cancel()
             self._show(scene.dataset, [])
-            own = [c.family for c in scene.study.fitting.cards if isinstance(c.family, Basis)]
-            work = partial(search, scene.dataset, self.budget.chosen, own)
+            own = [card.method for card in scene.study.fitting.cards]
+            work = partial(_ranked, scene.dataset, self.budget.chosen, own)
             self._worker.submit("Searching", work, partial(self._show, scene.dataset))
 
     def _show(self, dataset: Dataset, candidates: list[Candidate]) -> None:
         self._candidates = candidates
+        score = selection_score_of(dataset)
+        names = [variable.name for variable in dataset.inputs], dataset.observations.output_name
         columns = [
             Column("Basis", numeric=False),
             Column("Order", text=lambda order: "" if order is None else str(order)),
             Column("Terms", text=str),
-            Column(selection_score_of(dataset).title, "What the ranking goes by."),
+            Column(score.title, score.meaning),
             Column("MSE", "Mean squared error at the fitted samples."),
             Column("", numeric=False),
         ]
         rows = [
             [
-                candidate.method.family.title,
-                candidate.method.family.order_if_any,
-                *(
-                    candidate.terms,
-                    candidate.selection_score,
-                    candidate.mse,
-                    _remark(candidate, place),
-                ),
+                " · ".join([candidate.method.family.title, *candidate.method.option_words(*names)]),
+                candidate.fit.order,
+                candidate.fit.terms,
+                score.of(ScoredFit(candidate.fit)),
+                candidate.fit.mse,
+                "   " + "★ " * (place == 0) + candidate.reason,
             ]
             for place, candidate in enumerate(candidates)
         ]
@@ -104,14 +107,5 @@ class SearchTab(QWidget):
             self.remark.say("Search ranks the best order of every family for these samples.")
 
 
-def _remark(candidate: Candidate, place: int) -> str:
-    remarks = ["★ best"] if place == 0 else []
-    if candidate.simplest:
-        remarks.append(
-            f"simplest within {NEARLY - 1:.0%} of the best"
-            if place
-            else "nothing simpler comes close"
-        )
-    if candidate.also:
-        remarks.append(f"same as {', '.join(candidate.also)}")
-    return "   " + "; ".join(remarks)
+def _ranked(dataset: Dataset, budget: int | None, own: list[Method]) -> Iterator[list[Candidate]]:
+    yield search(dataset, budget, own).candidates

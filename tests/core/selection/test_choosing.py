@@ -130,18 +130,16 @@ def test_equal_spans_are_recognised(first, second, dimension, same):
 
 
 def test_the_search_finds_the_family_that_the_target_is_made_of():
-    *_, ranking = search(Evaluator().dataset(example("poly-vs-fourier")), budget=100)
-    assert (str(ranking[0].method), ranking[0].simplest) == ("trig-q:1", True)
-    assert max(candidate.terms for candidate in ranking) <= 100
-    assert {f.method.family.name: f.also for f in ranking}["poly"] == ("Chebyshev", "Legendre")
+    ranking = search(Evaluator().dataset(example("poly-vs-fourier")), budget=100)
+    assert ranking.candidates[0].fit.spec == "trig-q:1"
+    assert max(candidate.fit.terms for candidate in ranking.candidates) <= 100
 
 
 def test_the_search_points_out_a_simpler_model_that_is_about_as_good():
     study = study_of("x + 0.03cos(9πx)", "poly:1", noise=0.1, points=3000)
-    *_, ranking = search(Evaluator().dataset(study))
-    (simplest,) = (candidate for candidate in ranking if candidate.simplest)
-    assert str(simplest.method) == "poly:1"
-    assert ranking[0].selection_score < simplest.selection_score <= 1.1 * ranking[0].selection_score
+    best, simplest, *_ = search(Evaluator().dataset(study)).cards
+    assert (simplest.fit.spec, simplest.reason) == ("poly:1", "About as good, with fewer terms.")
+    assert 1 < simplest.fit.expected_error / best.fit.expected_error <= 1.05
 
 
 def test_bias_and_variance_approach_their_exact_values():

@@ -161,7 +161,7 @@ def _cost_plot(
     y = np.array(costs, dtype=float)
     if np.isnan(y).all():
         return Notice(chosen.reason)
-    if rule in ("aicc", "bic"):
+    if rule in ("aicc", "bic") or (rule == "safe" and not chosen.dataset.observations.exact):
         up = padded("cost", ends_of(y), 0.1)
     else:
         y = _drawable(costs, sweep.scored_fits)

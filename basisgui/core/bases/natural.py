@@ -1,0 +1,67 @@
+"""Natural cubic splines, each given by its values at the knots."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from basisgui.core.arrays import Array, Indices
+
+
+@dataclass(frozen=True, eq=False)
+class NaturalSplines:
+    """Term j is 1 at knot j and 0 at the others. Beyond the end knots it is a straight line."""
+
+    knots: Array
+
+    @cached_property
+    def pieces(self) -> Array:
+        """[k, i, j]: on piece i, term j's coefficient of (u − start of the piece)ᵏ.
+
+        Piece i ends at knot i. The first has no start, and is measured from its end.
+        """
+        count = len(self.knots)
+        h = np.diff(self.knots)
+        values = np.eye(count)
+        slopes = (values[1:] - values[:-1]) / h[:, None]
+
+        # The second derivatives at the knots follow from the continuity of the first.
+        coupling = np.diag((h[:-1] + h[1:]) / 3)
+        coupling.flat[1 :: count - 1] = coupling.flat[count - 2 :: count - 1] = h[1:-1] / 6
+        bends = np.zeros((count, count))
+        bends[1:-1] = np.linalg.solve(coupling, slopes[1:] - slopes[:-1])
+
+        pieces = np.zeros((4, count + 1, count))
+        pieces[0, 1:] = values
+        pieces[1, 1:-1] = slopes - h[:, None] * (2 * bends[:-1] + bends[1:]) / 6
+        pieces[1, -1] = slopes[-1] + h[-1] * bends[-2] / 6
+        pieces[2, 1:] = bends / 2
+        pieces[3, 1:-1] = (bends[1:] - bends[:-1]) / (6 * h[:, None])
+        pieces[:2, 0] = pieces[:2, 1]
+        return pieces
+
+    def rows(self, u: Array) -> Array:
+        """Every term at every point, shape (n, knots)."""
+        piece, offset = self._locate(u)
+        return _cubic(self.pieces, piece, offset[:, None])
+
+    def at(self, values: Array, u: Array) -> Array:
+        """The spline through these values at the knots, at each point."""
+        return _cubic(self.pieces @ values, *self._locate(u))
+
+    def second_derivative(self, values: Array, u: Array) -> Array:
+        return np.interp(u, self.knots, 2 * self.pieces[2, 1:] @ values)
+
+    def _locate(self, u: Array) -> tuple[Indices, Array]:
+        """Each point's piece, and its distance from where that piece is measured."""
+        piece = np.searchsorted(self.knots, u, side="right")
+        return piece, u - self.knots[np.maximum(piece - 1, 0)]
+
+
+def _cubic(coefficients: Array, piece: Indices, offset: Array) -> Array:
+    """Horner's scheme, with each point's own row of coefficients."""
+    result = coefficients[3].take(piece, axis=0)
+    for power in (2, 1, 0):
+        result *= offset
+        result += coefficients[power].take(piece, axis=0)
+    return result

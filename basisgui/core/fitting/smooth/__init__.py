@@ -1,0 +1,1 @@
+"""The smooth family: penalised fits whose smoothness is chosen by the evidence."""

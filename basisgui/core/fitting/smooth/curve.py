@@ -1,0 +1,234 @@
+"""Fits a smooth curve in one input, and chooses its knots by the evidence."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from basisgui.core.arrays import Array
+from basisgui.core.bases.natural import NaturalSplines
+from basisgui.core.data.places import Places
+from basisgui.core.fitting.smooth.averaging import Average, Normal, average, free_cost
+from basisgui.core.fitting.smooth.priors import Kind, crowded_kinds, even_splines, kinds_for, prior
+from basisgui.core.linalg.evidence import least_squares_floor, noise
+from basisgui.core.progress import steps
+
+# The pieces to start with, for few places and for many, and the most that they may double to.
+_FEW_PIECES, _MANY_PLACES, _MOST_PIECES = 24, 80, 384
+FEWEST_KNOTS = len(even_splines(_FEW_PIECES).knots)
+# Pieces double while the fit uses more than this share of them, or its residuals run together.
+_FULL = 0.5
+# More pieces must gain this much evidence, unless the residuals correlate more than this.
+_WORTH_PIECES, _STILL_CORRELATED = 1.0, 0.3
+# On more pieces, only so many of the priors are tried again.
+_KINDS_KEPT = 4
+# Knots crowd together where the curve bends, if its bends spread over less of the span than this
+# (a deviation; even bends have 0.29) and it has more degrees of freedom than that beyond a line's.
+_LOCAL_BENDS, _NEARLY_STRAIGHT = 0.24, 1.5
+# The widths of the crowded part to try, in deviations of the bends; and what choosing one costs.
+_CROWD_WIDTHS, _CROWDING_COST = (1.5, 0.45, 0.15), 3.5
+# A point lies in a gap if it has this leverage.
+_GAP_LEVERAGE = 2.0
+_BEND_POINTS = (np.arange(128) + 0.5) / 128
+
+
+class Knots(NamedTuple):
+    """So many pieces, which are even in asinh((u − centre)/width), or in u if there is no width."""
+
+    pieces: int
+    centre: float = 0.0
+    width: float | None = None
+
+    def splines(self) -> NaturalSplines:
+        even, width = even_splines(self.pieces), self.width
+        if width is None:
+            return even
+        inside = even.knots.clip(0, 1)
+        low, high = math.asinh(-self.centre / width), math.asinh((1 - self.centre) / width)
+        z = low + (high - low) * inside
+        # Beyond the samples the knots go on at the spacing of the end.
+        beyond = (even.knots - inside) * (high - low) * np.cosh(z)
+        return NaturalSplines(self.centre + width * (np.sinh(z) + beyond))
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """A fit on given knots, in the units of the places. Its weights are the values at the knots,
+    then those of the seasonal terms.
+    """
+
+    places: Places
+    knots: Knots
+    kinds: Sequence[Kind]
+    splines: NaturalSplines
+    posterior: Average
+    log_evidence: float
+    # Weighted, and with the free terms projected out: the splines' rows, and the values.
+    rows: Array
+    values: Array
+    # Takes the coordinates of the orthonormal free terms to weights; and those coordinates of the
+    # splines' rows and of the values.
+    from_free: Array
+    free_rows: Array
+    free_values: Array
+    # For crowded knots, the fit on even ones.
+    even: "Curve | None" = None
+
+    @cached_property
+    def weights(self) -> Array:
+        return self._completed(self.posterior.weights) + self.from_free @ self.free_values
+
+    @cached_property
+    def covariance_root(self) -> Array:
+        return np.hstack([self._completed(self.posterior.covariance_root), self.from_free])
+
+    @cached_property
+    def residuals(self) -> Array:
+        """Weighted."""
+        return self.values - self.rows @ self.posterior.weights
+
+    @property
+    def squares(self) -> float:
+        return float(self.residuals @ self.residuals)
+
+    @property
+    def effective_dof(self) -> float:
+        return self.posterior.effective_dof + len(self.free_values)
+
+    @property
+    def noise_variance(self) -> float:
+        used = min(round(self.effective_dof), self.places.count - 1)
+        return noise(self.places, self.squares + least_squares_floor(self.places), used).variance
+
+    def remainder(self, u: Array) -> Array:
+        """More variance for gaps, where another feature like the one that drew the knots may hide.
+
+        It is what a fit on even knots has there, beyond that of a few measurements.
+        """
+        if self.even is None:
+            return np.zeros(len(u))
+        knots = len(self.even.splines.knots)
+        along = self.even.splines.rows(u) @ self.even.covariance_root[:knots]
+        in_own_noise = self.even.noise_variance / self.noise_variance
+        return np.asarray(in_own_noise * np.maximum(np.sum(along**2, axis=1) - _GAP_LEVERAGE, 0))
+
+    def _completed(self, penalised: Array) -> Array:
+        """Penalised weights, with the free terms' share of them taken out."""
+        weights = -self.from_free @ (self.free_rows @ penalised)
+        weights[: len(penalised)] += penalised
+        return np.asarray(weights)
+
+
+def fit_curve(places: Places, seasons: Array) -> Curve:
+    """The likeliest curve through places of one input, beside the seasonal terms' rows."""
+    pieces = _FEW_PIECES if places.count <= _MANY_PLACES else 2 * _FEW_PIECES
+    even = fit_on(places, seasons, Knots(pieces), kinds_for(pieces))
+    best = _with_crowded_knots(even, seasons)
+    while pieces < min(_MOST_PIECES, 1.5 * places.count) and _needs_pieces(best, pieces):
+        pieces *= 2
+        even = finer = _finer(even, seasons, pieces)
+        if best.knots.width is not None:
+            finer = max(even, _finer(best, seasons, pieces), key=lambda curve: curve.log_evidence)
+        if finer.log_evidence > best.log_evidence + _WORTH_PIECES:
+            best = finer
+        elif _neighbour_correlation(best) < _STILL_CORRELATED:
+            break
+    return best if best.knots.width is None else replace(best, even=even)
+
+
+def _with_crowded_knots(even: Curve, seasons: Array) -> Curve:
+    """The curve on knots that crowd where it bends most, if that is likelier."""
+    centre, spread = _bends(even)
+    if spread > _LOCAL_BENDS or even.posterior.effective_dof < _NEARLY_STRAIGHT:
+        return even
+    pieces = even.knots.pieces
+    best, last = even, even.log_evidence - _CROWDING_COST
+    for width in steps(_CROWD_WIDTHS):
+        knots = Knots(pieces, centre, width * spread)
+        crowded = fit_on(even.places, seasons, knots, crowded_kinds(pieces))
+        if crowded.log_evidence < last:
+            break
+        last = crowded.log_evidence
+        best = max(best, crowded, key=lambda curve: curve.log_evidence)
+        centre, _ = _bends(crowded)
+    return best
+
+
+def _finer(curve: Curve, seasons: Array, pieces: int) -> Curve:
+    """The curve on more pieces, under the likeliest priors so far and those that are new."""
+    allowed = kinds_for if curve.knots.width is None else crowded_kinds
+    by_chance = np.argsort(-curve.posterior.chances.sum(axis=1), kind="stable")
+    likely = {curve.kinds[position] for position in by_chance[:_KINDS_KEPT]}
+    kinds = [k for k in allowed(pieces) if k in likely or k not in allowed(curve.knots.pieces)]
+    return fit_on(curve.places, seasons, curve.knots._replace(pieces=pieces), kinds)
+
+
+def fit_on(places: Places, seasons: Array, knots: Knots, kinds: Sequence[Kind]) -> Curve:
+    """The priors see the knots as even, so a curve may bend faster where they crowd together."""
+    splines = knots.splines()
+    roots = np.sqrt(places.weights)
+    rows = splines.rows(places.units[0]) * roots[:, None]
+    values = places.values * roots
+
+    # A line goes unpenalised, so that the curve returns to it far from the samples. Under seasons
+    # a parabola does, which forecasts far better. Both are splines themselves.
+    degree = 2 if seasons.shape[1] else 1
+    trend = np.vander(splines.knots - 0.5, degree + 1, increasing=True)
+    q, triangle = np.linalg.qr(np.hstack([rows @ trend, seasons * roots[:, None]]))
+    inverse = np.linalg.inv(triangle)
+    free_rows, free_values = q.T @ rows, q.T @ values
+    rows -= q @ free_rows
+    values -= q @ free_values
+
+    normal = Normal(
+        gram=rows.T @ rows,
+        moments=values @ rows,
+        squares=float(values @ values),
+        free_count=len(free_values),
+    )
+    posterior = average(places, normal, [prior(kind, knots.pieces) for kind in kinds])
+    cost = free_cost(degree * places.total_squares, degree)
+    if knots.width is not None:
+        cost += _CROWDING_COST
+    if seasons.shape[1]:
+        cost += free_cost(float(np.sum(free_values[degree + 1 :] ** 2)), seasons.shape[1])
+    return Curve(
+        places=places,
+        knots=knots,
+        kinds=kinds,
+        splines=splines,
+        posterior=posterior,
+        log_evidence=posterior.log_evidence - cost,
+        rows=rows,
+        values=values,
+        from_free=np.vstack([trend @ inverse[: degree + 1], inverse[degree + 1 :]]),
+        free_rows=free_rows,
+        free_values=free_values,
+    )
+
+
+def _needs_pieces(curve: Curve, pieces: int) -> bool:
+    count, dof = curve.places.count, curve.effective_dof
+    # Two standard errors, less the opposite correlation that fitting gives residuals.
+    by_chance = 2 / math.sqrt(count) - dof / count
+    return (
+        curve.posterior.effective_dof > _FULL * pieces or _neighbour_correlation(curve) > by_chance
+    )
+
+
+def _neighbour_correlation(curve: Curve) -> float:
+    r = curve.residuals
+    # Residuals that are only round-off correlate too, and mean nothing.
+    return float(r[1:] @ r[:-1] / (r @ r + 1e-12 * curve.places.total_squares))
+
+
+def _bends(curve: Curve) -> tuple[float, float]:
+    """The mean and the deviation of the input, weighted by the squared second derivative."""
+    at_knots = curve.weights[: len(curve.splines.knots)]
+    shares = curve.splines.second_derivative(at_knots, _BEND_POINTS) ** 2 + 1e-300
+    shares /= shares.sum()
+    centre = float(shares @ _BEND_POINTS)
+    return centre, math.sqrt(shares @ (_BEND_POINTS - centre) ** 2) + 1e-3

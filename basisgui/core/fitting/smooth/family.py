@@ -1,0 +1,169 @@
+"""The smooth family: what it is called, and how its fit becomes an estimate."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from basisgui.core.arrays import Array, Coordinates
+from basisgui.core.bases.periodic import Periodic
+from basisgui.core.bases.poly import Poly
+from basisgui.core.data.places import Places, places_of
+from basisgui.core.errors import InputError
+from basisgui.core.fitting.estimate import Estimate, Estimator
+from basisgui.core.fitting.inference import CovarianceInference
+from basisgui.core.fitting.least_squares import least_squares
+from basisgui.core.fitting.problem import Problem
+from basisgui.core.fitting.smooth.curve import FEWEST_KNOTS, Curve, fit_curve
+from basisgui.core.fitting.smooth.seasons import fit_seasonal
+from basisgui.core.fitting.smooth.surface import Surface, fit_surface
+from basisgui.core.linalg.evidence import (
+    least_squares_evidence,
+    least_squares_floor,
+    log_likelihood,
+)
+from basisgui.core.models.curve import CurveModel, Seasons
+from basisgui.core.models.model import Model
+from basisgui.core.models.surface import SurfaceModel
+from basisgui.core.threads import threads_for
+
+# More places than this are merged into about as many narrow bins, which no spline can tell from
+# them.
+_MOST_PLACES = 4096
+_TYPICAL_TERMS = 100
+
+
+class Smooth(Periodic, Estimator):
+    family = "smooth"
+    family_title = "Smooth"
+    description = (
+        "Follows the data as closely as their noise allows: the choice when no form is known"
+    )
+    lowest_order = None
+
+    order: int = 0
+
+    @classmethod
+    def variants(cls) -> list[Self]:
+        return [cls()]
+
+    def term_count(self, dimension: int) -> int:
+        """Only a guide: the samples decide."""
+        return FEWEST_KNOTS
+
+    def least_squares(self, problem: Problem) -> Estimate:
+        if problem.ridge:
+            raise InputError("A smooth fit sets its own penalty, so it takes no ridge.")
+        if self.period and len(problem.inputs) > 1:
+            raise InputError("A smooth fit takes a period only with one input.")
+        places = places_of(problem.samples)
+        varying = np.flatnonzero(np.ptp(places.units, axis=1)).tolist()
+        if places.total_squares <= least_squares_floor(places) or not varying:
+            return self._polynomial(problem, order=0)
+        if places.count == 2:
+            return self._polynomial(problem, order=1)
+        with threads_for(_TYPICAL_TERMS, _TYPICAL_TERMS):
+            if len(varying) == 1:
+                return self._curve(problem, places, axis=varying[0])
+            return self._surface(problem, places)
+
+    def _polynomial(self, problem: Problem, order: int) -> Estimate:
+        """For samples that hold nothing to smooth."""
+        return replace(
+            least_squares(Poly(order=order), replace(problem, constraints=None)), family=self
+        )
+
+    def _curve(self, problem: Problem, places: Places, axis: int) -> Estimate:
+        along = replace(places, units=places.units[axis : axis + 1])
+        curve: Curve
+        if period := self.period_length:
+            curve, seasons = fit_seasonal(along, period)
+        else:
+            binned = along.binned(_MOST_PLACES)[0]
+            curve, seasons = fit_curve(binned, np.empty((binned.count, 0))), Seasons()
+        coefficients = places.deviation * curve.weights
+        coefficients[: len(curve.splines.knots)] += places.mean
+        model = CurveModel(
+            domain=problem.domain,
+            axis=axis,
+            span=places.span[axis],
+            splines=curve.splines,
+            seasons=seasons,
+            coefficients=coefficients,
+        )
+
+        def remainder(points: Coordinates) -> Array:
+            return curve.remainder(model.span.unit(points[axis]))
+
+        return Estimate(
+            family=self,
+            model=model,
+            inference=_inference(model, problem, places, curve, remainder),
+            complexity=_curve_complexity(curve),
+        )
+
+    def _surface(self, problem: Problem, places: Places) -> Estimate:
+        surface = fit_surface(places)
+        coefficients = places.deviation * surface.weights
+        coefficients[0] += places.mean
+        model = SurfaceModel(
+            domain=problem.domain,
+            span=places.span,
+            terms=surface.terms,
+            coefficients=coefficients,
+        )
+
+        def remainder(points: Coordinates) -> Array:
+            return surface.remainder(model.units(points))
+
+        return Estimate(
+            family=self,
+            model=model,
+            inference=_inference(model, problem, places, surface, remainder),
+            complexity=_complexity(places, surface.squares, surface.log_evidence),
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class SmoothInference(CovarianceInference):
+    remainder: Callable[[Coordinates], Array]
+
+    def unexpressed_variance(self, points: Coordinates) -> Array:
+        return self.remainder(points)
+
+
+def _inference(
+    model: Model,
+    problem: Problem,
+    places: Places,
+    fitted: Curve | Surface,
+    remainder: Callable[[Coordinates], Array],
+) -> SmoothInference:
+    """From variances for rows of weight 1, as the places count weights."""
+    root = fitted.covariance_root
+    if root.shape[1] > len(root):
+        # A triangle gives the same covariance with fewer columns.
+        root = np.asarray(np.linalg.qr(root.T, mode="r")).T
+    return SmoothInference(
+        model=model,
+        samples=problem.samples,
+        # The penalty determines whatever the samples do not.
+        rank=model.term_count,
+        effective_dof=fitted.effective_dof,
+        root=places.row_scale * root,
+        remainder=lambda points: places.row_scale**2 * remainder(points),
+    )
+
+
+def _curve_complexity(curve: Curve) -> float:
+    """Never so low that a nearly straight curve would beat the line itself."""
+    places = curve.places
+    squares = np.array([curve.squares + least_squares_floor(places)])
+    as_line = float(least_squares_evidence(places, squares, terms=np.array([2]))[0])
+    log_evidence = min(curve.log_evidence, as_line - curve.effective_dof)
+    return _complexity(places, curve.squares, log_evidence)
+
+
+def _complexity(places: Places, squares: float, log_evidence: float) -> float:
+    return float(log_likelihood(places, squares + least_squares_floor(places))) - log_evidence

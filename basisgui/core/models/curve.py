@@ -1,0 +1,130 @@
+"""A smooth curve in one input: a natural cubic spline, and the harmonics of any period."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from basisgui.core.arrays import Array, Coordinates
+from basisgui.core.bases.natural import NaturalSplines
+from basisgui.core.bases.piecewise import horner
+from basisgui.core.data.domain import Domain, Interval, input_names
+from basisgui.core.formula.expression import PI, Expression, apply, lift, total
+from basisgui.core.models.model import ClosedForm, Model, Style
+from basisgui.core.text import shortest
+
+
+@dataclass(frozen=True)
+class Seasons:
+    """The cosine and sine of each of the first harmonics of a period, with phase 0 at x = 0."""
+
+    period: float = 1.0
+    harmonics: int = 0
+
+    def terms(self, x: Array) -> Iterator[Array]:
+        """Each term in turn, at every point."""
+        if not self.harmonics:
+            return
+        # The remainder keeps timestamps exact.
+        wave = first = np.exp(2j * np.pi * (np.fmod(x, self.period) / self.period))
+        for _ in range(self.harmonics):
+            yield from (wave.real, wave.imag)
+            wave = wave * first
+
+    def labels(self, name: str) -> list[str]:
+        angles = (
+            f"{2 * k}π{name}/{shortest(self.period)}".removesuffix("/1")
+            for k in range(1, self.harmonics + 1)
+        )
+        return [f"{wave}({angle})" for angle in angles for wave in ("cos", "sin")]
+
+    def expressions(self, x: Expression) -> list[Expression]:
+        turns = x / self.period
+        angles = (2 * k * PI * turns for k in range(1, self.harmonics + 1))
+        return [apply(wave, angle) for angle in angles for wave in ("cos", "sin")]
+
+
+@dataclass(frozen=True, eq=False)
+class CurveModel(Model):
+    domain: Domain
+    # The one input that the curve depends on, and the range of it that the splines see as [0, 1].
+    axis: int
+    span: Interval
+    splines: NaturalSplines
+    seasons: Seasons
+    # The spline's value at each knot, then the weights of the seasons.
+    coefficients: Array
+
+    def at(self, points: Coordinates) -> Array:
+        x = points[self.axis]
+        at_knots, seasonal = np.split(self.coefficients, [len(self.splines.knots)])
+        values = self.splines.at(at_knots, self.span.unit(x))
+        for weight, term in zip(seasonal, self.seasons.terms(x), strict=True):
+            values += weight * term
+        return values
+
+    def gradient(self, points: Coordinates) -> Array:
+        x = points[self.axis]
+        return np.vstack([self.splines.rows(self.span.unit(x)).T, *self.seasons.terms(x)])
+
+    def expression(self, inputs: Sequence[Expression], style: Style) -> ClosedForm:
+        x = inputs[self.axis]
+        at_knots, seasonal = np.split(self.coefficients, [len(self.splines.knots)])
+        per_unit = self.span.width ** -np.arange(4.0)
+        pieces = (self.splines.pieces @ at_knots).T * per_unit
+        write = _truncated_powers if style.brief else _by_pieces
+        waves = zip(seasonal.tolist(), self.seasons.expressions(x), strict=True)
+        value = total([write(x, self._knots.tolist(), pieces), *(w * wave for w, wave in waves)])
+        return ClosedForm(dimension=len(inputs), value=value, features=[], names={})
+
+    @property
+    def labels(self) -> list[str]:
+        # Enough digits to tell the closest knots apart.
+        closest = float(np.diff(self.splines.knots).min()) * self.span.width
+        digits = 2 + math.ceil(math.log10(np.abs(self._knots).max() / closest))
+        name = input_names(len(self.domain))[self.axis]
+        at_knots = [f"s({name} = {knot:.{digits}g})" for knot in self._knots]
+        return at_knots + self.seasons.labels(name)
+
+    @property
+    def weights(self) -> Array:
+        return self.coefficients.copy()
+
+    @property
+    def term_count(self) -> int:
+        return len(self.coefficients)
+
+    @property
+    def scaling(self) -> str:
+        return "s is the natural cubic spline through these values"
+
+    @property
+    def _knots(self) -> Array:
+        """In the input's units."""
+        return self.span.low + self.span.width * self.splines.knots
+
+
+def _by_pieces(x: Expression, knots: list[float], pieces: Array) -> Expression:
+    """Chooses the piece by halves. It keeps every digit, even in single precision."""
+
+    def between(first: int, end: int) -> Expression:
+        if end - first == 1:
+            offset = x - knots[max(first - 1, 0)]
+            return horner([lift(c) for c in pieces[first]], [offset] * 3)
+        middle = (first + end) // 2
+        below = apply("<", x, knots[middle - 1])
+        return apply("where", below, between(first, middle), between(middle, end))
+
+    return between(0, len(pieces))
+
+
+def _truncated_powers(x: Expression, knots: list[float], pieces: Array) -> Expression:
+    """The middle piece, and a cube for each knot on either side: a third as long as by pieces."""
+    middle = len(pieces) // 2
+    parts = [horner([lift(c) for c in pieces[middle]], [x - knots[middle - 1]] * 3)]
+    for i, (left, right) in enumerate(pairwise(pieces[:, 3].tolist())):
+        beyond = x - knots[i] if i >= middle else lift(knots[i]) - x
+        parts.append((right - left) * apply("max", beyond, 0) ** 3)
+    return total(parts)

@@ -1,0 +1,197 @@
+"""Fits the methods that could be best for a table, and as few others as can be."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from basisgui.core.arrays import Mask
+from basisgui.core.bases.chosen import has_plain_powers
+from basisgui.core.bases.family import Family
+from basisgui.core.bases.legendre import Legendre
+from basisgui.core.bases.periodic import along_input
+from basisgui.core.bases.poly import Poly
+from basisgui.core.bases.trig import Trig
+from basisgui.core.data.dataset import Dataset
+from basisgui.core.data.places import places_of
+from basisgui.core.errors import InputError
+from basisgui.core.fitting.fit import Fit
+from basisgui.core.fitting.losses.robust import outliers_about
+from basisgui.core.fitting.method import Method
+from basisgui.core.fitting.procedure import fit_method
+from basisgui.core.fitting.residuals import scaled_residuals
+from basisgui.core.fitting.smooth.family import Smooth
+from basisgui.core.periods.finder import Proposal, propose_periods
+from basisgui.core.progress import steps
+from basisgui.core.selection.comparison import LEVEL, leader
+from basisgui.core.selection.orders import largest_within
+from basisgui.core.selection.screening import Lead, screen_polynomials
+from basisgui.core.selection.standing import Standing
+
+PLAIN = Method(family=Poly(order=0))
+# A lead's score is its fit's to within this.
+_SCREENING_ERROR = 0.5
+# Another scale is tried with the dearer families if polynomials on it come within this of plain.
+_PROMISING = 3.0
+# Terms are chosen from at most so many, of at most this degree: of powers, and of Legendre's.
+_SPARSE_TERMS, _SPARSE_POWERS, _SPARSE_LEGENDRE = 1400, 7, 12
+# In one input they are chosen only if a polynomial of at least this order comes this near the best.
+_SPARSE_ORDER, _SPARSE_REACH = 4, 8.0
+# A product of straight lines is tried in up to so many inputs.
+_MULTILINEAR_INPUTS = 4
+_MANY_CYCLES, _TOO_FEW_TO_SMOOTH = 6, 3
+# Among no more rows than this, a smooth fit may pass through an outlier and so hide it.
+_FEW_ROWS = 60
+# Outliers are looked for if the suspects hold this share of the squared residuals, or one lies so
+# many deviations out. Slightly heavy tails do least squares no harm.
+_HARMFUL_SHARE, _GROSS = 0.2, 7.0
+_DEVIATIONS_PER_MAD = 1.4826
+
+
+class Contest:
+    """The methods that have been fitted to one dataset, and how they stand."""
+
+    def __init__(self, dataset: Dataset, budget: int | None = None) -> None:
+        self.dataset = dataset
+        self.budget = budget
+        # None for a method that cannot be fitted, or has more terms than the budget.
+        self._entries: dict[Method, Standing | None] = {}
+
+    @property
+    def standings(self) -> list[Standing]:
+        return [standing for standing in self._entries.values() if standing]
+
+    @property
+    def best(self) -> Standing | None:
+        return leader(self.standings)
+
+    @cached_property
+    def leads(self) -> list[Lead]:
+        return screen_polynomials(self.dataset)
+
+    def enter(self, method: Method) -> Standing | None:
+        """Fits the method, unless that has been done."""
+        if method not in self._entries:
+            self._entries[method] = None
+            try:
+                self.add(fit_method(method, self.dataset), method)
+            except InputError:
+                return None
+        return self._entries[method]
+
+    def add(self, fit: Fit, method: Method | None = None) -> None:
+        """Enters a fit that has been made already."""
+        if self.budget is None or fit.terms <= self.budget:
+            self._entries[method or fit.method] = Standing(fit)
+
+    def polynomial(self, method: Method) -> Standing | None:
+        """Enters the method at its order, or at the highest below that has no flaw."""
+        for order in range(method.family.order, -1, -1):
+            standing = self.enter(method.at_order(order))
+            if standing and not standing.flaw:
+                return standing
+        return None
+
+    def run(self, periods: Sequence[Proposal]) -> None:
+        """Enters every method that could be best."""
+        for stage in steps([self._run_least_squares, self._run_robust]):
+            stage(periods)
+
+    def _run_least_squares(self, periods: Sequence[Proposal]) -> None:
+        plain, *others = self.leads
+        polynomial = self.polynomial(plain.method)
+        if not self.dataset.fitted.variance:
+            return
+        scales = [PLAIN]
+        other = max(others, key=lambda lead: lead.score, default=None)
+        if other and other.score > plain.score - _PROMISING:
+            scales.append(other.method)
+
+        # A curve that followed many cycles one by one would be slow to fit, and would lose.
+        width = self.dataset.domain[0].width
+        has_many_cycles = any(width > _MANY_CYCLES * proposal.period for proposal in periods)
+        methods = []
+        if not has_many_cycles and places_of(self.dataset.fitted).count > _TOO_FEW_TO_SMOOTH:
+            methods += [scale.but(family=Smooth()) for scale in scales]
+        for output in dict.fromkeys(scale.output for scale in scales):
+            methods += [Method(family=family, output=output) for family in _periodic(periods)]
+        if 1 < self.dataset.dimension <= _MULTILINEAR_INPUTS:
+            methods.append(Method(family=Poly(order=1, tensor=True)))
+        if self.dataset.dimension > 1:
+            methods += [method for scale in scales for method in self._sparse(scale)]
+        for method in steps(methods):
+            self.enter(method)
+
+        for lead in sorted(self.leads, key=lambda lead: -lead.score):
+            if lead.score + _SCREENING_ERROR + LEVEL < self._bar:
+                break
+            self.polynomial(lead.method)
+        if self.dataset.dimension == 1 and polynomial:
+            is_near = polynomial.score + _SPARSE_REACH > self._bar
+            if is_near and polynomial.fit.method.family.order >= _SPARSE_ORDER:
+                self.enter(polynomial.fit.method.but(sparse=True))
+
+    @property
+    def _bar(self) -> float:
+        """The score to beat."""
+        return max((each.score for each in self.standings if not each.flaw), default=-np.inf)
+
+    def _sparse(self, scale: Method) -> list[Method]:
+        """Plain powers suit a formula of few terms, and Legendre's the series of a smooth one."""
+        dimension = self.dataset.dimension
+        top = largest_within(Poly(order=0), dimension, _SPARSE_TERMS).order
+        families: list[Family] = [Legendre(order=min(top, _SPARSE_LEGENDRE))]
+        powers = Poly(order=min(top, _SPARSE_POWERS))
+        if scale is PLAIN and has_plain_powers(powers, self.dataset.domain):
+            families.append(powers)
+        return [scale.but(family=family, sparse=True) for family in families]
+
+    def _run_robust(self, periods: Sequence[Proposal]) -> None:
+        """Outliers mislead every choice, so the contest is run again without them."""
+        best = self.best
+        # An outlier can pass for a reason to change the scale, so the plain fit is looked at too.
+        witnesses = [best, self._entries.get(PLAIN.but(family=Smooth()))]
+        if self.dataset.fitted.count <= _FEW_ROWS:
+            witnesses.append(self.polynomial(self.leads[0].method))
+        for standing in dict.fromkeys(witnesses):
+            outlying = find_outliers(standing.fit) if standing else None
+            if outlying is None:
+                continue
+            samples = self.dataset.fitted.select(~outlying)
+            clean = Contest(replace(self.dataset, fitted=samples), self.budget)
+            clean._run_least_squares(periods)
+            for winner in dict.fromkeys([clean.best, clean.polynomial(clean.leads[0].method)]):
+                if winner:
+                    self.enter(winner.fit.method.but(loss="robust"))
+            if self.best is not best:
+                return
+
+
+def find_outliers(fit: Fit) -> Mask | None:
+    """The samples that a robust fit would set aside, shaped like the values; None if none."""
+    inference = fit.inference
+    if inference is None or fit.outliers:
+        return None
+    rows = inference.samples.rows(slice(None))
+    sizes = np.abs(scaled_residuals(inference.model, rows))
+    # The largest of n normal errors is near √(2·ln n) deviations.
+    deviation = _DEVIATIONS_PER_MAD * np.median(sizes)
+    suspects = sizes[sizes > deviation * (np.sqrt(2 * np.log(rows.count)) + 0.5)]
+    is_harmed = suspects @ suspects > _HARMFUL_SHARE * (sizes @ sizes)
+    if not (is_harmed or sizes.max() > _GROSS * deviation):
+        return None
+    outlying = outliers_about(inference, rows, np.zeros(rows.count, dtype=bool))
+    return outlying.reshape(fit.samples.values.shape) if outlying.any() else None
+
+
+def periods_of(dataset: Dataset) -> list[Proposal]:
+    """The periods that stand out in a table of one input."""
+    return propose_periods(*along_input(dataset.fitted)) if dataset.dimension == 1 else []
+
+
+def _periodic(periods: Sequence[Proposal]) -> list[Family]:
+    families: list[Family] = []
+    for period, harmonics, trend, _ in periods:
+        families += [Trig(order=harmonics, period=period, trend=trend), Smooth(period=period)]
+    return families

@@ -1,0 +1,146 @@
+"""Scores polynomials of every order on every likely scale, far more quickly than fitting each."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from basisgui.core.arrays import Array
+from basisgui.core.bases.polynomials import ChebyshevPolynomials
+from basisgui.core.bases.terms import count_degrees, degree_terms
+from basisgui.core.data.dataset import Dataset
+from basisgui.core.data.places import Places, places_of, pool
+from basisgui.core.errors import InputError
+from basisgui.core.fitting.method import Method, parse_method
+from basisgui.core.fitting.procedure import problem_of
+from basisgui.core.linalg.evidence import least_squares_evidence, least_squares_floor
+from basisgui.core.models.transforms.catalogue import TRANSFORMS
+from basisgui.core.progress import steps
+from basisgui.core.selection.standing import log_scale, option_cost, order_cost, scale_cost
+from basisgui.core.threads import threads_for
+
+# The highest order and the most terms to try: at first, and on a scale where that was not enough.
+_FIRST_REACH, _FULL_REACH = (10, 70), (30, 300)
+# A variable whose largest value is less than this many times its least looks alike on any scale.
+_WIDE_INPUT, _WIDE_OUTPUT = 1.1, 1.3
+# A logarithm is tried on those inputs alone whose skewness it lowers by this much.
+_LESS_SKEWED = 0.3
+# A term with less than this share of its length left depends on the earlier ones.
+_DEPENDENT = 1e-8
+
+
+class Lead(NamedTuple):
+    """A method that has not been fitted, with nearly the score that its fit would have."""
+
+    method: Method
+    score: float
+
+
+def screen_polynomials(dataset: Dataset) -> list[Lead]:
+    """The best order on each scale. The first lead is on the plain scale."""
+    plain = places_of(dataset.fitted)
+    outputs = list(_output_scales(dataset, plain))
+    leads = []
+    for names in steps(_input_scales(dataset, plain)):
+        t = np.array(
+            [TRANSFORMS[n].forward(x) for n, x in zip(names, plain.coordinates, strict=True)]
+        )
+        t -= t.min(axis=1, keepdims=True)
+        t /= np.maximum(t.max(axis=1, keepdims=True), 1e-300)
+        scales = [parse_method(f"poly:0,input={'/'.join(names)}{option}") for option, *_ in outputs]
+        found = _best_orders(t, scales, outputs, _FIRST_REACH)
+        top = _highest_order(plain, _FIRST_REACH)
+        if max(found, key=lambda lead: lead.score).method.family.order >= top - 1:
+            found = _best_orders(t, scales, outputs, _FULL_REACH)
+        leads += [Lead(m, score - option_cost(m, dataset)) for m, score in found]
+    return leads
+
+
+class _Output(NamedTuple):
+    # As it is written in a spec.
+    option: str
+    places: Places
+    log_scale: float
+
+
+def _output_scales(dataset: Dataset, plain: Places) -> Iterator[_Output]:
+    samples = dataset.fitted
+    low, high = samples.extremes
+    options = [""]
+    if low > 0 and high > _WIDE_OUTPUT * low:
+        options += [",output=log", ",output=sqrt", ",output=reciprocal", ",relative=true"]
+    for option in options:
+        method = parse_method(f"poly:0{option}")
+        try:
+            scaled = problem_of(method, dataset).weighted_if_relative().samples
+        except InputError:
+            continue
+        places = pool(scaled, plain.numbers) if option else plain
+        output = TRANSFORMS[method.output]
+        yield _Output(option, places, log_scale(places, output, samples.values.ravel()))
+
+
+def _input_scales(dataset: Dataset, places: Places) -> list[tuple[str, ...]]:
+    """A name for each input, for each combination that is worth trying."""
+    is_wide = [
+        not x.is_date and x.range.low > 0 and x.range.high > _WIDE_INPUT * x.range.low
+        for x in dataset.inputs
+    ]
+    choices = [("linear",) * len(is_wide), tuple("log" if w else "linear" for w in is_wide)]
+    if len(is_wide) > 1:
+        inputs = zip(is_wide, places.coordinates, strict=True)
+        gains = [w and _skewness(x) - _skewness(np.log(x)) > _LESS_SKEWED for w, x in inputs]
+        choices.append(tuple("log" if gain else "linear" for gain in gains))
+    elif is_wide[0]:
+        choices += [("reciprocal",), ("sqrt",)]
+    elif dataset.domain[0].low == 0:
+        choices.append(("sqrt",))
+    return list(dict.fromkeys(choices))
+
+
+def _skewness(x: Array) -> float:
+    """Without its sign."""
+    centred = (x - x.mean()) / (np.ptp(x) or 1.0)
+    return abs(float(np.mean(centred**3))) / (float(np.mean(centred**2)) ** 1.5 + 1e-300)
+
+
+def _highest_order(places: Places, reach: tuple[int, int]) -> int:
+    highest, most_terms = reach
+    most_terms = min(most_terms, places.count, max(places.independent - 1, 2))
+    order = 0
+    while order < highest and count_degrees(order + 1, len(places.units), False) <= most_terms:
+        order += 1
+    return order
+
+
+def _best_orders(
+    units: Array, scales: list[Method], outputs: list[_Output], reach: tuple[int, int]
+) -> list[Lead]:
+    """For inputs on one scale: a lead for each scale of the output, before its options are paid."""
+    top = _highest_order(outputs[0].places, reach)
+    index = degree_terms(top, len(units), False).index
+    factors = ChebyshevPolynomials(top + 1)
+    columns = math.prod(
+        factors.values(u)[degrees] for u, degrees in zip(units, index.T, strict=True)
+    )
+    counts = np.array([count_degrees(order, len(units), False) for order in range(top + 1)])
+
+    leads = []
+    for scale, (_, places, log_units) in zip(scales, outputs, strict=True):
+        # With the values as a last column, the triangle holds what each term explains.
+        weighted = np.vstack([columns, places.values]) * np.sqrt(places.weights)
+        with threads_for(len(index), places.count):
+            triangle = np.asarray(np.linalg.qr(weighted.T, mode="r"))
+        explained = np.append(triangle[:, -1] ** 2, 0)
+        squares = np.cumsum(explained[::-1])[::-1][counts] + least_squares_floor(places)
+        lengths = np.abs(triangle.diagonal()[: len(index)])
+        is_determined = np.minimum.accumulate(lengths)[counts - 1] > _DEPENDENT * lengths[0]
+
+        scores = least_squares_evidence(places, squares, counts)
+        if places is not outputs[0].places:
+            scores -= scale_cost(scale, places, squares)
+        costs = order_cost(np.arange(top + 1), len(places.numbers))
+        order = int(np.argmax(np.where(is_determined, scores - costs, -np.inf)))
+        leads.append(Lead(scale.at_order(order), float(scores[order]) + log_units))
+    return leads

@@ -1,0 +1,228 @@
+"""How a fit stands in a comparison: its evidence, less what its options cost, and any flaw."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from basisgui.core.arrays import Array, Indices
+from basisgui.core.bases.periodic import Periodic
+from basisgui.core.data.dataset import Dataset
+from basisgui.core.data.places import Places, places_of, unpooled
+from basisgui.core.data.samples import Samples
+from basisgui.core.fitting.expected import MOST_POOLED_ROWS, place_squares
+from basisgui.core.fitting.fit import Fit
+from basisgui.core.fitting.method import Method
+from basisgui.core.linalg.evidence import (
+    least_squares_evidence,
+    least_squares_floor,
+    log_likelihood,
+    log_units,
+)
+from basisgui.core.models.transforms.linear import LINEAR
+from basisgui.core.models.transforms.transform import Transform
+
+# Each option costs the log of the odds against it, so that on level evidence the plain one wins.
+_INPUT_COSTS = {"linear": 0.0, "log": 4.0}
+_OUTPUT_COSTS = {"linear": 0.0, "log": 8.0}
+_RARE_SCALE_COST, _RELATIVE_COST = 8.0, 10.0
+_SPARSE_COST, _ROBUST_COST, _PERIOD_COST = 5.0, 5.0, 3.0
+_ORDER_COST, _CHOSEN_TERM_COST, _CONSTANT_COST = 1.0, 0.5, 6.0
+# But a log scale is the likelier for an input that spans this factor, and has at least this share
+# of its samples in the lower half of that scale.
+_DECADES, _LOWER_HALF, _SPACING_BONUS = 50, 0.35, 2.0
+# On another output scale a fit counts errors otherwise than the expected error does, and predicts
+# a median. Each sample is charged this, and the variance of its relative error.
+_SCALE_COST_PER_SAMPLE, _RARE_COST_PER_SAMPLE = 0.1, 0.2
+# The prior on the share of outliers counts as this many good samples seen before.
+_PRIOR_GOOD_SAMPLES = 30
+
+# A fit swings if it has a leverage above the first between the samples, and either its deviation
+# there exceeds the second share of the values' range, or it leaves the range by the third.
+_LOOSE, _UNSURE, _OVERSHOOT = 5.0, 0.125, 0.3
+# A curve of more than a few terms also swings if, where no sample holds it to within the first
+# share of the range, it leaves the samples on both sides by the second.
+_FEW_TERMS, _FREE, _EXCURSION = 6, 0.02, 0.25
+# An unpenalised fit must leave this share of the measurements over, unless it is exact.
+_LEAST_SPARE = 0.2
+# Residuals below this share of the values' deviation are no noise.
+_EXACT = 1e-6
+# Weights of 1/y² describe the noise only while it is less than this share of y.
+_SMALL_RELATIVE_ERROR = 0.1
+# No more than this share of the samples are outliers.
+_MOST_OUTLIERS = 0.25
+
+UNDETERMINED = "The samples do not determine it."
+INTERPOLATES = "It has so many terms that it follows the noise."
+SWINGS = "It swings between the samples."
+PATTERN = "What it sets aside is a pattern, not stray samples."
+
+
+@dataclass(frozen=True, eq=False)
+class Standing:
+    fit: Fit
+
+    @cached_property
+    def score(self) -> float:
+        """The log of the evidence for the fit, less the cost of its options. Higher is better."""
+        fit, places = self.fit, self._places
+        squares = self._squares
+        if not math.isfinite(squares):
+            return -math.inf
+        if fit.estimate.complexity is None:
+            terms = np.array([max(fit.effective_dof, 1)])
+            evidence = float(least_squares_evidence(places, np.array([squares]), terms)[0])
+        else:
+            evidence = float(log_likelihood(places, squares)) - fit.estimate.complexity
+        output = fit.scales.output if fit.inference else LINEAR
+        evidence += log_scale(places, output, output.inverse(self._samples.values.ravel()))
+        costs = option_cost(fit.method, fit.dataset) + fit.estimate.choice_cost
+        if fit.method.sparse:
+            costs += _CHOSEN_TERM_COST * fit.terms
+        if fit.method.relative or output is not LINEAR:
+            costs += float(scale_cost(fit.method, places, np.array(squares)))
+        return evidence + self._outlier_evidence() - costs
+
+    @cached_property
+    def flaw(self) -> str:
+        """Why the fit must not be chosen, whatever its evidence; empty if it may be."""
+        fit, places = self.fit, self._places
+        if not self.score > -math.inf or (fit.rank < fit.terms and not fit.ridge):
+            return UNDETERMINED
+        if fit.outliers and self._sets_aside_a_pattern():
+            return PATTERN
+        if fit.estimate.complexity is not None:
+            # Its own penalty keeps it tame, and its bands say where it is unsure.
+            return ""
+        spare = places.independent - fit.effective_dof
+        is_exact = spare >= 1 and self._squares <= _EXACT**2 * places.total_squares
+        # Through two places a line is the only answer, though it leaves nothing over.
+        if spare < _LEAST_SPARE * places.independent and not is_exact and places.count > 2:
+            return INTERPOLATES
+        return SWINGS if self._swings() else ""
+
+    @property
+    def _samples(self) -> Samples:
+        """Those that the fit was made to, on its scales if it keeps them."""
+        inference = self.fit.inference
+        return inference.samples if inference else self.fit.samples
+
+    @cached_property
+    def _places(self) -> Places:
+        samples = self._samples
+        return unpooled(samples) if samples.count > MOST_POOLED_ROWS else places_of(samples)
+
+    @cached_property
+    def _squares(self) -> float:
+        """The weighted sum of the squared residuals of the places."""
+        inference, places = self.fit.inference, self._places
+        if inference is None or places.count < self._samples.count:
+            model = inference.model if inference else self.fit.model
+            return place_squares(places, model, self._samples)
+        unit = places.deviation / places.row_scale
+        return inference.squared_errors.weighted / unit**2 + least_squares_floor(places)
+
+    def _swings(self) -> bool:
+        between, places = self.fit.between, self._places
+        if between is None:
+            return False
+        low, high = self._samples.extremes
+        spare = max(places.independent - self.fit.effective_dof, 1)
+        variance = (self._squares + places.within) / spare
+        deviations = np.sqrt(variance * between.variances) * places.deviation / places.row_scale
+        overshoots = np.maximum(between.values - high, low - between.values)
+        is_tame = (deviations <= _UNSURE * (high - low)) & (overshoots <= _OVERSHOOT * (high - low))
+        is_tame |= between.leverages <= _LOOSE
+        if self._samples.dimension == 1 and self.fit.effective_dof > _FEW_TERMS:
+            is_free = (between.leverages > 1) & (deviations > _FREE * (high - low))
+            is_tame &= ~is_free | (between.excursions <= _EXCURSION * (high - low))
+        return not is_tame.all()
+
+    @cached_property
+    def _outlier_residuals(self) -> Array:
+        with np.errstate(all="ignore"):
+            return self.fit.model.residuals(self.fit.samples.rows(np.array(self.fit.outliers)))
+
+    def _outlier_evidence(self) -> float:
+        """An outlier may lie anywhere among the values, or as far beyond them as it does."""
+        samples, count = self.fit.samples, len(self.fit.outliers)
+        if not count:
+            return 0.0
+        widths = 4 * np.maximum(np.abs(self._outlier_residuals), math.sqrt(samples.variance))
+        seen = samples.count + _PRIOR_GOOD_SAMPLES
+        return float(-np.log(widths).sum()) - _log_combinations(seen, count)
+
+    def _sets_aside_a_pattern(self) -> bool:
+        """Whether the outliers are many, or all that varies, or run together as a peak does."""
+        samples, outliers = self.fit.samples, np.array(self.fit.outliers)
+        is_constant = not self._samples.variance and len(outliers) > 1
+        if len(outliers) > _MOST_OUTLIERS * samples.count or is_constant:
+            return True
+        if samples.dimension > 1 or len(outliers) < 3:
+            return False
+        (x,) = samples.coordinates
+        by_input = np.argsort(x[outliers], kind="stable")
+        ranks = np.searchsorted(np.unique(x), x[outliers][by_input])
+        signs = np.sign(self._outlier_residuals[by_input])
+        follows = (np.diff(ranks) == 1) & (signs[1:] == signs[:-1])
+        return bool(follows.sum() > len(outliers) / 2)
+
+
+def log_scale(places: Places, output: Transform, values: Array) -> float:
+    """What turns evidence for the places into evidence for the values that they came from."""
+    with np.errstate(divide="ignore"):
+        log_slopes = np.log(np.abs(output.slope(values)))
+    # The slope of a root is infinite at 0, where the density says nothing.
+    log_slopes[~np.isfinite(log_slopes)] = 0
+    return log_units(places) + float(places.row_shares @ log_slopes)
+
+
+def option_cost(method: Method, dataset: Dataset) -> float:
+    """The log of the odds against a method, before the values were seen."""
+    cost = max(_INPUT_COSTS.get(name, _RARE_SCALE_COST) for name in method.input)
+    if "log" in method.input and _logs_suit_the_spacing(method, dataset):
+        cost = -_SPACING_BONUS
+    cost += _OUTPUT_COSTS.get(method.output, _RARE_SCALE_COST)
+    cost += _RELATIVE_COST * method.relative + _ROBUST_COST * (method.loss == "robust")
+    if isinstance(method.family, Periodic) and method.family.period:
+        cost += _PERIOD_COST + math.log(dataset.fitted.count)
+    if method.family.lowest_order is None:
+        return cost
+    if method.sparse:
+        return cost + _SPARSE_COST
+    return cost + float(order_cost(np.array(method.family.order), dataset.fitted.count))
+
+
+def order_cost(orders: Indices, count: int) -> Array:
+    """Lower orders are likelier. But whoever fits a handful of samples expects them to vary."""
+    return np.where(orders == 0, _CONSTANT_COST / count, _ORDER_COST * orders)
+
+
+def _logs_suit_the_spacing(method: Method, dataset: Dataset) -> bool:
+    """Whether each transformed input spans decades, with its samples spread evenly over them."""
+    names = [transform.name for transform in method.scales(dataset.dimension).inputs]
+    for name, x, (low, high) in zip(names, dataset.fitted.coordinates, dataset.domain, strict=True):
+        if name == "linear":
+            continue
+        if name != "log" or high < _DECADES * low:
+            return False
+        if np.mean(x < math.sqrt(low) * math.sqrt(high)) < _LOWER_HALF:
+            return False
+    return True
+
+
+def scale_cost(method: Method, places: Places, squares: Array) -> Array:
+    """What a method pays for counting errors otherwise than in the output's units."""
+    count = places.independent
+    variance = (squares + places.within) / count * places.deviation**2
+    if method.relative:
+        variance /= places.row_scale**2
+        variance = np.where(variance > _SMALL_RELATIVE_ERROR**2, np.inf, variance)
+    elif method.output != "log":
+        variance = variance / places.mean**2 + _RARE_COST_PER_SAMPLE
+    return count * (_SCALE_COST_PER_SAMPLE + variance)
+
+
+def _log_combinations(count: int, chosen: int) -> float:
+    return math.lgamma(count + 1) - math.lgamma(chosen + 1) - math.lgamma(count - chosen + 1)
