@@ -54,14 +54,14 @@ def open_window(file: Path | None, example: str | None, data_folder: Path) -> Ma
         if example:
             window.opener.open_example(example)
 
-    window.reading.submit(
+    window.open_worker.submit(
         title="Restoring", work=lambda: [read_last_work(data_folder)], deliver=restore
     )
     if file:
         window.opener.open_file(file)
 
     deadline = time.monotonic() + _MAX_HIDDEN_SECONDS
-    while window.reading.busy and time.monotonic() < deadline:
+    while window.open_worker.busy and time.monotonic() < deadline:
         time.sleep(0.001)
         QApplication.processEvents()
     window.show()

@@ -15,8 +15,8 @@ SYNTAX = {
     "sin(2πx)cos(2πy),  sin 2pi x": "A formula with y has two inputs.",
     "|x|,  √x,  e^x,  sin²x,  x % 2": "As in a textbook. log is the natural logarithm.",
     "x > 0.5,  0 < x < 1,  x < 0 or x > 1": "1 where true, else 0.",
-    "where(x < 0, 0, x)": "One formula or another.",
-    "z = np.exp(-x*y)": "A leading name, np. and math. are ignored, as is case.",
+    "where(x < 0, 0, x)": "The second argument where the first is true, else the third.",
+    "z = np.exp(-x*y)": "A leading “z =”, “np.”, “math.” and capitals are ignored.",
 }
 _MOUSE = {
     "Drag, or arrow keys": "Turn the surfaces, or pan a plot",
@@ -28,13 +28,13 @@ _MOUSE = {
 
 
 def show_help(window: QWidget) -> None:
-    shortcuts = {
-        action.shortcut().toString(QKeySequence.SequenceFormat.NativeText): action.text().replace(
-            "&", ""
-        )
-        for action in window.findChildren(QAction)
-        if not action.shortcut().isEmpty()
-    }
+    """Open the help in a window of its own, with the shortcuts that the menus define."""
+    shortcuts = {}
+    for action in window.findChildren(QAction):
+        keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        if keys:
+            shortcuts[keys] = action.text().replace("&", "")
+
     text = QTextBrowser()
     text.setAccessibleName("help")
     text.document().setDocumentMargin(14)
@@ -42,7 +42,8 @@ def show_help(window: QWidget) -> None:
         f"<h3>Formulas</h3>{_table(SYNTAX.items())}"
         f"<p><b>Functions:</b> {', '.join(sorted(ARITY))}.</p>"
         f"<p><b>Also known as:</b> {', '.join(sorted(ALIASES))}.</p>"
-        f"<h3>Plots</h3>{_table(_MOUSE.items())}<h3>Shortcuts</h3>{_table(sorted(shortcuts.items()))}"
+        f"<h3>Plots</h3>{_table(_MOUSE.items())}"
+        f"<h3>Shortcuts</h3>{_table(sorted(shortcuts.items()))}"
     )
     dialog = QDialog(window)
     dialog.setWindowTitle("Formulas and shortcuts")
@@ -53,7 +54,9 @@ def show_help(window: QWidget) -> None:
 
 
 def _table(rows: Iterable[tuple[str, str]]) -> str:
-    cells = (
-        f"<tr><td><b>{html.escape(a)}</b>&emsp;</td><td>{html.escape(b)}</td></tr>" for a, b in rows
-    )
-    return f"<table cellpadding=2>{''.join(cells)}</table>"
+    """Return HTML for a table of what is typed or pressed, and what that does."""
+    lines = [
+        f"<tr><td><b>{html.escape(entry)}</b>&emsp;</td><td>{html.escape(meaning)}</td></tr>"
+        for entry, meaning in rows
+    ]
+    return f"<table cellpadding=2>{''.join(lines)}</table>"

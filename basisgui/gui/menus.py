@@ -41,6 +41,8 @@ class Commands(NamedTuple):
 
 @dataclass(eq=False, kw_only=True)
 class Menus:
+    """Builds the menu bar, and the menus that buttons and plots open."""
+
     window: QMainWindow
     store: Store
     presenter: Presenter
@@ -60,33 +62,32 @@ class Menus:
             _add(self.examples, example_title(name), partial(self.opener.open_example, name))
         self.copy_as = _filled_when_shown("Copy &as", window, self._fill_copy_as)
         self.export = QMenu("&Export", window)
-        self._add_figure_actions(self.export, "Figure", None).setShortcut("Ctrl+Shift+C")
+        copy_figure = self._add_figure_actions(self.export, noun="Figure", place=None)
+        copy_figure.setShortcut("Ctrl+Shift+C")
         self.export.addSeparator()
         tables = {"scores": "Scores", "weights": "Weights", "values": "Fitted values"}
         for which, title in tables.items():
             _add(self.export, f"{title} as CSV…", partial(self.exporter.save_table, which))
         self.plot = QMenu(window)
         bar = window.menuBar()
-        self._file(bar.addMenu("&File"))
-        self._edit(bar.addMenu("&Edit"))
-        self._view(bar.addMenu("&View"))
+        self._fill_file(bar.addMenu("&File"))
+        self._fill_edit(bar.addMenu("&Edit"))
+        self._fill_view(bar.addMenu("&View"))
         bar.addMenu(self.examples)
         _add(bar.addMenu("&Help"), "&Formulas and shortcuts", partial(show_help, window), "F1")
 
     def show_for_plot(self, place: Place, point: QPoint) -> None:
+        """Open the context menu of one plot."""
         menu = self.plot
         menu.clear()
-        _add(
-            menu,
-            "Show all plots" if self.plot_grid.enlarged else "Enlarge",
-            partial(self.plot_grid.toggle_enlarged, place),
-        )
+        title = "Show all plots" if self.plot_grid.enlarged else "Enlarge"
+        _add(menu, title, partial(self.plot_grid.toggle_enlarged, place))
         _add(menu, "Reset views", self.commands.reset_views)
         menu.addSeparator()
-        self._add_figure_actions(menu, "Plot", place)
+        self._add_figure_actions(menu, noun="Plot", place=place)
         menu.popup(point)
 
-    def _file(self, menu: QMenu) -> None:
+    def _fill_file(self, menu: QMenu) -> None:
         window = self.window
         _add(menu, "&Open…", self.commands.choose_file, _Key.Open)
         fill_recent = partial(self.recent.fill, open_file=self.opener.open_file)
@@ -99,12 +100,9 @@ class Menus:
         menu.addSeparator()
         _add(menu, "&Quit", window.close, "Ctrl+Q")
 
-    def _edit(self, menu: QMenu) -> None:
-        window, history = self.window, self.store.history
-        undo, redo = (
-            history.createUndoAction(window, "&Undo"),
-            history.createRedoAction(window, "&Redo"),
-        )
+    def _fill_edit(self, menu: QMenu) -> None:
+        undo = self.store.history.createUndoAction(self.window, "&Undo")
+        redo = self.store.history.createRedoAction(self.window, "&Redo")
         undo.setShortcut(_Key.Undo)
         redo.setShortcuts([QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")])
         menu.addActions([undo, redo])
@@ -116,7 +114,7 @@ class Menus:
         _add(menu, "Add a &card", self.commands.add_card, "Ctrl+T")
         _add(menu, "Find &best", self.commands.find_best, "Ctrl+B")
 
-    def _view(self, menu: QMenu) -> None:
+    def _fill_view(self, menu: QMenu) -> None:
         for number, (page, kind) in enumerate(PAGES.items(), start=1):
             _add(menu, kind.title, partial(self.store.look, page=page), f"Ctrl+{number}")
         menu.addSeparator()
@@ -124,41 +122,37 @@ class Menus:
             _add(menu, f"{title} tab", partial(self.drawer.toggle, title), f"Alt+{number}")
         menu.addSeparator()
         _add(menu, "&Reset views", self.commands.reset_views, "Ctrl+0")
-        themes, group = menu.addMenu("&Theme"), QActionGroup(menu)
+        themes = menu.addMenu("&Theme")
+        group = QActionGroup(menu)
         for name in ("system", "light", "dark"):
-            action = group.addAction(
-                _add(themes, name.capitalize(), partial(self.appearance.choose, name))
-            )
+            action = _add(themes, name.capitalize(), partial(self.appearance.choose, name))
+            group.addAction(action)
             action.setCheckable(True)
             action.setChecked(name == self.appearance.choice)
 
     def _add_figure_actions(self, menu: QMenu, noun: str, place: Place | None) -> QAction:
+        """Add the ways to export a plot, or the page for None. Return the action that copies."""
         exporter = self.exporter
         for suffix in FORMATS:
-            _add(
-                menu,
-                f"{noun} as {suffix[1:].upper()}…",
-                partial(exporter.save_figure, suffix, place),
-            )
+            file_type = suffix.removeprefix(".").upper()
+            _add(menu, f"{noun} as {file_type}…", partial(exporter.save_figure, suffix, place))
         return _add(menu, f"{noun} to the clipboard", partial(exporter.copy_figure, place))
 
     def _fill_copy_as(self, menu: QMenu) -> None:
-        """The best card's formula is one click away, and each other card's is two."""
+        """Offer the best card's formula in the menu itself, and the others' in submenus."""
         scene = self.presenter.scene
         if scene is None:
             return
         titles = [
-            f"{i + 1}. {each.title}".replace("&", "&&") for i, each in enumerate(scene.captions)
+            f"{i + 1}. {caption.title}".replace("&", "&&")
+            for i, caption in enumerate(scene.captions)
         ]
         best = next((i for i, caption in enumerate(scene.captions) if caption.best), 0)
 
         def offer(target: QMenu, position: int) -> None:
             for name in scene.report.languages:
-                _add(
-                    target,
-                    LANGUAGES[name].title,
-                    partial(self.exporter.copy_formula, name, position),
-                )
+                copy = partial(self.exporter.copy_formula, name, position)
+                _add(target, LANGUAGES[name].title, copy)
 
         menu.addAction(titles[best] + (" ★" if len(titles) > 1 else "")).setEnabled(False)
         offer(menu, best)
@@ -176,6 +170,7 @@ def _add(menu: QMenu, title: str, act: Callable[[], object], keys: str | _Key = 
 
 
 def _filled_when_shown(title: str, window: QMainWindow, fill: Callable[[QMenu], None]) -> QMenu:
+    """Return a menu that is filled afresh each time it opens."""
     menu = QMenu(title, window)
 
     def refill() -> None:

@@ -13,13 +13,18 @@ from basisgui.gui.worker import Worker
 
 
 class Presenter(QObject):
+    """Computes a scene after each change of the study, and hands it to the widgets."""
+
+    # Carries the new scene.
     shown = Signal(object)
 
     def __init__(self, store: Store, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.scene: Scene | None = None
         self.worker = Worker(self, abandons_stuck_jobs=True)
-        self._store, self._evaluator = store, Evaluator()
+        self._store = store
+        self._evaluator = Evaluator()
+        # Functions to call with the next complete scene.
         self._waiting: list[Callable[[Scene], None]] = []
         store.changed.connect(self.refresh)
         # What waited for a study must not be handed a later one.
@@ -31,16 +36,19 @@ class Presenter(QObject):
 
     @property
     def _complete(self) -> Scene | None:
-        scene = self.scene
-        return scene if scene and self.up_to_date and not scene.growing else None
+        """The scene, if it is of the present study and no fuller one is to come."""
+        if self.scene is None or self.scene.growing or not self.up_to_date:
+            return None
+        return self.scene
 
     def refresh(self) -> None:
+        """Start computing the present study's scene, in place of any earlier work."""
         work = partial(scenes, self._evaluator, self._store.study)
         title = PAGES[self._store.study.view.page].activity
         self.worker.submit(title, work, self._show, replaces_all=True)
 
     def with_scene(self, use: Callable[[Scene], None]) -> None:
-        """Calls `use` with the scene of the present study, as soon as there is one."""
+        """Call `use` with the scene of the present study, as soon as there is one."""
         if scene := self._complete:
             use(scene)
         else:

@@ -17,8 +17,10 @@ _UNDO_STEPS = 200
 
 @dataclass(eq=False)
 class Document:
-    """Where a study is saved. It is swapped with the study, or Save after Undo could overwrite
-    a file with the study that was open before it.
+    """Where a study is saved.
+
+    Undo restores it with the study. Otherwise, Save after Undo could overwrite a file with the
+    study that was open before it.
     """
 
     name: str
@@ -33,30 +35,38 @@ class Document:
             self.fingerprint = fingerprint(self.path)
 
     def matches_file(self) -> bool:
-        """Returns False if the document has a file, and something else has changed that."""
+        """Return False if the document has a file, and something else has changed that."""
         return self.path is None or fingerprint(self.path) == self.fingerprint
 
 
 class Store(QObject):
+    """The current study, with its undo history."""
+
     changed = Signal()
+    # Carries the reason why an edit was not made.
     refused = Signal(str)
     # A study with unsaved changes, and its name, as it or its table is replaced.
     abandoned = Signal(object, str)
 
     def __init__(self, study: Study, document: Document, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self.study, self.document = study, document
+        self.study = study
+        self.document = document
         self.history = QUndoStack(self)
         self.history.setUndoLimit(_UNDO_STEPS)
         self._gesture: object = None
 
     @property
     def modified(self) -> bool:
+        """Whether the study differs from the saved one in more than its view."""
         saved = self.document.saved
         return saved is None or saved.but(view=self.study.view) != self.study
 
     def edit(self, label: str, change: Callable[[Study], Study], gesture: object = None) -> bool:
-        """Edits in a row that name the same `gesture`, such as a slider, are one undo step."""
+        """Apply a change to the study, and return whether it was accepted.
+
+        Edits in a row that name the same `gesture`, such as a slider, are one undo step.
+        """
         try:
             study = change(self.study)
         except InputError as error:
@@ -65,28 +75,33 @@ class Store(QObject):
         if table_of(self.study) not in (None, table_of(study)) and self.modified:
             self.abandoned.emit(self.study, self.document.name)
         if study != self.study:
-            self.history.push(_Swap(self, label, study, self.document, self.continues(gesture)))
+            continues = self.continues(gesture)
+            self.history.push(_Swap(self, label, study, self.document, continues=continues))
             self._gesture = gesture
         return True
 
     def continues(self, gesture: object) -> bool:
+        """Return whether the last edit was made by this gesture."""
         return gesture is not None and gesture is self._gesture
 
     def undo_gesture(self, gesture: object) -> bool:
-        if undone := self.continues(gesture):
-            self.history.undo()
-        return undone
+        """Undo the last step if this gesture made it, and return whether it did."""
+        if not self.continues(gesture):
+            return False
+        self.history.undo()
+        return True
 
     def end_gesture(self) -> None:
         self._gesture = None
 
     def open(self, study: Study, document: Document) -> None:
+        """Replace the study and its document, as a step that can be undone."""
         if self.modified:
             self.abandoned.emit(self.study, self.document.name)
         self.history.push(_Swap(self, f"open {document.name}", study, document, continues=False))
 
     def look(self, **changes: Any) -> None:
-        """Changes what is looked at, which is saved but is not an undo step."""
+        """Change the view. It is saved with the study, but is not an undo step."""
         try:
             study = self.study.looking(**changes)
         except InputError as error:
@@ -96,37 +111,44 @@ class Store(QObject):
             self.adopt(study, self.document)
 
     def adopt(self, study: Study, document: Document) -> None:
-        self.study, self.document, self._gesture = study, document, None
+        """Replace the study and its document, without touching the history."""
+        self.study = study
+        self.document = document
+        self._gesture = None
         self.changed.emit()
 
 
 def table_of(study: Study) -> object:
-    """The table that the study fits; None for a formula."""
+    """Return the table that the study fits; None for a formula."""
     source = study.fitting.source
     return source.table if source.kind == "table" else None
 
 
 class _Swap(QUndoCommand):
+    """An undo step, which holds the study that is not current. Undo and redo both swap them."""
+
     def __init__(
         self, store: Store, label: str, study: Study, document: Document, continues: bool
     ) -> None:
         # A menu would take a lone ampersand for a shortcut's mark.
         super().__init__(label.replace("&", "&&"))
-        self._store, self._continues = store, continues
+        self._store = store
+        self._continues = continues
         self._other = study, document
 
     def redo(self) -> None:
-        """What is swapped out is taken as it now stands, with whatever is being looked at."""
-        store, other = self._store, self._other
-        self._other = store.study, store.document
-        store.adopt(*other)
+        study, document = self._other
+        # The outgoing study is kept as it now stands, with its present view.
+        self._other = self._store.study, self._store.document
+        self._store.adopt(study, document)
 
     def undo(self) -> None:
         self.redo()
 
     def id(self) -> int:
+        # Qt offers to merge only commands with the same id.
         return 1
 
     def mergeWith(self, other: QUndoCommand) -> bool:
-        """The earlier command already holds the study to go back to."""
+        # There is nothing to copy: this command already holds the study to go back to.
         return isinstance(other, _Swap) and other._continues

@@ -37,10 +37,17 @@ from basisgui.gui.widgets.banner import Banner
 from basisgui.gui.widgets.builders import button, column, holding, row
 from basisgui.gui.worker import Worker
 
-_BAR_HEIGHT, _DRAWER_HEIGHT = 30, 185
+# In pixels.
+_BAR_HEIGHT = 30
+_DRAWER_HEIGHT = 185
+_DEFAULT_WIDTH = 1440
+_DEFAULT_HEIGHT = 860
+_TITLE_BAR_HEIGHT = 30
 
 
 class MainWindow(QMainWindow):
+    """The window of one study at a time."""
+
     def __init__(self, study: Study, name: str, data_folder: Path) -> None:
         super().__init__()
         self.setAcceptDrops(True)
@@ -50,12 +57,12 @@ class MainWindow(QMainWindow):
         self.autosave = Autosave(data_folder, store, self)
         self.view_state = view_state = ViewState(self)
         self.appearance = Appearance(self, view_state, self.autosave.settings)
-        self.reading = Worker(self, abandons_stuck_jobs=True)
-        self.searching = Worker(self, abandons_stuck_jobs=True)
-        self.writing = Worker(self)
-        self.workers = [self.searching, self.writing, presenter.worker, self.reading]
+        self.open_worker = Worker(self, abandons_stuck_jobs=True)
+        self.search_worker = Worker(self, abandons_stuck_jobs=True)
+        self.export_worker = Worker(self)
+        self.workers = [self.search_worker, self.export_worker, presenter.worker, self.open_worker]
         self.banner = Banner()
-        self.opener = Opener(store, self.reading, self.banner, self.autosave.folder, self)
+        self.opener = Opener(store, self.open_worker, self.banner, self.autosave.folder, self)
         self.formula_bar = FormulaBar(store)
         self.side = SidePanel(store, self.find_best)
         self.page_area = PageArea(store, presenter, view_state)
@@ -63,14 +70,16 @@ class MainWindow(QMainWindow):
         self.recent = RecentFiles(data_folder, self)
         self.save_dialog = SaveDialog(store, self)
         self.saver = Saver(store, self.autosave, self.save_dialog, self)
-        self.exporter = Exporter(presenter, self.writing, self.plot_grid, self.save_dialog, self)
+        self.exporter = Exporter(
+            presenter, self.export_worker, self.plot_grid, self.save_dialog, self
+        )
         self.drawer = Drawer(
             {
                 "Scores": lambda: ScoresTab(presenter, view_state),
                 "Weights": lambda: WeightsTab(presenter, view_state),
                 "Formula": lambda: FormulaTab(presenter),
                 "Data": lambda: DataTab(store, self.opener, view_state),
-                "Best": lambda: SearchTab(store, presenter, self.searching, view_state),
+                "Best": lambda: SearchTab(store, presenter, self.search_worker, view_state),
                 "Spectrum": lambda: SpectrumTab(presenter, view_state),
             }
         )
@@ -110,7 +119,7 @@ class MainWindow(QMainWindow):
             self.opener.open_file(Path(chosen))
 
     def paste(self) -> None:
-        self._take(QGuiApplication.clipboard().mimeData())
+        self._open_mime_data(QGuiApplication.clipboard().mimeData())
 
     def reload(self) -> None:
         source = self.opener.source
@@ -123,7 +132,7 @@ class MainWindow(QMainWindow):
         if self._shows_fits:
             self.drawer.show_tab("Best").start()
         else:
-            self.status.say("Find best is for the pages about fits.")
+            self.status.say("Find best does not apply to this page.")
 
     def focus_formula(self) -> None:
         self.formula_bar.box.setFocus()
@@ -150,7 +159,7 @@ class MainWindow(QMainWindow):
         event.setAccepted(event.mimeData().hasUrls() or event.mimeData().hasText())
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self._take(event.mimeData())
+        self._open_mime_data(event.mimeData())
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self.saver.may_close():
@@ -161,10 +170,10 @@ class MainWindow(QMainWindow):
         settings.setValue("drawer", self.drawer.current or "")
         settings.setValue("splitter", self._splitter.saveState())
         self.hide()
-        for worker in (self.searching, self.presenter.worker, self.reading):
+        for worker in (self.search_worker, self.presenter.worker, self.open_worker):
             worker.cancel()
         self.autosave.close()
-        self.writing.finish()
+        self.export_worker.finish()
         for worker in self.workers:
             worker.close()
 
@@ -173,19 +182,24 @@ class MainWindow(QMainWindow):
         return isinstance(self.store.study.experiment, Fitting)
 
     def _lay_out(self) -> None:
-        menus, top = self.menus, Qt.AlignmentFlag.AlignTop
-        buttons = [
-            button("Examples ▾", "Studies that each show one thing.", menus.examples, True),
-            button("Open data…", "Open a table or a saved study.", self.choose_file, True),
-            button(
-                "Copy as ▾", "Copy a fit as code or as a spreadsheet formula.", menus.copy_as, True
-            ),
-            button("Export ▾", "Save a figure or a table.", menus.export, True),
-        ]
-        bar = row(*buttons[:2], self.formula_bar, *buttons[2:], spacing=8, margins=(12, 4, 12, 0))
-        for each in (*buttons, self.formula_bar.box):
-            each.setFixedHeight(_BAR_HEIGHT)
-            bar.setAlignment(each, top)
+        menus = self.menus
+        examples = button(
+            "Examples ▾", tip="Open a worked example.", action=menus.examples, framed=True
+        )
+        open_data = button(
+            "Open data…", tip="Open a table or a saved study.", action=self.choose_file, framed=True
+        )
+        copy_tip = "Copy a fit as code or as a spreadsheet formula."
+        copy_as = button("Copy as ▾", tip=copy_tip, action=menus.copy_as, framed=True)
+        export = button(
+            "Export ▾", tip="Save a figure or a table.", action=menus.export, framed=True
+        )
+        parts = (examples, open_data, self.formula_bar, copy_as, export)
+        bar = row(*parts, spacing=8, margins=(12, 4, 12, 0))
+        for widget in (examples, open_data, self.formula_bar.box, copy_as, export):
+            widget.setFixedHeight(_BAR_HEIGHT)
+            bar.setAlignment(widget, Qt.AlignmentFlag.AlignTop)
+
         self._splitter = QSplitter(
             Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1
         )
@@ -195,14 +209,15 @@ class MainWindow(QMainWindow):
         body = row(self.side, self._splitter, spacing=0)
         self._bar = holding(bar)
         layout = column(self._bar, body, spacing=3)
-        layout.setStretch(1, 1)
+        layout.setStretchFactor(body, 1)
         self.banner.float_over(self.plot_grid)
         self.setCentralWidget(holding(layout))
         self.setStatusBar(self.status)
         self.formula_bar.box.setFocus()
 
     def _connect(self) -> None:
-        store, status = self.store, self.status
+        store = self.store
+        status = self.status
         store.changed.connect(self._show_study)
         store.changed.connect(self.banner.hide)
         store.refused.connect(self.banner.complain)
@@ -228,13 +243,19 @@ class MainWindow(QMainWindow):
         self.exporter.done.connect(status.say)
 
     def _restore_layout(self) -> None:
-        settings, available = self.autosave.settings, self.screen().availableSize()
-        geometry, split, tab = (settings.value(key) for key in ("geometry", "splitter", "drawer"))
+        settings = self.autosave.settings
+        geometry = settings.value("geometry")
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
-            self.resize(min(available.width(), 1440), min(available.height() - 30, 860))
-        self.drawer.show_tab(tab if isinstance(tab, str) and tab in self.drawer.buttons else None)
-        if isinstance(split, QByteArray):
-            self._splitter.restoreState(split)
+            available = self.screen().availableSize()
+            width = min(available.width(), _DEFAULT_WIDTH)
+            height = min(available.height() - _TITLE_BAR_HEIGHT, _DEFAULT_HEIGHT)
+            self.resize(width, height)
+        tab = settings.value("drawer")
+        is_tab = isinstance(tab, str) and tab in self.drawer.buttons
+        self.drawer.show_tab(tab if is_tab else None)
+        splitter_state = settings.value("splitter")
+        if isinstance(splitter_state, QByteArray):
+            self._splitter.restoreState(splitter_state)
         for path in reversed(self.recent.paths):
             self._use_folder_of(path)
 
@@ -249,14 +270,16 @@ class MainWindow(QMainWindow):
         scene = self.presenter.scene
         self.drawer.offer(["Spectrum"], scene is not None and has_spectrum(scene.dataset))
 
-    def _take(self, offered: QMimeData | None) -> None:
-        files = (
-            [url.toLocalFile() for url in offered.urls() if url.isLocalFile()] if offered else []
-        )
+    def _open_mime_data(self, mime_data: QMimeData | None) -> None:
+        """Open what was pasted or dropped: the first file, or else the text as a table."""
+        if mime_data is None:
+            self.opener.paste("")
+            return
+        files = [url.toLocalFile() for url in mime_data.urls() if url.isLocalFile()]
         if files:
             self.opener.open_file(Path(files[0]))
         else:
-            self.opener.paste(offered.text() if offered else "")
+            self.opener.paste(mime_data.text())
 
     def _note_file(self, path: Path) -> None:
         self.recent.add(path)
@@ -267,17 +290,23 @@ class MainWindow(QMainWindow):
             self.save_dialog.folder = path.parent
 
     def _pick(self, ids: Indices) -> None:
-        scene, study = self.presenter.scene, self.store.study
+        scene = self.presenter.scene
+        study = self.store.study
+        # The ids mean something only in the scene that was clicked.
         if scene and scene.is_laid_out_for(study) and scene.subject == subject_of(study):
             page = PAGES[study.view.page]
             self.store.edit(page.picking, lambda study: page.pick(study, ids.tolist()))
 
     def _read_out(self) -> None:
-        probe, cursor = self.plot_grid.plots.probe, self.view_state.cursor
-        hint = "" if self.opener.waiting else PAGES[self.store.study.view.page].hint
-        self.status.show_readout(
-            probe(cursor) if probe and cursor else [], hint, self.view_state.look.theme
-        )
+        probe = self.plot_grid.plots.probe
+        cursor = self.view_state.cursor
+        items = []
+        if probe and cursor:
+            items = probe(cursor)
+        hint = ""
+        if not self.opener.waiting:
+            hint = PAGES[self.store.study.view.page].hint
+        self.status.show_readout(items, hint=hint, theme=self.view_state.look.theme)
 
     def _fade_if_outdated(self) -> None:
         if not self.presenter.up_to_date:

@@ -15,12 +15,18 @@ from basisgui.core.study import csv_tables
 from basisgui.core.study.card import Card
 from basisgui.core.text import score_text
 
-# What became of a card that did not fail.
-Answer = TypeVar("Answer")
+# The result of a card that did not fail: a scored fit, or a training.
+Success = TypeVar("Success")
+
+# A formula is faithful if it is this near to the fit, as a share of the values.
+_FAITHFUL = 1e-6
 
 
 class Column(NamedTuple):
+    """A column of a table of results."""
+
     title: str
+    # The tooltip of its heading.
     meaning: str = ""
     text: Callable[[float | None], str] = score_text
     numeric: bool = True
@@ -35,6 +41,8 @@ class TableContent(NamedTuple):
 
 
 class Weights(NamedTuple):
+    """The terms of one card's model, and their weights."""
+
     labels: list[str]
     values: Array
     standard_errors: Array | None
@@ -54,66 +62,81 @@ class ExportOptions(NamedTuple):
 
 
 class Formula(NamedTuple):
+    """A model as code."""
+
     text: str
+    # A sentence on how near the code comes to the model.
     verdict: str
     faithful: bool = True
 
 
 @dataclass(frozen=True, eq=False)
-class Report(ABC, Generic[Answer]):
-    # Those that its formulas can be written in.
+class Report(ABC, Generic[Success]):
+    """The results of a scene's cards, in the forms that the drawer and the exports need."""
+
+    # The languages that its formulas can be written in.
     languages: ClassVar[tuple[str, ...]] = tuple(LANGUAGES)
 
     cards: Sequence[Card]
-    results: Sequence[Answer | Failure]
+    results: Sequence[Success | Failure]
     # The position of the best.
     winner: int | None
 
-    def model(self, position: int) -> Answer:
+    def success(self, position: int) -> Success:
+        """Return a card's result, or raise the reason why it has none."""
         result = self.results[position]
         if isinstance(result, Failure):
             raise InputError(result.message)
         return result
 
     @property
-    def models(self) -> list[tuple[Card, Answer]]:
+    def successes(self) -> list[tuple[Card, Success]]:
+        """Each card that did not fail, with its result."""
         pairs = zip(self.cards, self.results, strict=True)
         return [(card, result) for card, result in pairs if not isinstance(result, Failure)]
 
-    def _name(self, model: Answer, name: str) -> str:
-        best = self.winner is not None and self.results[self.winner] is model
-        return name + (" ★" if best else "")
+    def _starred(self, result: Success, name: str) -> str:
+        """Return the name, with a star if the result is the best."""
+        if self.winner is not None and self.results[self.winner] is result:
+            return f"{name} ★"
+        return name
 
     def is_polynomial(self, position: int) -> bool:
-        """Whether a card's formula can be written in plain powers."""
+        """Return whether a card's formula can be written in plain powers."""
         return False
 
     @abstractmethod
-    def scores(self) -> TableContent: ...
+    def scores(self) -> TableContent:
+        """Return the scores of every card that did not fail."""
 
     @abstractmethod
-    def weights(self, position: int) -> Weights: ...
+    def weights(self, position: int) -> Weights:
+        """Return the weights of one card."""
 
     @abstractmethod
-    def formula(self, position: int, options: ExportOptions) -> Formula: ...
+    def formula(self, position: int, options: ExportOptions) -> Formula:
+        """Return the model of one card as code."""
 
     @abstractmethod
     def table(self, which: str) -> Iterable[csv_tables.Row]:
-        """The rows of a CSV file of "scores", "weights" or "values"."""
+        """Return the rows of a CSV file of "scores", "weights" or "values"."""
 
 
 class FitReport(Report[ScoredFit]):
     def scores(self) -> TableContent:
-        scores = scores_for([scored for _, scored in self.models])
-        columns = [
-            Column("Basis", numeric=False),
-            *(Column(s.title, s.meaning, s.on_screen) for s in scores),
-        ]
-        rows = [[self._name(o, o.fit.name), *(s.of(o) for s in scores)] for _, o in self.models]
-        return TableContent(columns, rows, [card.colour for card, _ in self.models])
+        scores = scores_for([scored_fit for _, scored_fit in self.successes])
+        columns = [Column("Basis", numeric=False)]
+        for score in scores:
+            columns.append(Column(score.title, meaning=score.meaning, text=score.on_screen))
+        rows = []
+        for _, scored_fit in self.successes:
+            name = self._starred(scored_fit, scored_fit.fit.name)
+            rows.append([name, *(score.of(scored_fit) for score in scores)])
+        inks = [card.colour for card, _ in self.successes]
+        return TableContent(columns=columns, rows=rows, inks=inks)
 
     def weights(self, position: int) -> Weights:
-        fit = self.model(position).fit
+        fit = self.success(position).fit
         return Weights(
             labels=fit.labels,
             values=fit.weights,
@@ -129,20 +152,26 @@ class FitReport(Report[ScoredFit]):
         return isinstance(result, ScoredFit) and result.fit.model.is_polynomial
 
     def formula(self, position: int, options: ExportOptions) -> Formula:
-        fit = self.model(position).fit
-        code = fit.code(options.language, options.digits, options.plain)
-        cells = " Put x in A2" + (", y in B2" if len(fit.domain) > 1 else "") + "."
-        verdict = code.verdict + (cells if options.language.startswith("excel") else "")
-        return Formula(code.text, verdict, code.relative <= 1e-6)
+        fit = self.success(position).fit
+        code = fit.code(options.language, digits=options.digits, plain=options.plain)
+        verdict = code.verdict
+        if options.language.startswith("excel"):
+            verdict += " Put x in A2." if len(fit.domain) == 1 else " Put x in A2, y in B2."
+        return Formula(text=code.text, verdict=verdict, faithful=code.relative <= _FAITHFUL)
 
     def table(self, which: str) -> Iterable[csv_tables.Row]:
-        if not self.models:
+        scored_fits = [scored_fit for _, scored_fit in self.successes]
+        if not scored_fits:
             raise InputError("No card has a fit to export.")
-        rows = {"scores": csv_tables.score_rows, "weights": csv_tables.weight_rows}.get(
-            which, csv_tables.fitted_rows
-        )
-        return rows([scored for _, scored in self.models])
+        if which == "scores":
+            return csv_tables.score_rows(scored_fits)
+        if which == "weights":
+            return csv_tables.weight_rows(scored_fits)
+        return csv_tables.fitted_rows(scored_fits)
 
 
 def where_text(scaling: str) -> str:
-    return f"Here {scaling}. " if scaling else ""
+    """Return a sentence that defines the scaled inputs, if there are any."""
+    if not scaling:
+        return ""
+    return f"Here {scaling}. "

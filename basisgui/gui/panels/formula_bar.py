@@ -24,9 +24,15 @@ from basisgui.gui.widgets.controls import is_for_history
 
 # Shows on light and on dark.
 _FAULT_COLOUR = "#e5484d"
+# The wavy line under a fault is at least this many pixels long.
+_LEAST_UNDERLINE = 8
+# A formula of more characters is shown from its start, and not with the cursor at its end.
+_LONG_FORMULA = 60
 
 
 class FormulaBox(QLineEdit):
+    """A line edit that underlines the fault in its formula."""
+
     def __init__(self) -> None:
         super().__init__()
         self.setObjectName("formula")
@@ -35,7 +41,7 @@ class FormulaBox(QLineEdit):
         self.fault: FormulaError | None = None
 
     def event(self, event: QEvent) -> bool:
-        """Leaves Undo to the window, whose history holds the formula too, and hands it tables."""
+        """Pass Undo, Redo and the pasting of a table on to the window."""
         pasting = isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Paste)
         if is_for_history(event, self) or (pasting and _holds_table()):
             event.ignore()
@@ -46,24 +52,29 @@ class FormulaBox(QLineEdit):
         super().paintEvent(event)
         if self.fault is None or not self.text():
             return
-        width, text = self.fontMetrics().horizontalAdvance, self.text()
-        origin = self.cursorRect().center().x() - width(text[: self.cursorPosition()])
-        left = origin + width(text[: self.fault.position])
-        right = max(origin + width(text[: self.fault.position + self.fault.length]), left + 8)
-        wave = range(max(left, 0), min(right, self.width()) + 1, 2)
+        left = self._x_of(self.fault.position)
+        right = max(self._x_of(self.fault.position + self.fault.length), left + _LEAST_UNDERLINE)
+        xs = range(max(left, 0), min(right, self.width()) + 1, 2)
+        wave = [QPointF(x, self.height() - 6 + 2 * (i % 2)) for i, x in enumerate(xs)]
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(QPen(QColor(_FAULT_COLOUR), 1.3))
-            painter.drawPolyline(
-                [QPointF(x, self.height() - 6 + 2 * (i % 2)) for i, x in enumerate(wave)]
-            )
+            painter.drawPolyline(wave)
+
+    def _x_of(self, position: int) -> int:
+        """Return the pixel at which a character starts, however the text is scrolled."""
+        width = self.fontMetrics().horizontalAdvance
+        origin = self.cursorRect().center().x() - width(self.text()[: self.cursorPosition()])
+        return origin + width(self.text()[:position])
 
 
 class FormulaBar(QWidget):
+    """The formula box and the line under it. Each keystroke edits the study."""
+
     def __init__(self, store: Store) -> None:
         super().__init__()
         self._store = store
-        self.reading = ElidedLabel("muted", "reading")
+        self.reading = ElidedLabel(tone="muted", name="reading")
         self.box = FormulaBox()
         # The target that the box was last set from; other edits leave a typo in progress alone.
         self._shown: object = None
@@ -75,7 +86,7 @@ class FormulaBar(QWidget):
         layout = QGridLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setVerticalSpacing(2)
-        layout.addWidget(label("f =", "muted"), 0, 0, Qt.AlignmentFlag.AlignRight)
+        layout.addWidget(label("f =", tone="muted"), 0, 0, Qt.AlignmentFlag.AlignRight)
         layout.addWidget(self.box, 0, 1)
         layout.addWidget(self.reading, 1, 1)
         self.box.textChanged.connect(self._typed)
@@ -103,8 +114,9 @@ class FormulaBar(QWidget):
 
         def change(study: Study) -> Study:
             study = self._before or study
-            is_new = source != study.fitting.source
-            return (study.with_source(source) if is_new else study).showing_fits()
+            if source != study.fitting.source:
+                study = study.with_source(source)
+            return study.showing_fits()
 
         self._store.edit("type a formula", change, gesture=self)
         self._describe()
@@ -147,7 +159,7 @@ class FormulaBar(QWidget):
             if self.box.text() != (text := self._text()):
                 with QSignalBlocker(self.box):
                     self.box.setText(text)
-                    self.box.setCursorPosition(len(text) if len(text) < 60 else 0)
+                    self.box.setCursorPosition(len(text) if len(text) < _LONG_FORMULA else 0)
             self._describe()
 
     @property
@@ -156,7 +168,9 @@ class FormulaBar(QWidget):
 
     def _text(self) -> str:
         source = self._store.study.fitting.source
-        return source.formula if source.kind == "formula" and self._shows_fits else ""
+        if source.kind == "formula" and self._shows_fits:
+            return source.formula
+        return ""
 
     def _describe(self) -> None:
         source = self._store.study.fitting.source

@@ -12,13 +12,13 @@ _DENSITY = ("fitting", "density")
 
 
 def add_density_switches(switches: Switches) -> None:
-    steps = TextBox(_read_steps, lambda steps: ", ".join(map(str, steps)))
+    steps = TextBox(read=_read_steps, write=lambda steps: ", ".join(map(str, steps)))
     steps.setMinimumWidth(130)
-    switches.field(Density, (*_DENSITY, "steps"), steps)
+    switches.field(Density, (*_DENSITY, "steps"), control=steps)
     steps.setAccessibleName("steps")
     draws = int_box(declaration(Density, "draws"), blank="off")
     draws.setSingleStep(20)
-    switches.field(Density, (*_DENSITY, "draws"), draws, repeats_draws)
+    switches.field(Density, (*_DENSITY, "draws"), control=draws, applies=repeats_draws)
 
 
 def _read_steps(text: str) -> tuple[int, ...]:

@@ -9,11 +9,12 @@ from basisgui.core.study.study import Study
 from basisgui.gui.pages.common_rows import add_equal_terms, add_seed
 from basisgui.gui.store import Store
 from basisgui.gui.widgets.builders import button, holding, label, row, wide
-from basisgui.gui.widgets.controls import Choice
+from basisgui.gui.widgets.controls import Choice, Control
 from basisgui.gui.widgets.form import Form, always
 
 _LEARNING = ("prediction", "learning")
-_GRID, _WALK = (*_LEARNING, "grid"), (*_LEARNING, "walk")
+_GRID = (*_LEARNING, "grid")
+_WALK = (*_LEARNING, "walk")
 
 
 class WorldForm(Form):
@@ -33,27 +34,24 @@ class WorldForm(Form):
         add_seed(self, Learning, (*_LEARNING, "seed"), always)
         add_equal_terms(self)
         tip = "Open the true values as data on the Compare page."
-        self.add("", wide(button("Send values to Compare", tip, self._send, framed=True)))
+        send = button("Send values to Compare", tip=tip, action=self._send, framed=True)
+        self.add("", wide(send))
         self.bindings.refresh()
 
     def _add_grid_rows(self) -> None:
-        rows, columns = (
-            self.bindings.bind_field(
-                GridWorld, (*_GRID, side), _in_grid, change=partial(_resized, side)
-            )[1]
-            for side in ("rows", "columns")
-        )
-        size = row(rows, label("×", "muted"), columns, spacing=3)
-        size.setStretch(0, 1)
-        size.setStretch(2, 1)
+        rows = self._size_box("rows")
+        columns = self._size_box("columns")
+        size = row(rows, label("×", tone="muted"), columns, spacing=3)
+        size.setStretchFactor(rows, 1)
+        size.setStretchFactor(columns, 1)
         self.add("Size", holding(size), _in_grid)
-        tools = self.bindings.bind(
+        placing = self.bindings.bind(
             Choice({"forbidden": "Forbidden cell", "target": "Target"}),
             ("view", "placing"),
             name="click sets",
-            tip="What a click on the true values places.",
+            tip="Whether a click on the grid of true values forbids a cell or moves the target.",
         )
-        self.add("Click sets", tools, _in_grid)
+        self.add("Click sets", placing, _in_grid)
         self.field(GridWorld, (*_GRID, "discount"), _in_grid)
         self.field(GridWorld, (*_GRID, "policy"), _in_grid)
         self.field(GridWorld, (*_GRID, "epsilon"), _is_greedy)
@@ -62,6 +60,11 @@ class WorldForm(Form):
         for name in GridWorld.option_names():
             if name.endswith("_reward"):
                 self.field(GridWorld, (*_GRID, name), _in_grid)
+
+    def _size_box(self, side: str) -> Control:
+        path = (*_GRID, side)
+        _, box = self.bindings.bind_field(GridWorld, path, _in_grid, change=partial(_resized, side))
+        return box
 
     def _send(self) -> None:
         self.store.edit("send values to Compare", Study.with_true_values)
@@ -90,5 +93,5 @@ def _resized(side: str, study: Study, count: int) -> Study:
 
 
 def _without_note(study: Study) -> Study:
-    """An example's note is about its own world."""
+    """Return the study without its note, which was about the world as it was."""
     return study.setting(("prediction", "note"), "")

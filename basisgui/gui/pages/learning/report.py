@@ -19,6 +19,15 @@ from basisgui.gui.pages.reports import (
     where_text,
 )
 
+_SCORE_COLUMNS = (
+    Column("Basis", numeric=False),
+    Column("Terms", meaning="The number of weights.", text=str),
+    Column("Step size", meaning="α in the update of the weights.", text=lambda step: f"{step:g}"),
+    Column("Best fit", meaning="The least RMSE that any weights of this basis give."),
+    Column("TD fixed point", meaning="The RMSE at which TD(0) settles with ever smaller steps."),
+    Column("Learned", meaning="The RMSE of the learned values, averaged over the runs."),
+)
+
 
 @dataclass(frozen=True, eq=False)
 class LearningReport(Report[Training]):
@@ -27,32 +36,28 @@ class LearningReport(Report[Training]):
     frame: int
 
     def scores(self) -> TableContent:
-        columns = [
-            Column("Basis", numeric=False),
-            Column("Terms", "The number of weights.", str),
-            Column("Step size", "α in the update of the weights.", lambda step: f"{step:g}"),
-            Column("Best fit", "The least RMSE that any weights give: the error of the basis."),
-            Column("TD fixed point", "The RMSE at which TD(0) settles with ever smaller steps."),
-            Column("Learned", "The RMSE of the learned values, averaged over the runs."),
+        inks = [card.colour for card, _ in self.successes]
+        rows = [self._score_row(training) for _, training in self.successes]
+        return TableContent(columns=_SCORE_COLUMNS, rows=rows, inks=inks)
+
+    def _score_row(self, training: Training) -> csv_tables.Row:
+        # A training that has diverged has no error for the later frames.
+        learned_rmse = None
+        if self.frame < len(training.errors):
+            learned_rmse = training.errors[self.frame]
+        return [
+            self._starred(training, training.basis.heading),
+            training.features.shape[1],
+            training.step_size,
+            training.best_rmse,
+            training.fixed_point_rmse,
+            learned_rmse,
         ]
-        rows: list[csv_tables.Row] = [
-            [
-                *(
-                    self._name(t, t.basis.heading),
-                    t.features.shape[1],
-                    t.step_size,
-                    t.best_rmse,
-                    t.fixed_point_rmse,
-                ),
-                t.errors[self.frame] if self.frame < len(t.errors) else None,
-            ]
-            for _, t in self.models
-        ]
-        return TableContent(columns, rows, [card.colour for card, _ in self.models])
 
     def weights(self, position: int) -> Weights:
-        training = self.model(position)
-        basis, domain = training.basis, training.process.domain
+        training = self.success(position)
+        basis = training.basis
+        domain = training.process.domain
         labels, scaling = basis.feature_labels(domain)
         features = basis.features(domain)
         return Weights(
@@ -68,15 +73,17 @@ class LearningReport(Report[Training]):
     def formula(self, position: int, options: ExportOptions) -> Formula:
         if options.language != "python":
             raise InputError("Features and learned weights are exported as Python.")
-        text = export_learned(self.model(position), self.frame)
-        return Formula(text, "The features, and the weights that the first run has learned.")
+        text = export_learned(self.success(position), self.frame)
+        verdict = "The features, and the weights that the first run has learned."
+        return Formula(text=text, verdict=verdict)
 
     def table(self, which: str) -> Iterable[csv_tables.Row]:
         if which == "scores":
             content = self.scores()
             return [[column.title for column in content.columns], *content.rows]
-        trainings = [training for _, training in self.models]
+        trainings = [training for _, training in self.successes]
         if not trainings:
             raise InputError("No card has a fit to export.")
-        rows = csv_tables.learned_weight_rows if which == "weights" else csv_tables.state_rows
-        return rows(trainings, self.frame)
+        if which == "weights":
+            return csv_tables.learned_weight_rows(trainings, self.frame)
+        return csv_tables.state_rows(trainings, self.frame)

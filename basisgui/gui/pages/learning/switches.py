@@ -7,11 +7,13 @@ from basisgui.gui.widgets.form import Switches
 
 def add_learning_switches(switches: Switches) -> None:
     tip = "What was learned, where TD(0) would settle, or the best that the basis can do."
-    switches.view_option(Segments(ESTIMATES), "estimate", tip)
-    switches.view_option(Toggle("Error"), "errors", "The estimate less the true values.")
+    switches.view_option(Segments(ESTIMATES), name="estimate", tip=tip)
+    switches.view_option(
+        Toggle("Error"), name="errors", tip="Show the estimate minus the true value."
+    )
     switches.view_option(
         Toggle("Arrows"),
-        "arrows",
-        "The greedy action in each cell.",
-        lambda study: study.prediction.learning.world == "grid",
+        name="arrows",
+        tip="Show the greedy action in each cell.",
+        applies=lambda study: study.prediction.learning.world == "grid",
     )

@@ -1,5 +1,6 @@
 """Pictures of state values: surfaces and cells for the grid world, curves for the walk."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -27,11 +28,18 @@ from basisgui.gui.plots.pictures import (
     Targets,
 )
 
-FORBIDDEN_COLOUR, TARGET_COLOUR = "#f03b20", "#1f6bff"
+FORBIDDEN_COLOUR = "#f03b20"
+TARGET_COLOUR = "#1f6bff"
 _FRAME_KEY = "red: forbidden · blue: target"
+# With more columns than this, the cells have no room for their numbers.
+_MOST_NUMBERED_COLUMNS = 12
+# The walk's values run from −1 to 1.
+_WALK_SPAN = 2
 
 
 class Estimate(NamedTuple):
+    """One card's estimate of every state's value."""
+
     card: FeatureCard
     values: Array
 
@@ -39,85 +47,129 @@ class Estimate(NamedTuple):
 def grid_cells(
     world: GridWorld, process: Process, estimates: dict[int, Estimate], view: View, title: str
 ) -> list[PlotCell]:
-    truth, ends = process.values, ends_of(process.values)
-    row, column = np.divmod(np.arange(len(truth)), world.columns) + np.ones((2, 1))
-    axes = (np.arange(1.0, world.columns + 1), np.arange(1.0, world.rows + 1))
-    box = (
-        Scale("column", 1, world.columns, "whole"),
-        Scale("row", 1, world.rows, "whole", inverted=True),
-        padded("value", ends, 0.25),
-    )
-    across = Scale("column", 0.5, world.columns + 0.5, "whole")
-    down = Scale("row", 0.5, world.rows + 0.5, "whole", inverted=True)
-    frames = {r * world.columns + c: FORBIDDEN_COLOUR for r, c in world.forbidden}
-    frames[world.target[0] * world.columns + world.target[1]] = TARGET_COLOUR
-    value_bar = ColourBar(padded("value", ends), axis_labels="ticks")
-    misses = (ends_of(each.values - truth) for each in estimates.values())
-    error_bar = ColourBar(error_scale("error", misses, box[2].high - box[2].low), True, "ticks")
+    """Return a surface over a heatmap, for the true values and for each column's estimate."""
+    truth = process.values
+    height = padded("value", ends_of(truth), 0.25)
+    value_bar = ColourBar(padded("value", ends_of(truth)), axis_labels="ticks")
+    errors = _error_scale(truth, estimates, span=height.high - height.low)
+    error_bar = ColourBar(errors, diverging=True, axis_labels="ticks")
 
-    # Numbers need wide cells; where there are too many for that, arrows need square ones.
-    widest = (2.6 if world.columns <= 12 else 1.3) * max(world.columns / world.rows, 0.6)
-
-    def pictures(values: Array, place: int) -> list[PlotCell]:
-        errors = view.errors and place > 0
-        shown, bar = (values - truth, error_bar) if errors else (values, value_bar)
-        colours = coloured(shown, bar)
-        image = colours.reshape(world.rows, world.columns, 4).swapaxes(0, 1)
-        arrows = (
-            MOVES[world.greedy(values).argmax(axis=1), ::-1].astype(float) if view.arrows else None
-        )
-        layers = (
-            Image(image, (across.low, across.high), (down.low, down.high)),
-            Cells(column, row, shown, colours, frames, arrows),
-        )
-        heading = f"{title} − true" if errors else title if place else _FRAME_KEY
-        targets = None if place else Targets(column, row, np.arange(len(truth)), np.inf)
-        mesh = lit_mesh(axes, values.reshape(world.rows, -1).T, box, value_bar)
-        plot = Plot(across, down, layers, heading, (), targets, 2, "ticks", widest=widest)
-        return [PlotCell(Surface(box, mesh), 0, place), PlotCell(plot, 1, place)]
-
-    cells = [PlotCell(value_bar, 0 if view.errors else 1, "margin"), *pictures(truth, 0)]
-    cells += [PlotCell(error_bar, 1, "margin")] if view.errors else []
-    return cells + [
-        cell for place, each in estimates.items() for cell in pictures(each.values, place)
+    # A click on the true values edits the world.
+    columns, rows = _centres(world)
+    targets = Targets(columns, rows, ids=np.arange(len(truth)), reach=np.inf)
+    heatmap = _heatmap(world, truth, shown=truth, bar=value_bar, with_arrows=view.arrows)
+    cells = [
+        PlotCell(value_bar, row=0 if view.errors else 1, column="margin"),
+        PlotCell(_surface(world, truth, height, value_bar), row=0, column=0),
+        PlotCell(replace(heatmap, title=_FRAME_KEY, targets=targets), row=1, column=0),
     ]
+
+    bar = value_bar
+    if view.errors:
+        bar = error_bar
+        title += " − true"
+        cells.append(PlotCell(error_bar, row=1, column="margin"))
+    for column, (_, values) in estimates.items():
+        shown = values - truth if view.errors else values
+        heatmap = _heatmap(world, values, shown=shown, bar=bar, with_arrows=view.arrows)
+        cells.append(PlotCell(_surface(world, values, height, value_bar), row=0, column=column))
+        cells.append(PlotCell(replace(heatmap, title=title), row=1, column=column))
+    return cells
 
 
 def walk_cells(
     process: Process, estimates: dict[int, Estimate], view: View, title: str
 ) -> list[PlotCell]:
-    (states,), truth = process.coordinates, process.values
-    across, up = Scale("state", *process.domain[0]), padded("value", ends_of(truth), 0.15)
-    misses = error_scale("error", (ends_of(each.values - truth) for each in estimates.values()), 2)
-    true_line = Line(states, truth, "muted", 1.3, "dashed")
-    cells = [PlotCell(Plot(across, up, (Line(states, truth, "text"),), inputs=1), 0, 0)]
-    for place, (card, values) in estimates.items():
+    """Return a curve over the states, for the true values and for each column's estimate."""
+    (states,) = process.coordinates
+    truth = process.values
+    x = Scale("state", *process.domain[0])
+    y = padded("value", ends_of(truth), 0.15)
+    errors = _error_scale(truth, estimates, span=_WALK_SPAN)
+
+    plot = Plot(x, y, layers=(Line(states, truth, ink="text"),), inputs=1)
+    cells = [PlotCell(plot, row=0, column=0)]
+    true_line = Line(states, truth, ink="muted", width=1.3, dash="dashed")
+    keys = (Key("true", ink="muted", style="dashed"),)
+    for column, (card, values) in estimates.items():
         if view.errors:
-            layers = (Level(0), Line(states, values - truth, card.colour))
-            plot = Plot(across, misses, layers, f"{title} − true", inputs=1)
+            line = Line(states, values - truth, ink=card.colour)
+            plot = Plot(x, errors, layers=(Level(0), line), title=f"{title} − true", inputs=1)
         else:
-            lines, key = (
-                (true_line, Line(states, values, card.colour)),
-                Key("true", "muted", "dashed"),
-            )
-            plot = Plot(across, up, lines, title, (key,), inputs=1)
-        cells.append(PlotCell(plot, 0, place))
+            line = Line(states, values, ink=card.colour)
+            plot = Plot(x, y, layers=(true_line, line), title=title, keys=keys, inputs=1)
+        cells.append(PlotCell(plot, row=0, column=column))
     return cells
 
 
 def probe(
     world: World, process: Process, estimates: list[Estimate], position: tuple[float, ...]
 ) -> list[ReadoutItem]:
+    """Return the state nearest to the cursor, its true value, and each estimate of that."""
     if len(position) != world.dimension:
         return []
     if isinstance(world, GridWorld):
-        column, row = (
-            np.clip(np.round(position), 1, [world.columns, world.rows]).astype(int).tolist()
-        )
+        column = _nearest_number(position[0], count=world.columns)
+        row = _nearest_number(position[1], count=world.rows)
         state = (row - 1) * world.columns + column - 1
-        probed = [ReadoutItem("row", str(row)), ReadoutItem("column", str(column))]
+        items = [ReadoutItem("row", str(row)), ReadoutItem("column", str(column))]
     else:
-        state = int(np.clip(round(position[0]), 1, len(process.values))) - 1
-        probed = [ReadoutItem("state", str(state + 1))]
-    probed.append(ReadoutItem("true", f"{process.values[state]:.6g}"))
-    return probed + [ReadoutItem(c.basis.title, f"{v[state]:.6g}", c.colour) for c, v in estimates]
+        state = _nearest_number(position[0], count=len(process.values)) - 1
+        items = [ReadoutItem("state", str(state + 1))]
+    items.append(ReadoutItem("true", f"{process.values[state]:.6g}"))
+    for card, values in estimates:
+        items.append(ReadoutItem(card.basis.title, f"{values[state]:.6g}", ink=card.colour))
+    return items
+
+
+def _nearest_number(position: float, count: int) -> int:
+    return int(np.clip(np.round(position), 1, count))
+
+
+def _error_scale(truth: Array, estimates: dict[int, Estimate], span: float) -> Scale:
+    """Return one scale for the errors of all the estimates, of values that cover this span."""
+    ends = [ends_of(estimate.values - truth) for estimate in estimates.values()]
+    return error_scale("error", ends, span)
+
+
+def _centres(world: GridWorld) -> tuple[Array, Array]:
+    """Return each state's column and row, counted from 1."""
+    rows, columns = np.divmod(np.arange(world.state_count), world.columns)
+    return columns + 1.0, rows + 1.0
+
+
+def _surface(world: GridWorld, values: Array, height: Scale, bar: ColourBar) -> Surface:
+    axes = (np.arange(1.0, world.columns + 1), np.arange(1.0, world.rows + 1))
+    scales = (
+        Scale("column", low=1, high=world.columns, kind="whole"),
+        Scale("row", low=1, high=world.rows, kind="whole", inverted=True),
+        height,
+    )
+    heights = values.reshape(world.rows, world.columns).T
+    return Surface(scales=scales, mesh=lit_mesh(axes, heights, scales, bar))
+
+
+def _heatmap(
+    world: GridWorld, values: Array, *, shown: Array, bar: ColourBar, with_arrows: bool
+) -> Plot:
+    """Return the grid with the `shown` numbers in its cells. The arrows go by the `values`."""
+    x = Scale("column", low=0.5, high=world.columns + 0.5, kind="whole")
+    y = Scale("row", low=0.5, high=world.rows + 0.5, kind="whole", inverted=True)
+    colours = coloured(shown, bar)
+    pixels = colours.reshape(world.rows, world.columns, -1).swapaxes(0, 1)
+    image = Image(pixels, x=(x.low, x.high), y=(y.low, y.high))
+
+    borders = dict.fromkeys(world.forbidden, FORBIDDEN_COLOUR) | {world.target: TARGET_COLOUR}
+    frames = {row * world.columns + column: colour for (row, column), colour in borders.items()}
+    arrows = None
+    if with_arrows:
+        # A move is in rows and columns, and an arrow in x and y.
+        actions = world.greedy(values).argmax(axis=1)
+        arrows = MOVES[actions, ::-1].astype(float)
+    columns, rows = _centres(world)
+    marks = Cells(columns, rows, values=shown, backgrounds=colours, frames=frames, arrows=arrows)
+
+    # Numbers need wide cells. Where there are too many for that, arrows need square ones.
+    cell_shape = 2.6 if world.columns <= _MOST_NUMBERED_COLUMNS else 1.3
+    widest = cell_shape * max(world.columns / world.rows, 0.6)
+    return Plot(x, y, layers=(image, marks), inputs=2, axis_labels="ticks", widest=widest)
