@@ -151,7 +151,10 @@ def solve_ridge(reduced: Reduced, strengths: Array, into_design: Array | None) -
     free_count = free.shape[1]
     u_free = r @ free
     overlap = u_free.T @ features
-    u, s, vt = np.linalg.svd(features - u_free @ overlap, full_matrices=False)
+    centred = features - u_free @ overlap
+    # What is left of the constant's own column is round-off, which could swamp a tiny term.
+    centred[:, np.abs(centred).max(axis=0) <= reduced.tolerance * np.abs(features).max(axis=0)] = 0
+    u, s, vt = np.linalg.svd(centred, full_matrices=False)
 
     # Drop the singular values that are round-off, and the one that the constant took.
     scales = _column_scales(reduced)

@@ -104,3 +104,11 @@ def test_the_normal_equation_fails_on_years_where_the_default_does_not():
 def test_a_singular_normal_equation_is_a_message():
     with pytest.raises(basisgui.InputError, match="singular"):
         basisgui.fit([0, 0, 1, 1], [1, 3, 4, 6], "poly:3", solver="normal")
+
+
+@pytest.mark.parametrize("unit", [1e-30, 1e-9, 1e9])
+def test_automatic_ridge_on_typed_terms_does_not_depend_on_the_units(unit):
+    x = np.linspace(1, 2, 30)
+    y = 3 * x + 0.1 * np.sin(40 * x)
+    fit = basisgui.fit(x * unit, y, "terms:1; x", ridge="auto")
+    assert fit.r2 == pytest.approx(np.corrcoef(x, y)[0, 1] ** 2, abs=1e-4)
