@@ -11,8 +11,9 @@ paint, painted = PlotView.paintEvent, set()
 def paint_and_count(view, event):
     paint(view, event)
     painted.add(view)
-    if len(painted) == len(view.parent().views):
-        print(*(card.score.text() for card in view.window().page_area.strip.cards), flush=True)
+    if len(painted) == len(view.window().plot_grid.views):
+        cards = view.window().page_area.strip.cards
+        print(*(card.caption.scores[0].text for card in cards), flush=True)
         os._exit(0)
 
 

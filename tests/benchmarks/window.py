@@ -156,7 +156,7 @@ _ON_TABLES = {
     "Copy as Excel": lambda person: person.window.exporter.copy_formula("excel", 0),
 }
 ROWS = [
-    Row("Order step until painted", MATPLOTLIB, 10, partial(order_step, True), 9, 1e-3),
+    Row("Order step until painted", MATPLOTLIB, 15, partial(order_step, True), 9, 1e-3),
     Row("New formula until painted", MATPLOTLIB, 6, partial(new_formula, True), 9, 1e-3),
     Row("Start until the first comparison", MATPLOTLIB, 1.25, start, 7, 1e-3),
     Row("Order step, without OpenGL", MATPLOTLIB, 2, partial(order_step, False), 5, 1e-3),

@@ -77,13 +77,13 @@ class Painted:
         assert found, f"{text!r} is not among {[label.text for label in self.labels]}"
         return found[0]
 
-    def x_axis(self):
+    def x_axis(self, log=False):
         lowest = max(label.y for label in self.numbers)
-        return Ruler([label for label in self.numbers if label.y > lowest - 1], "x")
+        return Ruler([label for label in self.numbers if label.y > lowest - 1], "x", log)
 
     def y_axis(self, log=False):
         edge = min(label.box.right() for label in self.numbers)
-        return Ruler([label for label in self.numbers if label.box.right() < edge + 1], "y", log)
+        return Ruler([label for label in self.numbers if label.box.right() < edge + 3], "y", log)
 
     def has(self, colour, x, y, reach=2):
         """Whether a pixel within `reach` of (x, y) has nearly that colour."""
@@ -105,13 +105,16 @@ class Painted:
 
 
 def _recording(draw_text, labels):
-    def record(painter, start, *rest):
-        if isinstance(start, QPointF):
-            (text,) = rest
-            metrics = QFontMetricsF(painter.font())
-            height = metrics.capHeight()
-            box = QRectF(start.x(), start.y() - height, metrics.horizontalAdvance(text), height)
-            labels.append(Label(text, painter.transform().mapRect(box)))
-        draw_text(painter, start, *rest)
+    def record(painter, place, *rest):
+        *flags, text = rest
+        metrics = QFontMetricsF(painter.font())
+        start = place
+        if flags:
+            line = metrics.boundingRect(place, int(flags[0]), text)
+            start = QPointF(line.left(), line.top() + metrics.ascent())
+        height = metrics.capHeight()
+        box = QRectF(start.x(), start.y() - height, metrics.horizontalAdvance(text), height)
+        labels.append(Label(text, painter.deviceTransform().mapRect(box)))
+        draw_text(painter, place, *rest)
 
     return record

@@ -7,8 +7,10 @@ import pytest
 from PySide6.QtCore import QPoint, QTimer
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
+from scipy import ndimage
 
 from basisgui.cli.main import main
+from basisgui.gui.pages.figure import Figure
 from tests.gui.user import pixels, share_coloured
 
 BASISGUI = [
@@ -47,6 +49,21 @@ def test_vector_figures_look_like_the_png_in_other_viewers(application, tmp_path
         ["pdftotext", tmp_path / "a.pdf", "-"], text=True
     )
     assert "Polynomial, order" in (tmp_path / "a.svg").read_text("utf-8")
+
+
+def test_an_svg_is_exact_over_one_hour_of_dates(start, table, tmp_path):
+    rows = [f"2024-03-01 10:{m:02},{np.sin(m / 6) + 0.3 * (-1) ** m}" for m in range(60)]
+    user = start(file=table("\n".join(["time,level", *rows])))
+    user.click("Bands")
+    figure = Figure.of(user.window.presenter.scene, user.window.view_state.look, (0, 1))
+    figure.save(tmp_path / "a.svg")
+    subprocess.run(["rsvg-convert", "-z", "2", "a.svg", "-o", "a.png"], cwd=tmp_path, check=True)
+    drawn, expected = pixels(QImage(str(tmp_path / "a.png"))), pixels(figure.image())
+    # The curve, its band and the samples each lie within a pixel of their place.
+    for colour in ((37, 99, 217), (233, 239, 251), (29, 35, 48)):
+        here, there = (np.abs(rgb - colour).max(axis=-1) < 6 for rgb in (drawn, expected))
+        assert here.sum() > 500
+        assert (here & ndimage.binary_dilation(there, iterations=2)).sum() > 0.9 * here.sum()
 
 
 def test_a_figure_from_the_dark_window_is_on_white_at_the_chosen_size(user, save_to):

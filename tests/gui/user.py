@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 import numpy as np
 from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage, QMouseEvent
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage, QMouseEvent, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QWidget
 
@@ -178,6 +178,12 @@ class User:
 
     def hover(self, widget, point):
         _move(widget, point, Qt.MouseButton.NoButton, NO_KEY)
+
+    def scroll(self, widget, point, notches):
+        places = QPointF(point), QPointF(widget.mapToGlobal(point))
+        turn = QPoint(), QPoint(0, 120 * notches)
+        state = Qt.MouseButton.NoButton, NO_KEY, Qt.ScrollPhase.NoScrollPhase, False
+        QApplication.sendEvent(widget, QWheelEvent(*places, *turn, *state))
 
     def open(self, path):
         """Drops a file on the window."""

@@ -3,23 +3,24 @@
 import math
 import sys
 import textwrap
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF
 from PySide6.QtGui import (
     QColor,
-    QGuiApplication,
     QImage,
     QPageSize,
     QPaintDevice,
     QPainter,
     QPdfWriter,
 )
+from PySide6.QtWidgets import QApplication
 
 from basisgui.core.errors import InputError
 from basisgui.core.files import write_atomically
-from basisgui.core.progress import steps
 from basisgui.core.study.evaluator import Evaluator
 from basisgui.core.study.study import Study
 from basisgui.gui.pages.catalogue import scenes
@@ -27,6 +28,7 @@ from basisgui.gui.pages.scene import Caption, Scene
 from basisgui.gui.plots.canvas import Canvas
 from basisgui.gui.plots.drawing import MARGIN, cell_rect, draw
 from basisgui.gui.plots.pictures import PlotLayout
+from basisgui.gui.plots.scene import PlotScene
 from basisgui.gui.plots.surface import painted_quads
 from basisgui.gui.plots.view_state import PlotStyle
 from basisgui.gui.theme import LIGHT, Ink
@@ -75,22 +77,28 @@ class Figure:
             raise InputError(f"Each side of a PNG should be {SMALLEST} to {LARGEST:,} pixels.")
         image = QImage(size, QImage.Format.Format_RGB32)
         scale = min(size.width() / natural.width(), 1.25 * size.height() / natural.height())
-        self._paint(image, QSizeF(size) / scale, scale, vector=False)
+        image.setDevicePixelRatio(scale)
+        self._paint(image, QSizeF(size) / scale, vector=False)
+        image.setDevicePixelRatio(1)
         return image
 
-    def save(self, path: Path, size: QSize | None = None) -> None:
-        if (kind := path.suffix.lower()) not in FORMATS:
+    def drawn_for(self, path: Path, size: QSize | None = None) -> Callable[[], None]:
+        """Draws the figure, which only the GUI thread may do, and returns the job of saving it."""
+        kind = path.suffix.lower()
+        if kind not in FORMATS:
             raise InputError(
                 f"A figure's name should end in .png, .svg or .pdf, unlike “{path.name}”."
             )
-        buffer, natural = QBuffer(), self.natural_size
-        buffer.open(QBuffer.OpenModeFlag.WriteOnly)
         if kind == ".png":
-            self.image(size).save(buffer, "PNG")  # type: ignore[call-overload]
-        else:
-            device = _svg(buffer, natural) if kind == ".svg" else _pdf(buffer, natural)
-            self._paint(device, QSizeF(natural), 1, vector=True)
-        write_atomically(path, [bytes(buffer.data().data())])
+            return partial(_save_image, self.image(size), path)
+        buffer = _open_buffer()
+        natural = self.natural_size
+        device = _svg(buffer, natural) if kind == ".svg" else _pdf(buffer, natural)
+        self._paint(device, QSizeF(natural), vector=True)
+        return partial(write_atomically, path, [bytes(buffer.data().data())])
+
+    def save(self, path: Path, size: QSize | None = None) -> None:
+        self.drawn_for(path, size)()
 
     @property
     def _margin(self) -> int:
@@ -100,11 +108,10 @@ class Figure:
     def _top(self) -> int:
         return _EDGE + _TITLE + _LINE * max(len(lines) for lines, _ in self.headings)
 
-    def _paint(self, device: QPaintDevice, size: QSizeF, scale: float, vector: bool) -> None:
+    def _paint(self, device: QPaintDevice, size: QSizeF, vector: bool) -> None:
         area = QRectF(0, 0, size.width(), size.height()).adjusted(_EDGE, self._top, -_EDGE, -_EDGE)
         column = (area.width() - self._margin) / len(self.headings)
         with QPainter(device) as painter:
-            painter.scale(scale, scale)
             painter.fillRect(QRectF(0, 0, size.width() + 1, size.height() + 1), QColor("white"))
             canvas = Canvas(painter, LIGHT, vector)
             canvas.use_font(15, bold=True)
@@ -119,15 +126,16 @@ class Figure:
                     canvas.text(x, y, line, ink="text" if number else ink, room=column - 10)
             canvas.use_font()
             paint_mesh = painted_quads(_VECTOR_MESH if vector else _RASTER_MESH)
-            for cell in steps(self.plots.cells):
+            scene = PlotScene()
+            for cell in self.plots.cells:
                 rect = cell_rect(cell, self.plots.heights, area, column)
-                draw(canvas, rect, cell.picture, self.look, paint_mesh)
+                draw(canvas, rect, cell.picture, self.look, scene=scene, paint_mesh=paint_mesh)
 
 
 def save_page(study: Study, path: Path, size: QSize | None = None) -> None:
     """Computes and draws the study's page with no window, and on Linux with no display."""
     headless = ["-platform", "offscreen"] if sys.platform == "linux" else []
-    application = QGuiApplication.instance() or QGuiApplication(["basisgui", *headless])
+    application = QApplication.instance() or QApplication(["basisgui", *headless])
     *_, scene = scenes(Evaluator(), study)
     if not scene.title:
         raise InputError(scene.target.warnings[0])
@@ -144,6 +152,18 @@ def _heading(caption: Caption) -> list[str]:
     for text in (*caption.details, *caption.value.splitlines(), *caption.warnings):
         lines += textwrap.wrap(text, _HEADING_CHARACTERS)
     return [caption.heading, *lines][:_HEADING_LINES]
+
+
+def _open_buffer() -> QBuffer:
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    return buffer
+
+
+def _save_image(image: QImage, path: Path) -> None:
+    buffer = _open_buffer()
+    image.save(buffer, "PNG")  # type: ignore[call-overload]
+    write_atomically(path, [bytes(buffer.data().data())])
 
 
 def _svg(buffer: QBuffer, size: QSize) -> QPaintDevice:

@@ -26,8 +26,29 @@ _SHARE_ON_THE_LEFT = {"left": 0, "centre": 0.5, "right": 1}
 _DASH_PATTERNS = {"dashed": [4.0, 2.5], "dotted": [1.0, 2.0]}
 
 
+def pen(colour: QColor | str, width: float = 1.0, dash: Dash = "solid") -> QPen:
+    """Returns a pen that grows with the drawing, unlike pyqtgraph's, which SVG viewers misdraw."""
+    made = QPen(QColor(colour), width)
+    made.setCapStyle(Qt.PenCapStyle.FlatCap)
+    if dash != "solid":
+        made.setDashPattern(_DASH_PATTERNS[dash])
+    return made
+
+
+def font(size: int = 11, bold: bool = False) -> QFont:
+    made = QFont()
+    made.setPixelSize(size)
+    made.setBold(bold)
+    return made
+
+
+def text_width(text: str) -> float:
+    """Returns the width of a text in the plots' usual font."""
+    return QFontMetricsF(font()).horizontalAdvance(text)
+
+
 class Canvas:
-    """Everything is drawn in pixels, not under a transform, so that SVG and PDF keep precision."""
+    """It draws what pyqtgraph has no item for: plain text, and the box around a surface."""
 
     def __init__(self, painter: QPainter, theme: Theme, vector: bool = False) -> None:
         self.painter = painter
@@ -38,19 +59,12 @@ class Canvas:
         self.use_font()
 
     def use_font(self, size: int = 11, bold: bool = False) -> None:
-        font = QFont()
-        font.setPixelSize(size)
-        font.setBold(bold)
-        self.painter.setFont(font)
-        self._metrics = QFontMetricsF(font)
+        self.painter.setFont(font(size, bold))
+        self._metrics = QFontMetricsF(self.painter.font())
 
     def use_pen(self, colour: QColor | str, width: float = 1.0, dash: Dash = "solid") -> None:
         """Sets the pen, and takes the brush away."""
-        pen = QPen(QColor(colour), width)
-        pen.setCapStyle(Qt.PenCapStyle.FlatCap)
-        if dash != "solid":
-            pen.setDashPattern(_DASH_PATTERNS[dash])
-        self.painter.setPen(pen)
+        self.painter.setPen(pen(colour, width, dash))
         self.painter.setBrush(Qt.BrushStyle.NoBrush)
 
     def text_width(self, text: str) -> float:

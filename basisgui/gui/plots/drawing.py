@@ -7,6 +7,7 @@ from PySide6.QtCore import QRectF
 from basisgui.gui.plots.canvas import Canvas
 from basisgui.gui.plots.flat import draw_colour_bar, draw_notice, draw_plot
 from basisgui.gui.plots.pictures import ColourBar, Notice, Picture, Plot, PlotCell, Surface
+from basisgui.gui.plots.scene import PlotScene
 from basisgui.gui.plots.surface import MeshPainter, draw_surface
 from basisgui.gui.plots.view_state import PlotStyle
 
@@ -19,15 +20,20 @@ _AXES_HEIGHT = 70
 
 
 def draw(
-    canvas: Canvas, rect: QRectF, picture: Picture, style: PlotStyle, paint_mesh: MeshPainter
+    canvas: Canvas,
+    rect: QRectF,
+    picture: Picture,
+    style: PlotStyle,
+    scene: PlotScene,
+    paint_mesh: MeshPainter,
 ) -> None:
     match picture:
         case Plot():
-            draw_plot(canvas, rect, style.zoomed(picture))
+            draw_plot(canvas, rect, style.zoomed(picture), scene)
         case Surface():
             draw_surface(canvas, rect, picture, camera=style.camera, paint_mesh=paint_mesh)
         case ColourBar():
-            draw_colour_bar(canvas, rect, picture)
+            draw_colour_bar(canvas, rect, picture, scene)
         case Notice():
             draw_notice(canvas, rect, picture)
 

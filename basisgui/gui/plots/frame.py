@@ -25,17 +25,22 @@ class Frame:
 
     def across(self, x: Array | float) -> Array:
         """Returns the horizontal pixel coordinate of each x."""
-        return self.area.left() + self.area.width() * _share_of(self.x, x)
+        return self.area.left() + self.area.width() * _drawn_share(self.x, x)
 
     def down(self, y: Array | float) -> Array:
         """Returns the vertical pixel coordinate of each y."""
-        return self.area.bottom() - self.area.height() * _share_of(self.y, y)
+        return self.area.bottom() - self.area.height() * _drawn_share(self.y, y)
 
-    def data_at(self, point: QPointF) -> tuple[float, float]:
-        """Returns the x and y at a pixel. On a log scale, it gives the exponent."""
+    def positions_at(self, point: QPointF) -> tuple[float, float]:
+        """Returns the positions on both axes at a pixel. On a log scale, that is the exponent."""
         x_share = (point.x() - self.area.left()) / self.area.width()
         y_share = (self.area.bottom() - point.y()) / self.area.height()
-        return value_at(self.x, x_share), value_at(self.y, y_share)
+        return self.x.position_at(x_share), self.y.position_at(y_share)
+
+    def data_at(self, point: QPointF) -> tuple[float, float]:
+        """Returns the x and y at a pixel."""
+        x, y = self.positions_at(point)
+        return float(self.x.value(x)), float(self.y.value(y))
 
 
 def data_area(rect: QRectF, axis_labels: AxisLabels) -> QRectF:
@@ -53,18 +58,5 @@ def frame_of(plot: Plot, rect: QRectF) -> Frame:
     return Frame(area=area.adjusted(inset, 0, -inset, 0), x=plot.x, y=plot.y)
 
 
-def value_at(scale: Scale, share: float) -> float:
-    """Returns the value at a share of the way along an axis."""
-    if scale.inverted:
-        share = 1 - share
-    return scale.low + share * (scale.high - scale.low)
-
-
-def _share_of(scale: Scale, values: Array | float) -> Array:
-    """Returns how far along an axis each value lies, from 0 to 1 for those in view."""
-    with np.errstate(all="ignore"):
-        share = (scale.position(np.asarray(values)) - scale.low) / (scale.high - scale.low)
-        clipped: Array = np.clip(share, -_OVERSHOOT, 1 + _OVERSHOOT)
-    if scale.inverted:
-        return 1 - clipped
-    return clipped
+def _drawn_share(scale: Scale, values: Array | float) -> Array:
+    return np.clip(scale.share(scale.position(values)), -_OVERSHOOT, 1 + _OVERSHOOT)

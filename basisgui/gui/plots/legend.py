@@ -1,11 +1,10 @@
 """Draws the words around a flat plot: its title, its legend and its remark."""
 
-import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor
 
 from basisgui.gui.plots.canvas import LINE_HEIGHT, Canvas
-from basisgui.gui.plots.layers import draw_markers
+from basisgui.gui.plots.markers import draw_marker
 from basisgui.gui.plots.pictures import Key, Plot
 
 # The width of an entry's sample of line or marker, and the gap after its label.
@@ -67,6 +66,5 @@ def _draw_entry(canvas: Canvas, x: float, y: float, entry: Key) -> None:
             canvas.use_pen(canvas.theme.colour(entry.ink), width=1.8, dash=entry.style)
             canvas.segment(x, y, x + _SWATCH - 4, y)
         case shape:
-            centre = np.array([x + _SWATCH / 2]), np.array([y])
-            draw_markers(canvas, *centre, ink=entry.ink, shape=shape, size=5)
+            draw_marker(canvas, x + _SWATCH / 2, y, shape=shape, ink=entry.ink)
     canvas.text(x + _SWATCH, y, entry.label, align="left")

@@ -23,12 +23,7 @@ _FLATTENING = 0.6
 
 def in_cube(scale: Scale, values: Array | float) -> Array:
     """Returns each value's coordinate in [−1, 1]. A wild one is held at the face of the cube."""
-    with np.errstate(all="ignore"):
-        share = (scale.position(np.asarray(values)) - scale.low) / (scale.high - scale.low)
-        coordinates = np.clip(2 * share - 1, -1, 1)
-    if scale.inverted:
-        return -coordinates
-    return coordinates
+    return 2 * np.clip(scale.share(scale.position(values)), 0, 1) - 1
 
 
 def thinned(count: int, most: int) -> Indices:

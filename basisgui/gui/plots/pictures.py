@@ -31,19 +31,33 @@ class Scale:
     kind: Literal["linear", "log", "date", "whole"] = "linear"
     inverted: bool = False
 
-    def position(self, values: Array) -> Array:
-        """Returns the values in the units of `low` and `high`. On a log scale 0 or less is −∞."""
+    def position(self, values: Array | float) -> Array:
+        """Returns each value in the terms of the ends. On a log scale, 0 and less are at −∞."""
         if self.kind != "log":
-            return values
-        with np.errstate(divide="ignore"):
+            return np.asarray(values)
+        with np.errstate(all="ignore"):
             return np.log10(np.maximum(values, 0))
 
-    def value(self, positions: Array) -> Array:
-        """Returns the values at those positions."""
+    def value(self, positions: Array | float) -> Array:
+        """Returns the value at each position, which undoes `position`."""
         if self.kind != "log":
-            return positions
+            return np.asarray(positions)
         with np.errstate(over="ignore"):
-            return 10.0**positions
+            return np.power(10.0, positions)
+
+    def share(self, positions: Array | float) -> Array:
+        """Returns how far along the axis each position lies, from 0 to 1 for those in view."""
+        with np.errstate(all="ignore"):
+            share = (np.asarray(positions) - self.low) / (self.high - self.low)
+        if self.inverted:
+            return 1 - share
+        return share
+
+    def position_at(self, share: float) -> float:
+        """Returns the position at a share of the way along the axis, which undoes `share`."""
+        if self.inverted:
+            share = 1 - share
+        return self.low + share * (self.high - self.low)
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,7 +124,10 @@ class Labels:
 
 @dataclass(frozen=True, eq=False)
 class Image:
-    """colours[i, j] is the i-th cell along x and the j-th along y, between these edges."""
+    """colours[i, j] is the i-th cell along x and the j-th along y, between these edges.
+
+    The cells are equally wide as drawn, so on a log axis their edges are in a constant ratio.
+    """
 
     colours: Colours
     x: tuple[float, float]

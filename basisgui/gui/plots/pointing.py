@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, QRectF
 from basisgui.core.arrays import Array, Indices
 from basisgui.gui.plots.camera import Projection
 from basisgui.gui.plots.canvas import NEAR_BLACK, WHITE, Canvas
-from basisgui.gui.plots.frame import Frame, frame_of, value_at
+from basisgui.gui.plots.frame import Frame, frame_of
 from basisgui.gui.plots.mesh import in_cube
 from basisgui.gui.plots.pictures import Picture, Plot, Surface, Targets
 from basisgui.gui.plots.view_state import PlotStyle
@@ -96,8 +96,8 @@ def _inputs_on_surface(
     # Where the surface folds over itself, the part in front is meant.
     is_close = distances <= distances.min() + 2
     u, v, _ = vertices[np.where(is_close, nearness, -np.inf).argmax()].tolist()
-    x_scale, y_scale, _ = surface.scales
-    return value_at(x_scale, share=(1 + u) / 2), value_at(y_scale, share=(1 + v) / 2)
+    shares = zip(surface.scales[:2], ((1 + u) / 2, (1 + v) / 2), strict=True)
+    return tuple(float(scale.value(scale.position_at(share))) for scale, share in shares)
 
 
 def _draw_ring(canvas: Canvas, x: float, y: float) -> None:

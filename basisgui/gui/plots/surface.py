@@ -3,10 +3,10 @@
 from collections.abc import Callable
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from basisgui.gui.plots.box import Box
+from basisgui.gui.plots.box import box_around
 from basisgui.gui.plots.camera import Camera, Projection
 from basisgui.gui.plots.canvas import Canvas, polygon
 from basisgui.gui.plots.mesh import quads
@@ -21,15 +21,16 @@ _CROWDED = 300
 def draw_surface(
     canvas: Canvas, rect: QRectF, surface: Surface, camera: Camera, paint_mesh: MeshPainter
 ) -> None:
-    project = Projection(camera, rect)
-    box = Box(canvas=canvas, rect=rect, scales=surface.scales, project=project)
+    project = Projection(camera, QRectF(QPointF(), rect.size()))
+    box = box_around(surface.scales, camera, rect.width(), rect.height())
     with canvas.saved(clip=rect):
-        box.draw_walls()
+        canvas.painter.translate(rect.topLeft())
+        box.draw_walls(canvas)
         if surface.mesh is not None:
             paint_mesh(canvas, surface.mesh, project)
         if surface.cloud is not None:
             _draw_cloud(canvas, surface.cloud, project)
-        box.draw_labels()
+        box.draw_labels(canvas)
 
 
 def painted_quads(most: int) -> MeshPainter:

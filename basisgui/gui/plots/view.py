@@ -18,6 +18,7 @@ from basisgui.gui.plots.canvas import Canvas
 from basisgui.gui.plots.drawing import draw
 from basisgui.gui.plots.frame import Frame, frame_of
 from basisgui.gui.plots.pictures import Mesh, Notice, Picture, Plot, Surface
+from basisgui.gui.plots.scene import PlotScene
 from basisgui.gui.plots.surface import painted_quads
 from basisgui.gui.plots.view_state import ViewState
 
@@ -58,6 +59,7 @@ class PlotView(QWidget):
         self.picture: Picture = Notice("")
         self._view_state = view_state
 
+        self._scene = PlotScene(self)
         self._cache = QPixmap()
         self._cache_key: object = None
         self._is_refining = False
@@ -87,6 +89,7 @@ class PlotView(QWidget):
     def clear(self) -> None:
         """Lets go of the picture, whose arrays may be large."""
         self.picture = Notice("")
+        self._scene.release()
         self._cache = QPixmap()
         self._cache_key = None
 
@@ -207,7 +210,7 @@ class PlotView(QWidget):
         with QPainter(self._cache) as painter:
             canvas = Canvas(painter, style.theme)
             rect = QRectF(self.rect())
-            draw(canvas, rect, self.picture, style=style, paint_mesh=self._paint_mesh)
+            draw(canvas, rect, self.picture, style, scene=self._scene, paint_mesh=self._paint_mesh)
         self._is_refining = False
 
     def _paint_mesh(self, canvas: Canvas, mesh: Mesh, projection: Projection) -> None:
@@ -259,8 +262,8 @@ class PlotView(QWidget):
     def _show_area(self, frame: Frame, area: QRectF) -> None:
         """Zooms the axes so that the data now under `area` fills the frame."""
         assert isinstance(self.picture, Plot)
-        x1, y1 = frame.data_at(area.topLeft())
-        x2, y2 = frame.data_at(area.bottomRight())
+        x1, y1 = frame.positions_at(area.topLeft())
+        x2, y2 = frame.positions_at(area.bottomRight())
         self._view_state.zoom({self.picture.x: sorted([x1, x2]), self.picture.y: sorted([y1, y2])})
 
     def _pick(self, where: QPointF | QRectF) -> bool:

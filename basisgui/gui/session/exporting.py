@@ -6,7 +6,7 @@ from itertools import chain
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QGuiApplication, QImage
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from basisgui.core.export.code import LANGUAGES
@@ -85,20 +85,16 @@ class Exporter(QObject):
                 if size is None:
                     return
             if path := self._dialog.ask_path("Export figure", suffix=suffix):
-                self._write(path, partial(figure.save, path, size))
+                self._write(path, figure.drawn_for(path, size))
 
         self._presenter.with_scene(export)
 
     def copy_figure(self, place: Place | None = None) -> None:
-        def copy(image: QImage) -> None:
-            QGuiApplication.clipboard().setImage(image)
+        def copy(scene: Scene) -> None:
+            QGuiApplication.clipboard().setImage(self._figure(scene, place).image())
             self.done.emit("Copied the figure.")
 
-        def export(scene: Scene) -> None:
-            figure = self._figure(scene, place)
-            self._worker.submit(title="Exporting", work=lambda: [figure.image()], deliver=copy)
-
-        self._presenter.with_scene(export)
+        self._presenter.with_scene(copy)
 
     def _figure(self, scene: Scene, place: Place | None) -> Figure:
         """Returns a figure of the plot at `place`, else of the enlarged one, else of the page."""

@@ -1,4 +1,4 @@
-"""Draws what stands in the cells of a grid: a border, a number and an arrow, where they fit."""
+"""Draws the marks that are left out where they do not fit: labels, and what is in grid cells."""
 
 import numpy as np
 from PySide6.QtCore import QRectF, QSizeF
@@ -7,13 +7,30 @@ from PySide6.QtGui import QColor
 from basisgui.core.arrays import Array
 from basisgui.gui.plots.canvas import LINE_HEIGHT, NEAR_BLACK, WHITE, Canvas
 from basisgui.gui.plots.frame import Frame
-from basisgui.gui.plots.pictures import Cells
+from basisgui.gui.plots.pictures import Cells, Labels
 
 # In a smaller cell than this, an arrow is a blot.
 _MIN_SIDE_FOR_ARROWS = 6
 # The weights of red, green and blue in a colour's brightness, and where dark text reads better.
 _LUMA = (0.3, 0.59, 0.11)
 _LIGHT_BACKGROUND = 135
+
+
+def draw_labels(canvas: Canvas, frame: Frame, labels: Labels) -> None:
+    area = frame.area
+    xs = frame.across(labels.x).tolist()
+    ys = frame.down(labels.y).tolist()
+    taken: list[QRectF] = []
+    for x, y, text in zip(xs, ys, labels.texts, strict=True):
+        if not area.contains(x, y):
+            continue
+        box = QRectF(0, 0, canvas.text_width(text) + 6, LINE_HEIGHT)
+        left = x - box.width() / 2
+        box.moveLeft(max(min(left, area.right() - box.width()), area.left()))
+        box.moveTop(max(y - 3 - box.height(), area.top()))
+        if not any(box.intersects(other) for other in taken):
+            taken.append(box)
+            canvas.text(box.center().x(), box.center().y(), text, ink=labels.ink)
 
 
 def draw_cells(canvas: Canvas, frame: Frame, cells: Cells) -> None:
