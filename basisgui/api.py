@@ -13,7 +13,7 @@ from basisgui.core.bases.catalogue import parse_basis
 from basisgui.core.data.array_source import ArraySource
 from basisgui.core.data.dataset import Dataset
 from basisgui.core.data.domain import UNIT, Domain, Interval
-from basisgui.core.data.from_arrays import Inputs, as_points, as_samples, floats
+from basisgui.core.data.from_arrays import Inputs, as_points, as_samples, floats, which_are_dates
 from basisgui.core.data.samples import Samples
 from basisgui.core.errors import InputError
 from basisgui.core.fitting.fit import Fit
@@ -93,7 +93,8 @@ def best(inputs: Inputs, values: ArrayLike, sigma: ArrayLike | None = None) -> F
     'poly:2'
     """
     samples, skipped = as_samples(inputs, values, sigma)
-    return _fit_of(ScoredFit(best_fit(Dataset.of(samples))), skipped)
+    dataset = Dataset.of(samples, dates=which_are_dates(inputs, samples.dimension))
+    return _fit_of(ScoredFit(best_fit(dataset)), skipped)
 
 
 def sweep(
@@ -163,7 +164,8 @@ def _source(
     """The usable samples as a target, and how many are not usable."""
     samples, skipped = as_samples(inputs, values, sigma)
     box = samples.span if domain is None else _domain(domain, samples)
-    return ArraySource(observations=Dataset.of(samples, box).observations), skipped
+    dataset = Dataset.of(samples, box, dates=which_are_dates(inputs, samples.dimension))
+    return ArraySource(observations=dataset.observations), skipped
 
 
 def _domain(ranges: Ranges, samples: Samples) -> Domain:

@@ -30,9 +30,11 @@ class Dataset:
     excluded: Mask | None = None
 
     @classmethod
-    def of(cls, samples: Samples, domain: Domain | None = None) -> "Dataset":
+    def of(
+        cls, samples: Samples, domain: Domain | None = None, dates: Sequence[bool] = ()
+    ) -> "Dataset":
         """Usable samples, all of them to be fitted, over their own span or the given domain."""
-        inputs = variables_over(domain or samples.span)
+        inputs = variables_over(domain or samples.span, dates=dates)
         output_name = "z" if samples.dimension == 2 else "y"
         return cls(Observations(samples, inputs, output_name), samples, inputs)
 

@@ -40,6 +40,17 @@ def as_samples(inputs: Inputs, values: ArrayLike, sigma: ArrayLike | None) -> tu
     return usable, samples.count - usable.count
 
 
+def which_are_dates(inputs: Inputs, dimension: int) -> list[bool]:
+    """For each input of samples that `as_samples` accepts, whether it was given as dates."""
+    if isinstance(inputs, tuple) and len(inputs) == dimension:
+        firsts = [np.ravel(x)[0] for x in inputs]
+    else:
+        firsts = list(
+            np.asarray(inputs[:1] if isinstance(inputs, list) else inputs).flat[:dimension]
+        )
+    return [isinstance(first, date | np.datetime64) for first in firsts]
+
+
 def finite_samples(samples: Samples) -> Samples:
     """Without those that have a NaN or an infinity; refuses what is left if it cannot be fitted."""
     if not samples.count:

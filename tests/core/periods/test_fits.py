@@ -50,7 +50,26 @@ def test_only_a_model_with_waves_of_a_stated_period_has_one():
     assert [basisgui.fit(x, np.sin(x), spec).period for spec in specs] == [None] * 4 + [3]
 
 
-@pytest.mark.parametrize("period", ["365.2425", "auto"])
+@pytest.mark.parametrize(
+    ("typed", "days", "shown"),
+    [
+        ("1 week", 7, "1 week"),
+        ("7 days", 7, "7 days"),
+        ("24h", 1, "24 hours"),
+        ("0.5", 0.5, "12 hours"),
+        ("auto", 1, "1 day"),
+    ],
+)
+def test_a_period_on_a_date_axis_has_a_unit(typed, days, shown):
+    y = np.cos(TAU * np.arange(len(HOURS)) / (24 * days)) + noise(len(HOURS))
+    fit = basisgui.fit(HOURS, y, f"trig:1,period={typed}")
+    assert fit.period == days
+    assert fit.name == f"Sine & cosine 1, period {shown}"
+    assert fit.rmse < 0.11
+    assert basisgui.fit(HOURS, y, fit.spec).mse == fit.mse
+
+
+@pytest.mark.parametrize("period", ["1 year", "12 months", "365.2425", "auto"])
 def test_harmonics_past_the_nyquist_frequency_are_left_out(period):
     fit = basisgui.fit(MONTHS, yearly(MONTHS) + noise(180), f"trig:12,period={period}")
     assert (fit.order, fit.terms) == (5, 11)
@@ -71,7 +90,7 @@ def test_a_sweep_stops_at_the_last_resolved_harmonic():
     ("inputs", "period", "cause"),
     [
         (np.arange(180.0), "1 year", "needs dates, and x holds plain numbers"),
-        (MONTHS, "1", "too far apart to show a cycle of period 1"),
+        (MONTHS, "1", "too far apart to show a cycle of period 1 day"),
         (MONTHS, "often", "'often' is not a period"),
         (MONTHS, "-2 days", "greater than 0"),
         (noise(360).reshape(180, 2), "auto", "only with one input"),
@@ -102,3 +121,8 @@ def test_an_automatic_order_on_monthly_co2_is_right_between_the_months(
     for fit in json.loads(capsys.readouterr().out)["fits"]:
         assert fit["period"] == pytest.approx(1, abs=0.001)
         assert 411 < fit["at"][0] < 415
+
+
+def test_a_list_of_dates_is_a_date_axis_too():
+    fit = basisgui.fit(MONTHS.tolist(), yearly(MONTHS), "trig:1,period=1 year")
+    assert fit.max_error < 1e-9
