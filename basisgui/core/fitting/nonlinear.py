@@ -80,9 +80,10 @@ def refined(model: Nonlinear, samples: Samples, bounds: Bounds | None) -> Nonlin
 
 def tangent_inference(model: Model, samples: Samples, free: Mask) -> TangentInference:
     """Return the inference for the `free` parameters; the others count as known."""
-    triangle = _triangle(model, samples)[:, :-1][:, free]
+    triangle = _triangle(model, samples)
     if not np.isfinite(triangle).all():
         raise InputError("The model is undefined or infinite at some of the samples.")
+    triangle = triangle[:, :-1][:, free]
 
     # Judge the rank with each derivative scaled to length 1, so that units do not matter.
     lengths = lengths_of(triangle.T)
