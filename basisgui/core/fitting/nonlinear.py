@@ -23,6 +23,8 @@ _MOST_ROWS = 50_000
 _BLOCK_ROWS = 8_192
 # A combination of parameters with less than this share of their effect is not determined.
 _LEAST_EFFECT = 1e-12
+# Nor is a parameter whose variance would overflow.
+_LEAST_LENGTH = 1e-290
 # A parameter belongs to such a combination if it makes up more than this share of it.
 _LEAST_SHARE = 1e-3
 
@@ -87,7 +89,7 @@ def tangent_inference(model: Model, samples: Samples, free: Mask) -> TangentInfe
 
     # Judge the rank with each derivative scaled to length 1, so that units do not matter.
     lengths = lengths_of(triangle.T)
-    lengths[lengths == 0] = 1.0
+    lengths[lengths < _LEAST_LENGTH] = 1.0
     _, s, vt = np.linalg.svd(triangle / lengths, full_matrices=False)
     rank = int((s > _LEAST_EFFECT).sum())
     root = np.zeros((len(free), rank))
@@ -111,10 +113,7 @@ def _triangle(model: Model, samples: Samples) -> Array:
     size = model.term_count + 1
     triangle = np.zeros((size, size))
     for block in samples.blocks(_BLOCK_ROWS):
-        gradient = model.gradient(block.coordinates)
-        # An infinite slope, as of √(x − a) at a, tells nothing that a tangent could use.
-        gradient[np.isinf(gradient)] = 0.0
-        columns = np.vstack([gradient, model.residuals(block)])
+        columns = np.vstack([model.gradient(block.coordinates), model.residuals(block)])
         if block.row_scale is not None:
             columns /= block.row_scale
         triangle = np.asarray(np.linalg.qr(np.hstack([triangle.T, columns]).T, mode="r"))

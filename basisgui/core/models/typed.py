@@ -31,10 +31,11 @@ class TypedModel(Model):
 
     def gradient(self, points: Coordinates) -> Array:
         slopes = self._slopes.run(self._values(points))
-        if any(np.isnan(slope).any() for slope in slopes):
+        if not all(np.isfinite(slope).all() for slope in slopes):
             defined = np.isfinite(self.at(points))
             limits = self._slopes.run(self._values(points), limits=True)
-            slopes = [np.where(defined, limit, np.nan) for limit in limits]
+            # An infinite slope, as of √(x − a) at a, tells nothing that a tangent could use.
+            slopes = [np.where(defined, np.where(np.isinf(s), 0.0, s), np.nan) for s in limits]
         return np.array([np.broadcast_to(slope, len(points[0])) for slope in slopes])
 
     def expression(self, inputs: Sequence[Expression], style: Style) -> ClosedForm:

@@ -278,3 +278,14 @@ def test_a_formula_with_every_parameter_fixed_is_scored_and_has_no_band():
     assert fit.mse == pytest.approx(np.mean((np.sin(X) - 0.1 * X) ** 2))
     assert fit.inference.autocorrelation is None
     assert fit.interval([1]).confidence[0] == 0
+
+
+@pytest.mark.parametrize("text", ["a*x/(b + x)", "a*x^n/(b^n + x^n)", "a*(x + 1)^n + b"])
+@pytest.mark.parametrize("place", [0, 77, 199])
+def test_one_wild_sample_neither_overflows_a_fit_nor_misleads_a_robust_one(text, place):
+    clean = noisy(3 * X / (2 + X), 0.1)
+    y = clean + 1e4 * (np.arange(len(X)) == place)
+    assert np.isfinite(basisgui.fit(X, y, f"model:{text}").mse)
+    fit = basisgui.fit(X, y, f"model:{text},loss=robust")
+    assert place in fit.outliers
+    assert np.abs(fit.predict(X) - 3 * X / (2 + X))[10:].max() < 0.2

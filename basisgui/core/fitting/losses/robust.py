@@ -11,8 +11,10 @@ from basisgui.core.fitting.estimate import Estimate
 from basisgui.core.fitting.inference import Inference
 from basisgui.core.fitting.least_squares import least_squares
 from basisgui.core.fitting.losses.loss import Loss
+from basisgui.core.fitting.nonlinear import TangentInference
 from basisgui.core.fitting.problem import Problem
 from basisgui.core.fitting.residuals import block_rows, scaled_residuals, whitened
+from basisgui.core.linalg.neighbours import spikes
 from basisgui.core.linalg.outliers import Linearised, find_outliers
 from basisgui.core.progress import steps
 
@@ -20,6 +22,9 @@ from basisgui.core.progress import steps
 _MAX_ROUNDS = 5
 # Of more samples, about this many are searched, and the rest judged by the fit that results.
 _SEARCHED_ROWS, _SEARCHED_ROWS_PER_TERM = 3000, 10
+
+# In comparing two fits, no residual counts for more than this many times the median one.
+_CAPPED_MEDIANS = 6
 
 
 class Robust(Loss):
@@ -32,6 +37,8 @@ class Robust(Loss):
         samples = problem.samples.rows(slice(None))
         outlying = np.zeros(samples.count, dtype=bool)
         estimate = least_squares(family, problem)
+        if isinstance(estimate.inference, TangentInference):
+            estimate, outlying = _freed_from_spikes(estimate, problem, samples)
         for _ in steps(range(_MAX_ROUNDS)):
             if estimate.inference is None:
                 break
@@ -41,6 +48,24 @@ class Robust(Loss):
             outlying = found
             estimate = least_squares(family, problem.with_samples(samples.select(~outlying)))
         return replace(estimate, outliers=np.flatnonzero(outlying))
+
+
+def _freed_from_spikes(
+    estimate: Estimate, problem: Problem, samples: Scatter
+) -> tuple[Estimate, Mask]:
+    """Of a nonlinear fit and one without the spikes, that which suits most samples better.
+
+    Outliers can draw such a fit to another minimum, from which its tangent shows no way back.
+    """
+    suspects = spikes(samples)
+    if suspects.any():
+        other = least_squares(estimate.family, problem.with_samples(samples.select(~suspects)))
+        sizes = np.abs([scaled_residuals(each.model, samples) for each in (estimate, other)])
+        cap = _CAPPED_MEDIANS * np.nanmedian(sizes, axis=1).min()
+        with_spikes, without = (np.fmin(sizes, cap) ** 2).sum(axis=1)
+        if without < with_spikes:
+            return other, suspects
+    return estimate, np.zeros(samples.count, dtype=bool)
 
 
 def outliers_about(inference: Inference, samples: Scatter, set_aside: Mask) -> Mask:

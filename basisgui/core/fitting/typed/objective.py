@@ -29,6 +29,9 @@ from basisgui.core.progress import steps
 # Values of one column that are held at once, over all starts: few enough for the cache.
 _BLOCK_ENTRIES = 1 << 15
 
+# The linear weights must leave this much room in the range of floats, for their standard errors.
+_HEADROOM = 1e20
+
 
 class Objective:
     def __init__(self, formula: ModelFormula) -> None:
@@ -52,6 +55,7 @@ class Objective:
         slopes = {place: slope for place, slope in slopes.items() if not is_zero(slope)}
         self._places = list(slopes)
         self._values = Program(parts)
+        self._whole = Program([self.tree])
         self._values_and_slopes = Program([*parts, *slopes.values()])
 
     @np.errstate(all="ignore")
@@ -77,6 +81,7 @@ class Objective:
                 slope = np.where(np.isfinite(slope), slope, 0.0)
             jacobian[:, j] += slope
         jacobian *= rows.factors
+        projection.residuals[self._overflows(theta, projection.weights, rows)] = np.nan
         return projection.linearized(jacobian)
 
     def descend(self, starts: Array, rows: Rows, iterations: int, tolerance: float) -> Minima:
@@ -114,6 +119,13 @@ class Objective:
                     divisors.append(divisor)
         used = [(divisor, inputs_used(divisor)) for divisor in divisors]
         return Program([d for d, names in used if names & symbols and names - symbols])
+
+    def _overflows(self, theta: Array, weights: Array, rows: Rows) -> Mask:
+        """Whether the formula as typed nears the end of the floats, though its columns do not."""
+        names = {p.symbol: _HEADROOM * weights[:, j, None] for j, p in enumerate(self.linear)}
+        (values,) = self._whole.run(self._names(theta, rows) | names)
+        is_tiny = (weights != 0) & (np.abs(weights) < _HEADROOM * np.finfo(float).tiny)
+        return is_tiny.any(axis=1) | ~np.isfinite(values).all(axis=-1)
 
     def _names(self, theta: Array, rows: Rows) -> dict[str, Array]:
         names = {p.symbol: theta[:, j, None] for j, p in enumerate(self.nonlinear)}
