@@ -21,7 +21,6 @@ from basisgui.core.fitting.method import parse_method
 from basisgui.core.fitting.problem import MAX_RIDGE, Ridge, Solver
 from basisgui.core.limits import MAX_TERMS
 from basisgui.core.selection.scored_fit import Failure, Result, ScoredFit
-from basisgui.core.selection.search import best_fit
 from basisgui.core.study.card import FitCard
 from basisgui.core.study.evaluator import Evaluator, evaluate
 from basisgui.core.study.fitting import Fitting
@@ -92,6 +91,8 @@ def best(inputs: Inputs, values: ArrayLike, sigma: ArrayLike | None = None) -> F
     >>> best([1, 2, 3, 4, 5, 6], [2, 5, 10, 17, 26, 37]).spec
     'poly:2'
     """
+    from basisgui.core.selection.search import best_fit
+
     samples, skipped = as_samples(inputs, values, sigma)
     dataset = Dataset.of(samples, dates=which_are_dates(inputs, samples.dimension))
     return _fit_of(ScoredFit(best_fit(dataset)), skipped)

@@ -35,9 +35,14 @@ def test_errors_far_below_float_precision_are_still_right():
     assert basisgui.fit(*CLASSIC, "poly:20").mse == pytest.approx(2.464e-20, rel=1e-3, abs=0)
 
 
-def test_importing_it_loads_no_qt():
-    check = "import sys, basisgui; print([m for m in sys.modules if 'Qt' in m or 'scipy' in m])"
-    assert subprocess.check_output([sys.executable, "-c", check], text=True).strip() == "[]"
+def test_a_plain_fit_imports_only_what_it_needs():
+    script = (
+        "import sys, basisgui; basisgui.fit([1, 2, 3], [1, 2, 4], 'poly:1'); print(*sys.modules)"
+    )
+    modules = subprocess.check_output([sys.executable, "-c", script], text=True)
+    assert "basisgui.core.bases.poly" in modules
+    for unneeded in ("Qt", "scipy", "selection.search", "fitting.estimators", "periods.finder"):
+        assert unneeded not in modules
 
 
 def test_timestamps_as_x():

@@ -148,14 +148,22 @@ class UnknownOption(InputError):
 
 def parse_family(spec: str, named: Mapping[str, AnyFamily], needs_order: bool = True) -> AnyFamily:
     """Read NAME[:ORDER][,option=value…], where NAME is one of `named`."""
-    head = spec.partition(",")[0].partition(":")[0]
-    name = head.strip().lower()
+    name = family_name(spec)
     if name not in named:
         close = difflib.get_close_matches(name, named, n=1)
         advice = f"try {close[0]}" if close else f"choose from {', '.join(named)}"
         raise InputError(f"Unknown basis '{name[:40]}': {advice}.")
-    rest = spec.removeprefix(head).removeprefix(":")
+    rest = spec.removeprefix(_head(spec)).removeprefix(":")
     return named[name].from_spec(rest, needs_order)
+
+
+def family_name(spec: str) -> str:
+    """Return the NAME that a spec starts with."""
+    return _head(spec).strip().lower()
+
+
+def _head(spec: str) -> str:
+    return spec.partition(",")[0].partition(":")[0]
 
 
 def option_value(text: str) -> str | float:

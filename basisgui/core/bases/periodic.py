@@ -12,9 +12,7 @@ from basisgui.core.data.variable import Variable
 from basisgui.core.errors import InputError
 from basisgui.core.formula.reading import read_number
 from basisgui.core.frozen import TextForm
-from basisgui.core.periods.detection import MAX_DIVISOR
 from basisgui.core.periods.durations import DAYS_PER_UNIT, period_text, spelled, split_duration
-from basisgui.core.periods.finder import find_period
 from basisgui.core.text import shortest
 
 AUTO = "auto"
@@ -90,6 +88,9 @@ class Periodic(Family):
 
     def find_period(self, x: Array, y: Array, weights: Array | None) -> float:
         """The period for a family that chooses its own harmonics and trend."""
+        from basisgui.core.periods.detection import MAX_DIVISOR
+        from basisgui.core.periods.finder import find_period
+
         return find_period(x, y, weights, harmonics=MAX_DIVISOR, trend=1)
 
 

@@ -21,7 +21,6 @@ from basisgui.core.data.samples import Samples
 from basisgui.core.data.variable import Variable
 from basisgui.core.errors import InputError
 from basisgui.core.formula.expression import PI, Expression, apply, lift
-from basisgui.core.periods.finder import find_period
 from basisgui.core.periods.spacing import resolved_harmonics
 from basisgui.core.text import shortest
 
@@ -92,6 +91,8 @@ class Trig(Periodic, GradedBasis):
         return family.but(order=order)
 
     def find_period(self, x: Array, y: Array, weights: Array | None) -> float:
+        from basisgui.core.periods.finder import find_period
+
         return find_period(x, y, weights, harmonics=self.order, trend=self.trend)
 
     def term_count(self, dimension: int) -> int:

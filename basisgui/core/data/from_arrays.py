@@ -2,6 +2,7 @@
 
 import math
 from datetime import date, datetime, timedelta
+from itertools import chain
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -55,7 +56,8 @@ def finite_samples(samples: Samples) -> Samples:
     """Without those that have a NaN or an infinity; refuses what is left if it cannot be fitted."""
     if not samples.count:
         raise InputError("There are no samples.")
-    if not all(map(math.isfinite, _ends(samples))):
+    ends = _ends(samples)
+    if not all(map(math.isfinite, ends)):
         keep = np.isfinite(samples.values)
         grid = isinstance(samples, Grid)
         for x in np.ix_(*samples.coordinates) if grid else samples.coordinates:
@@ -63,7 +65,8 @@ def finite_samples(samples: Samples) -> Samples:
         if not keep.any():
             raise InputError("No sample is usable: each has a missing or infinite number.")
         samples = samples.select(keep)
-    if max(map(abs, _ends(samples))) > MAX_MAGNITUDE:
+        ends = _ends(samples)
+    if max(map(abs, ends)) > MAX_MAGNITUDE:
         raise InputError(f"Numbers beyond {MAX_MAGNITUDE:g} are too large to square and add up.")
     if 0 < max(map(abs, samples.extremes)) < 1 / MAX_MAGNITUDE:
         raise InputError(f"Values all below {1 / MAX_MAGNITUDE:g} are too small to square.")
@@ -95,7 +98,7 @@ def as_points(
 
 
 def _ends(samples: Samples) -> list[float]:
-    return [end for ends in (samples.extremes, *samples.span) for end in ends]
+    return [*samples.extremes, *chain.from_iterable(samples.span)]
 
 
 def _with_sigma(samples: Samples, sigma: Array) -> Scatter:

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
 from basisgui.core.arrays import Array, Indices, Mask
+from basisgui.core.caching import cached_property
 from basisgui.core.data.domain import Domain, span
 from basisgui.core.progress import steps
 

@@ -16,7 +16,7 @@ from basisgui.core.fitting.constraints import (
     checked_through,
     through_words,
 )
-from basisgui.core.fitting.families import named_families
+from basisgui.core.fitting.families import families_for
 from basisgui.core.fitting.losses.catalogue import LOSSES
 from basisgui.core.fitting.parity import NO_PARITY, PARITIES
 from basisgui.core.fitting.problem import Ridge
@@ -126,11 +126,7 @@ class Method(Frozen):
 
     def scales(self, dimension: int) -> Scales:
         """The transform of each of so many inputs, and of the output."""
-        names = self.input * dimension if len(self.input) == 1 else self.input
-        if len(names) != dimension:
-            given = counted(len(names), "input scale")
-            raise InputError(f"There are {given} for {counted(dimension, 'input')}.")
-        return Scales(tuple(TRANSFORMS[name] for name in names), TRANSFORMS[self.output])
+        return _scales(self.input, self.output, dimension)
 
     def option_words(self, input_names: Sequence[str], output_name: str) -> list[str]:
         """A few words, such as "log y", for each option but ridge that is not at its default."""
@@ -157,6 +153,16 @@ class Method(Frozen):
 
 
 @lru_cache(maxsize=256)
+def _scales(inputs: tuple[str, ...], output: str, dimension: int) -> Scales:
+    if len(inputs) == 1:
+        inputs *= dimension
+    if len(inputs) != dimension:
+        given = counted(len(inputs), "input scale")
+        raise InputError(f"There are {given} for {counted(dimension, 'input')}.")
+    return Scales(inputs=tuple(TRANSFORMS[name] for name in inputs), output=TRANSFORMS[output])
+
+
+@lru_cache(maxsize=256)
 def parse_method(spec: str, needs_order: bool = True) -> Method:
     """Read NAME[:ORDER][,option=value…], where an option is the family's or the method's."""
     options: dict[str, str] = {}
@@ -171,7 +177,7 @@ def parse_method(spec: str, needs_order: bool = True) -> Method:
         return ""
 
     try:
-        family = parse_family(_OPTION.sub(take, spec), named_families(), needs_order)
+        family = parse_family(_OPTION.sub(take, spec), families_for(spec), needs_order)
     except UnknownOption as error:
         raise InputError(f"{error} Any basis takes {', '.join(Method.option_names())}.") from None
     return Method.checked(family=family, **options)

@@ -37,7 +37,7 @@ def fit_method(
     method = _for_dataset(method, dataset)
     method.family.check_size(dataset.dimension)
     scales = method.scales(dataset.dimension)
-    problem = replace(problem_of(method, dataset, solver), tolerance=tolerance)
+    problem = problem_of(method, dataset, solver, tolerance)
     adapted = method.family.adapted(problem.samples, problem.inputs)
     family = _to_fit(adapted, method, problem)
     fit = _fit(LOSSES[method.loss].fit(family, problem), method, dataset, scales)
@@ -103,7 +103,9 @@ def _to_fit(family: Family, method: Method, problem: Problem) -> Family:
     return part
 
 
-def problem_of(method: Method, dataset: Dataset, solver: Solver = "stable") -> Problem:
+def problem_of(
+    method: Method, dataset: Dataset, solver: Solver = "stable", tolerance: float | None = None
+) -> Problem:
     """The dataset's fitted samples on the method's scales."""
     scales = method.scales(dataset.dimension)
     observations = dataset.observations
@@ -117,6 +119,7 @@ def problem_of(method: Method, dataset: Dataset, solver: Solver = "stable") -> P
         solver=solver,
         relative=method.relative,
         truth=truth,
+        tolerance=tolerance,
         mirrors=mirrors_of(method.parity, scales),
     )
     if not scales.are_linear:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from basisgui.core.arrays import Array, Coordinates
 from basisgui.core.data.domain import Domain, input_names
@@ -22,7 +23,7 @@ class Scales:
     inputs: tuple[Transform, ...]
     output: Transform = LINEAR
 
-    @property
+    @cached_property
     def are_linear(self) -> bool:
         return all(transform is LINEAR for transform in (*self.inputs, self.output))
 
