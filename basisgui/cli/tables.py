@@ -38,21 +38,14 @@ def add_table_options(parser: ArgumentParser) -> None:
 
 def table_source(path: Path, arguments: Namespace) -> TableSource:
     """The file as the options describe it; a question becomes an error that names options."""
-    from basisgui.core.tables.columns import choose_layout
-    from basisgui.core.tables.opening import source_of
-    from basisgui.core.tables.reader import read_table
+    from basisgui.core.tables.opening import open_table
 
     texts = given(arguments, *TABLE_OPTIONS)
     options = Description.checked(**{name: _value(name, text) for name, text in texts.items()})
     try:
-        table = read_table(path, options)
-        # A comma may be part of a column's name.
-        if arguments.inputs in table.names:
-            options = options.but(inputs=[arguments.inputs])
-        layout = choose_layout(table, table.description.but(inputs=options.inputs))
+        return open_table(path, options)
     except Question as question:
         raise _with_options(question) from None
-    return source_of(path.name, table, layout, options, path)
 
 
 def table_like(saved: TableSource, path: Path) -> TableSource:

@@ -84,3 +84,9 @@ def test_what_is_skipped_and_excluded_is_counted(fit):
 )
 def test_a_bad_description_is_a_message(fit, options, cause):
     assert cause in fit("t,v / 1,2 / 2,4 / 3,6", options)
+
+
+def test_a_comma_may_be_part_of_an_inputs_name(fit):
+    assert "v against T, °C as x" in fit(
+        '"T, °C",v,w / 1,2,0 / 2,4,1', "--inputs 'T, °C' --output v"
+    )

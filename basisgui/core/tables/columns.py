@@ -27,7 +27,10 @@ _AXES = {"x": 0, "y": 1, "z": 2}
 def choose_layout(table: Table, given: Description | None = None) -> Layout:
     """The shape and columns that are given, or else the table's own, completed where clear."""
     given = given or table.description
-    inputs = [_find(table, name) for name in given.inputs or ()]
+    # What looks like a list of inputs may be one name with commas in it.
+    whole = ",".join(map(str, given.inputs or ()))
+    is_one_name = "," in whole and whole in table.names
+    inputs = [_find(table, name) for name in ([whole] if is_one_name else given.inputs or ())]
     output, sigma = (None if c is None else _find(table, c) for c in (given.output, given.sigma))
     has_roles = bool(inputs) or output is not None or sigma is not None
     if has_roles and given.shape in ("matrix", "series"):

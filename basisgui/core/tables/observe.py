@@ -39,6 +39,7 @@ def observe(table: Table, layout: Layout) -> Observations:
 
 
 def observe_with_codes(table: Table, layout: Layout) -> Observed:
+    """The observations, and which of them hold a well-known code far from the other values."""
     seen = replace(observe(table, layout), left_out=table.left_out)
     values = seen.samples.values
     inputs = np.ix_(*seen.samples.coordinates) if values.ndim > 1 else seen.samples.coordinates
@@ -90,10 +91,8 @@ def _of_columns(table: Table, layout: Columns) -> Observations:
 
 
 def _of_matrix(table: Table, layout: Matrix) -> Observations:
-    top, left = (
-        int(layout.x_in_first_row and table.header_values is None),
-        int(layout.y_in_first_column),
-    )
+    top = int(layout.x_in_first_row and table.header_values is None)
+    left = int(layout.y_in_first_column)
     width, height = len(table.columns) - left, len(table.lines) - top
     if min(width, height) < 2:
         raise InputError(f"A {layout.kind} needs at least two rows and two columns of values.")
@@ -122,9 +121,8 @@ def _of_matrix(table: Table, layout: Matrix) -> Observations:
         rows, across = np.nonzero(known.T)
         starts = y if left else y * width
         # The cells of a row share evenly the step from one row to the next.
-        step = (
-            (starts[rows[-1]] - starts[rows[0]]) / (rows[-1] - rows[0]) if np.ptp(rows) else width
-        )
+        first, last = rows[0], rows[-1]
+        step = (starts[last] - starts[first]) / (last - first) if last > first else width
         offsets = x if layout.x_in_first_row else x * step / width
         samples = Scatter((starts[rows] + offsets[across],), values[across, rows])
         notes = (*table.notes, "Read as one series, row by row.")

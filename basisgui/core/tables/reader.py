@@ -4,7 +4,6 @@ import io
 import re
 import stat
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -24,7 +23,7 @@ from basisgui.core.tables.text import Text
 from basisgui.core.text import counted
 
 # The encodings that tables come in; among all that exist, a few words cannot decide.
-ENCODINGS = ("utf-8", "utf-16", "utf-32", "cp1252", "cp1251", "cp932", "gb18030", "cp949", "big5")
+_ENCODINGS = "utf-8 utf-8-sig utf-16 utf-32 cp1252 cp1251 cp932 gb18030 cp949 big5"
 _TOP_BYTES = 1 << 16
 # How each format begins. The format goes by the content: instruments call their text files .xls.
 _SIGNATURES = {
@@ -56,18 +55,15 @@ def read_table(path: Path, given: Description = DETECT) -> Table:
         check_file_size(status.st_size)
         with path.open("rb") as file:
             top = file.read(_TOP_BYTES) + file.readline(_TOP_BYTES)
-        kind = next(
-            (k for k, start in _SIGNATURES.items() if re.match(start, top, re.DOTALL)), None
-        )
+        kinds = (kind for kind, start in _SIGNATURES.items() if re.match(start, top, re.DOTALL))
+        kind = next(kinds, None)
         if kind in ("npy", "npz", "mat"):
             return arrays.table_of_arrays(arrays.load_arrays(path, kind), given)
         if kind == "workbook":
             return _read_workbook(path, given)
         if kind is not None:
             instead = "with save -v7" if "MATLAB" in kind else "as CSV or xlsx"
-            raise InputError(
-                f"The file is {kind}, not a table that can be read: save it {instead}."
-            )
+            raise InputError(f"The file is {kind}, not a table to fit: save it {instead}.")
         encoding = given.encoding or _encoding_of(top)
         with path.open(encoding=encoding, errors="replace") as stream:
             text = Text.read(stream)
@@ -157,7 +153,7 @@ def _encoding_of(top: bytes) -> str:
 
     # Only words tell encodings apart, and lines of numbers would drown them.
     words = b"\n".join(line.rstrip(b"\0") for line in top.splitlines() if not line.isascii())
-    encoding = chardet.detect(words, include_encodings=(*ENCODINGS, "utf-8-sig"))["encoding"]
+    encoding = chardet.detect(words, include_encodings=_ENCODINGS.split())["encoding"]
     if encoding is None:
         raise InputError("The file is not a table: it is neither text, a workbook nor an array.")
     return encoding.lower()
@@ -171,14 +167,19 @@ def _read_workbook(path: Path, given: Description) -> Table:
     names = book.visible if given.sheet is None else [chosen_name(given.sheet, book.names, "sheet")]
     tables = []
     for name in names:
-        with suppress(*([NoNumbers] if len(names) > 1 else [])):
-            text, decimal = book.text(name, given.decimal)
-            settled = given.but(sheet=name, encoding=None, separator="\t", decimal=decimal)
-            tables.append(read_pasted(text, settled))
-            # A cover sheet has a date or a version number, but no table.
-            if len(tables[-1].columns) > 1 and len(tables[-1].lines) > 1:
-                del tables[:-1]
-                break
+        text, decimal = book.text(name, given.decimal)
+        settled = given.but(sheet=name, encoding=None, separator="\t", decimal=decimal)
+        try:
+            table = read_pasted(text, settled)
+        except NoNumbers:
+            if len(names) == 1:
+                raise
+            continue
+        # A cover sheet has a date or a version number, but no table.
+        if len(table.columns) > 1 and len(table.lines) > 1:
+            tables = [table]
+            break
+        tables.append(table)
     if not tables:
         raise InputError("No sheet of the workbook has any numbers.")
     table, notes = tables[0], []
