@@ -55,7 +55,7 @@ class BSplines(Piecewise):
         return f"B{subscript(index)}({name})"
 
     def series(self, weights: Array, u: Expression) -> Expression:
-        return by_pieces(self.intervals * u, self._coefficients(weights))
+        return by_pieces(self.intervals * u, self.coefficients(weights))
 
     def compact(self, u: Expression) -> tuple[Array, list[Expression]] | None:
         """Return the middle piece's powers and a truncated power per knot, with their weights.
@@ -68,7 +68,7 @@ class BSplines(Piecewise):
             return None
 
         # A truncated power's weight is the jump in the leading coefficient at its knot.
-        pieces = np.array([self._coefficients(weights) for weights in np.eye(self.count)])
+        pieces = np.array([self.coefficients(weights) for weights in np.eye(self.count)])
         jumps = np.diff(pieces[:, :, -1], axis=1)
         jumps[:, :middle] *= (-1) ** (degree + 1)
 
@@ -81,10 +81,15 @@ class BSplines(Piecewise):
             functions.append(apply("max", distance, 0) ** degree)
         return np.hstack([pieces[:, middle], jumps]), functions
 
-    def _coefficients(self, weights: Array) -> Array:
+    def coefficients(self, weights: Array) -> Array:
         """Return the spline's polynomial on each piece i, as a row of powers of (position − i)."""
         active = np.lib.stride_tricks.sliding_window_view(weights, self.degree + 1)
         return np.einsum("ij,jki->ik", active, _cox_de_boor(self.intervals, self.degree))
+
+    def nearby_coefficients(self) -> Array:
+        """Return a row for each piece: such a polynomial for each B-spline on it."""
+        by_piece = _cox_de_boor(self.intervals, self.degree).transpose(2, 0, 1)
+        return by_piece.reshape(self.intervals, -1)
 
 
 @lru_cache(maxsize=256)

@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from basisgui.core.errors import InputError
-from basisgui.core.export.rewriting import applies_any, rewritten
-from basisgui.core.export.statements import assignments
-from basisgui.core.formula.expression import Apply, Expression, apply, rebuilt
+from basisgui.core.export.rewriting import applies_any, rewritten, tables_of
+from basisgui.core.export.statements import Assignment, assignments
+from basisgui.core.formula.expression import Apply, Expression, Table, apply, rebuilt
 from basisgui.core.formula.functions import COMPARISONS, UNARY, inputs_used
 from basisgui.core.formula.notation import Binding, Notation, Template, arithmetic, infix
 from basisgui.core.models.model import ClosedForm
@@ -37,11 +37,39 @@ def c99(form: ClosedForm, header: Sequence[str], single: bool = False) -> str:
     # Compilers warn of a parameter that is never used.
     for name in sorted(set(form.inputs) - inputs_used(form.value)):
         lines.append(f"    (void){name};")
+    for table in tables_of(form):
+        lines += _table_lines(table, c_type, notation)
+    named = {name: node for node, name in form.names.items()}
     for statement in statements:
-        declaration = f"{c_type} " if statement.is_new else ""
-        lines.append(f"    {declaration}{statement.name} = {statement.text};")
+        match named.get(statement.name):
+            case Apply("search", (Table() as table, _)):
+                lines += _search_lines(statement, table)
+            case Apply("index"):
+                lines.append(f"    int {statement.name} = {statement.text};")
+            case _:
+                declaration = f"{c_type} " if statement.is_new else ""
+                lines.append(f"    {declaration}{statement.name} = {statement.text};")
     lines += [f"    return {value};", "}", ""]
     return "\n".join(lines)
+
+
+def _table_lines(table: Table, c_type: str, notation: Notation) -> list[str]:
+    rows, columns = table.values.shape
+    lines = [f"    static const {c_type} {table.name}[{rows}][{columns}] = {{"]
+    for row in table.values.tolist():
+        lines.append(f"        {{{', '.join(map(notation.number, row))}}},")
+    return [*lines, "    };"]
+
+
+def _search_lines(statement: Assignment, table: Table) -> list[str]:
+    """Returns a binary search for the last row that starts at or before the statement's value."""
+    i, rows = statement.name, len(table.values)
+    return [
+        f"    int {i} = 0;",
+        f"    for (int step = {1 << (rows.bit_length() - 1)}; step > 0; step /= 2)",
+        f"        if ({i} + step < {rows} && {statement.text} >= {table.name}[{i} + step][0])",
+        f"            {i} += step;",
+    ]
 
 
 def _in_c_functions(node: Expression, arguments: list[Expression]) -> Expression:
@@ -72,6 +100,10 @@ def _notation(suffix: str, literal: Callable[[float], str]) -> Notation:
             **{sign: infix(sign) for sign in COMPARISONS},
             **{head: call(head, "{0}") for head in _ONE_ARGUMENT},
             **{head: call(head, "{0}, {1}") for head in _TWO_ARGUMENTS},
+            "index": Template(f"(int)fmin{suffix}(fmax{suffix}({{0}}, 0), {{1}})"),
+            # The search itself is a loop, which `_search_lines` writes around this value.
+            "search": Template("{1}", needs=(Binding.ANY, Binding.SUM)),
+            "entry": Template("{0}[{1}][{2}]"),
             "where": Template(
                 "{0} ? {1} : {2}", binding=Binding.ANY, needs=(Binding.COMPARISON,) * 3
             ),

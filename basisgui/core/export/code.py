@@ -14,8 +14,10 @@ from basisgui.core.data.domain import input_names
 from basisgui.core.data.samples import Samples
 from basisgui.core.errors import InputError
 from basisgui.core.export import excel, spreadsheet
+from basisgui.core.export.accuracy import Measure, error_sentence
 from basisgui.core.export.c99 import c99
 from basisgui.core.export.latex import latex
+from basisgui.core.export.powers import without_whole_powers
 from basisgui.core.export.python import python
 from basisgui.core.export.rewriting import at_digits, explicit_truth, rewritten
 from basisgui.core.formula.expression import Name
@@ -73,10 +75,12 @@ class Code:
     deviation: float
     # That as a share of the fit's largest value.
     relative: float
+    # A sentence on its largest error against the target.
+    accuracy: str
 
     @property
     def verdict(self) -> str:
-        return _verdict(self.deviation)
+        return f"{self.accuracy} {_verdict(self.deviation)}"
 
 
 def export_model(
@@ -87,6 +91,8 @@ def export_model(
     title: str,
     summary: str,
     remarks: Sequence[str],
+    measure: Measure,
+    root: float | None,
     digits: int | None = None,
     plain: bool = False,
 ) -> Code:
@@ -102,7 +108,8 @@ def export_model(
         raise InputError("Only polynomials can be written as plain powers.")
     target = LANGUAGES[language]
     inputs = [Name(name) for name in input_names(dataset.dimension)]
-    exact = model.expression(inputs, Style(plain=plain, nested=target.runs, brief=target.brief))
+    style = Style(plain=plain, nested=target.runs, brief=target.brief, root=root)
+    exact = model.expression(inputs, style)
     if language != "python":
         exact = replace(exact, features=[])
 
@@ -110,15 +117,24 @@ def export_model(
     for count in [digits] if digits else digits_to_try:
         count = min(count, target.digits)
         form = rewritten(exact, at_digits(count)) if count < ALL_DIGITS else exact
+        if not target.brief:
+            form = without_whole_powers(rewritten(form, expanded))
         if target.runs:
             form = target.lower(runnable(form))
         deviation, size = _deviation(model, dataset.fitted, form, target)
         if deviation <= _FAITHFUL * size:
             break
 
-    header = [title, f"{summary} {_verdict(deviation)}", *remarks, *_domain_lines(dataset)]
+    accuracy = error_sentence(form, target.number, dataset, measure)
+    header = [
+        title,
+        f"{summary} {_verdict(deviation)}",
+        *remarks,
+        *_domain_lines(dataset),
+        accuracy,
+    ]
     text = target.write(form, [printable(line) for line in header])
-    return Code(text=text, deviation=deviation, relative=deviation / (size or 1))
+    return Code(text=text, deviation=deviation, relative=deviation / (size or 1), accuracy=accuracy)
 
 
 def runnable(form: ClosedForm) -> ClosedForm:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from basisgui.core.export.rewriting import tables_of
 from basisgui.core.export.statements import assignments
 from basisgui.core.formula.expression import Expression
 from basisgui.core.formula.functions import COMPARISONS
@@ -15,6 +16,9 @@ _NOTATION = Notation(
         "^": Template("{0}**{1}", binding=Binding.POWER, needs=(Binding.ATOM, Binding.ATOM)),
         "min": Template("np.minimum({0}, {1})"),
         "max": Template("np.maximum({0}, {1})"),
+        "index": Template("np.clip(np.nan_to_num({0}), 0, {1}).astype(int)"),
+        "search": Template('np.searchsorted({0}[1:, 0], {1}, side="right")'),
+        "entry": Template("{0}[{1}, {2}]"),
         "erf": Template("np.vectorize(math.erf, otypes=[float])({0})"),
     },
     names={"pi": "np.pi", "e": "np.e"},
@@ -41,6 +45,9 @@ def python(form: ClosedForm, header: Sequence[str], weights: Sequence[float] = (
     opening.append("import numpy as np")
 
     blocks = ["\n".join(opening)]
+    for table in tables_of(form):
+        listed = "".join(f"    {row!r},\n" for row in table.values.tolist())
+        blocks.append(f"{table.name} = np.array([\n{listed}])")
     if weights:
         listed = "".join(f"    {weight!r},\n" for weight in weights)
         blocks.append(f"weights = np.array([\n{listed}])")

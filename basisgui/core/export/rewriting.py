@@ -3,11 +3,15 @@
 from collections.abc import Callable, Collection
 from dataclasses import replace
 
+import numpy as np
+
 from basisgui.core.formula.expression import (
     Apply,
     Expression,
     Name,
     Number,
+    Table,
+    Whole,
     apply,
     children,
     nodes,
@@ -43,11 +47,22 @@ def applies_any(form: ClosedForm, heads: Collection[str]) -> bool:
     return any(isinstance(node, Apply) and node.head in heads for node in nodes(form.value))
 
 
+def tables_of(form: ClosedForm) -> list[Table]:
+    """Returns the tables that the form's value looks numbers up in."""
+    return [node for node in nodes(form.value) if isinstance(node, Table)]
+
+
 def at_digits(digits: int) -> Rule:
     """Returns a rule that rounds each number but an input's offset to so many digits."""
 
     def rule(node: Expression, arguments: list[Expression]) -> Expression:
         match node:
+            case Whole():
+                return node
+            case Apply("index", (_, last)):
+                return apply("index", arguments[0], last)
+            case Table(name, values):
+                return Table(name, np.vectorize(_rounded)(values, digits))
             case Number(value):
                 return Number(_rounded(value, digits))
             case Apply("/", (Apply("+", (Name() as x, Number(offset))), Number(width))):

@@ -12,6 +12,7 @@ from basisgui.core.data.dataset import Dataset
 from basisgui.core.data.domain import Domain
 from basisgui.core.data.from_arrays import Inputs, as_points
 from basisgui.core.errors import InputError
+from basisgui.core.export.accuracy import Measure
 from basisgui.core.export.code import Code, export_model
 from basisgui.core.fitting.estimate import Estimate
 from basisgui.core.fitting.inference import HalfWidths
@@ -243,9 +244,19 @@ class Fit(Scoring):
             title=f"{LOSSES[self.method.loss].adjective} fit made with basisgui.",
             summary=summary,
             remarks=remarks,
+            measure=Measure(self.method.relative, self.extremes.points, self.extremes.values),
+            root=self._root,
             digits=digits,
             plain=plain,
         )
+
+    @property
+    def _root(self) -> float | None:
+        """The one zero of a target in one input, beside which a relative error must hold."""
+        zeros = self.extremes.zeros
+        if zeros.shape != (1, 1) or not self.scales.are_linear:
+            return None
+        return float(f"{zeros[0, 0]:.15g}")
 
     def _half_widths(self, points: Coordinates) -> tuple[Array, HalfWidths]:
         """The fit's values and the half-widths around them, on the scale that it was fitted on."""

@@ -28,6 +28,8 @@ class Extremes(NamedTuple):
     # Shape (inputs, n), and the target's value at each.
     points: Array
     values: Array
+    # Under relative error, the points at which the target is 0.
+    zeros: Array
 
 
 def error_extremes(
@@ -40,7 +42,7 @@ def error_extremes(
         assert dataset.observations.truth is not None
         target = formula_target(dataset.observations.truth, dataset.domain, relative, terms)
         if target.pole is not None and not relative:
-            return Extremes(math.inf, points=target.pole[:, None], values=np.full(1, np.nan))
+            return Extremes(math.inf, target.pole[:, None], np.full(1, np.nan), target.zeros)
     else:
         target = SampleTarget(
             samples, relative_scales(samples.values.ravel()) if relative else None
@@ -51,7 +53,9 @@ def error_extremes(
             size = max(map(abs, samples.extremes))
             missed = np.abs(model.at(list(target.zeros))) > _MISSED_ZERO * size
             if missed.any():
-                return Extremes(math.inf, target.zeros[:, missed], np.zeros(missed.sum()))
+                return Extremes(
+                    math.inf, target.zeros[:, missed], np.zeros(missed.sum()), target.zeros
+                )
         worst = target.worst(model, terms, level=0.0)
     extreme = np.flatnonzero(worst.errors >= _EXTREME_SHARE * worst.error)
 
@@ -59,6 +63,5 @@ def error_extremes(
     pairs = zip(dataset.domain, worst.reference.points[:, extreme], strict=True)
     cells = [np.round(interval.unit(x), 5) for interval, x in pairs]
     extreme = extreme[np.unique(cells, axis=1, return_index=True)[1]]
-    return Extremes(
-        worst.error, worst.reference.points[:, extreme], worst.reference.values[extreme]
-    )
+    peaks = worst.reference
+    return Extremes(worst.error, peaks.points[:, extreme], peaks.values[extreme], target.zeros)

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from functools import reduce
 from typing import TypeVar
 
+from basisgui.core.arrays import Array
+
 Result = TypeVar("Result")
 
 
@@ -44,6 +46,18 @@ class Expression:
 @dataclass(frozen=True, eq=False)
 class Number(Expression):
     value: float
+
+
+class Whole(Number):
+    """A number that is printed as an integer, to index a table."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Table(Expression):
+    """A matrix of numbers, which exported code declares under this name."""
+
+    name: str
+    values: Array
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,6 +14,7 @@ from basisgui.core.formula.expression import (
     Expression,
     Name,
     Number,
+    Table,
     apply,
     fold,
     nodes,
@@ -69,6 +70,10 @@ PRIMITIVES: dict[str, Callable[..., Any]] = {
     "min": np.minimum,
     "max": np.maximum,
     "where": _where,
+    # For tables, which only exported formulas have: a row's number, found in either of two ways.
+    "index": lambda x, last: np.floor(np.nan_to_num(x)).clip(0, last),
+    "search": lambda table, x: np.searchsorted(table[1:, 0], x, side="right"),
+    "entry": lambda table, row, column: table[np.intp(row), np.intp(column)],
 }
 # Functions that are written in terms of those above.
 DERIVED: dict[str, Callable[..., Expression]] = {
@@ -153,6 +158,8 @@ def evaluate(
         match node:
             case Number(value):
                 return number(value)
+            case Table(_, values):
+                return number(values)
             case Name(name):
                 return number(CONSTANTS[name] if name in CONSTANTS else inputs[name])
         assert isinstance(node, Apply)

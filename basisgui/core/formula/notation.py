@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import NamedTuple
 
-from basisgui.core.formula.expression import Apply, Expression, Name, Number, fold
+from basisgui.core.formula.expression import Apply, Expression, Name, Number, Table, Whole, fold
 from basisgui.core.formula.functions import COMPARISONS
 from basisgui.core.text import shortest
 
@@ -78,6 +78,10 @@ class Notation:
     def visit(self, node: Expression, arguments: list[Printed]) -> Printed:
         """Returns one node printed, given its printed arguments."""
         match node:
+            case Whole(value):
+                return Printed(text=str(int(value)), binding=Binding.ATOM)
+            case Table(name):
+                return Printed(text=name, binding=Binding.ATOM)
             case Number(value) if value < 0:
                 return Printed(text=self.number(value), binding=Binding.SIGN)
             case Number(value):

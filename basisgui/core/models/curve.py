@@ -12,6 +12,7 @@ from basisgui.core.bases.natural import NaturalSplines
 from basisgui.core.bases.piecewise import horner
 from basisgui.core.data.domain import Domain, Interval, input_names
 from basisgui.core.formula.expression import PI, Expression, apply, lift, total
+from basisgui.core.models.lookup import Lookup, uneven_pieces
 from basisgui.core.models.model import ClosedForm, Model, Style
 from basisgui.core.text import shortest
 
@@ -74,10 +75,14 @@ class CurveModel(Model):
         at_knots, seasonal = np.split(self.coefficients, [len(self.splines.knots)])
         per_unit = self.span.width ** -np.arange(4.0)
         pieces = (self.splines.pieces @ at_knots).T * per_unit
-        write = _truncated_powers if style.brief else _by_pieces
+        knots = self._knots.tolist()
+        if style.brief:
+            spline = Lookup(_truncated_powers(x, knots, pieces), names={})
+        else:
+            spline = uneven_pieces(x, starts=np.array([knots[0], *knots]), coefficients=pieces)
         waves = zip(seasonal.tolist(), self.seasons.expressions(x), strict=True)
-        value = total([write(x, self._knots.tolist(), pieces), *(w * wave for w, wave in waves)])
-        return ClosedForm(dimension=len(inputs), value=value, features=[], names={})
+        value = total([spline.value, *(w * wave for w, wave in waves)])
+        return ClosedForm(dimension=len(inputs), value=value, features=[], names=spline.names)
 
     @property
     def labels(self) -> list[str]:
@@ -104,20 +109,6 @@ class CurveModel(Model):
     def _knots(self) -> Array:
         """In the input's units."""
         return self.span.low + self.span.width * self.splines.knots
-
-
-def _by_pieces(x: Expression, knots: list[float], pieces: Array) -> Expression:
-    """Chooses the piece by halves. It keeps every digit, even in single precision."""
-
-    def between(first: int, end: int) -> Expression:
-        if end - first == 1:
-            offset = x - knots[max(first - 1, 0)]
-            return horner([lift(c) for c in pieces[first]], [offset] * 3)
-        middle = (first + end) // 2
-        below = apply("<", x, knots[middle - 1])
-        return apply("where", below, between(first, middle), between(middle, end))
-
-    return between(0, len(pieces))
 
 
 def _truncated_powers(x: Expression, knots: list[float], pieces: Array) -> Expression:

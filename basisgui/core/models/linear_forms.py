@@ -11,15 +11,21 @@ from basisgui.core.bases.basis import Basis
 from basisgui.core.bases.design import Design, ProductDesign, contract
 from basisgui.core.bases.piecewise import Piecewise
 from basisgui.core.bases.polynomials import Polynomials, raised
+from basisgui.core.bases.spline import BSplines
 from basisgui.core.bases.symmetric import Symmetric, combined_expressions
 from basisgui.core.data.domain import Domain, Interval
 from basisgui.core.errors import InputError
 from basisgui.core.formula.expression import Apply, Expression, lift, total
-from basisgui.core.models import monomials
+from basisgui.core.models import lookup, monomials
+from basisgui.core.models.lookup import Lookup
 from basisgui.core.models.model import ClosedForm, Style
 
 # Powers of t may be this much larger than the weights that they add up to: three digits lost.
 _TOLERABLE_GROWTH = 1e3
+# Code saves the scaling if powers of the inputs themselves lose less than one digit,
+_PLAIN_GROWTH = 8
+# and if they stay within this factor of 1, far inside the range of a float.
+_PLAIN_RANGE = 1e15
 
 
 def linear_form(
@@ -39,8 +45,10 @@ def linear_form(
     if not isinstance(design, ProductDesign):
         return form
     if basis.is_polynomial:
-        value, scaled = _polynomial(design, weights, inputs, style.plain, style.nested)
+        value, scaled = _polynomial(design, weights, inputs, style)
         return replace(form, value=value, names=form.names | _named(scaled, "ts"))
+    if not style.brief and (table := _by_table(design, weights, variables)):
+        return replace(form, value=table.value, names=form.names | table.names)
     if isinstance(design.factors[-1], Piecewise):
         return replace(form, value=_by_pieces(design, design.tensor(weights), variables))
     return form
@@ -84,6 +92,18 @@ def _without_round_off(design: Design, weights: Array) -> Array:
     return np.where(np.abs(weights) > 4 * EPSILON * np.abs(weights).max(), weights, 0)
 
 
+def _by_table(design: ProductDesign, weights: Array, variables: list[Expression]) -> Lookup | None:
+    """None unless it is a spline of many pieces, in one input or two."""
+    splines = [factors for factors in design.factors if isinstance(factors, BSplines)]
+    if len(splines) not in (1, 2) or splines[0].intervals < lookup.LEAST_PIECES:
+        return None
+    if splines[0].degree == 0:
+        return None
+    if len(splines) == 1:
+        return lookup.even_pieces(splines[0], weights, variables[0])
+    return lookup.patches(splines, design.tensor(weights), variables)
+
+
 def _by_pieces(design: ProductDesign, tensor: Array, variables: list[Expression]) -> Expression:
     """Each factor of the first input times a series in the rest: far shorter than term by term."""
     pieces = [factors for factors in design.factors if isinstance(factors, Piecewise)]
@@ -105,32 +125,70 @@ def _by_pieces(design: ProductDesign, tensor: Array, variables: list[Expression]
 
 
 def _polynomial(
-    design: ProductDesign, weights: Array, inputs: Sequence[Expression], plain: bool, nested: bool
+    design: ProductDesign, weights: Array, inputs: Sequence[Expression], style: Style
 ) -> tuple[Expression, list[Expression]]:
-    """Horner's scheme in inputs scaled to about [−1, 1].
+    """Horner's scheme in the inputs, or in inputs scaled to about [−1, 1], and those variables.
 
     At high orders the powers of t cancel ruinously. The scheme then multiplies by 2·(t − aₖ) in
     place of t, with the aₖ spread over the interval. That is as stable as Clenshaw's recurrence,
     and unlike it needs no variables, so it also fits a spreadsheet cell.
     """
-    scalings = [(0.0, 1.0) if plain else _round_scaling(span) for span in design.domain]
-    scaled = [(x - centre) / half for x, (centre, half) in zip(inputs, scalings, strict=True)]
-    for stretch in (1.0, 2.0):
-        nodes = [np.zeros(size) if stretch == 1 else _spread(size) for size in design.shape]
-        axes = zip(design.factors, design.domain, scalings, nodes, strict=True)
-        with np.errstate(all="ignore"):
-            changes = [_into_nested(f, span, *scaling, a, stretch) for f, span, scaling, a in axes]
-            polynomial = monomials.in_other_factors(design.terms.index, weights, changes)
-            size = np.abs(list(polynomial.values())).sum()
-        if plain or size <= _TOLERABLE_GROWTH * np.abs(weights).sum():
-            break
-    if not np.isfinite(size):
-        raise InputError("The coefficients of plain powers overflow.")
-    if stretch == 1 and not nested:
-        return monomials.sum_of_powers(polynomial, variables=scaled), scaled
-    stretched = [stretch * t for t in scaled]
-    multipliers = [[t - stretch * a for a in at] for t, at in zip(stretched, nodes, strict=True)]
-    return monomials.nested(polynomial, multipliers=multipliers), stretched
+    write = monomials.horner_scheme if style.nested else monomials.sum_of_powers
+    unscaled = [(0.0, 1.0)] * len(inputs)
+    if style.plain:
+        polynomial, growth = _in_powers(design, weights, unscaled)
+        if not np.isfinite(list(polynomial.values())).all():
+            raise InputError("The coefficients of plain powers overflow.")
+        return write(polynomial, inputs), list(inputs)
+
+    # Each choice of a centre and a unit for every input, with the growth that it is allowed.
+    centred = [_round_scaling(span) for span in design.domain]
+    choices = [(centred, _TOLERABLE_GROWTH)]
+    decades = sum(abs(math.log10(max(map(abs, span)) or 1)) for span in design.domain)
+    if style.nested and decades * max(design.shape) < math.log10(_PLAIN_RANGE):
+        choices.insert(0, (unscaled, _PLAIN_GROWTH))
+        if style.root is not None:
+            choices.insert(0, ([(style.root, 1.0)], _TOLERABLE_GROWTH))
+    for scalings, allowed in choices:
+        polynomial, growth = _in_powers(design, weights, scalings)
+        scaled = [(x - centre) / unit for x, (centre, unit) in zip(inputs, scalings, strict=True)]
+        if growth <= allowed:
+            return write(_without_dust(polynomial, weights), scaled), scaled
+
+    nodes = [_spread(size) for size in design.shape]
+    axes = zip(design.factors, design.domain, centred, nodes, strict=True)
+    changes = [_into_nested(f, span, *scaling, a, stretch=2.0) for f, span, scaling, a in axes]
+    polynomial = monomials.in_other_factors(design.terms.index, weights, changes)
+    stretched = [2 * t for t in scaled]
+    multipliers = [[t - 2 * a for a in at] for t, at in zip(stretched, nodes, strict=True)]
+    return monomials.newton_scheme(polynomial, multipliers=multipliers), stretched
+
+
+def _in_powers(
+    design: ProductDesign, weights: Array, scalings: Sequence[tuple[float, float]]
+) -> tuple[monomials.Polynomial, float]:
+    """The polynomial in powers of (x − centre)/unit, and how its terms outgrow the weights."""
+    changes = []
+    reaches = []
+    with np.errstate(all="ignore"):
+        for factors, span, (centre, unit) in zip(
+            design.factors, design.domain, scalings, strict=True
+        ):
+            changes.append(_into_nested(factors, span, centre, unit, np.zeros(factors.count), 1.0))
+            reaches.append(np.abs(np.array(span) - centre).max() / unit)
+        polynomial = monomials.in_other_factors(design.terms.index, weights, changes)
+        size = sum(
+            abs(coefficient) * math.prod(reaches[axis] ** degree for axis, degree in monomial)
+            for monomial, coefficient in polynomial.items()
+        )
+    return polynomial, float(size / (np.abs(weights).sum() or 1))
+
+
+def _without_dust(polynomial: monomials.Polynomial, weights: Array) -> monomials.Polynomial:
+    """Without a constant that is only round-off, as it is for a fit through 0."""
+    if abs(polynomial.get((), 0.0)) <= 4 * EPSILON * np.abs(weights).sum():
+        return polynomial | {(): 0.0}
+    return polynomial
 
 
 def _into_nested(

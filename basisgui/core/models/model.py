@@ -25,6 +25,9 @@ class Style:
     nested: bool = True
     # As short as can be, for a cell or a page, though some digits cancel.
     brief: bool = False
+    # A value of a single input at which the fit is 0. In powers of the distance from it, a
+    # polynomial keeps its relative accuracy there.
+    root: float | None = None
 
 
 @dataclass(frozen=True, eq=False)

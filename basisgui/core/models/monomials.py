@@ -1,7 +1,9 @@
 """Polynomials in any number of inputs, held term by term and never as an array over all inputs."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
+from itertools import pairwise
 
 import numpy as np
 
@@ -49,20 +51,42 @@ def sum_of_powers(polynomial: Polynomial, variables: Sequence[Expression]) -> Ex
     )
 
 
-def nested(polynomial: Polynomial, multipliers: Sequence[Sequence[Expression]]) -> Expression:
-    """Returns Horner's scheme in the first input, whose coefficients are such schemes in the rest.
+def horner_scheme(polynomial: Polynomial, variables: Sequence[Expression]) -> Expression:
+    """Returns Horner's scheme, which steps over missing powers: x·(a + x²·(b + x²·c))."""
 
-    Factor k + 1 of input a is its factor k times multipliers[a][k].
+    @cache
+    def power(axis: int, exponent: int) -> Expression:
+        return variables[axis] ** exponent
+
+    return _nested(polynomial, len(variables), lambda axis, low, high: power(axis, high - low))
+
+
+def newton_scheme(
+    polynomial: Polynomial, multipliers: Sequence[Sequence[Expression]]
+) -> Expression:
+    """Returns the like scheme where factor k + 1 of input a is its factor k·multipliers[a][k]."""
+    return _nested(
+        polynomial, len(multipliers), lambda axis, low, high: product(multipliers[axis][low:high])
+    )
+
+
+def _nested(
+    polynomial: Polynomial, dimension: int, step: Callable[[int, int, int], Expression]
+) -> Expression:
+    """Returns a scheme in the first input, whose coefficients are such schemes in the rest.
+
+    `step` gives the multiplier that leads from one degree of an input to a higher one.
     """
-    parts = {monomial: lift(coefficient) for monomial, coefficient in polynomial.items()}
+    parts = {monomial: lift(value) for monomial, value in polynomial.items() if value != 0}
     # From the last input back, each series in that input becomes a coefficient for those before.
-    for axis in reversed(range(len(multipliers))):
+    for axis in reversed(range(dimension)):
         series: dict[Monomial, dict[int, Expression]] = defaultdict(dict)
         for monomial in [monomial for monomial in parts if monomial and monomial[-1][0] == axis]:
             _, degree = monomial[-1]
             series[monomial[:-1]][degree] = parts.pop(monomial)
         for earlier, by_degree in series.items():
             by_degree[0] = parts.get(earlier, lift(0))
-            coefficients = [by_degree.get(k, lift(0)) for k in range(max(by_degree) + 1)]
-            parts[earlier] = horner(coefficients, multipliers[axis])
+            degrees = sorted(by_degree)
+            multipliers = [step(axis, low, high) for low, high in pairwise(degrees)]
+            parts[earlier] = horner([by_degree[k] for k in degrees], multipliers)
     return parts.get((), lift(0))
