@@ -22,6 +22,7 @@ from basisgui.core.export.python import python
 from basisgui.core.export.rewriting import at_digits, explicit_truth, rewritten
 from basisgui.core.formula.expression import Name
 from basisgui.core.formula.functions import evaluate, expanded
+from basisgui.core.formula.operations import Operations, count_operations
 from basisgui.core.models.model import ClosedForm, Model, Style
 from basisgui.core.text import printable, shortest
 
@@ -135,6 +136,13 @@ def export_model(
     ]
     text = target.write(form, [printable(line) for line in header])
     return Code(text=text, deviation=deviation, relative=deviation / (size or 1), accuracy=accuracy)
+
+
+def operations_of(model: Model, root: float | None) -> Operations:
+    """The work that the model's C or Python code does for one point."""
+    inputs = [Name(name) for name in input_names(len(model.domain))]
+    form = replace(model.expression(inputs, Style(root=root)), features=[])
+    return count_operations(without_whole_powers(rewritten(form, expanded)).value)
 
 
 def runnable(form: ClosedForm) -> ClosedForm:

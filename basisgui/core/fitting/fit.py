@@ -13,13 +13,14 @@ from basisgui.core.data.domain import Domain
 from basisgui.core.data.from_arrays import Inputs, as_points
 from basisgui.core.errors import InputError
 from basisgui.core.export.accuracy import Measure
-from basisgui.core.export.code import Code, export_model
+from basisgui.core.export.code import Code, export_model, operations_of
 from basisgui.core.fitting.estimate import Estimate
 from basisgui.core.fitting.inference import HalfWidths
 from basisgui.core.fitting.largest_error import Extremes, error_extremes
 from basisgui.core.fitting.losses.catalogue import LOSSES
 from basisgui.core.fitting.method import Method
 from basisgui.core.fitting.scoring import Scoring
+from basisgui.core.formula.operations import Operations
 from basisgui.core.models.model import Model
 from basisgui.core.models.transformed import Scales
 from basisgui.core.models.transforms.linear import LINEAR
@@ -249,6 +250,11 @@ class Fit(Scoring):
             digits=digits,
             plain=plain,
         )
+
+    @cached_property
+    def operations(self) -> Operations:
+        """The additions, multiplications and so on that its exported code takes for one point."""
+        return operations_of(self.model, self._root)
 
     @property
     def _root(self) -> float | None:

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from basisgui.core.formula.expression import Apply, Expression, Name, children, nodes
+from basisgui.core.formula.expression import Apply, Expression, Name, Table, children, nodes
 from basisgui.core.formula.functions import COMPARISONS, CONSTANTS, in_primitives
 
 # What each head counts as; any other is a call of a library function.
@@ -12,7 +12,7 @@ _KINDS = {
     "-": "additions",
     "*": "multiplications",
     "/": "divisions",
-    **dict.fromkeys((*COMPARISONS, "min", "max", "abs", "index"), "comparisons"),
+    **dict.fromkeys((*COMPARISONS, "min", "max", "abs"), "comparisons"),
     **dict.fromkeys(("negative", "where", "entry"), "free"),
 }
 
@@ -63,7 +63,13 @@ def count_operations(root: Expression) -> Operations:
         if node in seen or node not in sizes or not isinstance(node, Apply):
             continue
         seen.add(node)
-        counts[_KINDS.get(node.head, "calls")] += 1
+        match node:
+            case Apply("index"):
+                counts["comparisons"] += 2
+            case Apply("search", (Table(_, rows), _)):
+                counts["comparisons"] += len(rows).bit_length()
+            case _:
+                counts[_KINDS.get(node.head, "calls")] += 1
         if node.head == "where":
             condition, *branches = node.arguments
             pending += [condition, max(branches, key=lambda branch: sizes.get(branch, 0))]
