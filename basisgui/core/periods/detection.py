@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from basisgui.core.periods.periodogram import Periodogram, periodogram
-from basisgui.core.periods.series import Series
+from basisgui.core.periods.series import Series, as_series
 from basisgui.core.periods.waves import ROUGH, WaveFit, fold, usable_harmonics
 from basisgui.core.progress import steps
 
@@ -26,6 +26,9 @@ _PEAKS_FITTED = 4
 _NO_POWER = 1e-24
 # The degree of the trend that is taken out to see fast waves; slow ones get a parabola.
 _FLEXIBLE_DEGREE = 12
+# As shares of the span: a gap that parts two runs of samples, and a run that is searched alone.
+_LONG_GAP, _SHORT_RUN = 0.02, 0.25
+_MIN_RUN_PLACES = 20
 
 
 def significant_frequencies(series: Series, false_alarm: float = FALSE_ALARM) -> list[float]:
@@ -42,7 +45,7 @@ def significant_frequencies(series: Series, false_alarm: float = FALSE_ALARM) ->
         if wave.log_chance() < needed or _log_chance_as_harmonic(series, wave) < needed:
             waves.append(wave)
     if not waves:
-        return []
+        return _found_in_one_run(series, false_alarm)
 
     # The log of the posterior, with every octave as likely as any other beforehand: of aliases
     # that fit equally well, the slowest wins.
@@ -77,6 +80,32 @@ def fundamental_frequency(series: Series, frequency: float, most: int = MAX_DIVI
 def degree_beside(series: Series, frequency: float) -> int:
     """The highest degree of a trend that cannot mimic a wave of this frequency."""
     return min(int(frequency / 2) + 1, _FLEXIBLE_DEGREE, len(series) // 8)
+
+
+def _found_in_one_run(series: Series, false_alarm: float) -> list[float]:
+    """The strongest frequency of the fullest run, if the samples come in short runs far apart.
+
+    Over the whole span, such runs blur a peak into its neighbours, so that none stands out.
+    """
+    starts = np.flatnonzero(np.diff(series.t) > _LONG_GAP) + 1
+    ends = np.r_[0, starts, len(series)]
+    fullest = np.diff(ends).argmax()
+    rows = slice(ends[fullest], ends[fullest + 1])
+    if np.ptp(series.t[rows]) > _SHORT_RUN or rows.stop - rows.start < _MIN_RUN_PLACES:
+        return []
+    run = as_series(series.t[rows], series.y[rows], series.w[rows])
+    if run is None or not (found := significant_frequencies(run, false_alarm)):
+        return []
+
+    # Of the frequencies that suit the run, the highest peak keeps the runs in step.
+    wave = WaveFit(fold(run, found[0]), harmonics=1, degree=1).polished()
+    frequency = wave.frequency / run.span
+    reach = 0.5 + 3 * wave.frequency_error() / run.span
+    spectrum = periodogram(series, series.detrended(1))
+    near = np.flatnonzero(np.abs(spectrum.frequencies - frequency) < reach)
+    if len(near):
+        frequency = float(spectrum.frequencies[near[spectrum.power[near].argmax()]])
+    return [frequency]
 
 
 def _repeats(series: Series, frequency: float) -> bool:

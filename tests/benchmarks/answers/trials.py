@@ -50,16 +50,12 @@ def score(method, trial):
 
 def coverage(answer, trial):
     """The share of new measurements that the answer's 95% prediction band holds."""
-    if not hasattr(answer, "interval"):
+    if not hasattr(answer, "bands"):
         return math.nan
     try:
-        band = np.asarray(answer.interval(trial.points).prediction)
+        low, high = answer.bands(trial.points).prediction
     except InputError:
         return math.nan
-    if band.ndim == 1:
-        centre = answer.predict(trial.points)
-        band = (centre - band, centre + band)
-    low, high = band
     return float(np.mean((low <= trial.measured) & (trial.measured <= high)))
 
 

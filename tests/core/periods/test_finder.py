@@ -186,3 +186,16 @@ def test_a_week_is_proposed_beside_a_stronger_year(rng):
     days = np.arange(1461.0)
     y = 9 * np.sin(TAU * days / 365.25) + 4 * (days % 7 < 2) + rng.standard_normal(len(days))
     assert [each.period for each in propose_periods(days, y)] == [365.25, 7]
+
+
+@pytest.mark.parametrize(
+    "starts", [(0, 5000), (0, 1e6), (0, 1700, 2900, 7000), range(0, 9000, 730)]
+)
+def test_short_runs_far_apart_show_their_period(rng, starts):
+    x = np.add.outer(starts, np.arange(120.0)).ravel()
+    y = np.sin(TAU * x / 8.976) + rng.normal(0, 0.1, len(x))
+    period = propose_periods(x, y)[0].period
+    assert period == pytest.approx(8.976, rel=2e-3)
+    assert find_period(x, y) == pytest.approx(8.976, rel=2e-3)
+    # It keeps all the runs in step.
+    assert abs(np.mean(y * np.exp(1j * TAU * x / period))) == pytest.approx(0.5, abs=0.03)
