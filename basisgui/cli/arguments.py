@@ -12,14 +12,16 @@ from basisgui.core.data.formula_source import FormulaSource
 from basisgui.core.errors import InputError
 from basisgui.core.export.code import ALL_DIGITS, LANGUAGES
 from basisgui.core.fitting.method import Method
+from basisgui.core.limits import MAX_TERMS
 from basisgui.core.selection.rules import Rule
 from basisgui.core.study.card import FeatureCard, FitCard
 from basisgui.core.study.fitting import Fitting
 
 COMMANDS = {
+    "best": "search for the best model, and rank those that come near",
     "fit": "fit one or more bases, and print their scores and weights",
     "sweep": "fit a range of orders, and choose one",
-    "export": "print a fit as Python, C, an Excel formula or LaTeX",
+    "export": "print a fit, by default the best, as Python, C, an Excel formula or LaTeX",
     "figure": "draw a study's page to a PNG, SVG or PDF file; needs no display",
     "learn": "learn a value function with one or more bases",
 }
@@ -38,9 +40,7 @@ def parse(words: Sequence[str]) -> argparse.Namespace:
     name = words[0]
     parser = _Parser(prog=f"basisgui {name}", description=COMMANDS[name].capitalize() + ".")
     parser.set_defaults(command=name)
-    {"fit": _fit, "sweep": _sweep, "export": _export, "figure": _figure, "learn": _learn}[name](
-        parser
-    )
+    _OPTIONS[name](parser)
     return parser.parse_args(_joined(words[1:]))
 
 
@@ -101,11 +101,28 @@ def _json(parser: _Parser) -> None:
     parser.add_argument("--json", action="store_true", help="print JSON in place of a table")
 
 
+def _at(parser: _Parser) -> None:
+    parser.add_argument("--at", metavar="X[,Y]", nargs="+", action="extend", help="read off there")
+
+
+def _best(parser: _Parser) -> None:
+    _source(parser)
+    parser.add_argument("--most-terms", metavar="N", type=_term_budget, help="of any model")
+    _at(parser)
+    _json(parser)
+
+
+def _term_budget(text: str) -> int:
+    if not (text.isdecimal() and 1 <= int(text[:9]) <= MAX_TERMS):
+        raise argparse.ArgumentTypeError(f"should be a whole number from 1 to {MAX_TERMS:,}")
+    return int(text)
+
+
 def _fit(parser: _Parser) -> None:
     _source(parser)
     _ridge(parser)
     _bases(parser)
-    parser.add_argument("--at", metavar="X[,Y]", nargs="+", action="extend", help="read off there")
+    _at(parser)
     _json(parser)
 
 
@@ -157,3 +174,13 @@ def _learn(parser: _Parser) -> None:
     add_field(parser, Learning, "seed", "K")
     add_field(parser, Learning, "runs", "N")
     _json(parser)
+
+
+_OPTIONS = {
+    "best": _best,
+    "fit": _fit,
+    "sweep": _sweep,
+    "export": _export,
+    "figure": _figure,
+    "learn": _learn,
+}

@@ -10,16 +10,18 @@ from basisgui.core.fitting.method import parse_method
 from basisgui.core.limits import MAX_TERMS
 from basisgui.core.progress import steps
 from basisgui.core.selection import rules
-from basisgui.core.selection.comparison import compare
 from basisgui.core.selection.point_estimate import read_point
-from basisgui.core.selection.scored_fit import Failure, Result, ScoredFit, best_of
+from basisgui.core.selection.scored_fit import Failure, Result, ScoredFit, best_of, starred
 from basisgui.core.selection.spans import earlier_twins
 from basisgui.core.selection.sweeps import useful_orders
 from basisgui.core.study.card import FitCard
 from basisgui.core.study.evaluator import Evaluation, Evaluator, evaluate
 from basisgui.core.text import printable
 
-_NO_BASIS = 'Name a basis, as in --basis poly:4, or give --terms "1; x" or --model "a*x+b".'
+_NO_BASIS = (
+    'Name a basis, as in --basis poly:4, or give --terms "1; x" or --model "a*x+b"; '
+    "basisgui best chooses one."
+)
 
 
 def fit(arguments: Namespace) -> str:
@@ -31,11 +33,10 @@ def fit(arguments: Namespace) -> str:
     if arguments.json:
         records = [output.fit_record(*pair, dataset.dimension, points) for pair in steps(pairs)]
         return output.as_json(output.dataset_record(dataset) | {"fits": records})
-    best = best_of(results) if len(results) > 1 else None
-    table = output.scores_text(pairs, best)
-    if best:
-        fits = [result.fit for result in results if isinstance(result, ScoredFit)]
-        table += f"\n* {compare(fits).reasons[fits.index(best.fit)]}"
+    best, reasons = starred(results) if len(results) > 1 else (None, [])
+    table = output.scores_text(pairs, None if best is None else results[best])
+    if best is not None:
+        table += f"\n* {reasons[best]}"
     details = (output.details_text(*pair, points) for pair in pairs)
     return "\n\n".join([output.dataset_text(dataset), table, *details])
 
@@ -75,11 +76,12 @@ def sweep(arguments: Namespace) -> str:
 def export(arguments: Namespace) -> str:
     if len(experiments.specs(arguments)) > 1:
         raise InputError("Export takes one basis at a time.")
-    evaluation = _evaluation(arguments)
+    evaluation = _evaluation(arguments, searches=True)
     fitted = [result for result in evaluation.results if isinstance(result, ScoredFit)]
     scored = fitted[0] if len(fitted) == 1 else best_of(evaluation.results) or fitted[0]
-    code = scored.fit.code(arguments.to, arguments.digits, arguments.plain)
-    remarks = [*evaluation.dataset.observations.notes, *scored.fit.notes]
+    fit = scored.warned
+    code = fit.code(arguments.to, arguments.digits, arguments.plain)
+    remarks = [*evaluation.dataset.observations.notes, *fit.notes]
     if arguments.to.startswith("excel"):
         # A spreadsheet formula has no comment to carry the deviation.
         remarks.append(code.verdict)
@@ -87,14 +89,16 @@ def export(arguments: Namespace) -> str:
     return code.text.rstrip("\n")
 
 
-def _evaluation(arguments: Namespace) -> Evaluation:
+def _evaluation(arguments: Namespace, searches: bool = False) -> Evaluation:
     """A spec that cannot be fitted is bad input. A failure of the normal equation, or of one of a
-    study's cards, is a result worth printing."""
+    study's cards, is a result worth printing. If it `searches`, no basis stands for the best."""
     specs = experiments.specs(arguments)
     # A mistyped spec is refused before a long file is read.
     for spec in specs:
         parse_method(spec)
     fitting = experiments.with_cards(experiments.fitting(arguments), arguments)
+    if searches and not fitting.cards:
+        fitting = fitting.but(cards=[FitCard.waiting()])
     if not fitting.cards:
         raise InputError(_NO_BASIS)
     for card in fitting.cards if specs else ():

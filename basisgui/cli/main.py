@@ -45,6 +45,10 @@ def _run(arguments: Namespace) -> str:
             from importlib.metadata import version
 
             return f"basisgui {version('basisgui')}"
+        case "best":
+            from basisgui.cli.best import best
+
+            return best(arguments)
         case "learn":
             from basisgui.cli.learning import learn
 

@@ -147,7 +147,7 @@ def _as_fitted(method: Method, result: Result) -> Method:
 
 def _notes(scored: ScoredFit) -> list[str]:
     notes = [scored.reason] if scored.reason else []
-    return notes + scored.fit.notes + scored.fit.weight_notes
+    return notes + scored.warned.notes + scored.fit.weight_notes
 
 
 def _interval_record(estimate: PointEstimate) -> dict[str, Any]:

@@ -23,12 +23,12 @@ class Presenter(QObject):
         self.scene: Scene | None = None
         self.worker = Worker(self, abandons_stuck_jobs=True)
         self._store = store
-        self._evaluator = Evaluator()
+        self.evaluator = Evaluator()
         # Functions to call with the next complete scene.
         self._waiting: list[Callable[[Scene], None]] = []
         store.changed.connect(self.refresh)
         # What waited for a study must not be handed a later one.
-        store.changed.connect(self.drop_waiting)
+        store.edited.connect(self.drop_waiting)
 
     @property
     def up_to_date(self) -> bool:
@@ -43,7 +43,7 @@ class Presenter(QObject):
 
     def refresh(self) -> None:
         """Start computing the present study's scene, in place of any earlier work."""
-        work = partial(scenes, self._evaluator, self._store.study)
+        work = partial(scenes, self.evaluator, self._store.study)
         title = PAGES[self._store.study.view.page].activity
         self.worker.submit(title, work, self._show, replaces_all=True)
 
@@ -60,6 +60,8 @@ class Presenter(QObject):
         self._waiting.clear()
 
     def _show(self, scene: Scene) -> None:
+        if scene.searched_for is not None:
+            self._store.complete(waiting=scene.searched_for, searched=scene.study.fitting)
         # An outdated scene still gives a drag its motion, if it is of the same cards and page.
         if not scene.is_laid_out_for(self._store.study):
             return

@@ -10,6 +10,7 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from basisgui.core.errors import InputError
 from basisgui.core.files import fingerprint
+from basisgui.core.study.fitting import Fitting
 from basisgui.core.study.study import Study
 
 _UNDO_STEPS = 200
@@ -42,7 +43,9 @@ class Document:
 class Store(QObject):
     """The current study, with its undo history."""
 
+    # The study is another one; and before that, unless it was only completed, `edited`.
     changed = Signal()
+    edited = Signal()
     # Carries the reason why an edit was not made.
     refused = Signal(str)
     # A study with unsaved changes, and its name, as it or its table is replaced.
@@ -69,6 +72,7 @@ class Store(QObject):
         """
         try:
             study = change(self.study)
+            study = study.but(fitting=study.fitting.following(self.study.fitting))
         except InputError as error:
             self.refused.emit(str(error))
             return False
@@ -115,6 +119,16 @@ class Store(QObject):
         self.study = study
         self.document = document
         self._gesture = None
+        self.edited.emit()
+        self.changed.emit()
+
+    def complete(self, waiting: Fitting, searched: Fitting) -> None:
+        """Fills the cards that waited for a search, if they still do. That is no edit."""
+        if self.study.fitting != waiting:
+            return
+        if not self.modified and self.document.saved is not None:
+            self.document.saved = self.document.saved.but(fitting=searched)
+        self.study = self.study.but(fitting=searched)
         self.changed.emit()
 
 

@@ -219,7 +219,7 @@ class MainWindow(QMainWindow):
         store = self.store
         status = self.status
         store.changed.connect(self._show_study)
-        store.changed.connect(self.banner.hide)
+        store.edited.connect(self.banner.hide)
         store.refused.connect(self.banner.complain)
         for worker in self.workers:
             worker.failed.connect(self.banner.complain)

@@ -108,9 +108,9 @@ def test_the_density_page_shows_heatmaps_for_two_inputs(user):
 def test_find_best_ranks_and_a_click_adds_a_card(user):
     user.click("Find best")
     view = user.window.drawer.tabs["Best"].view
-    assert cells(view)[0][:3] == ["Sine & cosine-Q", "1", "9"]
+    assert cells(view)[0][:2] == ["Sine & cosine-Q 1 ★", "9"]
     QTest.mouseClick(view.viewport(), LEFT, pos=view.visualRect(view.model().index(0, 0)).center())
     user.settle()
     assert (user.texts("terms")[-1], user.best) == ("9 terms", 3)
     user.type("noise", "0.1")
-    assert cells(view) == []
+    assert float(cells(view)[0][2]) == pytest.approx(0.1, rel=0.05)

@@ -42,7 +42,9 @@ def test_calibrate(start, table, save_to, tmp_path):
         tmp_path, [(QApplication.clipboard().text(), years[:, None])]
     )
     assert (user.best, user.orders[0]) == (0, 2)
-    np.testing.assert_allclose(values, np.polyval(np.polyfit(t, gain, 2), t), atol=1e-9)
+    assert user.texts("option words")[0] == "robust, 1 outlier"
+    without_outlier = np.polyfit(np.delete(t, 45), np.delete(gain, 45), 2)
+    np.testing.assert_allclose(values, np.polyval(without_outlier, t), atol=1e-9)
 
     user.click_at(user.view(0, 1), years[45], gain[45])
     user.type("value at", "2001")
@@ -65,10 +67,10 @@ def test_map_a_surface(user, table, tmp_path):
     user.click("Find best")
     user.type("most terms", "99")
     view = user.window.drawer.tabs["Best"].view
-    _, _, terms, _, mse, _ = cells(view)[0]
+    _, terms, expected_error, largest_error, _ = cells(view)[0]
     QTest.mouseClick(view.viewport(), LEFT, pos=view.visualRect(view.model().index(0, 0)).center())
     user.click("Error")
-    assert int(terms) < 100 and user.scores[3] == mse
+    assert int(terms) < 100 and user.scores[3] == expected_error
     assert user.view(1, 4).picture.title == "target − fit"
     tab = user.drawer("Formula")
     user.choose(tab.card, tab.card.itemText(3))
@@ -76,7 +78,7 @@ def test_map_a_surface(user, table, tmp_path):
     user.click("Copy")
     points = np.column_stack([x.ravel(), y.ravel()])
     (values,) = engines.run_c(tmp_path, [(QApplication.clipboard().text(), points)])
-    assert np.mean((values - heights.ravel()) ** 2) == pytest.approx(float(mse), abs=1e-6)
+    assert np.abs(values - heights.ravel()).max() == pytest.approx(float(largest_error), rel=1e-3)
 
 
 def test_choose_features(start):

@@ -112,7 +112,7 @@ def test_a_new_basis_is_one_file_and_one_list_entry(new_family, start):
     user.choose(user.cards[0].basis, "Decay")
     assert float(user.scores[0]) < 1e-20
     user.click("Find best")
-    assert cells(user.window.drawer.tabs["Best"].view)[0][0] == "Decay-Q"
+    assert cells(user.window.drawer.tabs["Best"].view)[0][0] == "Decay-Q 2 ★"
 
 
 def test_a_new_loss_is_one_file_and_one_list_entry(monkeypatch, start):

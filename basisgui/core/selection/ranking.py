@@ -8,6 +8,7 @@ from basisgui.core.fitting.method import Method
 
 CARDS = 3
 
+NOTHING_FITS = "Nothing fits better than the mean."
 _SIMPLEST = "About as good, with fewer terms."
 _POLYNOMIAL = "The best plain polynomial."
 _UNLIKE = "The best of another kind."

@@ -10,7 +10,8 @@ import numpy as np
 from basisgui.core.arrays import Array
 from basisgui.core.data.dataset import Dataset
 from basisgui.core.fitting.fit import Fit
-from basisgui.core.selection.comparison import star_of
+from basisgui.core.selection.comparison import Comparison, compare, star_of
+from basisgui.core.selection.standing import UNDETERMINED, Standing
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +39,14 @@ class ScoredFit:
     def true_mse(self) -> float | None:
         return self.fit.true_mse
 
+    @property
+    def warned(self) -> Fit:
+        """The fit, with a note on any flaw that its notes do not already tell of."""
+        if self.dataset.observations.exact:
+            return self.fit
+        flaw = Standing(self.fit).flaw
+        return self.fit if flaw in ("", UNDETERMINED) else self.fit.with_note(flaw)
+
     def residuals(self) -> Array:
         """At every observed sample, fitted or not."""
         with np.errstate(all="ignore"):
@@ -52,6 +61,17 @@ def best_of(results: Sequence[Result]) -> ScoredFit | None:
     scored_fits = [result for result in results if isinstance(result, ScoredFit)]
     best = star_of([scored.fit for scored in scored_fits])
     return None if best is None else scored_fits[best]
+
+
+def starred(results: Sequence[Result]) -> Comparison:
+    """The position of the star, and a reason for each result, which is empty for a failure."""
+    fits = {i: result.fit for i, result in enumerate(results) if isinstance(result, ScoredFit)}
+    star, reasons = compare(list(fits.values()))
+    by_position = dict(zip(fits, reasons, strict=True))
+    return Comparison(
+        star=None if star is None else list(fits)[star],
+        reasons=[by_position.get(position, "") for position in range(len(results))],
+    )
 
 
 def _mean_square(errors: Array) -> float | None:

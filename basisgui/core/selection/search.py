@@ -20,7 +20,7 @@ from basisgui.core.selection.comparison import (
 )
 from basisgui.core.selection.contest import PLAIN, Contest, find_outliers, periods_of
 from basisgui.core.selection.exact import rank_by_truth, swept
-from basisgui.core.selection.ranking import CARDS, Ranking, family_of
+from basisgui.core.selection.ranking import CARDS, NOTHING_FITS, Ranking, family_of
 from basisgui.core.selection.standing import Standing
 from basisgui.core.selection.sweeps import sweep, useful_orders
 
@@ -30,8 +30,6 @@ _SEARCHED_ROWS = 12_000
 _RUNNERS_UP = 2
 # Splines are ranked too, with up to so many terms, in up to so many inputs.
 _SPLINE_TERMS, _SPLINE_INPUTS = 50, 2
-
-_NOTHING_FITS = "Nothing fits better than the mean."
 
 
 def best_fit(dataset: Dataset) -> Fit:
@@ -71,7 +69,7 @@ def search(dataset: Dataset, budget: int | None = None, own: Sequence[Method] = 
     nothing_fits = star.fit.terms == 1 and star.fit.samples.variance > 0
     reasons = {each.fit: reason(each, star, ranked) for each in ranked}
     if nothing_fits:
-        reasons[star.fit] = _NOTHING_FITS
+        reasons[star.fit] = NOTHING_FITS
     return Ranking.of(
         reasons,
         simplest=simplest.fit,

@@ -1,7 +1,7 @@
 """The cards of a study: each is one model to fit, or one set of features to learn with."""
 
 from abc import abstractmethod
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, PlainSerializer, PlainValidator
 
@@ -40,9 +40,13 @@ class Card(Frozen):
     def successor(self, family: Family) -> Self:
         """A plain card of another family, whose order is chosen as this one's is."""
 
+    def by_hand(self) -> Self:
+        """The card as the user's own, which no search will replace."""
+        return self
+
     def at_order(self, order: int) -> Self:
         """The card with its order set by hand."""
-        return self.with_family(self.family.but(order=order))
+        return self.with_family(self.family.but(order=order)).by_hand()
 
 
 class FitCard(Card):
@@ -59,15 +63,28 @@ class FitCard(Card):
         description="What one more order must gain in MSE. It chooses the order, not the weights.",
     )
 
+    # For a card that the search for the best model fills, until the user edits it: whether it is
+    # still waiting for that, or holds the search's star or another of its models; and why.
+    search: Literal["waiting", "star", "other"] | None = None
+    reason: str = Field(default="", max_length=300)
+
+    @classmethod
+    def waiting(cls, colour: int = 0) -> Self:
+        """A card for the search to fill. Its method only holds the place."""
+        return cls(method=parse_method("poly:1"), search="waiting", colour=colour)
+
     @property
     def family(self) -> Family:
         return self.method.family
+
+    def by_hand(self) -> Self:
+        return self.but(search=None, reason="")
 
     def with_family(self, family: Family) -> Self:
         return self.but(method=self.method.but(family=family))
 
     def successor(self, family: Family) -> Self:
-        return self.but(method=Method(family=family))
+        return self.but(method=Method(family=family)).by_hand()
 
     @property
     def has_automatic_order(self) -> bool:

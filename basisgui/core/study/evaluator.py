@@ -7,7 +7,8 @@ from typing import Any, TypeVar
 from basisgui.core.data.dataset import Dataset, split
 from basisgui.core.limits import MAX_TERMS
 from basisgui.core.progress import steps
-from basisgui.core.selection.scored_fit import Result
+from basisgui.core.selection.ranking import Ranking
+from basisgui.core.selection.scored_fit import Result, ScoredFit
 from basisgui.core.selection.sweeps import Sweep, fit_one, select, sweep, useful_orders
 from basisgui.core.study.card import FitCard
 from basisgui.core.study.fitting import Fitting, Source
@@ -44,6 +45,7 @@ class Evaluator:
 
     def evaluate(self, fitting: Fitting) -> Evaluation:
         """The result of every card."""
+        fitting = self.searched(fitting)
         dataset = self.dataset(fitting)
         results = [self._result(fitting, card, dataset) for card in steps(fitting.cards)]
         return Evaluation(dataset=dataset, cards=fitting.cards, results=results)
@@ -65,6 +67,27 @@ class Evaluator:
         method = card.method.at_order(card.family.lowest_order or 0)
         orders = orders or self._orders_in_view(fitting, card, dataset)
         return self.remember(sweep, dataset, method, tuple(orders), fitting.solver)
+
+    def search(self, fitting: Fitting, budget: int | None = None) -> Ranking:
+        """The ranking of the models of at most `budget` terms, with the user's own cards."""
+        # Loaded only here, since most runs fit the models that they name.
+        from basisgui.core.selection.search import search
+
+        by_hand = fitting.but(cards=[card for card in fitting.cards if not card.search])
+        results = self.evaluate(by_hand).results
+        own = tuple(result.fit.method for result in results if isinstance(result, ScoredFit))
+        return self.remember(search, self.dataset(fitting), budget, own)
+
+    def searched(self, fitting: Fitting) -> Fitting:
+        """The experiment with any cards that wait for the search filled by it."""
+        if not fitting.awaits_search:
+            return fitting
+        ranking = self.search(fitting.but(cards=()))
+        for candidate in ranking.cards:
+            # The search has fitted these already.
+            key = (fit_one, self.dataset(fitting), candidate.method, "stable")
+            self._cache[key] = (self._round, ScoredFit(candidate.fit))
+        return fitting.with_found(ranking)
 
     def has_sampled(self, source: Source) -> bool:
         """Whether the source's samples are at hand."""

@@ -31,12 +31,13 @@ class Experiment(Frozen):
         """Those that a card may have, by name."""
 
     def with_card(self, position: int, card: Card) -> Self:
-        return self.but(cards=(*self.cards[:position], card, *self.cards[position + 1 :]))
+        before, after = self.cards[:position], self.cards[position + 1 :]
+        return self.but(cards=(*before, card.by_hand(), *after))
 
     def adding(self, card: Card, position: int = MAX_CARDS) -> Self:
         """With one more card, in a colour that is free."""
         taken = {other.colour for other in self.cards}
-        card = card.but(colour=min(set(range(MAX_CARDS)) - taken, default=0))
+        card = card.by_hand().but(colour=min(set(range(MAX_CARDS)) - taken, default=0))
         return self.but(cards=(*self.cards[:position], card, *self.cards[position:]))
 
     def removing(self, position: int) -> Self:

@@ -9,11 +9,10 @@ from basisgui.core.bases.family import Family
 from basisgui.core.data.array_source import ArraySource
 from basisgui.core.data.formula_source import FormulaSource
 from basisgui.core.fitting.families import named_families
-from basisgui.core.fitting.method import parse_method
 from basisgui.core.fitting.problem import Solver
 from basisgui.core.frozen import Choices, Frozen
 from basisgui.core.limits import MAX_SAMPLES, MAX_TERMS
-from basisgui.core.selection.rules import DEFAULT_RULE
+from basisgui.core.selection.ranking import CARDS, Ranking
 from basisgui.core.study.card import FitCard
 from basisgui.core.study.experiment import Experiment
 from basisgui.core.tables.table_source import TableSource
@@ -68,13 +67,35 @@ class Fitting(Experiment):
 
     @classmethod
     def on_table(cls, source: TableSource) -> Self:
-        """A fresh comparison on a table: a few unlike families, each choosing its own order."""
-        names = ("poly", "cosine" if source.dimension > 1 else "fourier", "spline")
-        cards = [
-            FitCard(method=parse_method(f"{name}:3"), rule=DEFAULT_RULE, colour=colour)
-            for colour, name in enumerate(names)
+        """A fresh comparison on a table, whose cards the search for the best model will fill."""
+        return cls(source=source, cards=tuple(FitCard.waiting(colour) for colour in range(CARDS)))
+
+    @property
+    def awaits_search(self) -> bool:
+        return any(card.search == "waiting" for card in self.cards)
+
+    def following(self, earlier: "Fitting") -> Self:
+        """Where the samples are no longer the earlier ones, the search's cards wait for another."""
+        is_searched = any(card.search for card in self.cards)
+        if not is_searched or (self.source, self.every) == (earlier.source, earlier.every):
+            return self
+        return self.but(cards=[c.but(search="waiting") if c.search else c for c in self.cards])
+
+    def with_found(self, ranking: Ranking) -> Self:
+        """With the search's models in the waiting cards, in order. Any left over are removed."""
+        own = [card.method for card in self.cards if not card.search]
+        found = [
+            FitCard(method=each.method, search="other" if place else "star", reason=each.reason)
+            for place, each in enumerate(ranking.cards)
+            if each.method not in own
         ]
-        return cls(source=source, cards=tuple(cards))
+        cards = []
+        for card in self.cards:
+            if not card.search:
+                cards.append(card)
+            elif found:
+                cards.append(found.pop(0).but(colour=card.colour))
+        return self.but(cards=cards)
 
     @property
     def dimension(self) -> int:

@@ -1,13 +1,16 @@
 """What the cards say about the target and about each fit."""
 
 import math
+from dataclasses import replace
 
 from basisgui.core.data.dataset import Dataset
 from basisgui.core.data.samples import Grid
 from basisgui.core.fitting.fit import Fit
 from basisgui.core.selection.point_estimate import estimate_at
+from basisgui.core.selection.ranking import NOTHING_FITS
 from basisgui.core.selection.scored_fit import Failure, Result, ScoredFit
-from basisgui.core.selection.scores import Score, score_named, selection_score_of
+from basisgui.core.selection.scores import score_named, selection_score_of
+from basisgui.core.selection.standing import INTERPOLATES, PATTERN, SWINGS, UNDETERMINED
 from basisgui.core.study.card import FitCard
 from basisgui.core.text import counted, four_digits
 from basisgui.gui.pages.scales import coordinate_text
@@ -15,6 +18,12 @@ from basisgui.gui.pages.scene import UNDEFINED, Caption, ShownScore
 from basisgui.gui.pages.typed_details import typed_details
 
 _MOST_DIGITS = 10
+# Where a score's own title would not fit a narrow card.
+_SHORT_TITLES = {
+    "expected_error": "expected ±",
+    "max_error": "largest error",
+    "true_mse": "true MSE",
+}
 
 
 def target_caption(dataset: Dataset) -> Caption:
@@ -67,19 +76,50 @@ def card_caption(
         value=value,
         order=fit.order,
         ridge=fit.ridge,
-        terms=counted(fit.terms, "term"),
+        terms=_terms_text(fit),
         scores=_scores(result),
     )
 
 
+def with_verdict(
+    caption: Caption, card: FitCard, dataset: Dataset, reason: str, is_star: bool
+) -> Caption:
+    """With the star, and with why the card is there, or why it has the star or cannot have it."""
+    # What the search said holds for as long as the same card is best.
+    if card.reason and is_star == (card.search == "star"):
+        reason = card.reason
+    if is_star:
+        caption = replace(caption, best=f"Best. {reason}")
+    if reason in (NOTHING_FITS, INTERPOLATES, SWINGS, PATTERN):
+        return replace(caption, warnings=(*caption.warnings, reason))
+    # Beside a true error, the star needs no words.
+    if dataset.observations.exact or reason == UNDETERMINED:
+        return caption
+    return replace(caption, remarks=(reason, *caption.remarks))
+
+
+def _terms_text(fit: Fit) -> str:
+    """A fit that chose its own smoothness uses only some of its terms' freedom."""
+    if fit.effective_dof < fit.rank - 0.5 and not fit.ridge:
+        return f"≈ {counted(round(fit.effective_dof), 'term')}"
+    return counted(fit.terms, "term")
+
+
 def _scores(scored: ScoredFit) -> tuple[ShownScore, ...]:
+    """A formula leads with the MSE, as the classic figure does, and a table with what to expect."""
     deciding = selection_score_of(scored.dataset)
-
-    def shown(score: Score) -> ShownScore:
-        text = score.on_screen(score.of(scored))
-        return ShownScore(score.words, text, score.meaning, decides=score is deciding)
-
-    return shown(score_named("mse")), shown(deciding)
+    scores = [score_named("mse"), deciding]
+    if scored.dataset.observations.truth is None:
+        scores = [deciding, score_named("max_error")]
+    return tuple(
+        ShownScore(
+            title=_SHORT_TITLES.get(score.key, score.words),
+            text=score.on_screen(score.of(scored)),
+            meaning=score.meaning,
+            decides=score is deciding,
+        )
+        for score in scores
+    )
 
 
 def _value_at(fit: Fit, point: tuple[float, ...]) -> tuple[str, str]:

@@ -1,13 +1,14 @@
 """The list of pages."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from basisgui.core.errors import InputError
 from basisgui.core.selection.scored_fit import Failure
 from basisgui.core.study.evaluator import Evaluator
 from basisgui.core.study.study import Page, Study
-from basisgui.gui.pages.compare.page import compare
+from basisgui.gui.pages.compare.page import compare, preview
 from basisgui.gui.pages.compare.switches import add_compare_switches
 from basisgui.gui.pages.comparison import with_picked_samples
 from basisgui.gui.pages.convergence.page import convergence, with_picked_order
@@ -61,7 +62,15 @@ def scenes(evaluator: Evaluator, study: Study) -> Iterator[Scene]:
     """The visible page, ending with its finished scene; or one that says why there is none."""
     evaluator.next_round()
     try:
-        yield from PAGES[study.view.page].compose(evaluator, study)
+        if study.view.page == "compare":
+            yield from preview(evaluator, study)
+        compose = PAGES[study.view.page].compose
+        if study.experiment is study.fitting and study.fitting.awaits_search:
+            searched = study.but(fitting=evaluator.searched(study.fitting))
+            for scene in compose(evaluator, searched):
+                yield replace(scene, searched_for=study.fitting)
+        else:
+            yield from compose(evaluator, study)
     except InputError as error:
         cards, message = study.experiment.cards, str(error)
         yield Scene(

@@ -9,13 +9,12 @@ import numpy as np
 
 from basisgui.core.data.dataset import Dataset
 from basisgui.core.data.samples import Grid, Samples
-from basisgui.core.selection.scored_fit import Failure, Result, ScoredFit, best_of
-from basisgui.core.selection.scores import selection_score_of
+from basisgui.core.selection.scored_fit import Failure, Result, ScoredFit, starred
 from basisgui.core.selection.spans import earlier_twins
 from basisgui.core.study.card import FitCard
 from basisgui.core.study.evaluator import Evaluation, Evaluator
 from basisgui.core.study.study import Study
-from basisgui.gui.pages.captions import card_caption, target_caption
+from basisgui.gui.pages.captions import card_caption, target_caption, with_verdict
 from basisgui.gui.pages.reports import FitReport
 from basisgui.gui.pages.scales import coordinate_text, has_log_output
 from basisgui.gui.pages.scene import Scene
@@ -85,14 +84,15 @@ class Comparison:
         cards = self.evaluation.cards
         fits = tuple(r.fit if isinstance(r, ScoredFit) else None for r in self.results)
         twins = self.evaluator.remember(earlier_twins, fits)
-        best = best_of(self.results) if len(self.results) > 1 else None
-        winner = fits.index(best.fit) if best else None
+        winner, reasons = self.evaluator.remember(starred, tuple(self.results))
+        if len(cards) == 1:
+            winner = None
         captions = []
         for position, (card, result) in enumerate(zip(cards, self.results, strict=True)):
             caption = card_caption(card, result, self.point, wants_bands=self.study.view.bands)
-            if position == winner:
-                words = selection_score_of(self.dataset).words
-                caption = replace(caption, best=f"Best: the least {words}.")
+            caption = with_verdict(
+                caption, card, self.dataset, reasons[position], position == winner
+            )
             if (twin := twins[position]) is not None:
                 remark = f"Same functions as card {twin + 1}."
                 caption = replace(caption, remarks=(*caption.remarks, remark))

@@ -41,6 +41,8 @@ _MAX_PIXELS = 600
 # More marks than this on a grid are a pattern that hides the map.
 _MAX_GRID_MARKS = 450
 _MAX_TARGETS = 1_000_000
+# Red, which no part of the colour map for values has.
+_RING_INK = 7
 # Scattered samples always miss the very corners, and that share of the map is not marked.
 _LEAST_MARKED = 0.12
 
@@ -172,7 +174,7 @@ def _outlier_rings(scored: ScoredFit) -> tuple[Dots, ...]:
     if not scored.fit.outliers:
         return ()
     across, along = scored.dataset.observations.samples.rows(outliers_of(scored)).coordinates
-    return (Dots(across, along, ink="text", shape="halo", size=OUTLIER_SIZE),)
+    return (Dots(across, along, ink=_RING_INK, shape="halo", size=OUTLIER_SIZE),)
 
 
 def sample_map(background: MapBackground, samples: Samples, bar: ColourBar) -> Plot:

@@ -152,7 +152,7 @@ class FitReport(Report[ScoredFit]):
         return isinstance(result, ScoredFit) and result.fit.model.is_polynomial
 
     def formula(self, position: int, options: ExportOptions) -> Formula:
-        fit = self.success(position).fit
+        fit = self.success(position).warned
         code = fit.code(options.language, digits=options.digits, plain=options.plain)
         verdict = code.verdict
         if options.language.startswith("excel"):

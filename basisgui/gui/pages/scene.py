@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from basisgui.core.data.dataset import Dataset
+from basisgui.core.study.fitting import Fitting
 from basisgui.core.study.study import Study
 from basisgui.gui.pages.reports import Report
 from basisgui.gui.plots.pictures import PlotLayout
@@ -69,6 +70,8 @@ class Scene:
     episode: int | None = None
     # Whether a fuller scene of the same study is still to come.
     growing: bool = False
+    # The experiment as it was asked for, where the search has since filled its cards.
+    searched_for: Fitting | None = None
 
     @property
     def subject(self) -> tuple[str, object]:

@@ -52,7 +52,7 @@ class Opener(QObject):
         self._store, self._worker, self._banner = store, worker, banner
         self._data_folder, self._window = data_folder, window
         self.waiting: Waiting | None = None
-        store.changed.connect(self.cancel)
+        store.edited.connect(self.cancel)
         # Queued, since a change of the study first takes the banner down.
         store.changed.connect(self._offer_data_file, Qt.ConnectionType.QueuedConnection)
 

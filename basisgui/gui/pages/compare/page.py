@@ -16,14 +16,23 @@ _SLOW_SAMPLES = 100_000
 
 
 def compare(evaluator: Evaluator, study: Study) -> Iterator[Scene]:
+    yield _scene(Comparison.of(evaluator, study))
+
+
+def preview(evaluator: Evaluator, study: Study) -> Iterator[Scene]:
+    """A long table's samples by themselves, if it is new and so has yet to be fitted."""
     fitting = study.fitting
-    is_new_table = fitting.source.kind == "table" and not evaluator.has_sampled(fitting.source)
+    if fitting.source.kind != "table" or evaluator.has_sampled(fitting.source):
+        return
     dataset = evaluator.dataset(fitting)
-    scene_of = map_scene if dataset.dimension == 2 else curve_scene
-    if is_new_table and dataset.fitted.count > _SLOW_SAMPLES:
+    if dataset.fitted.count > _SLOW_SAMPLES:
         unfitted = Evaluation(dataset, fitting.cards, results=[Failure("")] * len(fitting.cards))
-        yield _samples_alone(scene_of(Comparison(evaluator, study, unfitted)))
-    yield scene_of(Comparison.of(evaluator, study))
+        yield _samples_alone(_scene(Comparison(evaluator, study, unfitted)))
+
+
+def _scene(comparison: Comparison) -> Scene:
+    scene_of = map_scene if comparison.dataset.dimension == 2 else curve_scene
+    return scene_of(comparison)
 
 
 def _samples_alone(scene: Scene) -> Scene:

@@ -1,0 +1,44 @@
+"""The best command."""
+
+from argparse import Namespace
+
+from basisgui.cli import experiments, output
+from basisgui.core.progress import steps
+from basisgui.core.selection.point_estimate import read_point
+from basisgui.core.selection.ranking import Ranking
+from basisgui.core.selection.scored_fit import ScoredFit
+from basisgui.core.selection.scores import score_named, selection_score_of
+from basisgui.core.study.evaluator import Evaluator
+from basisgui.core.text import printable
+
+
+def best(arguments: Namespace) -> str:
+    """The ranking of the search, and the weights of its star."""
+    fitting, evaluator = experiments.fitting(arguments), Evaluator()
+    dataset = evaluator.dataset(fitting)
+    points = [read_point(text, dataset.observations.dates) for text in arguments.at or ()]
+    ranking = evaluator.search(fitting, budget=arguments.most_terms)
+    if arguments.json:
+        fits = [
+            output.fit_record(each.method, ScoredFit(each.fit), dataset.dimension, points)
+            | {"reason": each.reason or None}
+            for each in steps(ranking.candidates)
+        ]
+        verdict = {"nothing_fits": ranking.nothing_fits, "fits": fits}
+        return output.as_json(output.dataset_record(dataset) | verdict)
+    star = ranking.candidates[0]
+    details = output.details_text(star.method, ScoredFit(star.fit), points)
+    return "\n\n".join([output.dataset_text(dataset), _ranking_text(ranking), details])
+
+
+def _ranking_text(ranking: Ranking) -> str:
+    dataset = ranking.candidates[0].fit.dataset
+    scores = [score_named("terms"), selection_score_of(dataset), score_named("max_error")]
+    rows = [["  Model", *(score.title for score in scores)]]
+    for place, candidate in enumerate(ranking.candidates):
+        mark = "* " if place == 0 else "  "
+        cells = [score.on_screen(score.of(ScoredFit(candidate.fit))) for score in scores]
+        rows.append([mark + printable(candidate.fit.spec), *cells])
+    reasons = ["", *(candidate.reason for candidate in ranking.candidates)]
+    lines = zip(output.aligned(rows).splitlines(), reasons, strict=True)
+    return "\n".join(f"{line}  {reason}".rstrip() for line, reason in lines)
