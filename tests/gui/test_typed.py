@@ -20,11 +20,9 @@ def test_a_model_in_the_top_bar_becomes_a_card_and_one_undo_takes_it_back(start_
     # Its first letter alone is a formula, the number e.
     user.type("formula", "exp(-time/tau)*A + c")
     assert user.scores[0] == before[0] and user.best == 1
-    assert user.cards[1].details.text().splitlines()[:4] == [
+    assert user.cards[1].details.text().replace("\xa0", " ").splitlines()[:2] == [
         "read as exp(-Time/tau)·A + c",
-        "tau = 2",
-        "A = 5",
-        "c = 1",
+        "tau = 2,  A = 5,  c = 1",
     ]
     assert user.find("formula").text() == ""
     user.press("Ctrl+Z")
@@ -62,7 +60,7 @@ def test_a_cards_box_takes_terms_or_a_model(start_on):
 
 def test_the_examples_show_what_their_notes_say(start):
     user = start("typed-model")
-    vmax = re.search(r"Vmax = (\S+) ± (\S+)", user.cards[0].details.text())
+    vmax = re.search(r"Vmax\s=\s(\S+)\s±\s(\S+),", user.cards[0].details.text())
     assert user.best == 0 and abs(float(vmax[1]) - 120) < 2 * float(vmax[2]) < 6
     user.menu("Examples", "Polynomial against rational")
     assert user.texts("terms")[1:] == ["9 terms", "9 terms"]

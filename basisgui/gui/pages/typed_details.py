@@ -17,21 +17,29 @@ def typed_details(fit: Fit) -> list[str]:
     if not isinstance(family, TypedText):
         return []
     reading = family.reading(fit.dataset.dimension)
+    is_model = isinstance(family, TypedFormula)
+    is_scaled = fit.method.output != "linear"
+    if is_model and is_scaled and family.output_scale(fit.dataset.dimension) is None:
+        reading = f"{fit.scales.output.title.format('y')} = {reading}"
     if len(reading) > _LONGEST_READING:
         reading = f"{reading[:_LONGEST_READING]}…"
     lines = [f"read as {reading}"]
-    if not isinstance(family, TypedFormula):
+    if not is_model:
         return lines
     if fit.terms > _MOST_PARAMETERS:
         return [*lines, f"parameters {', '.join(fit.labels)}"]
     errors = [0.0] * fit.terms if fit.standard_errors is None else fit.standard_errors.tolist()
     values = zip(fit.labels, fit.weights.tolist(), errors, strict=True)
-    return lines + [f"{name} = {_with_error(value, error)}" for name, value, error in values]
+    texts = [f"{name} = {_with_error(value, error)}" for name, value, error in values]
+    # Lines break between parameters only.
+    return [*lines, ",  ".join(text.replace(" ", "\xa0") for text in texts)]
 
 
 def _with_error(value: float, error: float) -> str:
     """To the second digit of the standard error."""
-    if not (0 < error < math.inf and value):
+    if error == math.inf:
+        return f"{value:.{_PLAIN_DIGITS}g} ± ∞"
+    if not (error > 0 and value):
         return f"{value:.{_PLAIN_DIGITS}g}"
     digits = 2 + math.floor(math.log10(abs(value))) - math.floor(math.log10(error))
     if digits > _MOST_DIGITS:

@@ -94,6 +94,21 @@ MODELS = {
         X,
         [1, 0.5, -2, 7.31],
     ),
+    "4*eps*((s/x)^12 - (s/x)^6)": (
+        lambda x, eps, s: 4 * eps * ((s / x) ** 12 - (s / x) ** 6),
+        3.3e-10 + 5e-11 * X,
+        [1.6e-21, 3.4e-10],
+    ),
+    "K/(1 + (K/P - 1)*exp(-r*x))": (
+        lambda x, k, p, r: k / (1 + (k / p - 1) * np.exp(-r * x)),
+        10 * X,
+        [8e5, 30, 0.2],
+    ),
+    "A*sin(k*x)*cos(m*y)": (
+        lambda p, a, k, m: a * np.sin(k * p[0]) * np.cos(m * p[1]),
+        PLANE,
+        [2, 2.9, 2.3],
+    ),
     "a*sin(b*x + c*y + d)": (
         lambda p, a, b, c, d: a * np.sin(b * p[0] + c * p[1] + d),
         PLANE,

@@ -55,7 +55,12 @@ class Clues:
     def frequencies(self, name: str, otherwise: Array) -> Array:
         """Return half from the spectrum's peaks, and the rest as given but below any alias."""
         if name not in self._spectra:
-            self._spectra[name] = self._spectrum(self._points[name])
+            self._spectra[name] = self._spectrum(self._points[name], self._residuals)
+            if len(self._points) > 1:
+                # A wave times one in another input averages to 0, but its square does not.
+                squared = self._spectrum(self._points[name], self._residuals**2)
+                both = zip(self._spectra[name].peaks, squared.peaks / 2, strict=False)
+                self._spectra[name] = squared._replace(peaks=np.ravel(list(both)))
         peaks, highest = self._spectra[name]
         count = len(otherwise)
         drawn = np.where(otherwise < highest, otherwise, highest * self.random.random(count))
@@ -66,9 +71,9 @@ class Clues:
         shown /= self.random.choice([1, 2], count, p=[0.85, 0.15])
         return np.where(self.random.random(count) < 0.5, shown, drawn)
 
-    def _spectrum(self, x: Array) -> _Spectrum:
+    def _spectrum(self, x: Array, residuals: Array) -> _Spectrum:
         factors = self._rows.factors
-        series = as_series(x, self._residuals / factors, factors**2)
+        series = as_series(x, residuals / factors, factors**2)
         if series is None:
             return _Spectrum(peaks=np.zeros(0), highest=np.inf)
         spectrum = periodogram(series, series.detrended(degree=1))

@@ -142,19 +142,26 @@ class _Draws:
         *others, (last, power) = sorted(
             (each for each in factors if self._unknown(each[0])), key=lambda f: suitability(f[0])
         )
+        is_shared = any(self._unknown(last) <= self._unknown(other) for other, _ in others)
+        if is_shared and aim.is_outermost and power > 0 and not self._varies(last):
+            # As K in K/(1 + (K/P − 1)·exp(−rx)): the rest cannot settle its size, so it goes first.
+            self.meet(last, aim)
         for factor, its_power in others:
             self.meet(factor, _Aim(aim.points, is_outermost=aim.is_outermost and its_power > 0))
         aim = aim._replace(is_outermost=aim.is_outermost and power > 0)
-        if aim.size is None or not self._unknown(last):
-            self.meet(last, aim)
+        if not self._unknown(last):
             return
         rest = np.ones((1, 2))
         for factor, its_power in factors:
             if not self._unknown(factor):
                 rest = rest * self._at(factor, aim) ** its_power
         is_constant = not self._varies(last)
+        if aim.size is None and not is_constant:
+            self.meet(last, aim)
+            return
         has_change = aim.is_change and is_constant and (rest[:, 0] != rest[:, 1]).any()
-        size = aim.size / (rest[:, 1] - rest[:, 0] * has_change)
+        wanted = self._between(0.3, 3) if aim.size is None else aim.size
+        size = wanted / (rest[:, 1] - rest[:, 0] * has_change)
         self.meet(last, aim._replace(size=size**power))
 
     def _power(self, base: Expression, exponent: Expression, aim: _Aim) -> None:
