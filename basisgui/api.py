@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import islice
 from numbers import Real
 
@@ -155,7 +156,12 @@ def features(points: ArrayLike, basis: str) -> Array:
 def _card(spec: str, ridge: Ridge, needs_order: bool) -> FitCard:
     if ridge != "auto" and not (isinstance(ridge, Real) and 0 <= float(ridge) <= MAX_RIDGE):
         raise InputError('The ridge should be a number, 0 or more, or "auto".')
-    method = parse_method(str(spec), needs_order)
+    return _parsed_card(str(spec), ridge, needs_order)
+
+
+@lru_cache(maxsize=256)
+def _parsed_card(spec: str, ridge: Ridge, needs_order: bool) -> FitCard:
+    method = parse_method(spec, needs_order)
     return FitCard(method=method.but(ridge=ridge) if ridge else method)
 
 

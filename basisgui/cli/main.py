@@ -1,24 +1,31 @@
 """The entry point: runs a command or opens the window, and turns bad input into exit status 2."""
 
+import gc
 import io
 import os
 import sys
 from argparse import Namespace
 from collections.abc import Sequence
+from importlib import import_module
 
-from basisgui.cli.arguments import parse
 from basisgui.cli.terminal import progress_line
 from basisgui.core.errors import OUT_OF_MEMORY, InputError
 from basisgui.core.text import printable
 
 
 def main(words: Sequence[str] | None = None) -> int:
+    """Run a command line, by default the process's own, and return its exit status."""
+    if words is None:
+        words = sys.argv[1:]
+        _start_up()
+    from basisgui.cli.arguments import parse
+
     for stream in (sys.stdout, sys.stderr):
         # Terms are written with π and ², which a Windows pipe's own encoding lacks.
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     try:
-        arguments = parse(sys.argv[1:] if words is None else words)
+        arguments = parse(words)
         if arguments.command is None and not arguments.version:
             from basisgui.cli.drawing import window
 
@@ -38,8 +45,20 @@ def main(words: Sequence[str] | None = None) -> int:
     return 0
 
 
+def _start_up() -> None:
+    """Import the core as quickly as can be, since imports are most of a short run."""
+    # pydantic would search every installed package for plugins.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
+    # What imports make lasts as long as the process. The garbage collector need never look at it:
+    # not while it is made, nor afterwards, nor at exit.
+    gc.disable()
+    import_module("basisgui.cli.arguments")
+    gc.freeze()
+    gc.enable()
+
+
 def _run(arguments: Namespace) -> str:
-    """Each command imports only what it needs, since imports are most of a short run."""
+    """Run a command, importing only what it needs, and return the text to print."""
     match arguments.command:
         case None:
             from importlib.metadata import version

@@ -31,54 +31,55 @@ class Basis(Family):
 
     @abstractmethod
     def design(self, domain: Domain) -> Design:
-        """The functions that the stable solver works with."""
+        """Return the functions that the stable solver works with."""
 
     def features(self, domain: Domain) -> Design:
-        """The basis's own functions on the unit box; they span what `design` spans."""
+        """Return the basis's own functions on the unit box; they span what `design` spans."""
         return self.design(domain)
 
     def labelled(self, domain: Domain) -> Design:
-        """The functions whose weights are reported; they too span what `design` spans."""
+        """Return the functions whose weights are reported. They span what `design` spans."""
         return self.design(domain)
 
     def into_design(self, domain: Domain, labelled: bool = False) -> Array | None:
-        """The (m, m) matrix that takes weights of the features, or of the labelled functions, to
-        the design's; None where they are the same.
+        """Return the (m, m) matrix that takes weights of the features to those of the design.
+
+        With `labelled`, it takes those of the labelled functions. It is None where none is needed.
         """
         return None
 
     @abstractmethod
     def labels(self, domain: Domain) -> list[str]:
-        """The name of the term that each reported weight belongs to."""
+        """Return the name of the term that each reported weight belongs to."""
 
     def scaling(self, domain: Domain) -> str:
-        """The definition of any scaled inputs that the labels use."""
+        """Return the definition of any scaled inputs that the labels use."""
         return ""
 
     def feature_labels(self, domain: Domain) -> tuple[list[str], str]:
-        """The labels and scaling of the features, where weights are reported for other terms."""
+        """Return the labels and scaling of the features, which may differ from `labels`."""
         return self.labels(domain), self.scaling(domain)
 
     def variables(self, domain: Domain, inputs: Sequence[Expression]) -> list[Expression]:
-        """What the features are functions of, in terms of the inputs."""
+        """Return the variables of the features, as formulas in the inputs."""
         return list(inputs)
 
     @abstractmethod
     def expressions(self, domain: Domain, variables: Sequence[Expression]) -> list[Expression]:
-        """The features as formulas."""
+        """Return the features as formulas."""
 
     def labelled_weights(self, domain: Domain, coefficients: Array) -> Array:
-        """Coefficients of the design's terms, along the first axis, as weights of the labelled."""
+        """Return the reported weights, given the design's coefficients along the first axis."""
         return coefficients.copy()
 
     def refine(
         self, domain: Domain, samples: Samples, coefficients: Array, covariance_root: Array
     ) -> Refined | None:
-        """More exact weights than `labelled_weights` gives, for least squares of full rank."""
+        """Return more exact weights for least squares of full rank, if there is a way to."""
         return None
 
     def weight_notes(self, domain: Domain, weights: Array, largest_value: float) -> list[str]:
-        """What to beware of in using these weights, where the values reach this size."""
+        """Return any warnings about using these weights, for values up to this size."""
         return []
 
 
@@ -87,16 +88,19 @@ class ProductBasis(Basis):
 
     @abstractmethod
     def factors(self, interval: Interval, dimension: int) -> Factors:
-        """The factors of one input."""
+        """Return the factors of one input."""
 
     @abstractmethod
-    def terms(self, dimension: int) -> Terms: ...
+    def terms(self, dimension: int) -> Terms:
+        """Return which products of the factors make up each term."""
 
     def design(self, domain: Domain) -> ProductDesign:
         dimension = len(domain)
         self.check_size(dimension)
-        factors = {interval: self.factors(interval, dimension) for interval in set(domain)}
-        return ProductDesign(domain, [factors[span] for span in domain], self.terms(dimension))
+        # Inputs with the same range share their factors.
+        shared = {interval: self.factors(interval, dimension) for interval in set(domain)}
+        factors = [shared[interval] for interval in domain]
+        return ProductDesign(domain=domain, factors=factors, terms=self.terms(dimension))
 
     def features(self, domain: Domain) -> ProductDesign:
         return self.design(domain)
@@ -105,20 +109,22 @@ class ProductBasis(Basis):
         return product_labels(self.design(domain), unit_names(domain), "·")
 
     def scaling(self, domain: Domain) -> str:
+        definitions = []
         inputs = zip(unit_names(domain), input_names(len(domain)), domain, strict=True)
-        return ", ".join(
-            f"{u} = {shifted(x, interval.low)}/{interval.width:.12g}".removesuffix("/1")
-            for u, x, interval in inputs
-            if u != x
-        )
+        for u, x, interval in inputs:
+            if u != x:
+                definition = f"{u} = {shifted(x, interval.low)}/{interval.width:.12g}"
+                definitions.append(definition.removesuffix("/1"))
+        return ", ".join(definitions)
 
     def variables(self, domain: Domain, inputs: Sequence[Expression]) -> list[Expression]:
         return [(x - span.low) / span.width for x, span in zip(inputs, domain, strict=True)]
 
     def expressions(self, domain: Domain, variables: Sequence[Expression]) -> list[Expression]:
         design = self.features(domain)
-        factors = [each.expressions(u) for each, u in zip(design.factors, variables, strict=True)]
-        return [product(map(list.__getitem__, factors, row)) for row in design.terms.index.tolist()]
+        formulas = [f.expressions(u) for f, u in zip(design.factors, variables, strict=True)]
+        rows = design.terms.index.tolist()
+        return [product(formulas[axis][i] for axis, i in enumerate(row)) for row in rows]
 
 
 class GradedBasis(ProductBasis):
@@ -134,19 +140,21 @@ class GradedBasis(ProductBasis):
 
     @property
     def name(self) -> str:
-        return self.family + ("-q" if self.tensor else "")
+        if self.tensor:
+            return f"{self.family}-q"
+        return self.family
 
     @property
     def title(self) -> str:
-        return self.family_title + ("-Q" if self.tensor else "")
+        if self.tensor:
+            return f"{self.family_title}-Q"
+        return self.family_title
 
     @property
     def summary(self) -> str:
-        return (
-            "The same, up to the order in each input: more terms"
-            if self.tensor
-            else self.description
-        )
+        if self.tensor:
+            return "The same, up to the order in each input: more terms"
+        return self.description
 
     def term_count(self, dimension: int) -> int:
         return count_degrees(self.order, dimension, self.tensor)
@@ -156,12 +164,13 @@ class GradedBasis(ProductBasis):
 
 
 def unit_names(domain: Domain) -> list[str]:
-    """u and v for inputs that are scaled; x and y where they run over [0, 1] as they are."""
+    """Return u and v for inputs that are scaled, and x and y for those already on [0, 1]."""
     inputs = zip(input_names(len(domain)), domain, strict=True)
     return [x if span == UNIT else x.translate(str.maketrans("xy", "uv")) for x, span in inputs]
 
 
 def product_labels(design: ProductDesign, names: Sequence[str], times: str) -> list[str]:
+    """Return the label of each term: those of its factors, joined by `times`."""
     labels = []
     for row in design.terms.index.tolist():
         parts = (f.label(i, name) for f, i, name in zip(design.factors, row, names, strict=True))
@@ -170,4 +179,9 @@ def product_labels(design: ProductDesign, names: Sequence[str], times: str) -> l
 
 
 def shifted(name: str, low: float) -> str:
-    return name if low == 0 else f"({name} {'−' if low > 0 else '+'} {shortest(abs(low))})"
+    """Return the text of name − low."""
+    if low > 0:
+        return f"({name} − {shortest(low)})"
+    if low < 0:
+        return f"({name} + {shortest(-low)})"
+    return name

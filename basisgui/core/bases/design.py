@@ -4,6 +4,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
@@ -166,9 +167,10 @@ class ProductDesign(Design):
     def tensor(self, weights: Array) -> Array:
         """Return the weight of each product of factors: shape (…, m) becomes (…, *shape)."""
         tensor = np.zeros((*weights.shape[:-1], *self.shape), dtype=weights.dtype)
-        tensor[..., *self.terms.index.T] = weights
+        first_products: Any = (..., *self.terms.index_by_input)
+        tensor[first_products] = weights
         for owners, index, signs in self.terms.further:
-            tensor[..., *index.T] = signs * weights[..., owners]
+            tensor[..., *index.T] = signs * weights.take(owners, axis=-1)
         return tensor
 
     def on_grid(self, weights: Array, axes: Coordinates) -> Array:

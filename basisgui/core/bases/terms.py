@@ -33,9 +33,14 @@ class Terms:
     # The first so many terms add up to 1.
     constant_count: int = 1
 
-    @property
+    @cached_property
     def count(self) -> int:
         return len(self.index)
+
+    @cached_property
+    def index_by_input(self) -> tuple[Indices, ...]:
+        """The columns of `index`, which pick the terms out of an array with an axis per input."""
+        return tuple(np.ascontiguousarray(self.index.T))
 
     @cached_property
     def constant(self) -> Array:

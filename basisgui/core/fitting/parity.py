@@ -23,6 +23,8 @@ _TESTED_POINTS, _AGREEMENT = 200, 1e-12
 
 def mirrors_of(parities: Sequence[str], scales: Scales) -> tuple[Mirror, ...]:
     """Return what the parities mean: one alone negates every input, and else each has its own."""
+    if parities == (NO_PARITY,):
+        return ()
     dimension = len(scales.inputs)
     groups: list[tuple[int, ...]] = [(axis,) for axis in range(dimension)]
     if len(parities) == 1:

@@ -52,7 +52,7 @@ def reduce_grid(design: ProductDesign, grid: Samples) -> Reduced:
     if terms.are_closed and b.shape == design.shape:
         # A's only nonzero rows are those of the terms themselves, and they form a triangle.
         triangle = _product_of_triangles(terms, axes.r)
-        projected = b[*terms.index.T]
+        projected = b[terms.index_by_input]
     else:
         triangle, projected = triangulate(_small_problem(terms, axes.r, b))
     return Reduced(design=design, samples=grid, triangle=triangle, projected=projected, axes=axes)
@@ -81,7 +81,7 @@ def _project(grid: Samples, q: list[Array]) -> Array:
 
 def _product_of_triangles(terms: Terms, r: list[Array]) -> Array:
     """Return the rows and columns of R₁ ⊗ R₂ ⊗ … that belong to the terms."""
-    index = terms.index.T
+    index = terms.index_by_input
     product = r[0].take(index[0], axis=0).take(index[0], axis=1)
     for axis in range(1, len(r)):
         product *= r[axis].take(index[axis], axis=0).take(index[axis], axis=1)
@@ -99,11 +99,12 @@ def _small_problem(terms: Terms, r: list[Array], b: Array) -> Array:
     # Form each summand's outer product over every axis but the last.
     outer = signs[:, :, None]
     for axis, r_axis in enumerate(r[:-1]):
-        outer = outer[..., None] * r_axis.T[index[:, :, None, axis]]
+        outer = outer[..., None] * r_axis.T.take(index[:, :, None, axis], axis=0)
         outer = outer.reshape(m, summands, -1)
 
     # One matrix product brings in the last axis and adds up the summands.
     columns = np.empty((m + 1, outer.shape[2], len(r[-1])))
-    np.matmul(outer.swapaxes(1, 2), r[-1].T[index[:, :, -1]], out=columns[:m])
+    last = r[-1].T.take(index[:, :, -1], axis=0)
+    np.matmul(outer.swapaxes(1, 2), last, out=columns[:m])
     columns[m] = b.reshape(columns.shape[1:])
     return columns.reshape(m + 1, -1)

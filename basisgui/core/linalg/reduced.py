@@ -2,11 +2,12 @@
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from basisgui.core.arrays import EPSILON, Array, Indices
+from basisgui.core.arrays import EPSILON, Array, Indices, Mask
 from basisgui.core.bases.design import Design
 from basisgui.core.data.samples import Samples
 
@@ -72,8 +73,17 @@ def offset(design: Design, samples: Samples) -> float:
 def triangulate(columns: Array) -> tuple[Array, Array]:
     """Return R and Qᵀy, given an array whose rows are the m columns of X and then y."""
     m = len(columns) - 1
-    augmented = np.asarray(np.linalg.qr(columns.T, mode="r"))
-    return augmented[:m, :m], augmented[:m, m]
+    # LAPACK leaves its reflectors below the diagonal, and numpy returns its result transposed.
+    packed, _ = np.linalg.qr(columns.T, mode="raw")
+    top = packed.T[:m]
+    augmented = np.where(_below_diagonal(*top.shape), 0.0, top)
+    return augmented[:, :m], augmented[:, m]
+
+
+@lru_cache(maxsize=4)
+def _below_diagonal(rows: int, columns: int) -> Mask:
+    """Return the mask that `np.triu` would make anew, at a third of the cost of a small QR."""
+    return np.tri(rows, columns, k=-1, dtype=bool)
 
 
 def invert_triangle(triangle: Array) -> Array:

@@ -11,7 +11,6 @@ from basisgui.core.fitting.estimate import Estimate
 from basisgui.core.fitting.inference import Inference
 from basisgui.core.fitting.least_squares import least_squares
 from basisgui.core.fitting.losses.loss import Loss
-from basisgui.core.fitting.nonlinear import TangentInference
 from basisgui.core.fitting.problem import Problem
 from basisgui.core.fitting.residuals import block_rows, scaled_residuals, whitened
 from basisgui.core.linalg.neighbours import spikes
@@ -33,6 +32,8 @@ class Robust(Loss):
     adjective = "Robust"
 
     def fit(self, family: Family, problem: Problem) -> Estimate:
+        from basisgui.core.fitting.nonlinear import TangentInference
+
         problem = problem.weighted_if_relative()
         samples = problem.samples.rows(slice(None))
         outlying = np.zeros(samples.count, dtype=bool)
