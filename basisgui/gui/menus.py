@@ -10,7 +10,7 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
 from basisgui.core.export.code import LANGUAGES
-from basisgui.core.study.examples import example_paths, example_title
+from basisgui.core.study.examples import example_groups, example_title, load_example
 from basisgui.gui.appearance import Appearance
 from basisgui.gui.drawer.drawer import Drawer
 from basisgui.gui.help import show_help
@@ -23,6 +23,7 @@ from basisgui.gui.session.opening import Opener
 from basisgui.gui.session.recent import RecentFiles
 from basisgui.gui.session.saving import Saver
 from basisgui.gui.store import Store
+from basisgui.gui.widgets.builders import set_tip
 
 _Key = QKeySequence.StandardKey
 
@@ -57,9 +58,7 @@ class Menus:
 
     def __post_init__(self) -> None:
         window = self.window
-        self.examples = QMenu("E&xamples", window)
-        for name in example_paths():
-            _add(self.examples, example_title(name), partial(self.opener.open_example, name))
+        self.examples = _filled_when_shown("E&xamples", window, self._fill_examples)
         self.copy_as = _filled_when_shown("Copy &as", window, self._fill_copy_as)
         self.export = QMenu("&Export", window)
         copy_figure = self._add_figure_actions(self.export, noun="Figure", place=None)
@@ -137,6 +136,14 @@ class Menus:
             file_type = suffix.removeprefix(".").upper()
             _add(menu, f"{noun} as {file_type}…", partial(exporter.save_figure, suffix, place))
         return _add(menu, f"{noun} to the clipboard", partial(exporter.copy_figure, place))
+
+    def _fill_examples(self, menu: QMenu) -> None:
+        menu.setToolTipsVisible(True)
+        for title, names in example_groups().items():
+            menu.addSection(title)
+            for name in names:
+                action = _add(menu, example_title(name), partial(self.opener.open_example, name))
+                set_tip(action, load_example(name).experiment.note)
 
     def _fill_copy_as(self, menu: QMenu) -> None:
         """Offer the best card's formula in the menu itself, and the others' in submenus."""

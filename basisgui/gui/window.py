@@ -24,6 +24,7 @@ from basisgui.gui.panels.formula_bar import FormulaBar
 from basisgui.gui.panels.page_area import PageArea
 from basisgui.gui.panels.side_panel import SidePanel
 from basisgui.gui.panels.status import Status
+from basisgui.gui.panels.stepper import Stepper
 from basisgui.gui.plots.view_state import ViewState
 from basisgui.gui.presenter import Presenter
 from basisgui.gui.session.autosave import Autosave
@@ -67,6 +68,8 @@ class MainWindow(QMainWindow):
         self.side = SidePanel(store, self.find_best)
         self.page_area = PageArea(store, presenter, view_state)
         self.plot_grid = self.page_area.plot_grid
+        self.stepper = Stepper(store, presenter, self)
+        self.page_area.pages.add_tool(self.stepper.button)
         self.recent = RecentFiles(data_folder, self)
         self.save_dialog = SaveDialog(store, self)
         self.saver = Saver(store, self.autosave, self.save_dialog, self)

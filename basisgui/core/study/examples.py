@@ -7,9 +7,21 @@ from basisgui.core.study.file import SUFFIX, load_study
 from basisgui.core.study.study import Study
 
 FIRST_EXAMPLE = "poly-vs-fourier"
+# By the first digit of an example's file.
+_GROUPS = {
+    "1": "Comparing bases",
+    "2": "Overfitting",
+    "3": "Approximating a function",
+    "4": "Fitting measurements",
+    "5": "Learning values",
+}
+# Any other example's title is its name.
 _TITLES = {
     FIRST_EXAMPLE: "Polynomial against Fourier",
     "poly-vs-rational": "Polynomial against rational",
+    "overfitting": "Overfitting a sine",
+    "smooth-rates": "Convergence on a smooth function",
+    "kinked-rates": "Convergence on a kink",
 }
 
 
@@ -23,6 +35,14 @@ def example_paths() -> dict[str, Path]:
     """By name, in the order of the numbers that their files start with."""
     paths = sorted(resource("examples").glob(f"*{SUFFIX}"))
     return {path.name.removesuffix(SUFFIX).partition("-")[2]: path for path in paths}
+
+
+def example_groups() -> dict[str, list[str]]:
+    """Return the names of the examples under the title of each group."""
+    groups: dict[str, list[str]] = {}
+    for name, path in example_paths().items():
+        groups.setdefault(_GROUPS[path.name[0]], []).append(name)
+    return groups
 
 
 def load_example(name: str) -> Study:

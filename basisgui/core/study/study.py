@@ -14,7 +14,8 @@ from basisgui.core.study.prediction import Prediction
 from basisgui.core.tables.table_source import TableSource
 
 Page = Literal["compare", "convergence", "density", "values"]
-Curve = Literal["training", "loo", "true"]
+Curve = Literal["training", "loo", "held_out", "true", "bias", "variance", "sum", "largest"]
+Against = Literal["terms", "order", "ridge", "samples"]
 ValueEstimate = Literal["learned", "fixed_point", "best"]
 
 # The field of a study that holds the experiment which each page shows.
@@ -36,7 +37,9 @@ class View(Frozen):
     # Whether errors are shown as a share of the value; None for where the values span decades.
     percent: bool | None = None
     curves: tuple[Curve, ...] = ("training", "loo")
-    against: Literal["terms", "order"] = "terms"
+    against: Against = "terms"
+    # Whether terms and orders are on a log axis too, where a power law is a straight line.
+    log_log: bool = False
     estimate: ValueEstimate = "learned"
     arrows: bool = False
     # What a click on the grid places.

@@ -11,7 +11,7 @@ from basisgui.core.study.study import Page, Study
 from basisgui.gui.pages.compare.page import compare, preview
 from basisgui.gui.pages.compare.switches import add_compare_switches
 from basisgui.gui.pages.comparison import with_picked_samples
-from basisgui.gui.pages.convergence.page import convergence, with_picked_order
+from basisgui.gui.pages.convergence.page import convergence, with_picked_stops
 from basisgui.gui.pages.convergence.switches import add_convergence_switches
 from basisgui.gui.pages.density.page import density
 from basisgui.gui.pages.density.switches import add_density_switches
@@ -41,9 +41,9 @@ PAGES: dict[Page, PageKind] = {
         title="Convergence",
         compose=convergence,
         add_switches=add_convergence_switches,
-        hint="Click a point to give its card that order.",
-        picking="change order",
-        pick=with_picked_order,
+        hint="Click a point of a curve to go to that fit.",
+        picking="go to a point of a curve",
+        pick=with_picked_stops,
     ),
     "density": PageKind(title="Sample density", compose=density, add_switches=add_density_switches),
     "values": PageKind(

@@ -72,6 +72,8 @@ class Scene:
     growing: bool = False
     # The experiment as it was asked for, where the search has since filled its cards.
     searched_for: Fitting | None = None
+    # For each step of playing: the ids of the points to pick.
+    frames: tuple[list[int], ...] = ()
 
     @property
     def subject(self) -> tuple[str, object]:

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QBoxLayout, QFrame, QSizePolicy, QTabBar
+from PySide6.QtWidgets import QBoxLayout, QFrame, QSizePolicy, QTabBar, QWidget
 
 from basisgui.core.study.study import Page
 from basisgui.gui.pages.catalogue import PAGES
@@ -34,6 +34,10 @@ class PageBar(QFrame):
         store.changed.connect(self._refresh)
         self._refresh()
 
+    def add_tool(self, tool: QWidget) -> None:
+        """Puts a control after the switches."""
+        self._row.addWidget(tool)
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._wrap()
 
@@ -44,7 +48,7 @@ class PageBar(QFrame):
         if page not in self._switches:
             self._switches[page] = Switches(self._store)
             PAGES[page].add_switches(self._switches[page])
-            self._row.addWidget(self._switches[page])
+            self._row.insertWidget(1, self._switches[page])
         self._switches[page].bindings.refresh()
         for name, switches in self._switches.items():
             switches.setVisible(name == page)

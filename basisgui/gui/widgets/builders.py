@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Literal
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QColor, QIcon, QPainter, QPaintEvent, QPixmap
+from PySide6.QtGui import QAction, QColor, QIcon, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import (
     QBoxLayout,
     QHBoxLayout,
@@ -70,7 +70,7 @@ def set_tone(widget: QWidget, tone: Tone) -> None:
         widget.update()
 
 
-def set_tip(widget: QWidget, text: str) -> None:
+def set_tip(widget: QWidget | QAction, text: str) -> None:
     """Set a tooltip of plain text. It is given as escaped HTML, so that it wraps."""
     widget.setToolTip(text and f"<qt>{html.escape(text[:_MAX_TIP_CHARACTERS])}</qt>")
 

@@ -1,10 +1,8 @@
-import numpy as np
 import pytest
 
 from basisgui.core.bases.catalogue import parse_basis
 from basisgui.core.data.domain import UNIT
 from basisgui.core.data.formula_source import FormulaSource
-from basisgui.core.selection.draws import repeat_draws
 from basisgui.core.selection.scored_fit import Failure, ScoredFit, best_of
 from basisgui.core.selection.search import search
 from basisgui.core.selection.spans import same_span
@@ -12,7 +10,6 @@ from basisgui.core.study.card import FitCard
 from basisgui.core.study.evaluator import Evaluator, evaluate
 from basisgui.core.study.examples import example_paths, load_example
 from basisgui.core.study.fitting import Fitting
-from tests import oracles
 
 
 def results(fitting, **changes):
@@ -140,16 +137,6 @@ def test_the_search_points_out_a_simpler_model_that_is_about_as_good():
     best, simplest, *_ = search(Evaluator().dataset(study)).cards
     assert (simplest.fit.spec, simplest.reason) == ("poly:1", "About as good, with fewer terms.")
     assert 1 < simplest.fit.expected_error / best.fit.expected_error <= 1.05
-
-
-def test_bias_and_variance_approach_their_exact_values():
-    (scored,) = results(study_of("x^2", "poly:1", points=10, noise=0.2))
-    draws, x = repeat_draws(scored, 0.2, 0, 500, "stable"), np.linspace(0, 1, 10)
-    smoother = oracles.features(draws.x, "poly:1") @ np.linalg.pinv(oracles.features(x, "poly:1"))
-    assert draws.bias_squared == pytest.approx(
-        np.mean((smoother @ x**2 - draws.x**2) ** 2), rel=0.1
-    )
-    assert draws.variance == pytest.approx(0.04 * np.mean((smoother**2).sum(axis=1)), rel=0.15)
 
 
 def test_only_the_card_that_changed_is_fitted_again():

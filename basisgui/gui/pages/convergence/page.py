@@ -1,177 +1,138 @@
-"""The Convergence page: each card's error against its size, and the cost that a rule minimised."""
+"""The Convergence page: how each card's error changes with its size, its ridge or the samples."""
 
-from collections.abc import Callable, Iterator
-from itertools import chain
-from typing import NamedTuple
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import zip_longest
 
 import numpy as np
 
-from basisgui.core.arrays import Array, Indices
 from basisgui.core.progress import steps
 from basisgui.core.selection import rules
-from basisgui.core.selection.rules import Rule
-from basisgui.core.selection.scored_fit import Result, ScoredFit
-from basisgui.core.selection.sweeps import Sweep
+from basisgui.core.selection.scored_fit import ScoredFit
 from basisgui.core.study.card import MAX_CARDS, FitCard
+from basisgui.core.study.convergence import Trace, at_stop, trace
 from basisgui.core.study.evaluator import Evaluator
 from basisgui.core.study.study import Curve, Study
 from basisgui.core.text import shortest
 from basisgui.gui.pages.comparison import Comparison
+from basisgui.gui.pages.convergence.error_plot import (
+    DASHES,
+    Errors,
+    axes_for,
+    curve_layers,
+    error_plot,
+    measure,
+    on_axis,
+    point_ids,
+    ring,
+)
+from basisgui.gui.pages.convergence.errors import KINDS, without_round_off
+from basisgui.gui.pages.density.page import fit_plot, target_plot
 from basisgui.gui.pages.scales import ends_of, log_scale, padded
 from basisgui.gui.pages.scene import Scene
-from basisgui.gui.plots.pictures import (
-    Dash,
-    Dots,
-    Key,
-    Layer,
-    Line,
-    Notice,
-    Plot,
-    PlotCell,
-    Scale,
-    Targets,
-)
+from basisgui.gui.plots.pictures import Notice, Plot, PlotCell, Scale, Targets
 
 
-class _Kind(NamedTuple):
-    title: str
-    dash: Dash
-    of: Callable[[ScoredFit], float | None]
-
-
-KINDS: dict[Curve, _Kind] = {
-    "training": _Kind("training", "solid", lambda scored: scored.fit.mse),
-    "loo": _Kind("leave-one-out", "dashed", lambda scored: scored.fit.loo_mse),
-    "true": _Kind("true", "dotted", lambda scored: scored.true_mse),
-}
-
-
-def _point_ids(orders: Array, position: int) -> Indices:
-    """One number for an order and a card, which `with_picked_order` takes apart."""
-    return orders.astype(np.intp) * MAX_CARDS + position
-
-
-def with_picked_order(study: Study, ids: list[int]) -> Study:
-    order, position = divmod(ids[0], MAX_CARDS)
-    card = study.fitting.cards[position].at_order(order)
-    return study.but(fitting=study.fitting.with_card(position, card))
+def with_picked_stops(study: Study, ids: list[int]) -> Study:
+    """Return the study with each card at the first of its points that were picked."""
+    fitting = study.fitting
+    for point in reversed(ids):
+        stop, position = divmod(point, MAX_CARDS)
+        fitting = at_stop(fitting, position, study.view.against, stop)
+    return study.but(fitting=fitting)
 
 
 def convergence(evaluator: Evaluator, study: Study) -> Iterator[Scene]:
-    has_truth = evaluator.dataset(study.fitting).observations.truth is not None
-    kinds = [
-        kind
-        for name, kind in KINDS.items()
-        if name in study.view.curves and (has_truth or name != "true")
-    ]
-    sweeps = []
-    for card in steps(study.fitting.cards):
-        sweeps.append(evaluator.sweep(study.fitting, card))
-        for kind in steps(kinds):
-            evaluator.remember(_errors, sweeps[-1], kind)
+    """The errors, over each card's own fit or the cost by which its order was chosen."""
+    curves = [name for name in KINDS if name in study.view.curves and KINDS[name].applies(study)]
     comparison = Comparison.of(evaluator, study)
-    cells = [PlotCell(_error_plot(comparison, sweeps, kinds), 0, "all")]
-    for column, card, scored in comparison.fitted:
-        if card.rule is not None and card.has_automatic_order:
-            cells.append(
-                PlotCell(_cost_plot(sweeps[column - 1], card, card.rule, scored, column), 1, column)
-            )
-    if len(cells) == 1:
-        yield comparison.scene(cells, (1,))
-    else:
-        hint = Notice("The cost that each automatic card minimised; its choice is ringed.")
-        by_hand = (
-            c for c, card in enumerate(study.fitting.cards, start=1) if not card.has_automatic_order
-        )
-        cells += [PlotCell(Notice("Order set by hand"), 1, column) for column in by_hand]
-        yield comparison.scene([*cells, PlotCell(hint, 1, 0)], (2, 1))
+    traces = _measured(comparison, curves) if curves else []
+    cells = _error_cells(comparison, traces)
+
+    # A click on these plots must not be taken for one on a curve.
+    target = replace(target_plot(evaluator, comparison.dataset), targets=None)
+    cells.append(PlotCell(target, row=1, column=0))
+    cells += [cell._replace(row=1) for cell in comparison.failure_notices(rows=1)]
+    for column, card, scored_fit in comparison.fitted:
+        below: Plot | Notice
+        if card.has_automatic_order and study.view.against in ("terms", "order"):
+            below = _cost_plot(comparison, card, scored_fit, column)
+        else:
+            below = replace(fit_plot(evaluator, scored_fit, card.colour), targets=None)
+        cells.append(PlotCell(below, row=1, column=column))
+
+    # Playing takes all the traces on together; the samples are the same for every card.
+    played = traces[:1] if study.view.against == "samples" else traces
+    abreast = zip_longest(*(errors.ids.tolist() for errors in played))
+    frames = tuple([point for point in frame if point is not None] for frame in abreast)
+    yield replace(comparison.scene(cells, heights=(2, 1)), frames=frames)
 
 
-def _errors(sweep: Sweep, kind: _Kind) -> Array:
-    return _drawable([kind.of(scored) for scored in steps(sweep.scored_fits)], sweep.scored_fits)
-
-
-def _drawable(errors: list[float | None], scored_fits: list[ScoredFit]) -> Array:
-    """The error of a fit through every sample is round-off, and counts as the 0 that it is."""
-    values = np.array(errors, dtype=float)
-    for i, fit in enumerate(scored.fit for scored in scored_fits):
-        if fit.effective_dof >= fit.samples.count and values[i] < 1e6 * fit.rounding**2:
-            values[i] = 0
-    return values
-
-
-def _on_axis(values: Array, scale: Scale) -> Array:
-    """Zero has no place on a log axis, so it rests on the bottom edge."""
-    return np.maximum(values, 10.0 ** (scale.low + 1e-3))
-
-
-def _zero_remark(values: Array) -> str:
-    return "0 is drawn on the bottom edge" if (values == 0).any() else ""
-
-
-def _error_plot(comparison: Comparison, sweeps: list[Sweep], kinds: list[_Kind]) -> Plot | Notice:
-    study, remember = comparison.study, comparison.evaluator.remember
-    errors = [[remember(_errors, sweep, kind) for kind in kinds] for sweep in sweeps]
-    every_error = np.concatenate([np.empty(0), *chain.from_iterable(errors)])
-    if not np.isfinite(every_error).any():
-        return Notice("No error to show: switch a curve on, or use more samples.")
-    # Errors far above the variance are all equally useless, and would squeeze the rest.
-    up = log_scale("MSE", every_error, 1e3 * comparison.dataset.fitted.variance or np.inf)
-    layers: list[Layer] = []
-    rings, points = [], []
-    for position, (card, sweep) in enumerate(zip(study.fitting.cards, sweeps, strict=True)):
-        orders = np.array([scored.fit.method.family.order for scored in sweep.scored_fits], float)
-        terms = np.array([scored.fit.terms for scored in sweep.scored_fits], float)
-        x = terms if study.view.against == "terms" else orders
-        for kind, values in zip(kinds, errors[position], strict=True):
-            y = _on_axis(values, up)
-            layers.append(Line(x, y, card.colour, 1.6, kind.dash))
-            if kind is kinds[0]:
-                layers.append(Dots(x, y, card.colour, size=4.5))
-                rings.append(_ring(x, y, sweep, comparison.results[position], card))
-            points.append([x, y, _point_ids(orders, position)])
-    x, y, ids = np.hstack(points)
-    low, high = ends_of(x)
-    margin = max(0.02 * (high - low), 0.3)
-    across = Scale(study.view.against, low - margin, high + margin, "whole")
-    keys = [
-        Key(f"{i}. {card.family.title}", card.colour)
-        for i, card in enumerate(study.fitting.cards, 1)
+def _measured(comparison: Comparison, curves: list[Curve]) -> list[Errors]:
+    """Return the errors along each distinct trace."""
+    study = comparison.study
+    positions: dict[Trace, list[int]] = {}
+    for position, card in enumerate(steps(study.fitting.cards)):
+        result = comparison.results[position]
+        found = trace(comparison.evaluator, study.fitting, card, result, study.view.against)
+        positions.setdefault(found, []).append(position)
+    return [
+        measure(comparison, found, positions[found], curves)
+        for found in steps(positions)
+        if found.by_stop
     ]
-    keys += [Key(kind.title, "muted", kind.dash) for kind in kinds]
-    title, targets = _zero_remark(every_error), Targets(x, y, ids.astype(np.intp))
-    return Plot(across, up, (*layers, *rings), title, tuple(keys), targets)
 
 
-def _ring(x: Array, y: Array, sweep: Sweep, result: Result, card: FitCard) -> Dots:
-    """Around the point of the order that the card has."""
-    order = result.fit.method.family.order if isinstance(result, ScoredFit) else None
-    chosen = np.array(
-        [scored.fit.method.family.order == order for scored in sweep.scored_fits], bool
-    )
-    return Dots(x[chosen], y[chosen], card.colour, "halo", 10)
+def _error_cells(comparison: Comparison, traces: list[Errors]) -> list[PlotCell]:
+    """Return one plot for all cards; or one each, if there are more curves than kinds of dash."""
+    curves = list(traces[0].y) if traces else []
+    missing = [name for name in curves if all(np.isnan(each.y[name]).all() for each in traces)]
+    remark = ""
+    if "held_out" in missing:
+        remark = "To hold samples out, set Keep every to 2 or more."
+    if missing == curves:
+        text = remark or "No error to show: choose a curve, another axis, or more samples."
+        return [PlotCell(Notice(text), row=0, column="all")]
+
+    axes = axes_for(comparison, traces)
+    if len(traces) == 1 or len(curves) <= len(DASHES):
+        plot = replace(error_plot(comparison, traces, axes), remark=remark)
+        return [PlotCell(plot, row=0, column="all")]
+    plots = [error_plot(comparison, [errors], axes) for errors in traces]
+    return [
+        PlotCell(plot, row=0, column=position + 1)
+        for plot, errors in zip(plots, traces, strict=True)
+        for position in errors.positions
+    ]
 
 
 def _cost_plot(
-    sweep: Sweep, card: FitCard, rule: Rule, chosen: ScoredFit, column: int
+    comparison: Comparison, card: FitCard, chosen: ScoredFit, column: int
 ) -> Plot | Notice:
-    orders = np.array([scored.fit.method.family.order for scored in sweep.scored_fits])
-    x = orders.astype(float)
-    costs = [rules.cost(scored.fit, rule, card.penalty) for scored in sweep.scored_fits]
+    """Return the cost that the card's rule minimised, with a ring around its choice."""
+    rule = card.rule
+    assert rule is not None
+    scored_fits = comparison.evaluator.sweep(comparison.study.fitting, card).scored_fits
+    orders = [scored_fit.fit.method.family.order for scored_fit in scored_fits]
+    costs = [rules.cost(scored_fit.fit, rule, card.penalty) for scored_fit in scored_fits]
+    x = np.array(orders, dtype=float)
     y = np.array(costs, dtype=float)
-    if np.isnan(y).all():
+    if not np.isfinite(y).any():
         return Notice(chosen.reason)
     if rule in ("aicc", "bic") or (rule == "safe" and not chosen.dataset.observations.exact):
-        up = padded("cost", ends_of(y), 0.1)
+        y_scale = padded("cost", ends_of(y), share=0.1)
     else:
-        y = _drawable(costs, sweep.scored_fits)
-        up = log_scale("cost", y, 10 * y[np.isfinite(y)][0] or np.inf)
-        y = _on_axis(y, up)
-    layers = (
-        Line(x, y, card.colour, 1.6),
-        Dots(x, y, card.colour, size=4.5),
-        _ring(x, y, sweep, chosen, card),
+        y = np.array(list(map(without_round_off, scored_fits, costs)))
+        y_scale = log_scale("cost", y, ceiling=10 * y[np.isfinite(y)][0] or np.inf)
+
+    own = orders.index(chosen.fit.method.family.order)
+    return Plot(
+        x=Scale("order", x[0] - 0.5, x[-1] + 0.5, kind="whole"),
+        y=y_scale,
+        layers=(
+            *curve_layers(x, y, y_scale, card.colour),
+            ring(x[own], y[own], y_scale, card.colour),
+        ),
+        title=rules.RULE_TITLES[rule].replace("λ", shortest(card.penalty)),
+        targets=Targets(x, on_axis(y, y_scale), ids=point_ids(orders, column - 1)),
     )
-    title = rules.RULE_TITLES[rule].replace("λ", shortest(card.penalty))
-    across = Scale("order", x[0] - 0.5, x[-1] + 0.5, "whole")
-    return Plot(across, up, layers, title, targets=Targets(x, y, _point_ids(x, column - 1)))

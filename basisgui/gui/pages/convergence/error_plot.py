@@ -1,0 +1,200 @@
+"""The plot of some cards' errors against their order, terms, ridge or number of samples."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from basisgui.core.arrays import Array, Indices
+from basisgui.core.progress import steps
+from basisgui.core.selection.scored_fit import ScoredFit
+from basisgui.core.study.card import MAX_CARDS
+from basisgui.core.study.convergence import Trace, place
+from basisgui.core.study.study import Curve
+from basisgui.gui.pages.comparison import Comparison
+from basisgui.gui.pages.convergence.errors import KINDS, Slope, final_slope, squared_error
+from basisgui.gui.pages.scales import ends_of, log_scale
+from basisgui.gui.plots.pictures import Dash, Dots, Key, Layer, Line, Plot, Scale, Targets
+from basisgui.gui.theme import Ink
+
+DASHES: tuple[Dash, ...] = ("solid", "dashed", "dotted")
+# The cards' colours, in an order in which neighbours differ most.
+_CURVE_INKS = (0, 1, 2, 7, 5, 6, 4, 3)
+_LINE_WIDTH, _DOT_SIZE, _RING_SIZE = 1.6, 4.5, 10
+# The stretch over which a slope is measured is marked by a broad, pale line.
+_GUIDE_WIDTH = 7
+# Errors beyond so many times the values' variance are all useless, and would squeeze the rest.
+_CEILING = 1e3
+# A 0 lies this share of the axis above its edge.
+_ZERO_GAP = 0.015
+
+
+@dataclass(frozen=True, eq=False)
+class Errors:
+    """The curves of one trace, and the cards that lie on it."""
+
+    positions: list[int]
+    x: Array
+    ids: Indices
+    y: dict[Curve, Array]
+    # Each card's own fit, on the first of the curves: (x, y, ink).
+    rings: list[tuple[float, float, Ink]]
+
+
+class Axes(NamedTuple):
+    x: Scale
+    y: Scale
+
+
+def point_ids(stops: list[int], position: int) -> Indices:
+    """Return one number for each stop of a card; `divmod` by MAX_CARDS takes it apart."""
+    return np.array(stops, dtype=np.intp) * MAX_CARDS + position
+
+
+def measure(
+    comparison: Comparison, trace: Trace, positions: list[int], curves: list[Curve]
+) -> Errors:
+    """Return the errors along a trace. The largest error is squared unless it is shown alone."""
+    fitting, against = comparison.study.fitting, comparison.study.view.against
+    power = 0.5 if curves == ["largest"] else 1.0
+
+    def error(scored_fit: ScoredFit, curve: Curve) -> float:
+        return float(squared_error(comparison.evaluator, fitting, scored_fit, curve) ** power)
+
+    scored_fits = list(trace.by_stop.values())
+    rows = [[error(scored_fit, curve) for curve in curves] for scored_fit in steps(scored_fits)]
+    table = np.array(rows).reshape(len(scored_fits), len(curves))
+    rings: list[tuple[float, float, Ink]] = [
+        (place(scored_fit, against), error(scored_fit, curves[0]), card.colour)
+        for column, card, scored_fit in comparison.fitted
+        if column - 1 in positions
+    ]
+    return Errors(
+        positions=positions,
+        x=np.array([place(scored_fit, against) for scored_fit in scored_fits], dtype=float),
+        ids=point_ids(list(trace.by_stop), positions[0]),
+        y=dict(zip(curves, table.T, strict=True)),
+        rings=rings,
+    )
+
+
+def axes_for(comparison: Comparison, traces: list[Errors]) -> Axes:
+    view = comparison.study.view
+    x = np.concatenate([errors.x for errors in traces])
+    if view.log_log or view.against in ("ridge", "samples"):
+        low, high = ends_of(np.log10(x[x > 0]))
+        margin = max(0.02 * (high - low), 0.02)
+        x_scale = Scale(view.against, low - margin, high + margin, kind="log")
+    else:
+        low, high = ends_of(x)
+        margin = max(0.02 * (high - low), 0.3)
+        x_scale = Scale(view.against, low - margin, high + margin, kind="whole")
+
+    curves = list(traces[0].y)
+    ceiling = _CEILING * comparison.dataset.fitted.variance or np.inf
+    label = "squared error" if "largest" in curves else "MSE"
+    if curves == ["largest"]:
+        label, ceiling = "largest error", np.sqrt(ceiling)
+    y = np.concatenate([values for errors in traces for values in errors.y.values()])
+    return Axes(x=x_scale, y=log_scale(label, y, ceiling))
+
+
+def error_plot(comparison: Comparison, traces: list[Errors], axes: Axes) -> Plot:
+    """Several traces differ by their cards' colours; the curves of a single one have their own."""
+    curves = list(traces[0].y)
+    cards = comparison.study.fitting.cards
+    is_by_card = len(traces) > 1 or len(curves) == 1
+    inks = _curve_inks([card.colour for card in cards])
+    layers: list[Layer] = []
+    keys = []
+    slopes = []
+    points = []
+    for errors in traces:
+        card = cards[errors.positions[0]]
+        if is_by_card:
+            keys.append(Key(_name(comparison, errors), card.colour))
+        for index, y in enumerate(errors.y.values()):
+            ink = card.colour if is_by_card else inks[index]
+            dash = DASHES[index % len(DASHES)]
+            if slope := _slope(comparison, errors.x, y, axes):
+                layers.append(Line(slope.x, slope.y, ink, width=_GUIDE_WIDTH, opacity=0.2))
+                slopes.append(Key(f"slope {slope.power:.1f}".replace("-", "−"), ink, dash))
+            layers += curve_layers(errors.x, y, axes.y, ink, dash)
+            points.append([errors.x, on_axis(y, axes.y), errors.ids])
+    for index, curve in enumerate(curves):
+        title = KINDS[curve].title
+        if curve == "largest" and len(curves) > 1:
+            title += ", squared"
+        if len(curves) > 1 or curve != "largest":
+            key_ink: Ink = "muted" if is_by_card else inks[index]
+            keys.append(Key(title, key_ink, DASHES[index % len(DASHES)]))
+
+    for errors in traces:
+        layers += [ring(x, y, axes.y, ink) for x, y, ink in errors.rings]
+    if any((y == 0).any() for errors in traces for y in errors.y.values()):
+        keys.append(Key("exactly 0", "muted", "ring"))
+    x, y, ids = np.hstack(points)
+    return Plot(
+        x=axes.x,
+        y=axes.y,
+        layers=tuple(layers),
+        title="" if is_by_card else _name(comparison, traces[0]),
+        keys=(*keys, *slopes),
+        targets=Targets(x, y, ids=ids.astype(np.intp)),
+    )
+
+
+def curve_layers(x: Array, y: Array, y_scale: Scale, ink: Ink, dash: Dash = "solid") -> list[Layer]:
+    """Return a curve, with dots if it is solid. On a log axis, 0 is a ring at the bottom."""
+    is_zero = (y == 0) & (y_scale.kind == "log")
+    drawn = np.where(is_zero, np.nan, y)
+    layers: list[Layer] = [Line(x, drawn, ink, width=_LINE_WIDTH, dash=dash)]
+    if dash == "solid" or len(x) == 1:
+        layers.append(Dots(x, drawn, ink, size=_DOT_SIZE))
+    if is_zero.any():
+        layers.append(Dots(x[is_zero], on_axis(y[is_zero], y_scale), ink, shape="ring"))
+    return layers
+
+
+def ring(x: float, y: float, y_scale: Scale, ink: Ink) -> Dots:
+    return Dots(np.array([x], float), on_axis(np.array([y]), y_scale), ink, "halo", size=_RING_SIZE)
+
+
+def on_axis(y: Array, y_scale: Scale) -> Array:
+    """Return the heights at which values are drawn: a 0 is at the bottom of a log axis."""
+    if y_scale.kind != "log":
+        return y
+    return np.where(y == 0, 10.0 ** (y_scale.low + _ZERO_GAP * (y_scale.high - y_scale.low)), y)
+
+
+def _curve_inks(taken: list[int]) -> list[int]:
+    """Return a colour for each curve of one trace. Those of several cards are left to them."""
+    free = [ink for ink in _CURVE_INKS if ink not in taken]
+    if len(taken) == 1:
+        return taken + free
+    return [*free, *taken] * MAX_CARDS
+
+
+def _slope(comparison: Comparison, x: Array, y: Array, axes: Axes) -> Slope | None:
+    """Return the power law that a curve ends in, on axes where that is a straight line."""
+    if axes.x.kind != "log" or comparison.study.view.against == "ridge":
+        return None
+    rounding = max((each.fit.rounding for _, _, each in comparison.fitted), default=0)
+    return final_slope(x, y, floor=rounding if axes.y.label == "largest error" else rounding**2)
+
+
+def _name(comparison: Comparison, errors: Errors) -> str:
+    """Return the model's name, without what the axis varies."""
+    method = comparison.study.fitting.cards[errors.positions[0]].method
+    result = comparison.results[errors.positions[0]]
+    observations = comparison.dataset.observations
+    against = comparison.study.view.against
+    parts = [method.family.title]
+    if against in ("ridge", "samples") and isinstance(result, ScoredFit):
+        parts = [result.fit.method.family.heading]
+    parts += method.option_words(observations.input_names, observations.output_name)
+    if method.ridge and against != "ridge":
+        parts.append(f"ridge {method.ridge}")
+    if len(errors.positions) == 1:
+        return f"{errors.positions[0] + 1}. {', '.join(parts)}"
+    return ", ".join(parts)
