@@ -10,6 +10,7 @@ from basisgui.core.arrays import Indices
 from basisgui.core.study.fitting import Fitting
 from basisgui.core.study.study import Study
 from basisgui.gui.appearance import Appearance
+from basisgui.gui.drawer.basis_tab import BasisTab
 from basisgui.gui.drawer.data_tab import DataTab
 from basisgui.gui.drawer.drawer import Drawer
 from basisgui.gui.drawer.result_tabs import FormulaTab, ResultTab, ScoresTab, WeightsTab
@@ -83,6 +84,7 @@ class MainWindow(QMainWindow):
                 "Formula": lambda: FormulaTab(presenter),
                 "Data": lambda: DataTab(store, self.opener, view_state),
                 "Best": lambda: SearchTab(store, presenter, self.search_worker, view_state),
+                "Basis": lambda: BasisTab(presenter, view_state),
                 "Spectrum": lambda: SpectrumTab(presenter, view_state),
             }
         )

@@ -6,6 +6,7 @@ import numpy as np
 
 from basisgui.core.arrays import Array
 from basisgui.core.bases.basis import Basis
+from basisgui.core.bases.design import Design
 from basisgui.core.data.domain import Domain
 from basisgui.core.data.samples import Samples
 from basisgui.core.errors import InputError
@@ -17,6 +18,8 @@ from basisgui.core.linalg.rows import accumulate, weighted_blocks
 class NormalEquation:
     """The solution of the normal equation."""
 
+    # The functions that X holds.
+    features: Design
     design_weights: Array
     # The weights of the labelled terms, if those are what was solved for.
     reported: Array | None
@@ -60,4 +63,6 @@ def solve_normal(basis: Basis, domain: Domain, samples: Samples, ridge: float) -
         condition = float(np.linalg.cond(gram))
 
     reported = weights if is_labelled else None
-    return NormalEquation(design_weights=design_weights, reported=reported, condition=condition)
+    return NormalEquation(
+        features=features, design_weights=design_weights, reported=reported, condition=condition
+    )

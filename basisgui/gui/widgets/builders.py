@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QListWidgetItem,
     QMenu,
     QSizePolicy,
     QToolButton,
@@ -70,7 +71,7 @@ def set_tone(widget: QWidget, tone: Tone) -> None:
         widget.update()
 
 
-def set_tip(widget: QWidget | QAction, text: str) -> None:
+def set_tip(widget: QWidget | QAction | QListWidgetItem, text: str) -> None:
     """Set a tooltip of plain text. It is given as escaped HTML, so that it wraps."""
     widget.setToolTip(text and f"<qt>{html.escape(text[:_MAX_TIP_CHARACTERS])}</qt>")
 

@@ -27,7 +27,7 @@ from basisgui.gui.pages.convergence.error_plot import (
     ring,
 )
 from basisgui.gui.pages.convergence.errors import KINDS, without_round_off
-from basisgui.gui.pages.density.page import fit_plot, target_plot
+from basisgui.gui.pages.density.page import fit_plot
 from basisgui.gui.pages.scales import ends_of, log_scale, padded
 from basisgui.gui.pages.scene import Scene
 from basisgui.gui.plots.pictures import Notice, Plot, PlotCell, Scale, Targets
@@ -49,15 +49,13 @@ def convergence(evaluator: Evaluator, study: Study) -> Iterator[Scene]:
     traces = _measured(comparison, curves) if curves else []
     cells = _error_cells(comparison, traces)
 
-    # A click on these plots must not be taken for one on a curve.
-    target = replace(target_plot(evaluator, comparison.dataset), targets=None)
-    cells.append(PlotCell(target, row=1, column=0))
     cells += [cell._replace(row=1) for cell in comparison.failure_notices(rows=1)]
     for column, card, scored_fit in comparison.fitted:
         below: Plot | Notice
         if card.has_automatic_order and study.view.against in ("terms", "order"):
             below = _cost_plot(comparison, card, scored_fit, column)
         else:
+            # A click on a sample must not be taken for one on a curve.
             below = replace(fit_plot(evaluator, scored_fit, card.colour), targets=None)
         cells.append(PlotCell(below, row=1, column=column))
 
