@@ -17,13 +17,16 @@ from basisgui.core.files import fingerprint
 from basisgui.core.frozen import Frozen, explain
 from basisgui.core.limits import MAX_FILE_BYTES
 from basisgui.core.tables.description import DETECT, Description
-from basisgui.core.tables.table import Table
+from basisgui.core.tables.layout import Columns, Layout
+from basisgui.core.tables.table import ROW_NUMBER, Table
 from basisgui.core.tables.table_source import TableSource
 from basisgui.core.tables.text import Text
 
 Record = dict[str, Any]
 # A study holds tables up to this long, and refers to the file of longer ones.
 MAX_EMBEDDED_ROWS = 100_000
+# A file that has grown beyond this is not read merely for its other columns.
+_MAX_REREAD_BYTES = 100_000_000
 
 
 class _Column(Frozen):
@@ -49,6 +52,9 @@ class _Table(Frozen):
 def save_source(source: TableSource, folder: Path) -> tuple[Record, bytes]:
     """The source's record for a study in that folder, and the JSON of its table."""
     is_linked = source.lacks_data or _is_intact(source.path, source.sha256)
+    if source.path is not None and not is_linked:
+        # Studies are passed on, and a file may hold much that was never meant to go with them.
+        source = _fitted_part(source)
     record = source.model_dump(mode="json") | {"sha256": source.sha256 if is_linked else None}
     if is_linked and source.excluded and not source.lacks_data:
         # By these the excluded samples are found again if the file changes.
@@ -73,7 +79,7 @@ def load_source(record: Record, table: object, folder: Path) -> TableSource:
     if source.lacks_data:
         return relinked(source, Path(source.path or "")) or source
     source.observe()
-    return source
+    return _with_whole_file(source) if source.path and source.table.text is None else source
 
 
 def relinked(source: TableSource, path: Path) -> TableSource | None:
@@ -95,6 +101,53 @@ def link_hash(table: Table, path: Path) -> str | None:
     has_long_text = table.text is not None and table.text.line_count > 3 * MAX_EMBEDDED_ROWS
     is_long = has_long_text or len(table.lines) > MAX_EMBEDDED_ROWS
     return (is_long and _hash(path)) or None
+
+
+def _fitted_part(source: TableSource) -> TableSource:
+    """The source with only its fitted columns, and none of its file's other text."""
+    table, layout = _fitted_columns(source.table, source.layout)
+    return source.but(table=table, layout=layout)
+
+
+@lru_cache(maxsize=1)
+def _fitted_columns(table: Table, layout: Layout) -> tuple[Table, Layout]:
+    if not isinstance(layout, Columns):
+        return replace(table, text=None, sheets=(), notes=()), layout
+    kept = [index for index in layout.used if index != ROW_NUMBER]
+    part = Table(
+        names=tuple(table.names[index] for index in kept),
+        columns=tuple(table.columns[index] for index in kept),
+        dates=tuple(table.dates[index] for index in kept),
+        lines=table.lines,
+        description=table.description,
+        left_out=table.left_out,
+    )
+    place = {ROW_NUMBER: ROW_NUMBER} | {index: position for position, index in enumerate(kept)}
+    inputs = tuple(place[index] for index in layout.inputs)
+    sigma = None if layout.sigma is None else place[layout.sigma]
+    return part, Columns(inputs=inputs, output=place[layout.output], sigma=sigma)
+
+
+def _with_whole_file(part: TableSource) -> TableSource:
+    """With its file's other columns and text, if that file still holds the very same samples."""
+    from basisgui.core.tables.opening import same_layout
+    from basisgui.core.tables.reader import read_table
+
+    path = Path(part.path or "")
+    with suppress(InputError, OSError):
+        if path.stat().st_size <= _MAX_REREAD_BYTES:
+            table = read_table(path, part.table.description)
+            whole = part.but(table=table, layout=same_layout(part, table))
+            if _has_same_samples(whole, part):
+                return whole
+    # Exclusions under other outputs go by the file's columns.
+    return part.but(excluded_elsewhere=())
+
+
+def _has_same_samples(first: TableSource, second: TableSource) -> bool:
+    one, other = (np.asarray(source.observe().samples.sigma) for source in (first, second))
+    is_same = np.array_equal(first.records(), second.records(), equal_nan=True)
+    return is_same and np.array_equal(one, other)
 
 
 @lru_cache(maxsize=1)

@@ -49,19 +49,32 @@ def opened(path, text, **options):
         ("ncols 2\nnrows 2\nxllcorner 1\nyllcorner 2\ncellsize 1\n1 2\n-9999 4", {}),
     ],
 )
-def test_a_table_comes_back_whole_without_its_file(tmp_path, text, options):
+@pytest.mark.parametrize("fate", ["pasted", "kept", "deleted", "changed"])
+def test_a_table_comes_back_whatever_became_of_its_file(tmp_path, text, options, fate):
     before = opened(tmp_path / "data.csv", text, **options)
-    (tmp_path / "data.csv").unlink()
-    after = reopened(before, tmp_path / "a.json")
-    assert str(tmp_path) not in (tmp_path / "a.json").read_text("utf-8")
-    assert after.but(table=before.table) == before
-    assert (after.table.names, after.table.description) == (
-        before.table.names,
-        before.table.description,
-    )
-    assert_array_equal(after.table.columns, before.table.columns)
+    before = before.but(path=None) if fate == "pasted" else before
+    path = saved(before, tmp_path / "a.json")
+    if fate == "deleted":
+        (tmp_path / "data.csv").unlink()
+    if fate == "changed":
+        (tmp_path / "data.csv").write_text(text.replace("2", "6"), "utf-8")
+    after = load_study(path).fitting.source
+    assert str(tmp_path) not in path.read_text("utf-8")
     assert_array_equal(after.records(), before.records())
-    assert after.observe().notes == before.observe().notes
+    assert_array_equal(after.observe().samples.sigma, before.observe().samples.sigma)
+    assert (after.excluded, after.observe().inputs) == (before.excluded, before.observe().inputs)
+    if fate in ("pasted", "kept"):
+        assert after.but(table=before.table) == before
+        assert after.table.names == before.table.names
+        assert_array_equal(after.table.columns, before.table.columns)
+        assert after.observe().notes == before.observe().notes
+
+
+def test_a_study_holds_nothing_of_a_file_but_the_fitted_columns(tmp_path):
+    text = "Operator: Smith\npatient,dose,salary,response\nAnn,1,777,2\nBob,2,778,5\nCy,4,779,7"
+    source = opened(tmp_path / "data.csv", text, inputs=["dose"], output="response")
+    study = saved(source, tmp_path / "a.json").read_text("utf-8")
+    assert not any(word in study for word in ("Smith", "patient", "Ann", "salary", "777"))
 
 
 def test_exclusions_belong_to_their_output_and_outlast_a_swap_and_a_save(tmp_path):
