@@ -85,6 +85,11 @@ def _source(parser: _Parser) -> None:
     add_field(formula, FormulaSource, "noise", "σ")
     add_field(formula, FormulaSource, "seed", "K")
     add_table_options(parser)
+    rows = parser.add_argument_group("which of a table's samples to fit")
+    rows.add_argument("--group", metavar="[COLUMN=]TEXT", help="only the rows with that text")
+    rows.add_argument("--within", metavar="[INPUT=]LO:HI", action="append", help="only that range")
+    rows.add_argument("--exclude", metavar="N[,…]", help="samples to leave out, counted from 1")
+    add_field(rows, Fitting, "hold_last", "N")
 
 
 def _ridge(parser: _Parser) -> None:

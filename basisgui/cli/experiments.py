@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from basisgui.cli.options import ends, flag, given
+from basisgui.cli.samples import with_chosen_samples
 from basisgui.cli.tables import TABLE_OPTIONS, table_like, table_source
 from basisgui.core.data.formula_source import FormulaSource, Range
 from basisgui.core.errors import InputError
@@ -19,6 +20,10 @@ _FORMULA_OPTIONS = ("x", "y", *FORMULA_FIELDS)
 
 def fitting(arguments: Namespace) -> Fitting:
     """The target that the arguments name, with a saved study's cards or with none."""
+    return with_chosen_samples(_target(arguments), arguments)
+
+
+def _target(arguments: Namespace) -> Fitting:
     settings = given(arguments, "every", "solver")
     saved = _saved_fitting(arguments.file)
     if saved is None:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -87,27 +88,64 @@ class Dataset:
         return values if self.excluded is None else values[~self.excluded]
 
 
-def split(observations: Observations, every: int = 1, excluded: Sequence[int] = ()) -> Dataset:
-    """Fit samples 0, `every`, 2·`every`… (on a grid, along each axis) and hold out the rest."""
+class Limit(NamedTuple):
+    """The range of one input, by its name, outside which no sample is fitted."""
+
+    name: str
+    low: float
+    high: float
+
+
+def split(
+    observations: Observations,
+    every: int = 1,
+    excluded: Sequence[int] = (),
+    limits: Sequence[Limit] = (),
+    last: int = 0,
+) -> Dataset:
+    """Fit samples 0, `every`, 2·`every`… (on a grid, along each axis) and hold out the rest.
+
+    Those outside the limits are excluded, and the `last` of the others are held out too.
+    """
     samples = observations.samples
-    if every == 1 and not excluded:
+    if every == 1 and not (excluded or limits or last):
         return Dataset(observations, finite_samples(samples), observations.inputs)
     dropped = np.zeros(samples.values.shape, dtype=bool)
     dropped.flat[[position for position in excluded if position < samples.count]] = True
+    axes = np.ix_(*samples.coordinates) if isinstance(samples, Grid) else samples.coordinates
+    for name, low, high in limits:
+        x = axes[observations.input_names.index(name)]
+        dropped |= ((x < low) | (x > high)) & np.isfinite(samples.values)
     usable = np.isfinite(samples.values) & ~dropped
+    before_last = usable.copy()
+    if last:
+        before_last.flat[_in_order(observations, usable)[-last:]] = False
     kept = np.zeros_like(usable)
     kept[(slice(None, None, every),) * kept.ndim] = True
-    if not (kept & usable).any():
+    kept &= before_last
+    if not kept.any():
         raise InputError("No sample is left to fit.")
     held_out = usable & ~kept
     inputs = observations.inputs
-    if dropped.any():
-        spans = zip(inputs, samples.select(usable).span, strict=True)
+    if dropped.any() or last:
+        # The last samples have no part in the ranges, so that predicting them is a forecast.
+        spans = zip(inputs, samples.select(before_last).span, strict=True)
         inputs = tuple(variable._replace(range=span) for variable, span in spans)
     return Dataset(
         observations=observations,
-        fitted=finite_samples(samples.select(kept & usable)),
+        fitted=finite_samples(samples.select(kept)),
         inputs=inputs,
         held_out=held_out if held_out.any() else None,
         excluded=dropped if dropped.any() else None,
     )
+
+
+def _in_order(observations: Observations, which: Mask) -> Indices:
+    """The marked samples' positions: along a single input, and else in their table's order."""
+    positions = np.flatnonzero(which)
+    keys = (
+        observations.samples.coordinates[0] if len(observations.inputs) == 1 else observations.rows
+    )
+    if keys is None:
+        return positions
+    return positions[np.argsort(keys.ravel()[positions], kind="stable")]

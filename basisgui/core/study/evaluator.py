@@ -58,8 +58,10 @@ class Evaluator:
             self._source = source
             self._cache.clear()
         observations = self.remember(type(source).observe, source)
-        excluded = fitting.source.excluded if isinstance(fitting.source, TableSource) else ()
-        return self.remember(split, observations, fitting.every, excluded)
+        if not isinstance(fitting.source, TableSource):
+            return self.remember(split, observations, fitting.every)
+        left_out = fitting.source.excluded, fitting.limits, fitting.hold_last
+        return self.remember(split, observations, fitting.every, *left_out)
 
     def sweep(self, fitting: Fitting, card: FitCard, orders: Sequence[int] = ()) -> Sweep:
         """The card's method at these orders, or else at all that are worth showing."""

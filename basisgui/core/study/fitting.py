@@ -7,6 +7,7 @@ from pydantic import Field
 
 from basisgui.core.bases.family import Family
 from basisgui.core.data.array_source import ArraySource
+from basisgui.core.data.dataset import Limit
 from basisgui.core.data.formula_source import FormulaSource
 from basisgui.core.fitting.families import named_families
 from basisgui.core.fitting.problem import Solver
@@ -51,6 +52,15 @@ class Fitting(Experiment):
         title="keep every",
         description="Fit every k-th sample (on a grid, along each axis) and hold out the rest.",
     )
+    hold_last: int = Field(
+        default=0,
+        ge=0,
+        le=MAX_SAMPLES,
+        title="hold out last",
+        description="Leave so many samples at a table's end out of the fit, to try a forecast.",
+    )
+    # Ranges of a table's inputs. One is kept, but idle, while its column is no input.
+    within: tuple[Limit, ...] = ()
     solver: Annotated[Solver, Choices("solver", lambda: _SOLVERS)] = Field(
         default="stable",
         title="solver",
@@ -74,10 +84,28 @@ class Fitting(Experiment):
     def awaits_search(self) -> bool:
         return any(card.search == "waiting" for card in self.cards)
 
+    @property
+    def limits(self) -> tuple[Limit, ...]:
+        """The ranges that the fit is limited to."""
+        source = self.source
+        if not (self.within and isinstance(source, TableSource)) or source.lacks_data:
+            return ()
+        return tuple(limit for limit in self.within if limit.name in source.observe().input_names)
+
+    def limited(self, name: str, ends: tuple[float, float] | None) -> Self:
+        """With the fit limited to a range of the named input; for None, to all of it."""
+        others = [limit for limit in self.within if limit.name != name]
+        return self.but(within=[*others, Limit(name, *sorted(ends))] if ends else others)
+
+    @property
+    def sampling(self) -> tuple[object, ...]:
+        """All that decides which samples are fitted."""
+        return self.source, self.every, self.hold_last, self.within
+
     def following(self, earlier: "Fitting") -> Self:
         """Where the samples are no longer the earlier ones, the search's cards wait for another."""
         is_searched = any(card.search for card in self.cards)
-        if not is_searched or (self.source, self.every) == (earlier.source, earlier.every):
+        if not is_searched or self.sampling == earlier.sampling:
             return self
         return self.but(cards=[c.but(search="waiting") if c.search else c for c in self.cards])
 

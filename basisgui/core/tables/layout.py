@@ -5,6 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, NonNegativeInt, model_validator
 
 from basisgui.core.frozen import Frozen
+from basisgui.core.tables.groups import Group
 from basisgui.core.tables.table import ROW_NUMBER
 
 
@@ -15,6 +16,8 @@ class Columns(Frozen):
     inputs: tuple[Annotated[int, Field(ge=ROW_NUMBER)], ...] = Field(min_length=1)
     output: NonNegativeInt
     sigma: NonNegativeInt | None = None
+    # The only rows to fit; None for all.
+    group: Group | None = None
 
     @property
     def used(self) -> tuple[int, ...]:

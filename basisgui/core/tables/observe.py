@@ -15,6 +15,7 @@ from basisgui.core.errors import InputError
 from basisgui.core.limits import MAX_MAGNITUDE, check_sample_count
 from basisgui.core.tables.codes import far_codes
 from basisgui.core.tables.columns import layout_notes
+from basisgui.core.tables.groups import pooling, pooling_note, rows_in
 from basisgui.core.tables.layout import Columns, Layout, Matrix
 from basisgui.core.tables.phrases import line_list, listed, quoted
 from basisgui.core.tables.table import ROW_NUMBER, Table, is_unnamed
@@ -40,7 +41,8 @@ def observe(table: Table, layout: Layout) -> Observations:
 
 def observe_with_codes(table: Table, layout: Layout) -> Observed:
     """The observations, and which of them hold a well-known code far from the other values."""
-    seen = replace(observe(table, layout), left_out=table.left_out)
+    seen = observe(table, layout)
+    seen = replace(seen, left_out=seen.left_out + table.left_out)
     values = seen.samples.values
     inputs = np.ix_(*seen.samples.coordinates) if values.ndim > 1 else seen.samples.coordinates
     has_code, codes = np.zeros(values.shape, bool), set()
@@ -66,7 +68,8 @@ def dated_inputs(table: Table, layout: Layout) -> tuple[bool, ...]:
 def _of_columns(table: Table, layout: Columns) -> Observations:
     _check_magnitudes(table, layout.used)
     coordinates, values = tuple(map(table.column, layout.inputs)), table.column(layout.output)
-    placed = ~np.logical_or.reduce([np.isnan(x) for x in coordinates])
+    wanted = rows_in(layout.group, table.groups) if layout.group else np.ones(len(values), bool)
+    placed = wanted & ~np.logical_or.reduce([np.isnan(x) for x in coordinates])
     usable = placed & ~np.isnan(values)
     if not usable.any():
         raise InputError("No row has a number in every chosen column.")
@@ -80,14 +83,19 @@ def _of_columns(table: Table, layout: Columns) -> Observations:
     else:
         samples, rows = points.select(usable), None if usable.all() else np.flatnonzero(usable)
     notes = table.notes + layout_notes(table, layout)
-    if len(bad := table.lines[~usable]):
+    if len(bad := table.lines[wanted & ~usable]):
         notes += (f"Skipped {counted(len(bad), 'row')} without a number: {line_list(bad)}.",)
     defaults = (*input_names(len(layout.inputs)), "z" if len(layout.inputs) == 2 else "y")
     chosen = zip(map(table.name, layout.used), defaults, strict=False)
     *names, output = (default if is_unnamed(name) else name for name, default in chosen)
     dates = dated_inputs(table, layout)
     variables = variables_over(samples.span, names, dates)
-    return Observations(samples, variables, output, len(bad), notes + _DATES * any(dates), rows)
+    pooled = pooling(table.groups, usable)
+    notes += tuple(pooling_note(name, labels) for name, labels in pooled.items())
+    words = [f"only {layout.group}"] if layout.group else []
+    words += [f"{len(labels)} groups of {name} pooled" for name, labels in pooled.items()]
+    notes += _DATES * any(dates)
+    return Observations(samples, variables, output, len(bad), notes, rows, left_out=tuple(words))
 
 
 def _of_matrix(table: Table, layout: Matrix) -> Observations:

@@ -14,6 +14,7 @@ from basisgui.core.tables import dates
 from basisgui.core.tables.cells import VALUES, Kind, read_number
 from basisgui.core.tables.convert import Converter, RowReader
 from basisgui.core.tables.description import Description
+from basisgui.core.tables.groups import Grouping
 from basisgui.core.tables.phrases import listed, quoted
 from basisgui.core.tables.table import Table, unnamed
 from basisgui.core.tables.text import Text
@@ -28,13 +29,19 @@ def parse(text: Text, description: Description) -> Table:
     top = Top(arranged, description)
     names = [name or unnamed(i + 1) for i, name in enumerate(top.names)]
     converters = {i: _converter(top, i, description) for i in top.of(*VALUES, Kind.MISSING)}
-    # Each unit is read as its position in a list, which starts with the blank.
+    # Each unit, or name of a group, is read as its position in a list that starts with the blank.
     units: dict[int, defaultdict[str, int]] = {}
+    labels: dict[int, defaultdict[str, int]] = {}
     for i in top.of(Kind.TEXT):
+        seen: defaultdict[str, int] = defaultdict(None, {"": 0})
+        seen.default_factory = seen.__len__
         if i - 1 in top.of(Kind.NUMBER) and holds_units(names[i], top.cells(i)):
-            units[i] = defaultdict(None, {"": 0})
-            units[i].default_factory = units[i].__len__
-            converters[i] = units[i].__getitem__
+            units[i] = seen
+        elif 2 * len(set(top.cells(i))) <= len(top.rows):
+            labels[i] = seen
+        else:
+            continue
+        converters[i] = seen.__getitem__
     lines, values = RowReader(arranged, description, top, converters).read()
 
     notes = []
@@ -46,7 +53,8 @@ def parse(text: Text, description: Description) -> Table:
         )
         notes += remarks
     kept = _columns_with_numbers(top, values)
-    notes += _left_out(top, names, kept)
+    groups = {i: each for i in labels if (each := Grouping.of(list(labels[i]), values[i]))}
+    notes += _left_out(top, names, [*kept, *groups])
     notes += _settle_times(top, names, values, kept, description)
     heads = [read_number(top.names[i], description.decimal or ".") for i in kept]
     return Table(
@@ -58,6 +66,7 @@ def parse(text: Text, description: Description) -> Table:
         text=text,
         header_values=np.array(heads) if 2 * np.isfinite(heads).sum() > len(kept) else None,
         others={i + 1: names[i] for i in sorted(set(range(top.width)) - set(kept))},
+        groups={names[i]: grouping for i, grouping in groups.items()},
         notes=tuple(notes),
     )
 

@@ -8,6 +8,7 @@ import numpy as np
 from basisgui.core.arrays import Array, Indices
 from basisgui.core.tables.codes import is_among
 from basisgui.core.tables.description import DETECT, Description
+from basisgui.core.tables.groups import Grouping
 from basisgui.core.tables.text import Text
 from basisgui.core.text import counted
 
@@ -30,6 +31,8 @@ class Table:
     header_values: Array | None = None
     # The names of the file's other columns, text or empty, by their number from 1.
     others: Mapping[int, str] = field(default_factory=dict)
+    # Those of them that sort the rows into groups, by name.
+    groups: Mapping[str, Grouping] = field(default_factory=dict)
     # The file's sheets or variables.
     sheets: tuple[str, ...] = ()
     # What was left out or converted; and counts of that, each in a few words.

@@ -74,11 +74,14 @@ class TableSource(Frozen):
         """Other cells of the same table. An exclusion belongs to the output it was made in."""
         lines = dict(self.excluded_elsewhere)
         if isinstance(self.layout, Columns):
-            lines[self.layout.output] = tuple(self.excluded_lines().tolist())
+            in_other_groups = lines.get(self.layout.output, ())
+            lines[self.layout.output] = (*in_other_groups, *self.excluded_lines().tolist())
         chosen = self.but(layout=layout, excluded=())
         used = layout.used if isinstance(layout, Columns) else ()
         carried = [line for column in used for line in lines.pop(column, ())]
         excluded = np.flatnonzero(np.isin(chosen._lines(), carried)).tolist()
+        if isinstance(layout, Columns) and layout.group:
+            lines[layout.output] = tuple(np.setdiff1d(carried, chosen._lines()).tolist())
         elsewhere = sorted(pair for pair in lines.items() if pair[1])
         return chosen.but(excluded=excluded, excluded_elsewhere=elsewhere).excluding_codes()
 

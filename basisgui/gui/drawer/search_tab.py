@@ -66,7 +66,7 @@ class SearchTab(QWidget):
             return
         fitting, budget = scene.study.fitting, self.budget.chosen
         self._clear()
-        self._samples = fitting.source, fitting.every
+        self._samples = fitting.sampling
         self.remark.say("Searching…")
         evaluator = self._presenter.evaluator
         self._worker.submit("Searching", lambda: [evaluator.search(fitting, budget)], self._show)
@@ -104,7 +104,7 @@ class SearchTab(QWidget):
 
     def _forget_if_outdated(self) -> None:
         fitting = self._store.study.fitting
-        if (fitting.source, fitting.every) != self._samples:
+        if fitting.sampling != self._samples:
             self._clear()
 
     def _clear(self) -> None:
