@@ -108,6 +108,9 @@ def _json(parser: _Parser) -> None:
 
 def _at(parser: _Parser) -> None:
     parser.add_argument("--at", metavar="X[,Y]", nargs="+", action="extend", help="read off there")
+    parser.add_argument(
+        "--inverse", metavar="VALUE", nargs="+", action="extend", help="find where the fit has it"
+    )
 
 
 def _best(parser: _Parser) -> None:

@@ -4,7 +4,6 @@ from argparse import Namespace
 
 from basisgui.cli import experiments, output
 from basisgui.core.progress import steps
-from basisgui.core.selection.point_estimate import read_point
 from basisgui.core.selection.ranking import Ranking
 from basisgui.core.selection.scored_fit import ScoredFit
 from basisgui.core.selection.scores import score_named, selection_score_of
@@ -16,18 +15,18 @@ def best(arguments: Namespace) -> str:
     """The ranking of the search, and the weights of its star."""
     fitting, evaluator = experiments.fitting(arguments), Evaluator()
     dataset = evaluator.dataset(fitting)
-    points = [read_point(text, dataset.observations.dates) for text in arguments.at or ()]
+    readings = output.Readings.asked(arguments, dataset)
     ranking = evaluator.search(fitting, budget=arguments.most_terms)
     if arguments.json:
         fits = [
-            output.fit_record(each.method, ScoredFit(each.fit), dataset.dimension, points)
+            output.fit_record(each.method, ScoredFit(each.fit), dataset.dimension, readings)
             | {"reason": each.reason or None}
             for each in steps(ranking.candidates)
         ]
         verdict = {"nothing_fits": ranking.nothing_fits, "fits": fits}
         return output.as_json(output.dataset_record(dataset) | verdict)
     star = ranking.candidates[0]
-    details = output.details_text(star.method, ScoredFit(star.fit), points)
+    details = output.details_text(star.method, ScoredFit(star.fit), readings)
     return "\n\n".join([output.dataset_text(dataset), _ranking_text(ranking), details])
 
 

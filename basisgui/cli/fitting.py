@@ -10,7 +10,6 @@ from basisgui.core.fitting.method import parse_method
 from basisgui.core.limits import MAX_TERMS
 from basisgui.core.progress import steps
 from basisgui.core.selection import rules
-from basisgui.core.selection.point_estimate import read_point
 from basisgui.core.selection.scored_fit import Failure, Result, ScoredFit, best_of, starred
 from basisgui.core.selection.spans import earlier_twins
 from basisgui.core.selection.sweeps import useful_orders
@@ -27,17 +26,17 @@ _NO_BASIS = (
 def fit(arguments: Namespace) -> str:
     evaluation = _evaluation(arguments)
     dataset = evaluation.dataset
-    points = [read_point(text, dataset.observations.dates) for text in arguments.at or ()]
+    readings = output.Readings.asked(arguments, dataset)
     results = _noting_twins(evaluation.results)
     pairs = [(card.method, result) for card, result in zip(evaluation.cards, results, strict=True)]
     if arguments.json:
-        records = [output.fit_record(*pair, dataset.dimension, points) for pair in steps(pairs)]
+        records = [output.fit_record(*pair, dataset.dimension, readings) for pair in steps(pairs)]
         return output.as_json(output.dataset_record(dataset) | {"fits": records})
     best, reasons = starred(results) if len(results) > 1 else (None, [])
     table = output.scores_text(pairs, None if best is None else results[best])
     if best is not None:
         table += f"\n* {reasons[best]}"
-    details = (output.details_text(*pair, points) for pair in pairs)
+    details = (output.details_text(*pair, readings) for pair in pairs)
     return "\n\n".join([output.dataset_text(dataset), table, *details])
 
 

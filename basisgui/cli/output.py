@@ -2,15 +2,18 @@
 
 import json
 import math
+from argparse import Namespace
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from basisgui.core.arrays import Mask
 from basisgui.core.data.dataset import Dataset
 from basisgui.core.data.domain import input_names
 from basisgui.core.fitting.fit import Fit
 from basisgui.core.fitting.method import Method
-from basisgui.core.selection.point_estimate import PointEstimate, estimate_at
+from basisgui.core.formula.reading import read_number
+from basisgui.core.selection.inverse import read_output_value, solution_lines
+from basisgui.core.selection.point_estimate import PointEstimate, estimate_at, read_point
 from basisgui.core.selection.scored_fit import Failure, Result, ScoredFit
 from basisgui.core.selection.scores import SCORES, scores_for
 from basisgui.core.text import counted, printable, shortest
@@ -28,6 +31,29 @@ _DETAILS: dict[str, Callable[[Fit], Any]] = {
     "period": lambda fit: fit.period,
     "outliers": lambda fit: None if fit.estimate.outliers is None else fit.outliers,
 }
+
+
+class Readings(NamedTuple):
+    """Where each fit is read off, and the values from which it is read backwards."""
+
+    points: Sequence[Point] = ()
+    values: Sequence[float] = ()
+
+    @classmethod
+    def asked(cls, arguments: Namespace, dataset: Dataset) -> "Readings":
+        seen = dataset.observations
+        points = []
+        values = [read_number(text) for text in arguments.inverse or ()]
+        for text in arguments.at or ():
+            value = read_output_value(text, seen.input_names, seen.output_name)
+            if value is None:
+                points.append(read_point(text, seen.dates))
+            else:
+                values.append(value)
+        return cls(points=points, values=values)
+
+
+_NO_READINGS = Readings()
 
 
 def as_json(record: dict[str, Any]) -> str:
@@ -55,7 +81,7 @@ def dataset_record(dataset: Dataset) -> dict[str, Any]:
 
 
 def fit_record(
-    method: Method, result: Result, dimension: int, points: Sequence[Point] = ()
+    method: Method, result: Result, dimension: int, readings: Readings = _NO_READINGS
 ) -> dict[str, Any]:
     """Everything about one card. Where there is no fit, it has the same keys, with None."""
     method = _as_fitted(method, result)
@@ -66,17 +92,19 @@ def fit_record(
         "order": family.order_if_any,
     }
     if isinstance(result, Failure):
-        record |= dict.fromkeys([*(score.key for score in SCORES), *_DETAILS, "at", "intervals"])
+        record |= dict.fromkeys([*(score.key for score in SCORES), *_DETAILS])
+        record |= dict.fromkeys(["at", "intervals", "inverse"])
         return record | {"terms": family.term_count(dimension), "notes": [result.message]}
 
     fit = result.fit
     record |= {score.key: score.of(result) for score in SCORES}
     record |= {key: detail(fit) for key, detail in _DETAILS.items()}
-    estimates = [estimate_at(fit, point) for point in points]
+    estimates = [estimate_at(fit, point) for point in readings.points]
     record["at"] = [estimate.value for estimate in estimates]
     record["intervals"] = [_interval_record(estimate) for estimate in estimates]
+    record["inverse"] = [[each._asdict() for each in fit.inverse(y)] for y in readings.values]
     record["notes"] = _notes(result)
-    for point, estimate in zip(points, estimates, strict=True):
+    for point, estimate in zip(readings.points, estimates, strict=True):
         if estimate.note:
             record["notes"].append(f"At {_place(point)}: {estimate.note}")
     return record
@@ -115,7 +143,7 @@ def scores_text(pairs: Sequence[tuple[Method, Result]], marked: Result | None) -
     return aligned(rows)
 
 
-def details_text(method: Method, result: Result, points: Sequence[Point] = ()) -> str:
+def details_text(method: Method, result: Result, readings: Readings = _NO_READINGS) -> str:
     if isinstance(result, Failure):
         return f"{method}\n{result.message}"
     fit, errors = result.fit, result.fit.standard_errors
@@ -127,9 +155,10 @@ def details_text(method: Method, result: Result, points: Sequence[Point] = ()) -
     if fit.terms > _LISTED_WEIGHTS:
         lines.append(f"… and {fit.terms - _LISTED_WEIGHTS:,} more; --json lists them all.")
     lines += ([f"where {fit.scaling}"] if fit.scaling else []) + _notes(result)
-    for point in points:
+    for point in readings.points:
         estimate = estimate_at(fit, point)
         lines.append(f"f({_place(point)}) = {estimate.text}  {estimate.note}".rstrip())
+    lines += ["\n  ".join(solution_lines(fit, value)) for value in readings.values]
     return "\n".join(lines)
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from basisgui.core.arrays import Array, Coordinates
+from basisgui.core.arrays import Array, Coordinates, Mask
 from basisgui.core.bases.periodic import Periodic
 from basisgui.core.data.dataset import Dataset
 from basisgui.core.data.domain import Domain
@@ -16,6 +16,7 @@ from basisgui.core.export.accuracy import Measure
 from basisgui.core.export.code import Code, export_model, operations_of
 from basisgui.core.fitting.estimate import Estimate
 from basisgui.core.fitting.inference import HalfWidths
+from basisgui.core.fitting.inverse import Solution, solutions
 from basisgui.core.fitting.largest_error import Extremes, error_extremes
 from basisgui.core.fitting.losses.catalogue import LOSSES
 from basisgui.core.fitting.method import Method
@@ -27,6 +28,9 @@ from basisgui.core.models.transforms.linear import LINEAR
 from basisgui.core.text import counted
 
 Band = tuple[Array, Array]
+
+# A fit is searched for a value at some points for each sample and term, within these limits.
+_LEAST_POINTS, _MOST_POINTS = 1001, 20_001
 
 
 class Bands(NamedTuple):
@@ -214,6 +218,34 @@ class Fit(Scoring):
         centre, half_widths = self._half_widths(points)
         with np.errstate(all="ignore"):
             return Bands(*(self.scales.output.inverse_band(centre, h) for h in half_widths))
+
+    def inverse(self, value: float) -> list[Solution]:
+        """Return every input in the domain at which a fit of one input has the value.
+
+        Each is an (x, low, high), with the 95% interval for a new measurement of that value.
+
+        >>> import basisgui
+        >>> fit = basisgui.fit([-2, -1, 0, 1, 2], [4, 1, 0, 1, 4], "poly:2")
+        >>> [round(solution.x, 9) for solution in fit.inverse(2.25)]
+        [-1.5, 1.5]
+        """
+        if len(self.domain) > 1:
+            raise InputError("Only a fit of one input can be read backwards.")
+        if not np.isfinite(value):
+            raise InputError("The value to read back from must be a finite number.")
+
+        def admits(x: Array) -> Mask:
+            low, high = self.bands_at([x]).prediction
+            return (low <= value) & (value <= high)
+
+        points = max(_LEAST_POINTS, 8 * self.terms, min(4 * self.samples.count, _MOST_POINTS))
+        return solutions(
+            curve=lambda x: self.model.at([x]),
+            admits=None if self.no_interval_reason else admits,
+            span=self.domain[0],
+            value=value,
+            points=points,
+        )
 
     def export(
         self, language: str = "python", digits: int | None = None, plain: bool = False

@@ -80,6 +80,16 @@ class Scoring:
         return explained if abs(explained) > 16 * EPSILON else 0.0
 
     @property
+    def weighted_r2(self) -> float | None:
+        """R² with each sample weighted by 1/σ², where σ is given."""
+        samples = self.samples
+        if samples.sigma is None or not samples.variance:
+            return None
+        deviations = (samples.values - samples.mean) / samples.sigma
+        explained = 1 - self._squared_errors.weighted / float(deviations @ deviations)
+        return explained if abs(explained) > 16 * EPSILON else 0.0
+
+    @property
     def reduced_chi2(self) -> float | None:
         """χ² over the residual degrees of freedom, where σ is given."""
         residual_dof = self.samples.count - self.effective_dof

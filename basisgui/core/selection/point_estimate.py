@@ -75,6 +75,7 @@ def read_point(text: str, dates: Sequence[bool]) -> tuple[float, ...]:
 
 
 def _coordinate(text: str, is_date: bool) -> float:
+    text = text.rpartition("=")[2].strip()
     if not is_date:
         return read_number(text)
     if (day := parse_date(text)) is not None:

@@ -48,6 +48,8 @@ class View(Frozen):
     episode: int | None = Field(default=None, ge=0)
     # Where the fits are read off: a coordinate per input.
     at: tuple[Annotated[float, Field(ge=-MAX_MAGNITUDE, le=MAX_MAGNITUDE)], ...] = ()
+    # The output from which the fits are read backwards.
+    inverse: float | None = None
 
 
 class Study(Frozen):
@@ -84,7 +86,7 @@ class Study(Frozen):
     def with_source(self, source: Source) -> Self:
         """An example's note is about its own target, and goes with it."""
         fitting = self.fitting.but(source=source, note="")
-        return self.but(fitting=fitting, view=self.view.but(at=()))
+        return self.but(fitting=fitting, view=self.view.but(at=(), inverse=None))
 
     def with_data(self, source: TableSource) -> Self:
         """A fresh comparison on a table."""
@@ -101,4 +103,4 @@ class Study(Frozen):
         fitting = self.fitting.but(
             source=self.prediction.true_values(), cards=cards, every=1, note=""
         )
-        return self.but(fitting=fitting, view=self.view.but(page="compare", at=()))
+        return self.but(fitting=fitting, view=self.view.but(page="compare", at=(), inverse=None))

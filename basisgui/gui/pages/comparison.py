@@ -9,6 +9,7 @@ import numpy as np
 
 from basisgui.core.data.dataset import Dataset
 from basisgui.core.data.samples import Grid, Samples
+from basisgui.core.selection.inverse import solution_lines
 from basisgui.core.selection.scored_fit import Failure, Result, ScoredFit, starred
 from basisgui.core.selection.spans import earlier_twins
 from basisgui.core.study.card import FitCard
@@ -21,6 +22,8 @@ from basisgui.gui.pages.scene import Scene
 from basisgui.gui.plots.pictures import Notice, PlotCell, PlotLayout, ReadoutItem
 
 _MAX_SEARCHED = 200_000
+# A card lists so many of the inputs at which its fit has a value.
+_LISTED = 3
 
 
 @dataclass(frozen=True)
@@ -52,6 +55,11 @@ class Comparison:
         """Where the fits are read off; empty for nowhere."""
         at = self.study.view.at
         return at if len(at) == self.dataset.dimension else ()
+
+    @property
+    def inverse(self) -> float | None:
+        """The output from which the fits are read backwards, if they are."""
+        return self.study.view.inverse if self.dataset.dimension == 1 else None
 
     @property
     def in_percent(self) -> bool:
@@ -90,6 +98,9 @@ class Comparison:
         captions = []
         for position, (card, result) in enumerate(zip(cards, self.results, strict=True)):
             caption = card_caption(card, result, self.point, wants_bands=self.study.view.bands)
+            if self.inverse is not None and isinstance(result, ScoredFit):
+                lines = self.evaluator.remember(solution_lines, result.fit, self.inverse, _LISTED)
+                caption = replace(caption, value="\n".join(lines))
             caption = with_verdict(
                 caption, card, self.dataset, reasons[position], position == winner
             )

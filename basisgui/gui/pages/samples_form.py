@@ -1,9 +1,12 @@
 """The settings of the pages about fits: how the target is sampled, and how cards are compared."""
 
+import re
 from collections.abc import Callable
 
 from basisgui.core.data.dates import date_text
+from basisgui.core.data.domain import input_names
 from basisgui.core.data.formula_source import FormulaSource
+from basisgui.core.selection.inverse import read_output_value
 from basisgui.core.selection.point_estimate import read_point
 from basisgui.core.study.fitting import Fitting
 from basisgui.core.study.study import Study
@@ -48,10 +51,13 @@ class SamplesForm(Form):
         self.field(Fitting, ("fitting", "solver"))
         self.field(Fitting, ("fitting", "highest_order"), _sweeps_orders)
         point = TextBox(self._read_point, self._write_point, blank="x")
-        point.edited.connect(lambda at: store.look(at=at or ()))
+        point.edited.connect(self._read_off)
         point.refused.connect(store.refused)
         point.setAccessibleName("value at")
-        set_tip(point, "Read every fit off at a point, with its 95% interval.")
+        set_tip(
+            point,
+            "Read every fit off at a point, with its 95% interval. Type y = 1.5 to find x instead.",
+        )
         self._point = point
         self.add("Value at", point)
         add_equal_terms(self)
@@ -98,10 +104,9 @@ class SamplesForm(Form):
     def _refresh(self) -> None:
         study = self.store.study
         self.bindings.refresh()
-        self._point.setPlaceholderText(
-            "x, y" if study.fitting.source.dimension == 2 else "a date" if self._dates()[0] else "x"
-        )
-        self._point.present(study.view.at or None)
+        blank = "a date" if self._dates()[0] else "x, or y = …"
+        self._point.setPlaceholderText("x, y" if study.fitting.dimension == 2 else blank)
+        self._point.present(study.view.at or study.view.inverse)
         if study.fitting.source.kind == "table":
             self._restore.setText(
                 f"Restore {counted(len(study.fitting.source.excluded), 'sample')}"
@@ -113,11 +118,31 @@ class SamplesForm(Form):
             return list(source.dates)
         return [False] * source.dimension
 
-    def _read_point(self, text: str) -> tuple[float, ...]:
-        # With one input, a comma can only be a decimal mark.
-        dates = self._dates()
-        return read_point(text.replace(",", ".") if dates == [False] else text, dates)
+    def _names(self) -> tuple[tuple[str, ...], str]:
+        """Return the names of the inputs, and that of the output."""
+        source = self.store.study.fitting.source
+        if source.kind != "table":
+            return input_names(source.dimension), "f"
+        observations = source.observe()
+        return observations.input_names, observations.output_name
 
-    def _write_point(self, point: tuple[float, ...]) -> str:
+    def _read_off(self, wanted: tuple[float, ...] | float | None) -> None:
+        if isinstance(wanted, tuple):
+            self.store.look(at=wanted, inverse=None)
+        else:
+            self.store.look(at=(), inverse=wanted)
+
+    def _read_point(self, text: str) -> tuple[float, ...] | float:
+        """Return a point, or the output to read backwards from."""
+        dates = self._dates()
+        if len(dates) == 1:
+            # With one input, a comma can only be a decimal mark.
+            text = re.sub(r"(?<=\d),(?=\d)", ".", text)
+        value = read_output_value(text, *self._names())
+        return read_point(text, dates) if value is None else value
+
+    def _write_point(self, point: tuple[float, ...] | float) -> str:
+        if not isinstance(point, tuple):
+            return f"f(x) = {shortest(point)}"
         pairs = zip(point, self._dates(), strict=False)
         return ", ".join(date_text(x) if is_date else shortest(x) for x, is_date in pairs)
