@@ -7,10 +7,12 @@ penalty, that is larger by ‖z‖². So the answer is the least z that meets th
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 
-from basisgui.core.arrays import Array
+from basisgui.core.arrays import Array, Coordinates
+from basisgui.core.bases.design import Design
 from basisgui.core.bases.family import Family
 from basisgui.core.data.samples import Scatter
 from basisgui.core.errors import InputError
@@ -23,6 +25,7 @@ from basisgui.core.fitting.residuals import block_rows, whitened
 from basisgui.core.linalg.constraints import Infeasible, Subspace
 from basisgui.core.linalg.exchange import Unsettled, flat_fit, nearest_with_shape, value_range
 from basisgui.core.models.linear import LinearModel
+from basisgui.core.models.model import Model
 
 # A direction with a singular value below this share of the largest counts as hardly determined.
 _LEAST_SINGULAR_VALUE = 1e-5
@@ -38,11 +41,17 @@ class ConstrainedInference(CovarianceInference):
 
     # The covariance root with the shape's binding constraints held fixed as well.
     bound_root: Array
-    reason: str
+    # The inference without the constraints.
+    free: Inference
 
     @property
     def no_interval_reason(self) -> str:
-        return self.reason or super().no_interval_reason
+        if self.free.residual_dof > 0:
+            return self.free.no_interval_reason
+        return super().no_interval_reason
+
+    def unexpressed_variance(self, points: Coordinates) -> Array | float:
+        return self.free.unexpressed_variance(points)
 
     def loo_blocks(self) -> Iterator[tuple[Scatter, Array]]:
         bound = CovarianceInference(
@@ -51,30 +60,62 @@ class ConstrainedInference(CovarianceInference):
         return bound.loo_blocks()
 
 
+@runtime_checkable
+class _WeightedSum(Protocol):
+    """A model that is linear in its coefficients, so that its gradient holds its terms."""
+
+    coefficients: Array
+
+
+@dataclass(eq=False)
+class _TermsOf(Design):
+    """The terms of such a model, where it is not made from a basis."""
+
+    model: Model
+
+    @property
+    def count(self) -> int:
+        return self.model.term_count
+
+    @property
+    def constant(self) -> None:
+        return None
+
+    def columns(self, points: Coordinates) -> Array:
+        return self.model.gradient(points)
+
+    def at_points(self, weights: Array, points: Coordinates) -> Array:
+        return _with_coefficients(self.model, weights).at(points)
+
+
 def constrained(estimate: Estimate, problem: Problem) -> Estimate:
     """Return the least-squares estimate under the constraints, given that without them."""
     constraints, model, inference = problem.constraints, estimate.model, estimate.inference
     if constraints is None:
         return estimate
-    if not isinstance(model, LinearModel) or inference is None:
-        raise not_linear(estimate.family)
+    if not isinstance(model, _WeightedSum) or inference is None:
+        raise InputError(
+            f"{estimate.family.title} cannot be held to a point or a shape by least squares: "
+            "choose a basis such as a polynomial, a spline or smooth."
+        )
+    design = model.design if isinstance(model, LinearModel) else _TermsOf(model)
 
-    shape = constraints.shape(model.design, problem.domain)
+    shape = constraints.shape(design, problem.domain)
     slack = value_range(np.array(inference.samples.extremes))
-    equalities = constraints.equalities(model.design)
+    equalities = constraints.equalities(design)
     free = Subspace(model.coefficients, inference.covariance_root)
     with explained(estimate.family, constraints):
         # Where the samples determine every weight and the shape holds, points alone are exact.
-        is_determined = inference.rank == model.design.count
+        is_determined = inference.rank == design.count
         weights = free.meeting(equalities).origin if is_determined else None
         binding = equalities.rows[:0]
         if weights is None or (shape and len(shape.broken(weights, slack))):
-            allowed = _reachable(inference, model).meeting(equalities)
+            allowed = _reachable(inference, design, model.coefficients).meeting(equalities)
             weights = allowed.origin
             if shape:
                 weights, binding = nearest_with_shape(allowed, shape, slack)
 
-    model = LinearModel(model.basis, model.domain, model.design, weights)
+    model = _with_coefficients(model, weights)
     root = _held(inference.covariance_root, equalities.rows)
     bound_root = _held(root, binding)
     effective_dof = float(bound_root.shape[1])
@@ -92,16 +133,16 @@ def constrained(estimate: Estimate, problem: Problem) -> Estimate:
             effective_dof=effective_dof,
             root=root,
             bound_root=bound_root,
-            reason=inference.no_interval_reason if inference.residual_dof > 0 else "",
+            free=inference,
         ),
     )
 
 
-def not_linear(family: Family) -> InputError:
-    return InputError(
-        f"{family.title} cannot be held to a point or a shape: choose a basis such as a polynomial "
-        "or a spline."
-    )
+def _with_coefficients(model: Any, coefficients: Array) -> Model:
+    if isinstance(model, LinearModel):
+        # Made anew, since any weights that were refined are those without the constraints.
+        return LinearModel(model.basis, model.domain, model.design, coefficients)
+    return replace(model, coefficients=coefficients)
 
 
 @contextmanager
@@ -118,7 +159,7 @@ def explained(family: Family, constraints: Constraints | None) -> Iterator[None]
         ) from None
 
 
-def _reachable(inference: Inference, model: LinearModel) -> Subspace:
+def _reachable(inference: Inference, design: Design, coefficients: Array) -> Subspace:
     """Return the weights w + S·z, where ‖z‖² is what they cost beyond the unconstrained fit.
 
     Weights that the samples hardly determine, or not at all, may be huge, and would leave the
@@ -126,15 +167,15 @@ def _reachable(inference: Inference, model: LinearModel) -> Subspace:
     """
     root = inference.covariance_root
     if not isinstance(inference, LinearInference) or inference.ridge:
-        return Subspace(model.coefficients, root)
+        return Subspace(coefficients, root)
     triangle = inference.answers.factorization.reduced.triangle[:, inference.positions]
-    sizes = np.linalg.norm(triangle, axis=0) if model.design.unscaled else np.ones(len(root))
-    flat = flat_fit(model.design, np.array([inference.samples.mean]), sizes)
+    sizes = np.linalg.norm(triangle, axis=0) if design.unscaled else np.ones(len(root))
+    flat = flat_fit(design, np.array([inference.samples.mean]), sizes)
 
     _, singular, Vt = np.linalg.svd(triangle @ flat.directions)
     singular = np.pad(singular, (0, len(Vt) - len(singular)))
     raised = singular.clip(min=_LEAST_SINGULAR_VALUE * singular[0] or 1.0)
-    along = Vt @ ((model.coefficients - flat.origin) / flat.directions.diagonal())
+    along = Vt @ ((coefficients - flat.origin) / flat.directions.diagonal())
     origin = flat.at(Vt.T @ (along * (singular / raised) ** 2))
     return Subspace(origin, flat.directions @ Vt.T / raised)
 

@@ -53,7 +53,7 @@ def checked_through(text: str) -> str:
         if ":" not in point:
             raise InputError(f"Write the point '{point[:40]}' as X:Y, such as 0:0 or 25:1.5.")
         for number in point.split(":"):
-            read_number(number)
+            _coordinate(number, is_date=True)
     return text
 
 
@@ -83,7 +83,7 @@ def constraints_of(
     through: str, shape: str, inputs: tuple[Variable, ...], scales: Scales, output: Variable
 ) -> Constraints:
     """Return the constraints that are given in the user's units, on the fit's scales."""
-    points = _points(through, len(inputs))
+    points = _points(through, inputs)
     transforms = (*scales.inputs, scales.output)
     for row, variable, transform in zip(points, (*inputs, output), transforms, strict=True):
         ends = [*row, *variable.range]
@@ -107,8 +107,10 @@ def constraints_of(
     )
 
 
-def _points(through: str, dimension: int) -> Array:
+def _points(through: str, inputs: tuple[Variable, ...]) -> Array:
     """Return a row for each input and one for the output, with a column for each point."""
+    dimension = len(inputs)
+    are_dates = [*(variable.is_date for variable in inputs), False]
     points = []
     for text in filter(None, through.split(";")):
         parts = ["0"] * (dimension + 1) if text == ORIGIN else text.split(":")
@@ -119,8 +121,15 @@ def _points(through: str, dimension: int) -> Array:
                 f"With {counted(dimension, 'input')}, a point is {dimension + 1} numbers joined by "
                 f"colons, but '{text[:40]}' is not."
             )
-        points.append([read_number(part) for part in parts])
+        points.append(list(map(_coordinate, parts, are_dates)))
     return np.array(points).reshape(-1, dimension + 1).T
+
+
+def _coordinate(text: str, is_date: bool) -> float:
+    from basisgui.core.tables.dates import parse_date
+
+    day = parse_date(text) if is_date else None
+    return read_number(text) if day is None else day
 
 
 def _bends(

@@ -247,7 +247,7 @@ class FormulaTarget:
         elif self.relative and len(peaks.heights):
             rounding /= float(self._reference(peaks.points[:, :1]).scales[0])
         return Worst(
-            error=max(peaks.highest, 0.0),
+            error=max(0.0, peaks.highest),
             rounding=rounding,
             reference=reference,
             errors=peaks.above(level).heights,

@@ -155,13 +155,34 @@ def _polynomial(
         if growth <= allowed:
             return write(_without_dust(polynomial, weights), scaled), scaled
 
-    nodes = [_spread(size) for size in design.shape]
-    axes = zip(design.factors, design.domain, centred, nodes, strict=True)
-    changes = [_into_nested(f, span, *scaling, a, stretch=2.0) for f, span, scaling, a in axes]
-    polynomial = monomials.in_other_factors(design.terms.index, weights, changes)
     stretched = [2 * t for t in scaled]
-    multipliers = [[t - 2 * a for a in at] for t, at in zip(stretched, nodes, strict=True)]
+    changes, multipliers = [], []
+    for axis, (factors, span) in enumerate(zip(design.factors, design.domain, strict=True)):
+        degrees = design.terms.index[weights != 0, axis]
+        nodes = _spread(factors.count)
+        steps = [stretched[axis] - 2 * a for a in nodes]
+        is_symmetric = centred[axis][0] == 0 and len(set(degrees % 2)) == 1
+        if is_symmetric:
+            nodes, steps = _paired(stretched[axis], factors.count, is_odd=bool(degrees[0] % 2))
+        change = _into_nested(factors, span, *centred[axis], nodes, stretch=2.0)
+        if is_symmetric:
+            # The factors of the other parity get nothing but round-off.
+            change[:, 1 - degrees[0] % 2 :: 2] = 0
+        changes.append(change)
+        multipliers.append(steps)
+    polynomial = monomials.in_other_factors(design.terms.index, weights, changes)
     return monomials.newton_scheme(polynomial, multipliers=multipliers), stretched
+
+
+def _paired(stretched: Expression, count: int, is_odd: bool) -> tuple[Array, list[Expression]]:
+    """Nodes in pairs ±a, after 0 if odd, and their multipliers: one for each pair, in t²."""
+    square = stretched**2
+    nodes = [0.0] * is_odd
+    multipliers = [stretched] * is_odd
+    for a_squared in (1 + _spread(count // 2 + 1)) / 2:
+        nodes += [math.sqrt(a_squared), -math.sqrt(a_squared)]
+        multipliers += [square - 4 * a_squared, lift(1)]
+    return np.array(nodes[:count]), multipliers
 
 
 def _in_powers(

@@ -11,7 +11,7 @@ from basisgui.core.bases.spline import BSplines
 from basisgui.core.formula.expression import Expression, Table, Whole, apply, total
 
 # A spline of fewer pieces reads better as one formula.
-LEAST_PIECES = 8
+LEAST_PIECES = 4
 
 
 class Lookup(NamedTuple):

@@ -100,6 +100,13 @@ SCORES = [
         lambda o: o.dataset.observations.truth is not None,
     ),
     Score(
+        "true_max_error",
+        "True max error",
+        "The largest error against the formula, anywhere in the domain; relative if the fit is.",
+        lambda o: o.fit.true_max_error,
+        lambda o: o.dataset.observations.truth is not None,
+    ),
+    Score(
         "aicc",
         "AICc",
         "Akaike's criterion, corrected for few samples: lower is better.",

@@ -43,6 +43,15 @@ def test_powers_are_nested_products(spec, multiplications, tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("formula", "spec"), [("abs(x)", "poly:40,parity=even"), ("tanh(4x)", "poly:43,parity=odd")]
+)
+def test_a_symmetric_polynomial_of_high_degree_takes_one_step_for_each_term(formula, spec):
+    fit = fit_formula(formula, f"{spec},loss=max", -1, 1)
+    assert fit.operations.multiplications <= fit.terms + 2
+    assert fit.code("python").deviation < 1e-13
+
+
+@pytest.mark.parametrize(
     ("spec", "dimension"),
     [("spline:200", 1), ("spline:9,degree=1", 1), ("smooth", 1), ("spline:9,degree=2", 2)],
 )

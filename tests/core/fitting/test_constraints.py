@@ -68,6 +68,20 @@ def test_a_shape_holds_between_the_samples(spec, shape, loss):
     assert_has_shape(fit, shape)
 
 
+@pytest.mark.parametrize("shape", ORDER_AND_SIGN)
+def test_a_smooth_fit_takes_both_constraints(shape):
+    fit = basisgui.fit(*wavy(), f"smooth,shape={shape},through=0.5:3")
+    assert fit.predict(0.5) == pytest.approx(3)
+    assert_has_shape(fit, shape)
+    assert fit.effective_dof < basisgui.fit(*wavy(), "smooth").effective_dof
+
+
+def test_a_point_on_an_axis_of_dates_is_a_date():
+    days = np.arange("2024-01-01", "2024-01-11", dtype="datetime64[D]")
+    fit = basisgui.fit(days, np.arange(10.0), "poly:1,through=2024-01-05:7")
+    assert fit.predict(days[4:5]) == pytest.approx([7])
+
+
 def test_rising_steps_are_isotonic_regression():
     y = wavy(20)[1]
     x = np.linspace(0, 1, 20)
@@ -153,6 +167,8 @@ def test_a_spec_with_constraints_reads_back():
         ("poly:3,through=1:2:3", "a point is 2 numbers"),
         ("poly:3,input=log,through=0:0", "log scale of x needs"),
         ("poly:3,output=log,shape=convex", "only on a linear output scale"),
+        ("model:a*x^b,through=1:1", "cannot be held to a point or a shape"),
+        ("rational:2,loss=max,shape=rising", "cannot be held to a shape"),
         ("poly:3,shape=up", "Unknown shape 'up'"),
         ("poly:3,shape=rising+falling", "cannot be rising and falling"),
         ("poly:3,shape=rising/any", "2 shapes for 1 input"),
