@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from itertools import islice
 from numbers import Real
@@ -75,9 +76,9 @@ def fit(
     32.0
     """
     card = _card(basis, ridge, needs_order=True)
-    source, skipped = _source(inputs, values, sigma, domain)
+    source = _source(inputs, values, sigma, domain)
     (result,) = evaluate(Fitting.checked(source=source, cards=(card,), solver=solver)).results
-    return _fit_of(result, skipped)
+    return _fit_of(result)
 
 
 def best(inputs: Inputs, values: ArrayLike, sigma: ArrayLike | None = None) -> Fit:
@@ -94,9 +95,8 @@ def best(inputs: Inputs, values: ArrayLike, sigma: ArrayLike | None = None) -> F
     """
     from basisgui.core.selection.search import best_fit
 
-    samples, skipped = as_samples(inputs, values, sigma)
-    dataset = Dataset.of(samples, dates=which_are_dates(inputs, samples.dimension))
-    return _fit_of(ScoredFit(best_fit(dataset)), skipped)
+    source = _source(inputs, values, sigma, domain=None)
+    return _fit_of(ScoredFit(best_fit(Evaluator().dataset(Fitting(source=source)))))
 
 
 def sweep(
@@ -128,11 +128,11 @@ def sweep(
     if not 0 < len(wanted) <= MAX_TERMS + 1:
         raise InputError(f"A sweep takes 1 to {MAX_TERMS + 1:,} orders.")
     card = _card(basis, ridge, needs_order=False)
-    source, skipped = _source(inputs, values, sigma, domain)
+    source = _source(inputs, values, sigma, domain)
     results = Evaluator().sweep(Fitting.checked(source=source, solver=solver), card, wanted)
     # Where only some orders fail, the message says which.
     prefix = "Order {}: " if results.scored_fits else ""
-    return [_fit_of(results.by_order[order], skipped, prefix.format(order)) for order in wanted]
+    return [_fit_of(results.by_order[order], prefix.format(order)) for order in wanted]
 
 
 def features(points: ArrayLike, basis: str) -> Array:
@@ -167,12 +167,16 @@ def _parsed_card(spec: str, ridge: Ridge, needs_order: bool) -> FitCard:
 
 def _source(
     inputs: Inputs, values: ArrayLike, sigma: ArrayLike | None, domain: Ranges | None
-) -> tuple[ArraySource, int]:
-    """The usable samples as a target, and how many are not usable."""
-    samples, skipped = as_samples(inputs, values, sigma)
+) -> ArraySource:
+    """The usable samples as a target."""
+    samples, unusable = as_samples(inputs, values, sigma)
     box = samples.span if domain is None else _domain(domain, samples)
     dataset = Dataset.of(samples, box, dates=which_are_dates(inputs, samples.dimension))
-    return ArraySource(observations=dataset.observations), skipped
+    if not len(unusable):
+        return ArraySource(observations=dataset.observations)
+    kept = np.delete(np.arange(samples.count + len(unusable)), unusable)
+    rows = kept.reshape(samples.values.shape)
+    return ArraySource(observations=replace(dataset.observations, skipped=len(unusable), rows=rows))
 
 
 def _domain(ranges: Ranges, samples: Samples) -> Domain:
@@ -185,9 +189,10 @@ def _domain(ranges: Ranges, samples: Samples) -> Domain:
     return tuple(Interval(*pair) for pair in ends.tolist())
 
 
-def _fit_of(result: Result, skipped: int, prefix: str = "") -> Fit:
+def _fit_of(result: Result, prefix: str = "") -> Fit:
     if isinstance(result, Failure):
         raise InputError(prefix + result.message)
+    skipped = result.dataset.observations.skipped
     if not skipped:
         return result.fit
     return result.fit.with_note(f"Left out {counted(skipped, 'sample')} with a NaN or an infinity.")

@@ -7,7 +7,7 @@ from itertools import chain
 import numpy as np
 from numpy.typing import ArrayLike
 
-from basisgui.core.arrays import Array
+from basisgui.core.arrays import Array, Indices, Mask
 from basisgui.core.data.dates import DAY, EPOCH, serial
 from basisgui.core.data.samples import Grid, Samples, Scatter, on_axes
 from basisgui.core.errors import InputError
@@ -18,8 +18,10 @@ Inputs = ArrayLike | tuple[ArrayLike, ...]
 _DAY_ZERO = np.datetime64(EPOCH.date())
 
 
-def as_samples(inputs: Inputs, values: ArrayLike, sigma: ArrayLike | None) -> tuple[Samples, int]:
-    """The usable samples, copied to keep later changes out of a fit; and how many are not."""
+def as_samples(
+    inputs: Inputs, values: ArrayLike, sigma: ArrayLike | None
+) -> tuple[Samples, Indices]:
+    """The usable samples, copied to keep later changes out of a fit; and where the others were."""
     numbers = floats(values, "values")
     check_sample_count(numbers.size)
     arrays = _per_input(inputs, numbers.shape)
@@ -38,7 +40,9 @@ def as_samples(inputs: Inputs, values: ArrayLike, sigma: ArrayLike | None) -> tu
     if sigma is not None:
         samples = _with_sigma(samples, floats(sigma, "sigma"))
     usable = finite_samples(samples)
-    return usable, samples.count - usable.count
+    if usable is samples:
+        return usable, np.empty(0, dtype=np.intp)
+    return usable, np.flatnonzero(~_are_finite(samples))
 
 
 def which_are_dates(inputs: Inputs, dimension: int) -> list[bool]:
@@ -58,10 +62,7 @@ def finite_samples(samples: Samples) -> Samples:
         raise InputError("There are no samples.")
     ends = _ends(samples)
     if not all(map(math.isfinite, ends)):
-        keep = np.isfinite(samples.values)
-        grid = isinstance(samples, Grid)
-        for x in np.ix_(*samples.coordinates) if grid else samples.coordinates:
-            keep &= np.isfinite(x)
+        keep = _are_finite(samples)
         if not keep.any():
             raise InputError("No sample is usable: each has a missing or infinite number.")
         samples = samples.select(keep)
@@ -95,6 +96,15 @@ def as_points(
     if array.shape[-1:] != (dimension,):
         raise InputError(f"Points should have shape (n, {dimension}), not {array.shape}.")
     return list(array.reshape(-1, dimension).T), array.shape[:-1]
+
+
+def _are_finite(samples: Samples) -> Mask:
+    """Which samples have a finite value at a finite point."""
+    keep = np.isfinite(samples.values)
+    grid = isinstance(samples, Grid)
+    for x in np.ix_(*samples.coordinates) if grid else samples.coordinates:
+        keep &= np.isfinite(x)
+    return keep
 
 
 def _ends(samples: Samples) -> list[float]:

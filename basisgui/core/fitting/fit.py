@@ -92,8 +92,13 @@ class Fit(Scoring):
 
     @property
     def outliers(self) -> list[int]:
-        """The positions, from 0 among the fitted samples, of those that a robust fit set aside."""
-        return [] if self.estimate.outliers is None else self.estimate.outliers.tolist()
+        """The samples that a robust fit set aside, by their position from 0 in the data."""
+        positions = self.dataset.observed_positions(self.estimate.outliers)
+        rows = self.dataset.observations.rows
+        # The cells of a matrix share their rows, and go by their own positions.
+        if len(positions) and rows is not None and rows.max() + 1 >= rows.size:
+            positions = np.sort(rows.ravel()[positions])
+        return positions.tolist()
 
     @property
     def notes(self) -> list[str]:

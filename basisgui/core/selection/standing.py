@@ -139,10 +139,15 @@ class Standing:
             is_tame &= ~is_free | (between.excursions <= _EXCURSION * (high - low))
         return not is_tame.all()
 
+    @property
+    def _outliers(self) -> Indices:
+        """Their positions among the fitted samples."""
+        return np.asarray(self.fit.estimate.outliers)
+
     @cached_property
     def _outlier_residuals(self) -> Array:
         with np.errstate(all="ignore"):
-            return self.fit.model.residuals(self.fit.samples.rows(np.array(self.fit.outliers)))
+            return self.fit.model.residuals(self.fit.samples.rows(self._outliers))
 
     def _outlier_evidence(self) -> float:
         """An outlier may lie anywhere among the values, or as far beyond them as it does."""
@@ -155,7 +160,7 @@ class Standing:
 
     def _sets_aside_a_pattern(self) -> bool:
         """Whether the outliers are many, or all that varies, or run together as a peak does."""
-        samples, outliers = self.fit.samples, np.array(self.fit.outliers)
+        samples, outliers = self.fit.samples, self._outliers
         is_constant = not self._samples.variance and len(outliers) > 1
         if len(outliers) > _MOST_OUTLIERS * samples.count or is_constant:
             return True

@@ -58,3 +58,8 @@ def test_no_sample_within_its_sigma_is_an_outlier():
     y = np.where(np.arange(20) == 7, 1.0, 0.0)
     assert basisgui.fit(np.arange(20), y, "poly:0,loss=robust").outliers == [7]
     assert basisgui.fit(np.arange(20), y, "poly:0,loss=robust", sigma=1).outliers == []
+
+
+def test_positions_count_the_samples_that_were_left_out():
+    y = [np.nan, *ANSCOMBE_3]
+    assert basisgui.fit([0, *ANSCOMBE_X], y, "poly:1,loss=robust").outliers == [3]
