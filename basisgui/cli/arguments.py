@@ -73,14 +73,18 @@ def _window() -> _Parser:
 
 def _source(parser: _Parser) -> None:
     parser.add_argument("file", nargs="?", type=Path, metavar="STUDY", help="or a table")
-    parser.add_argument("--formula", metavar="TEXT", help="a function of x, or of x and y")
+    parser.add_argument("--formula", metavar="TEXT", help="a function of x, y, z or x1, x2, …")
     parser.add_argument("--data", metavar="FILE", type=Path, help="a table")
     add_field(parser, Fitting, "every", "K")
     add_field(parser, Fitting, "solver")
     formula = parser.add_argument_group("with --formula")
     formula.add_argument("--x", metavar="LO:HI", help="the range of x (0:1)")
     formula.add_argument("--y", metavar="LO:HI", help="the range of y (0:1)")
+    formula.add_argument(
+        "--range", metavar="NAME=LO:HI", action="append", help="the range of any input (0:1)"
+    )
     add_field(formula, FormulaSource, "points", "N")
+    add_field(formula, FormulaSource, "samples", "N")
     add_field(formula, FormulaSource, "placement")
     add_field(formula, FormulaSource, "noise", "σ")
     add_field(formula, FormulaSource, "seed", "K")

@@ -10,12 +10,13 @@ from basisgui.cli.tables import TABLE_OPTIONS, table_like, table_source
 from basisgui.core.data.formula_source import FormulaSource, Range
 from basisgui.core.errors import InputError
 from basisgui.core.fitting.method import Method, parse_method
+from basisgui.core.formula.reading import LETTERS, NUMBERED
 from basisgui.core.study.card import FitCard
 from basisgui.core.study.fitting import Fitting, Source
 from basisgui.core.tables.table_source import TableSource
 
-FORMULA_FIELDS = ("points", "placement", "noise", "seed")
-_FORMULA_OPTIONS = ("x", "y", *FORMULA_FIELDS)
+FORMULA_FIELDS = ("points", "samples", "placement", "noise", "seed")
+_FORMULA_OPTIONS = ("x", "y", "range", *FORMULA_FIELDS)
 
 
 def fitting(arguments: Namespace) -> Fitting:
@@ -73,20 +74,44 @@ def _source(arguments: Namespace) -> Source:
         _refuse(arguments, _FORMULA_OPTIONS, "goes with --formula")
         return table_source(arguments.data or arguments.file, arguments)
     _refuse(arguments, TABLE_OPTIONS, "goes with --data")
+    return _formula_source(arguments)
+
+
+def _formula_source(arguments: Namespace) -> FormulaSource:
     settings: dict[str, Any] = given(arguments, *FORMULA_FIELDS)
-    return FormulaSource.checked(
+    if "points" in settings:
+        _refuse(arguments, ("samples",), "counts all the points, and --points those per axis")
+        settings["samples"] = None
+    ranges = _ranges(arguments)
+    source = FormulaSource.checked(
         formula=arguments.formula,
-        ranges=(_range(arguments.x, "--x"), _range(arguments.y, "--y")),
-        least_inputs=1 if arguments.y is None else 2,
+        ranges=[ranges.get(axis, Range()) for axis in range(max([1, *ranges]) + 1)],
+        least_inputs=max([0, *ranges]) + 1,
         **settings,
     )
+    if source.dimension <= 2:
+        _refuse(arguments, ("samples",), "goes with three or more inputs; give --points")
+    return source
 
 
-def _range(text: str | None, option: str) -> Range:
-    if text is None:
-        return Range()
-    low, high = ends(text, option)
-    return Range.checked(low=low, high=high)
+def _ranges(arguments: Namespace) -> dict[int, Range]:
+    """Those that were given, by the position of their input."""
+    named = [(flag(name), name, text) for name, text in given(arguments, "x", "y").items()]
+    for pair in arguments.range or ():
+        name, _, text = pair.partition("=")
+        named.append((f"--range {name[:40]}", name.strip().lower(), text))
+
+    ranges = {}
+    for option, name, text in named:
+        names = LETTERS if name in LETTERS else NUMBERED
+        if name not in names:
+            inputs = f"x, y, z or x1 to {NUMBERED[-1]}"
+            raise InputError(f"--range takes NAME=LO:HI, where NAME is {inputs}.")
+        if names.index(name) in ranges:
+            raise InputError(f"The range of {name} is given twice.")
+        low, high = ends(text, option)
+        ranges[names.index(name)] = Range.checked(low=low, high=high)
+    return ranges
 
 
 def _refuse(arguments: Namespace, names: tuple[str, ...], reason: str) -> None:

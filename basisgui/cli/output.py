@@ -28,6 +28,7 @@ _DETAILS: dict[str, Callable[[Fit], Any]] = {
     "standard_errors": lambda fit: (
         None if fit.standard_errors is None else fit.standard_errors.tolist()
     ),
+    "p_values": lambda fit: None if fit.p_values is None else fit.p_values.tolist(),
     "period": lambda fit: fit.period,
     "outliers": lambda fit: None if fit.estimate.outliers is None else fit.outliers,
 }
@@ -147,9 +148,12 @@ def details_text(method: Method, result: Result, readings: Readings = _NO_READIN
     if isinstance(result, Failure):
         return f"{method}\n{result.message}"
     fit, errors = result.fit, result.fit.standard_errors
-    rows = [["Term", "Weight", "Standard error" if errors is not None else ""]]
-    for i, label in enumerate(fit.labels[:_LISTED_WEIGHTS]):
-        rows.append([label, f"{fit.weights[i]:.15g}", "" if errors is None else f"{errors[i]:.4g}"])
+    columns = [["Term", *fit.labels], ["Weight", *(f"{w:.15g}" for w in fit.weights)]]
+    if errors is not None:
+        columns.append(["Standard error", *(f"{error:.4g}" for error in errors)])
+    if fit.p_values is not None:
+        columns.append(["p value", *(f"{p:.2g}" for p in fit.p_values)])
+    rows = list(zip(*columns, strict=True))[: 1 + _LISTED_WEIGHTS]
     heading = fit.spec + (f" (ridge {fit.ridge:g})" if method.ridge == "auto" else "")
     lines = [printable(heading), aligned(rows)]
     if fit.terms > _LISTED_WEIGHTS:

@@ -4,6 +4,8 @@ from basisgui.core.errors import InputError
 
 MAX_SAMPLES = 10_000_000
 MAX_TERMS = 2_500
+# Of a formula, and of anything that the window shows.
+MAX_INPUTS = 20
 MAX_PARAMETERS = 50
 MAX_FILE_BYTES = 1_000_000_000
 # A spreadsheet has 16,384.

@@ -12,12 +12,15 @@ from basisgui.core.data.domain import Domain
 from basisgui.core.data.from_arrays import finite_samples
 from basisgui.core.data.hull import Hull
 from basisgui.core.data.observations import Observations
-from basisgui.core.data.samples import Grid, Samples, on_axes
+from basisgui.core.data.samples import Grid, Samples, Scatter, on_axes
+from basisgui.core.data.spread import in_domain, spread_points
 from basisgui.core.data.variable import Variable, variables_over
 from basisgui.core.errors import InputError
 
 # Points per axis at which the true error is measured, for one input and for two.
 _DENSE = {1: 4000, 2: 200}
+# In more inputs, so many points are spread over the domain, and none of them is a sample.
+_SPREAD = 8192
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,9 +61,12 @@ class Dataset:
 
     @cached_property
     def truth(self) -> Samples | None:
-        """The noise-free formula at the midpoints of a fine grid; NaN where it is undefined."""
+        """The noise-free formula all over the domain; NaN where it is undefined."""
         if self.observations.truth is None:
             return None
+        if self.dimension not in _DENSE:
+            points = in_domain(self.domain, spread_points(_SPREAD, self.dimension, seed=1))
+            return Scatter(coordinates=points, values=self.observations.truth(points))
         axes = tuple(span.midpoints(_DENSE[self.dimension]) for span in self.domain)
         return on_axes(axes, self.observations.truth(np.ix_(*axes)))
 

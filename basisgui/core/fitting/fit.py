@@ -8,12 +8,14 @@ import numpy as np
 
 from basisgui.core.arrays import Array, Coordinates, Mask
 from basisgui.core.bases.periodic import Periodic
+from basisgui.core.bases.typed import TypedText
 from basisgui.core.data.dataset import Dataset
 from basisgui.core.data.domain import Domain
 from basisgui.core.data.from_arrays import Inputs, as_points
 from basisgui.core.errors import InputError
 from basisgui.core.export.accuracy import Measure
 from basisgui.core.export.code import Code, export_model, operations_of
+from basisgui.core.fitting import significance
 from basisgui.core.fitting.estimate import Estimate
 from basisgui.core.fitting.inference import HalfWidths
 from basisgui.core.fitting.inverse import Solution, solutions
@@ -156,6 +158,13 @@ class Fit(Scoring):
         return self.model.labels
 
     @property
+    def named_labels(self) -> list[str]:
+        """The labels, with each input under its column's name."""
+        if isinstance(self.method.family, TypedText):
+            return self.labels
+        return significance.in_names(self.labels, self.dataset.observations.input_names)
+
+    @property
     def scaling(self) -> str:
         """The definition of any scaled inputs that the labels use."""
         return self.model.scaling
@@ -169,6 +178,25 @@ class Fit(Scoring):
     def standard_errors(self) -> Array | None:
         """One for each weight, assuming independent errors."""
         return self.inference.standard_errors if self.inference else None
+
+    @cached_property
+    def p_values(self) -> Array | None:
+        """For each weight, the two-sided p value of the test that it is 0.
+
+        None where that test does not hold: without noise or standard errors, or under a penalty.
+        """
+        errors = self.standard_errors
+        if errors is None or self.inference is None or self.dataset.observations.exact:
+            return None
+        return significance.p_values(self.weights, errors, self.inference)
+
+    @property
+    def weight_intervals(self) -> Band | None:
+        """The (low, high) ends of each weight's 95% interval, wherever there are p values."""
+        if self.p_values is None or self.standard_errors is None or self.inference is None:
+            return None
+        half_widths = self.inference.quantile(self.inference.residual_dof) * self.standard_errors
+        return self.weights - half_widths, self.weights + half_widths
 
     @property
     def weight_notes(self) -> list[str]:

@@ -132,11 +132,11 @@ class Inference(ABC):
                 noise *= math.sqrt(self.residual_dof / (self.residual_dof - correlation.hidden_dof))
         with np.errstate(over="ignore", invalid="ignore"):
             spread = np.sqrt(self.variances(points, root) + self.unexpressed_variance(points))
-            confidence = self._quantile(curve_dof) * noise * spread
-            one_sample = self._quantile(self.residual_dof) * noise * new_scale
+            confidence = self.quantile(curve_dof) * noise * spread
+            one_sample = self.quantile(self.residual_dof) * noise * new_scale
             return HalfWidths(confidence, np.hypot(confidence, one_sample))
 
-    def _quantile(self, dof: float) -> float:
+    def quantile(self, dof: float) -> float:
         """Student's where the noise was measured, and the normal one where it was given."""
         from scipy.special import ndtri, stdtrit
 

@@ -36,7 +36,7 @@ bare_call: function (run | raised{{enclosed}} | bare_call | rooted)
 FUNCTION.3: /{PREFIX}(?:{"|".join(FUNCTION_NAMES)}){_NOT_A_LONGER_NAME}/i
 AND.2: /and|&&?/i
 OR.2: /or/i
-NAME: /{PREFIX}(?:pi|e)|π|x[0-9]*|y/i
+NAME: /{PREFIX}(?:pi|e)|π|x[0-9]*|y|z/i
 NUMBER: /{NUMBER}/i
 SUPERSCRIPT: /[{SUPERSCRIPTS}]+/
 POWER.2: "**" | "^"

@@ -47,7 +47,7 @@ class _Part(NamedTuple):
 
 @lru_cache(maxsize=256)
 def parse(text: str, numbered_inputs: bool = False, words: tuple[Word, ...] = ()) -> Expression:
-    """Return the tree of a formula in x and y, or also in x1, x2, … with `numbered_inputs`.
+    """Return the tree of a formula in x, y and z, or also in x1, x2, … with `numbered_inputs`.
 
     `words` are the stretches of the text that stand for further inputs and for parameters.
     """
@@ -217,7 +217,7 @@ def _unknown(text: str, position: int) -> FormulaError:
     for word in re.finditer(r"[^\W\d][\w.]*", text):
         if word.start() <= position < word.end():
             close = difflib.get_close_matches(word[0].lower(), FUNCTION_NAMES, n=1, cutoff=0.75)
-            advice = "the variables are x and y"
+            advice = "the inputs are x, y and z, or x1, x2, …"
             if text[word.end() :].startswith("("):
                 advice = "there is no such function"
             if close:

@@ -13,7 +13,7 @@ from basisgui.core.models.transforms.linear import LINEAR
 from basisgui.core.models.transforms.transform import Transform
 
 # An input in a label. The x of "exp" and "max" is none, and "xy" is two.
-_INPUT = re.compile(r"(?<![a-w])(x\d+|x|y)(?![a-w])")
+INPUT_IN_LABEL = re.compile(r"(?<![a-w])(x\d+|x|y)(?![a-w])")
 
 
 @dataclass(frozen=True)
@@ -96,4 +96,4 @@ class TransformedModel(Model):
         """The text with each of the inner model's inputs written as what it stands for."""
         pairs = zip(input_names(len(self.domain)), self.scales.inputs, strict=True)
         written = {name: transform.label.format(name) for name, transform in pairs}
-        return _INPUT.sub(lambda match: written.get(match[0], match[0]), text)
+        return INPUT_IN_LABEL.sub(lambda match: written.get(match[0], match[0]), text)
