@@ -244,3 +244,28 @@ def test_with_sigma_the_mark_has_its_reason(run, table):
 def test_an_interval_too_wide_for_a_float_is_null(run):
     (fit,) = run("fit", "--formula", "0", "--basis", "poly:20", "--at", "1e12", "--json")["fits"]
     assert (fit["at"], fit["intervals"][0]["confidence"]) == ([0], None)
+
+
+def test_a_formula_of_many_inputs_takes_a_range_for_each(run):
+    ranges = ["--x", "1:2", "--range", "z=-3:-1", "--range", "Y=0:2pi"]
+    words = ["--formula", "x + 2y + 3z", *ranges, "--samples", "50", "--noise", "1e-6", "--json"]
+    found = run("fit", *words, "--basis", "poly:1", "--at", "1.5,6,-2", "1.5,6,0")
+    (fit,) = found["fits"]
+    assert (found["inputs"], found["samples"]) == (["x", "y", "z"], 50)
+    assert fit["weights"] == pytest.approx([0, 1, 2, 3], abs=1e-5)
+    assert [p < 1e-9 for p in fit["p_values"]] == [False, True, True, True]
+    assert [each["extrapolated"] for each in fit["intervals"]] == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ("--range w=0:1", "NAME is x, y, z"),
+        ("--range x2=0:1 --y 0:2", "twice"),
+        ("--range x3", "takes LO:HI"),
+        ("--points 100", "number of samples"),
+    ],
+)
+def test_bad_sampling_of_many_inputs_is_refused(options, cause, capsys):
+    assert main(["fit", "--formula", "x1+x9", "--basis", "poly:1", *options.split()]) == 2
+    assert cause in capsys.readouterr().err
