@@ -29,6 +29,16 @@ def test_a_model_in_the_top_bar_becomes_a_card_and_one_undo_takes_it_back(start_
     assert user.scores == before and user.find("formula").text() == ""
 
 
+def test_a_model_joins_the_cards_that_an_opened_table_gets(user, table):
+    rows = "".join(f"{t},{3 * t / (2 + t) + 0.01 * np.sin(50 * t):.4f}\n" for t in TIME)
+    user.open(table(f"Dose,Effect\n{rows}"))
+    count = len(user.cards)
+    user.type("formula", "x/(b + dose)*a")
+    assert len(user.cards) == count + 1
+    assert "read as (Dose/(b + Dose))·a" in user.cards[-1].details.text()
+    assert user.texts("reading") == ["33 rows, 2 columns."]
+
+
 def test_a_faulty_model_in_the_top_bar_keeps_the_table_and_can_be_mended(start_on):
     user = start_on("poly:2", **COOLING)
     before = user.scores

@@ -5,6 +5,11 @@ from scipy.optimize import curve_fit
 
 import basisgui
 from basisgui import InputError
+from basisgui.core.fitting.typed.clues import Clues
+from basisgui.core.fitting.typed.objective import Objective
+from basisgui.core.fitting.typed.starts import draw_starts
+from basisgui.core.formula.typed import Inputs, read_model
+from basisgui.core.linalg.subsets import Rows
 from tests import engines, nist
 
 X = np.linspace(0, 10, 200)
@@ -135,6 +140,28 @@ def test_no_start_does_as_well_as_scipy_started_at_the_truth(text):
     )
     # Signs, phases and the order of like terms are the conventional ones.
     np.testing.assert_allclose(fit.weights, shares * truth, rtol=2e-2)
+
+
+@pytest.mark.parametrize("unit", [1e-9, 1e9])
+@pytest.mark.parametrize(
+    ("text", "powers"),
+    [
+        ("a*(x^2 + b*x)/(x^2 + c*x + d)", [1, 1, 2]),
+        ("a*((s/x)^12 - (s/x)^6)", [1]),
+        ("a*exp(-(x - m)^2/v)*sin(w*x + p)", [1, 2, -1, 0]),
+    ],
+)
+def test_starts_are_the_same_in_any_units(text, powers, unit):
+    objective = Objective(read_model(text, Inputs(("x",), ("x",))))
+
+    def starts(x):
+        y = np.sin(3 * X)
+        clues = Clues(["x"], Rows([x], y, np.ones(len(x))), y, np.random.default_rng(0))
+        return draw_starts(objective, clues, 100, kept={})
+
+    ratios = starts((1 + X) * unit) / starts(1 + X)
+    # A draw whose two points coincide has no scale.
+    np.testing.assert_allclose(np.median(ratios, axis=0), unit ** np.array(powers), rtol=1e-6)
 
 
 def test_weighted_errors_and_bands_match_the_delta_method():

@@ -78,7 +78,7 @@ class _Search:
         if is_first and typed:
             starts = self._promising(clues, few, [typed])
         elif best.cost == np.inf:
-            starts = self._promising(clues, few, [{}])
+            starts = self._promising(clues, few, [{}, {}, {}])
         else:
             values = dict(zip(self._symbols, best.theta.tolist(), strict=True))
             kept = [{s: values[s] for s in values.keys() - part} for part in self._parts()]

@@ -68,7 +68,7 @@ class _Draws:
             return
         aim = self._with_frequency(node, aim)
         if isinstance(node, Name):
-            self._assign(self._parameters[node.name], aim.size)
+            self._assign(self._parameters[node.name], aim)
             return
         assert isinstance(node, Apply)
         inner = _Aim(aim.points)
@@ -102,7 +102,9 @@ class _Draws:
             if not self._unknown(term):
                 continue
             if aim.is_outermost:
-                self.meet(term, aim._replace(points=self._clues.pairs(self._count)))
+                aim = aim._replace(points=self._clues.pairs(self._count))
+            if aim.is_outermost and aim.size is not None:
+                self.meet(term, aim)
                 continue
             known = [(other, s) for other, s in terms if not self._unknown(other)]
             rest = sum((s * self._at(other, aim) for other, s in known), np.zeros((1, 2)))
@@ -143,8 +145,9 @@ class _Draws:
             (each for each in factors if self._unknown(each[0])), key=lambda f: suitability(f[0])
         )
         is_shared = any(self._unknown(last) <= self._unknown(other) for other, _ in others)
-        if is_shared and aim.is_outermost and power > 0 and not self._varies(last):
-            # As K in K/(1 + (K/P − 1)·exp(−rx)): the rest cannot settle its size, so it goes first.
+        is_height = aim.is_outermost and power > 0 and not self._varies(last)
+        if is_shared and is_height and self._random.random() < 0.6:
+            # Such as K in K/(1 + (K/P − 1)·exp(−rx)), whose size the other factors may not settle.
             self.meet(last, aim)
         for factor, its_power in others:
             self.meet(factor, _Aim(aim.points, is_outermost=aim.is_outermost and its_power > 0))
@@ -191,9 +194,14 @@ class _Draws:
         frequency = self._clues.frequencies(name, otherwise=np.abs(aim.size / distance))
         return aim._replace(size=np.sign(aim.size) * frequency * distance, is_angle=False)
 
-    def _assign(self, parameter: Parameter, size: Array | None) -> None:
-        anything = self._between(0.3, 3)
-        value = anything if size is None else np.where(np.isfinite(size), size, anything)
+    def _assign(self, parameter: Parameter, aim: _Aim) -> None:
+        # With nothing to go by, it is a plain number, a length or a rate.
+        points = list(aim.points.values())[self._random.integers(len(aim.points))]
+        length = np.abs(points[:, 1] - points[:, 0])
+        powers = self._random.choice([0, 0, 1, -1], self._count) * (length > 0)
+        value = self._between(0.3, 3) * length**powers
+        if aim.size is not None:
+            value = np.where(np.isfinite(aim.size), aim.size, value)
 
         # Bring it inside its bounds: by its sign, or else to anywhere between them.
         low, high = parameter.low, parameter.high
