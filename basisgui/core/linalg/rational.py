@@ -55,11 +55,6 @@ def chebyshev_design(degree: int, domain: Domain) -> ProductDesign:
     return ProductDesign(domain, factors, degree_terms(degree, len(domain), False))
 
 
-def fit_quotient(rows: Rows, domain: Domain, numerator: int, denominator: int) -> Quotient:
-    """Return the best quotient of these degrees that has no pole in the domain."""
-    return QuotientFitter(rows, domain).fit(numerator, denominator)
-
-
 class QuotientFitter:
     """Fits quotients of several types to the same rows, and searches each type only once."""
 
@@ -72,6 +67,7 @@ class QuotientFitter:
         self._found: dict[tuple[int, int], tuple[Array, bool]] = {}
 
     def fit(self, numerator: int, denominator: int) -> Quotient:
+        """Return the best quotient of these degrees that has no pole in the domain."""
         theta: Array = np.zeros(0)
         is_restrained = False
         lower = [theta]

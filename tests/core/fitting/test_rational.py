@@ -4,6 +4,9 @@ from scipy.optimize import curve_fit
 
 import basisgui
 from basisgui import InputError
+from basisgui.core.data.domain import Interval
+from basisgui.core.linalg.rational import sketch_quotient
+from basisgui.core.linalg.subsets import Rows
 from tests import engines, nist
 
 X = np.linspace(0, 1, 80)
@@ -62,12 +65,23 @@ def test_data_with_a_pole_get_a_fit_with_none(order):
     assert "free of poles" in fit.notes[0]
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(12))
 def test_too_high_an_order_makes_no_spike_and_fits_no_worse(seed):
-    y = np.sin(5 * X) + noise(len(X), 0.1, seed)
-    fits = [basisgui.fit(X, y, f"rational:{order}") for order in (3, 4, 6)]
+    random = np.random.default_rng(seed)
+    x = np.r_[0, 1, random.random(23)]
+    y = np.sin(5 * x) + random.normal(0, 0.1, len(x))
+    fits = [basisgui.fit(x, y, f"rational:{order}") for order in (3, 4, 5)]
     assert fits[0].mse >= fits[1].mse >= fits[2].mse
-    assert np.abs(fits[2].predict(FINE) - np.sin(5 * FINE)).max() < 0.8
+    # The best fit that is merely free of poles strays by more than 10 in five of these draws.
+    assert np.abs(fits[2].predict(FINE) - np.sin(5 * FINE)).max() < 2
+
+
+def test_a_sketch_is_exact_on_exact_data_and_none_where_there_is_a_pole():
+    domain = (Interval(0.0, 1.0),)
+    p, q, _ = sketch_quotient(Rows([X], 3 / (X + 1.5), np.ones(len(X))), domain, 0, 1)
+    # x + 1.5 is 2·(1 + t/4), where t = 2x − 1.
+    np.testing.assert_allclose([*p, *q], [1.5, 1, 0.25])
+    assert sketch_quotient(Rows([X], 3 / (X - 0.3), np.ones(len(X))), domain, 0, 1) is None
 
 
 def test_an_exact_peak_between_the_samples_is_kept():
