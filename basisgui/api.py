@@ -23,6 +23,7 @@ from basisgui.core.fitting.method import parse_method
 from basisgui.core.fitting.problem import MAX_RIDGE, Ridge, Solver
 from basisgui.core.limits import MAX_TERMS
 from basisgui.core.selection.scored_fit import Failure, Result, ScoredFit
+from basisgui.core.selection.tolerance import tolerance_of
 from basisgui.core.study.card import FitCard
 from basisgui.core.study.evaluator import Evaluator, evaluate
 from basisgui.core.study.fitting import Fitting
@@ -81,22 +82,39 @@ def fit(
     return _fit_of(result)
 
 
-def best(inputs: Inputs, values: ArrayLike, sigma: ArrayLike | None = None) -> Fit:
+def best(
+    inputs: Inputs,
+    values: ArrayLike,
+    sigma: ArrayLike | None = None,
+    *,
+    max_error: float | None = None,
+    relative: bool = False,
+) -> Fit:
     """Find the model that the samples support best.
 
     It searches polynomials, smooth curves and surfaces, scales, periods, sparse terms and
     outliers. The arguments are those of `fit`, and the result's `spec`, given to `fit`,
     reproduces it.
 
+    With `max_error`, it finds the model with the fewest terms that is that near to every sample,
+    and raises InputError if there is none. With `relative`, that is a share of each value.
+
     Examples
     --------
+    >>> best([0, 1, 2, 3, 4], [0, 1.1, 1.9, 3.1, 4], max_error=0.2).spec
+    'poly:1,loss=max'
     >>> best([1, 2, 3, 4, 5, 6], [2, 5, 10, 17, 26, 37]).spec
     'poly:2'
     """
     from basisgui.core.selection.search import best_fit
 
-    source = _source(inputs, values, sigma, domain=None)
-    return _fit_of(ScoredFit(best_fit(Evaluator().dataset(Fitting(source=source)))))
+    tolerance = tolerance_of(max_error, relative)
+    fitting = Fitting(source=_source(inputs, values, sigma, domain=None))
+    if tolerance:
+        return _fit_of(
+            ScoredFit(Evaluator().search(fitting, tolerance=tolerance).candidates[0].fit)
+        )
+    return _fit_of(ScoredFit(best_fit(Evaluator().dataset(fitting))))
 
 
 def sweep(

@@ -120,8 +120,16 @@ def _at(parser: _Parser) -> None:
 def _best(parser: _Parser) -> None:
     _source(parser)
     parser.add_argument("--most-terms", metavar="N", type=_term_budget, help="of any model")
+    _tolerance(parser)
     _at(parser)
     _json(parser)
+
+
+def _tolerance(parser: _Parser) -> None:
+    parser.add_argument(
+        "--max-error", metavar="E", help="find the fewest terms that stay within this error"
+    )
+    parser.add_argument("--relative", action="store_true", help="E is a share of each value")
 
 
 def _term_budget(text: str) -> int:
@@ -154,6 +162,7 @@ def _export(parser: _Parser) -> None:
     _source(parser)
     _ridge(parser)
     _bases(parser)
+    _tolerance(parser)
     parser.add_argument("--to", choices=LANGUAGES, required=True)
     parser.add_argument(
         "--digits", type=int, choices=range(1, ALL_DIGITS + 1), metavar="N", help="significant"

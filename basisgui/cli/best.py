@@ -1,12 +1,15 @@
 """The best command."""
 
 from argparse import Namespace
+from dataclasses import asdict
 
 from basisgui.cli import experiments, output
+from basisgui.core.fitting.fit import Fit
 from basisgui.core.progress import steps
 from basisgui.core.selection.ranking import Ranking
 from basisgui.core.selection.scored_fit import ScoredFit
 from basisgui.core.selection.scores import score_named, selection_score_of
+from basisgui.core.selection.tolerance import Tolerance, tolerance_of
 from basisgui.core.study.evaluator import Evaluator
 from basisgui.core.text import printable
 
@@ -16,23 +19,37 @@ def best(arguments: Namespace) -> str:
     fitting, evaluator = experiments.fitting(arguments), Evaluator()
     dataset = evaluator.dataset(fitting)
     readings = output.Readings.asked(arguments, dataset)
-    ranking = evaluator.search(fitting, budget=arguments.most_terms)
+    tolerance = tolerance_of(arguments.max_error, arguments.relative)
+    ranking = evaluator.search(fitting, budget=arguments.most_terms, tolerance=tolerance)
     if arguments.json:
         fits = [
             output.fit_record(each.method, ScoredFit(each.fit), dataset.dimension, readings)
             | {"reason": each.reason or None}
+            | _cost_record(each.fit, tolerance)
             for each in steps(ranking.candidates)
         ]
         verdict = {"nothing_fits": ranking.nothing_fits, "fits": fits}
         return output.as_json(output.dataset_record(dataset) | verdict)
     star = ranking.candidates[0]
     details = output.details_text(star.method, ScoredFit(star.fit), readings)
-    return "\n\n".join([output.dataset_text(dataset), _ranking_text(ranking), details])
+    return "\n\n".join([output.dataset_text(dataset), _ranking_text(ranking, tolerance), details])
 
 
-def _ranking_text(ranking: Ranking) -> str:
+def _cost_record(fit: Fit, tolerance: Tolerance | None) -> dict[str, object]:
+    if tolerance is None:
+        return {}
+    return {
+        "largest_error": tolerance.error_of(fit),
+        "operations": fit.operations.total,
+        "operation_counts": asdict(fit.operations),
+    }
+
+
+def _ranking_text(ranking: Ranking, tolerance: Tolerance | None) -> str:
     dataset = ranking.candidates[0].fit.dataset
     scores = [score_named("terms"), selection_score_of(dataset), score_named("max_error")]
+    if tolerance:
+        scores = tolerance.scores
     rows = [["  Model", *(score.title for score in scores)]]
     for place, candidate in enumerate(ranking.candidates):
         mark = "* " if place == 0 else "  "

@@ -13,6 +13,7 @@ from basisgui.core.selection import rules
 from basisgui.core.selection.scored_fit import Failure, Result, ScoredFit, best_of, starred
 from basisgui.core.selection.spans import earlier_twins
 from basisgui.core.selection.sweeps import useful_orders
+from basisgui.core.selection.tolerance import Tolerance, tolerance_of
 from basisgui.core.study.card import FitCard
 from basisgui.core.study.evaluator import Evaluation, Evaluator, evaluate
 from basisgui.core.text import printable
@@ -75,7 +76,10 @@ def sweep(arguments: Namespace) -> str:
 def export(arguments: Namespace) -> str:
     if len(experiments.specs(arguments)) > 1:
         raise InputError("Export takes one basis at a time.")
-    evaluation = _evaluation(arguments, searches=True)
+    if tolerance := tolerance_of(arguments.max_error, arguments.relative):
+        evaluation = _within(arguments, tolerance)
+    else:
+        evaluation = _evaluation(arguments, searches=True)
     fitted = [result for result in evaluation.results if isinstance(result, ScoredFit)]
     scored = fitted[0] if len(fitted) == 1 else best_of(evaluation.results) or fitted[0]
     fit = scored.warned
@@ -108,6 +112,15 @@ def _evaluation(arguments: Namespace, searches: bool = False) -> Evaluation:
     if failures and not (is_tolerated and len(failures) < len(fitting.cards)):
         raise InputError(failures[0].message)
     return evaluation
+
+
+def _within(arguments: Namespace, tolerance: Tolerance) -> Evaluation:
+    """The model that meets the tolerance with the fewest terms."""
+    if experiments.specs(arguments):
+        raise InputError("--max-error chooses the model itself: give it or a basis, not both.")
+    fitting, evaluator = experiments.fitting(arguments), Evaluator()
+    star = evaluator.search(fitting, tolerance=tolerance).candidates[0]
+    return evaluator.evaluate(fitting.but(cards=[FitCard(method=star.method)]))
 
 
 def _noting_twins(results: list[Result]) -> list[Result]:

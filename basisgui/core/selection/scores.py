@@ -33,6 +33,10 @@ def _formatted(style: str) -> Callable[[float | None], str]:
     return lambda value: "undefined" if value is None else format(value, style)
 
 
+def _is_relative_to_samples(scored: ScoredFit) -> bool:
+    return scored.fit.method.relative and not scored.dataset.observations.exact
+
+
 SCORES = [
     Score("terms", "Terms", "The number of weights.", lambda o: o.fit.terms, text=str),
     Score(
@@ -58,6 +62,13 @@ SCORES = [
     ),
     Score("rmse", "RMSE", "The root of the MSE, in the values' units.", lambda o: o.fit.rmse),
     Score("max_error", "Max error", "The largest error at a sample.", lambda o: o.fit.max_error),
+    Score(
+        "max_relative_error",
+        "Max relative error",
+        "The largest error at a sample, as a share of its value.",
+        lambda o: o.fit.extremes.largest if _is_relative_to_samples(o) else None,
+        _is_relative_to_samples,
+    ),
     Score("r2", "R²", "The share of the variance that the fit explains.", lambda o: o.fit.r2),
     Score(
         "reduced_chi2",
@@ -137,6 +148,13 @@ def scores_for(scored_fits: list[ScoredFit]) -> list[Score]:
 def selection_score_of(dataset: Dataset) -> Score:
     """The score that shows how good a fit is."""
     return score_named("true_mse" if dataset.observations.exact else "expected_error")
+
+
+def largest_error_score(scored: ScoredFit) -> Score:
+    """The score that a minimax fit like this one makes least."""
+    if scored.dataset.observations.exact:
+        return score_named("true_max_error")
+    return score_named("max_relative_error" if scored.fit.method.relative else "max_error")
 
 
 def score_named(key: str) -> Score:

@@ -10,6 +10,7 @@ from basisgui.core.progress import steps
 from basisgui.core.selection.ranking import Ranking
 from basisgui.core.selection.scored_fit import Result, ScoredFit
 from basisgui.core.selection.sweeps import Sweep, fit_one, select, sweep, useful_orders
+from basisgui.core.selection.tolerance import Tolerance
 from basisgui.core.study.card import FitCard
 from basisgui.core.study.fitting import Fitting, Source
 from basisgui.core.tables.table_source import TableSource
@@ -70,11 +71,18 @@ class Evaluator:
         orders = orders or self._orders_in_view(fitting, card, dataset)
         return self.remember(sweep, dataset, method, tuple(orders), fitting.solver)
 
-    def search(self, fitting: Fitting, budget: int | None = None) -> Ranking:
-        """The ranking of the models of at most `budget` terms, with the user's own cards."""
+    def search(
+        self, fitting: Fitting, budget: int | None = None, tolerance: Tolerance | None = None
+    ) -> Ranking:
+        """The ranking of the models of at most `budget` terms, with the user's own cards; or of
+        those that meet a tolerance with the fewest terms.
+        """
         # Loaded only here, since most runs fit the models that they name.
         from basisgui.core.selection.search import search
+        from basisgui.core.selection.within import search_within
 
+        if tolerance:
+            return self.remember(search_within, self.dataset(fitting), tolerance, budget)
         by_hand = fitting.but(cards=[card for card in fitting.cards if not card.search])
         results = self.evaluate(by_hand).results
         own = tuple(result.fit.method for result in results if isinstance(result, ScoredFit))

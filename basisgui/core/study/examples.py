@@ -19,6 +19,7 @@ _GROUPS = {
 _TITLES = {
     FIRST_EXAMPLE: "Polynomial against Fourier",
     "poly-vs-rational": "Polynomial against rational",
+    "minimax": "Least squares against minimax",
     "overfitting": "Overfitting a sine",
     "smooth-rates": "Convergence on a smooth function",
     "kinked-rates": "Convergence on a kink",

@@ -11,6 +11,7 @@ from basisgui.core.fitting.method import Method
 from basisgui.core.formula.reading import read_number
 from basisgui.core.selection.rules import RULE_TITLES, Rule
 from basisgui.core.study.card import FitCard
+from basisgui.gui.cards.constraint_options import CONSTRAINTS, constraint_options
 from basisgui.gui.cards.model_card import ModelCard
 from basisgui.gui.cards.options import Option
 from basisgui.gui.pages.scene import Caption
@@ -88,6 +89,8 @@ class FitCardView(ModelCard[FitCard]):
             option = Option.of_field(method, name, ("method",))
             if name == "input":
                 options += _input_scales(option, fitting.dimension)
+            elif name in CONSTRAINTS:
+                options += constraint_options(name, option, method, fitting)
             elif name == "ridge":
                 # Its strength is set on the card, where it can be dragged.
                 switch = option._replace(

@@ -4,10 +4,12 @@ from PySide6.QtCore import QModelIndex
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from basisgui.core.errors import InputError
 from basisgui.core.limits import MAX_TERMS
 from basisgui.core.selection.ranking import Candidate, Ranking
 from basisgui.core.selection.scored_fit import ScoredFit
 from basisgui.core.selection.scores import score_named, selection_score_of
+from basisgui.core.selection.tolerance import Tolerance, read_tolerance
 from basisgui.core.study.card import MAX_CARDS, FitCard
 from basisgui.gui.drawer.table_view import TableView
 from basisgui.gui.pages.reports import Column, TableContent
@@ -15,9 +17,15 @@ from basisgui.gui.pages.scene import Scene
 from basisgui.gui.plots.view_state import ViewState
 from basisgui.gui.presenter import Presenter
 from basisgui.gui.store import Store
-from basisgui.gui.widgets.builders import ElidedLabel, column, holding, label, row
-from basisgui.gui.widgets.controls import IntBox
+from basisgui.gui.widgets.builders import ElidedLabel, column, holding, label, row, set_tip
+from basisgui.gui.widgets.controls import IntBox, TextBox
 from basisgui.gui.worker import Worker
+
+_TOLERANCE_WIDTH = 80
+_TOLERANCE_TIP = (
+    "List the models with the fewest terms that stay within this error: 1e-6, say, or 0.1% of "
+    "each value."
+)
 
 
 class SearchTab(QWidget):
@@ -42,7 +50,21 @@ class SearchTab(QWidget):
         self.budget.setAccessibleName("most terms")
         self.budget.edited.connect(self.start)
         self.remark = ElidedLabel("muted")
-        line = row(self.remark, label("Most terms", "muted"), self.budget)
+        self._tolerance: Tolerance | None = None
+        self.tolerance = TextBox(read_tolerance, Tolerance.as_typed, blank="any")
+        self.tolerance.setAccessibleName("largest error")
+        self.tolerance.setFixedWidth(_TOLERANCE_WIDTH)
+        set_tip(self.tolerance, _TOLERANCE_TIP)
+        self.tolerance.present(None)
+        self.tolerance.edited.connect(self._set_tolerance)
+        self.tolerance.refused.connect(store.refused)
+        line = row(
+            self.remark,
+            label("Largest error", "muted"),
+            self.tolerance,
+            label("Most terms", "muted"),
+            self.budget,
+        )
         line.setStretch(0, 1)
         self.tools = holding(line)
         store.changed.connect(self._forget_if_outdated)
@@ -69,12 +91,32 @@ class SearchTab(QWidget):
         self._samples = fitting.sampling
         self.remark.say("Searching…")
         evaluator = self._presenter.evaluator
-        self._worker.submit("Searching", lambda: [evaluator.search(fitting, budget)], self._show)
+        tolerance = self._tolerance
 
-    def _show(self, ranking: Ranking) -> None:
+        def search() -> list[Ranking | str]:
+            try:
+                return [evaluator.search(fitting, budget, tolerance)]
+            except InputError as error:
+                return [str(error)]
+
+        self._worker.submit("Searching", search, self._show)
+
+    def _set_tolerance(self, tolerance: Tolerance | None) -> None:
+        self._tolerance = tolerance
+        self.tolerance.present(tolerance)
+        self.start()
+
+    def _show(self, ranking: Ranking | str) -> None:
+        """Shows the ranking, or why there is none."""
+        if isinstance(ranking, str):
+            self.view.present(TableContent([Column("Model", numeric=False)], [[ranking]]))
+            self.remark.say("")
+            return
         self._candidates = ranking.candidates
         dataset = ranking.candidates[0].fit.dataset
         scores = [score_named("terms"), selection_score_of(dataset), score_named("max_error")]
+        if self._tolerance:
+            scores = self._tolerance.scores
         columns = [
             Column("Model", numeric=False),
             *(Column(score.title, score.meaning, score.on_screen) for score in scores),
@@ -92,6 +134,8 @@ class SearchTab(QWidget):
         self.remark.say("Click a row to add it as a card.")
 
     def _add(self, index: QModelIndex) -> None:
+        if not self._candidates:
+            return
         method = self._candidates[self.view.table.order[index.row()]].method
         fitting = self._store.study.fitting
         if any(card.method == method and not card.rule for card in fitting.cards):
@@ -109,6 +153,7 @@ class SearchTab(QWidget):
 
     def _clear(self) -> None:
         self._samples = None
+        self._candidates = []
         self._worker.cancel()
         self.view.present(TableContent([], []))
         self.remark.say("")

@@ -9,7 +9,12 @@ from basisgui.core.fitting.fit import Fit
 from basisgui.core.selection.point_estimate import estimate_at
 from basisgui.core.selection.ranking import NOTHING_FITS
 from basisgui.core.selection.scored_fit import Failure, Result, ScoredFit
-from basisgui.core.selection.scores import score_named, selection_score_of
+from basisgui.core.selection.scores import (
+    Score,
+    largest_error_score,
+    score_named,
+    selection_score_of,
+)
 from basisgui.core.selection.standing import INTERPOLATES, PATTERN, SWINGS, UNDETERMINED
 from basisgui.core.study.card import FitCard
 from basisgui.core.text import counted, four_digits
@@ -47,7 +52,7 @@ def target_caption(dataset: Dataset) -> Caption:
 
 
 def card_caption(
-    card: FitCard, result: Result, point: tuple[float, ...], wants_bands: bool
+    card: FitCard, result: Result, point: tuple[float, ...], wants_bands: bool, beside_minimax: bool
 ) -> Caption:
     """With the fit's value at the point, unless that is empty."""
     if isinstance(result, Failure):
@@ -67,17 +72,20 @@ def card_caption(
     value, doubt = _value_at(fit, point) if point else ("", "")
     if not point and wants_bands and dataset.dimension == 1 and fit.no_interval_reason:
         doubt = f"No band: {fit.no_interval_reason}."
+    # How near a minimax fit is to the best possible is news, not a warning.
+    verdict = fit.estimate.optimality.verdict if fit.estimate.optimality else ""
+    notes = [note for note in fit.notes if note != verdict]
     return Caption(
         fit.method.family.title,
         options=tuple(fit.option_words),
         details=tuple(details),
-        warnings=tuple(filter(None, [*fit.notes, doubt])),
-        remarks=(result.reason,),
+        warnings=tuple(filter(None, [*notes, doubt])),
+        remarks=(result.reason, verdict if verdict in fit.notes else ""),
         value=value,
         order=fit.order,
         ridge=fit.ridge,
         terms=_terms_text(fit),
-        scores=_scores(result),
+        scores=_scores(result, beside_minimax),
     )
 
 
@@ -105,21 +113,32 @@ def _terms_text(fit: Fit) -> str:
     return counted(fit.terms, "term")
 
 
-def _scores(scored: ScoredFit) -> tuple[ShownScore, ...]:
-    """A formula leads with the MSE, as the classic figure does, and a table with what to expect."""
+def _scores(scored: ScoredFit, beside_minimax: bool) -> tuple[ShownScore, ...]:
+    """A formula leads with the MSE, as the classic figure does, and a table with what to expect.
+
+    Beside a minimax fit, every card shows the largest error that such a fit goes by.
+    """
     deciding = selection_score_of(scored.dataset)
     scores = [score_named("mse"), deciding]
     if scored.dataset.observations.truth is None:
         scores = [deciding, score_named("max_error")]
+    if beside_minimax:
+        scores = [largest_error_score(scored), deciding]
     return tuple(
         ShownScore(
-            title=_SHORT_TITLES.get(score.key, score.words),
+            title=_short_title(score, scored.fit),
             text=score.on_screen(score.of(scored)),
             meaning=score.meaning,
             decides=score is deciding,
         )
         for score in scores
     )
+
+
+def _short_title(score: Score, fit: Fit) -> str:
+    if score.key in ("true_max_error", "max_relative_error"):
+        return "largest relative" if fit.method.relative else "largest error"
+    return _SHORT_TITLES.get(score.key, score.words)
 
 
 def _value_at(fit: Fit, point: tuple[float, ...]) -> tuple[str, str]:

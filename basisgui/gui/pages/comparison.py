@@ -95,9 +95,16 @@ class Comparison:
         winner, reasons = self.evaluator.remember(starred, tuple(self.results))
         if len(cards) == 1:
             winner = None
+        has_minimax = any(card.method.loss == "max" for card in cards)
         captions = []
         for position, (card, result) in enumerate(zip(cards, self.results, strict=True)):
-            caption = card_caption(card, result, self.point, wants_bands=self.study.view.bands)
+            caption = card_caption(
+                card,
+                result,
+                self.point,
+                wants_bands=self.study.view.bands,
+                beside_minimax=has_minimax,
+            )
             if self.inverse is not None and isinstance(result, ScoredFit):
                 lines = self.evaluator.remember(solution_lines, result.fit, self.inverse, _LISTED)
                 caption = replace(caption, value="\n".join(lines))
