@@ -159,14 +159,16 @@ def test_cards_are_added_duplicated_and_removed_between_one_and_eight(user):
     assert user.scores == CLASSIC[:1]
 
 
-def test_a_card_that_fails_says_why_and_the_others_still_draw(start, table):
-    user = start(file=table("x,y\n0,1\n0,3\n1,4\n1,6\n"))
+def test_a_card_that_fails_says_why_and_the_others_still_draw(start_on):
+    columns = {"x": [0, 0, 1, 1], "y": [1, 3, 4, 6]}
+    layout = {"kind": "columns", "inputs": [0], "output": 1}
+    user = start_on("poly:1", "fourier:1", columns=columns, source={"layout": layout})
     user.type(user.cards[0].order, "3")
     assert "rank 2 of 4" in user.cards[0].warnings.text()
     user.choose("solver", "Normal equation")
     assert "singular" in user.cards[0].warnings.text()
     assert "condition" in user.cards[1].warnings.text()
-    assert user.scores[:2] == ["–", "1.000000"]
+    assert (user.scores[0], user.texts("second score")[1]) == ("–", "1.000")
 
 
 def test_one_input_shows_curves_over_residuals_or_all_in_one(start):

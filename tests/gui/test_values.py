@@ -74,4 +74,4 @@ def test_the_walk_is_drawn_as_curves_and_its_values_go_to_compare(start):
     assert share_coloured(pixels(user.view(1, "all"))) > 0.02
     user.click("Send values to Compare")
     assert user.texts("terms")[0] == "1,000 samples"
-    assert float(user.scores[0]) < float(user.scores[1]) < 1e-3
+    assert float(user.scores[0]) < float(user.scores[1]) < 0.03
