@@ -26,7 +26,8 @@ from basisgui.core.periods.finder import Proposal, propose_periods
 from basisgui.core.progress import steps
 from basisgui.core.selection.comparison import LEVEL, leader
 from basisgui.core.selection.orders import largest_within
-from basisgui.core.selection.screening import Lead, screen_polynomials
+from basisgui.core.selection.screening import Lead, screen_polynomials, screen_quotients
+from basisgui.core.fitting.rational import Rational
 from basisgui.core.selection.standing import Standing
 
 PLAIN = Method(family=Poly(order=0))
@@ -40,6 +41,7 @@ _SPARSE_TERMS, _SPARSE_POWERS, _SPARSE_LEGENDRE = 1400, 7, 12
 _SPARSE_ORDER, _SPARSE_REACH = 4, 8.0
 # A product of straight lines is tried in up to so many inputs.
 _MULTILINEAR_INPUTS = 4
+_QUOTIENT_DEGREES, _QUOTIENT_GAIN, _QUOTIENT_SAVING, _SKETCH_ERROR = (1, 2, 3), 4, 0.0, 1.0
 _MANY_CYCLES, _TOO_FEW_TO_SMOOTH = 6, 3
 # Among no more rows than this, a smooth fit may pass through an outlier and so hide it.
 _FEW_ROWS = 60
@@ -127,6 +129,9 @@ class Contest:
             if lead.score + _SCREENING_ERROR + LEVEL < self._bar:
                 break
             self.polynomial(lead.method)
+        for lead in screen_quotients(self.dataset, self._quotient_degrees()):
+            if lead.score + _SKETCH_ERROR > self._bar:
+                self.enter(lead.method)
         if self.dataset.dimension == 1 and polynomial:
             is_near = polynomial.score + _SPARSE_REACH > self._bar
             if is_near and polynomial.fit.method.family.order >= _SPARSE_ORDER:
@@ -136,6 +141,15 @@ class Contest:
     def _bar(self) -> float:
         """The score to beat."""
         return max((each.score for each in self.standings if not each.flaw), default=-np.inf)
+
+    def _quotient_degrees(self) -> list[int]:
+        """Those at which a rational function would be simpler than the best so far, and could be as good."""
+        best, dimension = self.best, self.dataset.dimension
+        if best is None or not Rational(order=1).works_in(dimension):
+            return []
+        counts = {n: Rational(order=n).term_count(dimension) for n in _QUOTIENT_DEGREES}
+        dof = best.fit.effective_dof
+        return [n for n, terms in counts.items() if dof / _QUOTIENT_GAIN <= terms <= dof - _QUOTIENT_SAVING]
 
     def _sparse(self, scale: Method) -> list[Method]:
         """Plain powers suit a formula of few terms, and Legendre's the series of a smooth one."""

@@ -1,7 +1,7 @@
 """Scores polynomials of every order on every likely scale, far more quickly than fitting each."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +14,8 @@ from basisgui.core.data.places import Places, places_of, pool
 from basisgui.core.errors import InputError
 from basisgui.core.fitting.method import Method, parse_method
 from basisgui.core.fitting.procedure import problem_of
-from basisgui.core.linalg.evidence import least_squares_evidence, least_squares_floor
+from basisgui.core.linalg.evidence import least_squares_evidence, least_squares_floor, log_units
+from basisgui.core.fitting.rational import Rational
 from basisgui.core.models.transforms.catalogue import TRANSFORMS
 from basisgui.core.progress import steps
 from basisgui.core.selection.standing import log_scale, option_cost, order_cost, scale_cost
@@ -28,6 +29,8 @@ _WIDE_INPUT, _WIDE_OUTPUT = 1.1, 1.3
 _LESS_SKEWED = 0.3
 # A term with less than this share of its length left depends on the earlier ones.
 _DEPENDENT = 1e-8
+# Sanathanan and Koerner's steps towards a quotient, and what keeps their equations solvable.
+_REWEIGHTINGS, _JITTER = 4, 1e-14
 
 
 class Lead(NamedTuple):
@@ -119,22 +122,18 @@ def _best_orders(
 ) -> list[Lead]:
     """For inputs on one scale: a lead for each scale of the output, before its options are paid."""
     top = _highest_order(outputs[0].places, reach)
-    index = degree_terms(top, len(units), False).index
-    factors = ChebyshevPolynomials(top + 1)
-    columns = math.prod(
-        factors.values(u)[degrees] for u, degrees in zip(units, index.T, strict=True)
-    )
+    columns = _chebyshev_columns(units, top)
     counts = np.array([count_degrees(order, len(units), False) for order in range(top + 1)])
 
     leads = []
-    for scale, (_, places, log_units) in zip(scales, outputs, strict=True):
+    for scale, (_, places, to_samples) in zip(scales, outputs, strict=True):
         # With the values as a last column, the triangle holds what each term explains.
         weighted = np.vstack([columns, places.values]) * np.sqrt(places.weights)
-        with threads_for(len(index), places.count):
+        with threads_for(len(columns), places.count):
             triangle = np.asarray(np.linalg.qr(weighted.T, mode="r"))
         explained = np.append(triangle[:, -1] ** 2, 0)
         squares = np.cumsum(explained[::-1])[::-1][counts] + least_squares_floor(places)
-        lengths = np.abs(triangle.diagonal()[: len(index)])
+        lengths = np.abs(triangle.diagonal()[: len(columns)])
         is_determined = np.minimum.accumulate(lengths)[counts - 1] > _DEPENDENT * lengths[0]
 
         scores = least_squares_evidence(places, squares, counts)
@@ -142,5 +141,51 @@ def _best_orders(
             scores -= scale_cost(scale, places, squares)
         costs = order_cost(np.arange(top + 1), len(places.numbers))
         order = int(np.argmax(np.where(is_determined, scores - costs, -np.inf)))
-        leads.append(Lead(scale.at_order(order), float(scores[order]) + log_units))
+        leads.append(Lead(scale.at_order(order), float(scores[order]) + to_samples))
     return leads
+
+
+def screen_quotients(dataset: Dataset, degrees: Sequence[int]) -> list[Lead]:
+    """A lead for the rational function of each degree, unless that seems to have a pole."""
+    if not degrees:
+        return []
+    places = places_of(dataset.fitted)
+    columns = _chebyshev_columns(places.units, max(degrees))
+    methods, squares = [], []
+    for degree in degrees:
+        count = count_degrees(degree, dataset.dimension, False)
+        if 2 * count <= places.count and (found := _quotient_squares(places, columns[:count])):
+            methods.append(Method(family=Rational(order=degree)))
+            squares.append(found)
+    if not methods:
+        return []
+    terms = np.array([method.family.term_count(dataset.dimension) for method in methods])
+    scores = least_squares_evidence(places, np.array(squares), terms) + log_units(places)
+    pairs = zip(methods, scores.tolist(), strict=True)
+    return [Lead(method, score - option_cost(method, dataset)) for method, score in pairs]
+
+
+def _quotient_squares(places: Places, columns: Array) -> float | None:
+    """Nearly the least sum of squares of p/q: fit p − y·q linearly, divided by the last q."""
+    y, count = places.values, len(columns)
+    linear = np.vstack([columns, -y * columns[1:]])
+    q, least = np.ones(places.count), math.inf
+    for _ in range(_REWEIGHTINGS):
+        weighted = linear * (places.weights / (q**2 + _DEPENDENT))
+        gram = weighted @ linear.T
+        gram.flat[:: len(gram) + 1] *= 1 + _JITTER
+        try:
+            weights = np.linalg.solve(gram, weighted @ y)
+        except np.linalg.LinAlgError:
+            return None
+        q = 1 + weights[count:] @ columns[1:]
+        if q.min() > 0 or q.max() < 0:
+            least = min(least, float(places.weights @ (y - weights[:count] @ columns / q) ** 2))
+    return least + least_squares_floor(places) if least < math.inf else None
+
+
+def _chebyshev_columns(units: Array, order: int) -> Array:
+    """The products of Chebyshev polynomials up to a total degree, lowest first: (terms, n)."""
+    factors, index = ChebyshevPolynomials(order + 1), degree_terms(order, len(units), False).index
+    pairs = zip(units, index.T, strict=True)
+    return np.asarray(math.prod(factors.values(u)[degrees] for u, degrees in pairs))

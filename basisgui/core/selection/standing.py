@@ -14,6 +14,7 @@ from basisgui.core.data.samples import Samples
 from basisgui.core.fitting.expected import MOST_POOLED_ROWS, place_squares
 from basisgui.core.fitting.fit import Fit
 from basisgui.core.fitting.method import Method
+from basisgui.core.fitting.rational import Rational
 from basisgui.core.linalg.evidence import (
     least_squares_evidence,
     least_squares_floor,
@@ -28,6 +29,7 @@ _INPUT_COSTS = {"linear": 0.0, "log": 4.0}
 _OUTPUT_COSTS = {"linear": 0.0, "log": 8.0}
 _RARE_SCALE_COST, _RELATIVE_COST = 8.0, 10.0
 _SPARSE_COST, _ROBUST_COST, _PERIOD_COST = 5.0, 5.0, 3.0
+_RATIONAL_COST = 4.0
 _ORDER_COST, _CHOSEN_TERM_COST, _CONSTANT_COST = 1.0, 0.5, 6.0
 # But a log scale is the likelier for an input that spans this factor, and has at least this share
 # of its samples in the lower half of that scale.
@@ -56,6 +58,7 @@ _MOST_OUTLIERS = 0.25
 UNDETERMINED = "The samples do not determine it."
 INTERPOLATES = "It has so many terms that it follows the noise."
 SWINGS = "It swings between the samples."
+POLE = "It is held back from a pole, so its form does not suit the samples."
 PATTERN = "What it sets aside is a pattern, not stray samples."
 
 
@@ -90,6 +93,8 @@ class Standing:
         fit, places = self.fit, self._places
         if not self.score > -math.inf or (fit.rank < fit.terms and not fit.ridge):
             return UNDETERMINED
+        if isinstance(fit.method.family, Rational) and fit.estimate.notes:
+            return POLE
         if fit.outliers and self._sets_aside_a_pattern():
             return PATTERN
         if fit.estimate.complexity is not None:
@@ -194,6 +199,8 @@ def option_cost(method: Method, dataset: Dataset) -> float:
         cost += _PERIOD_COST + math.log(dataset.fitted.count)
     if method.family.lowest_order is None:
         return cost
+    if isinstance(method.family, Rational):
+        cost += _RATIONAL_COST
     if method.sparse:
         return cost + _SPARSE_COST
     return cost + float(order_cost(np.array(method.family.order), dataset.fitted.count))
