@@ -22,7 +22,7 @@ _PRIOR_GOOD_SAMPLES = 30
 _MOST_OUTLIERS = 0.42
 # A start sets aside what lies beyond this many deviations.
 _SUSPECT = 2.5
-_DEVIATIONS_PER_MAD = 1.4826
+DEVIATIONS_PER_MAD = 1.4826
 _REWEIGHTINGS, _MAX_SWEEPS = 12, 20
 # Exact fits through random samples find outliers of high leverage, if there are few parameters.
 _RANDOM_FITS, _RANDOM_FIT_PARAMETERS, _RANDOM_FIT_JUDGES = 80, 10, 200
@@ -118,7 +118,7 @@ def _suspects(problem: Linearised, step: Array) -> Mask:
     sizes = np.abs(problem.residuals - problem.gradients @ step)
     # So many residuals are near 0 only because the fit passes through them.
     free = np.sort(sizes)[min(len(step), len(sizes) // 2) :]
-    noise = max(_DEVIATIONS_PER_MAD * float(np.median(free)), problem.least_noise)
+    noise = max(DEVIATIONS_PER_MAD * float(np.median(free)), problem.least_noise)
     return _at_most(problem, sizes - _SUSPECT * noise)
 
 

@@ -18,8 +18,12 @@ _DEPENDENT = 1e-10
 _PATIENCE = 4
 # Columns whose gains differ by less than this are tied, and the earlier one is taken.
 _TIE = 1e-7
+# A column is sorely missed if the evidence falls by this much more than any term costs.
+_SORELY = 15.0
 # An exchange must gain this much evidence, and is tried on subsets of so many sizes.
 _LEAST_SWAP, _EXCHANGED = 0.01, 3
+# A larger subset is a series, whose many small terms gain little by it.
+_MOST_EXCHANGED_TERMS = 10
 
 
 class Subset(NamedTuple):
@@ -60,7 +64,7 @@ def choose_subset(
     # A step may have taken one or two columns that only resemble the right one, so the best subset
     # and the next smaller ones try exchanges, for as long as that gains.
     score, subsets = pruned(_forward(places, columns, values, costs))
-    untried = subsets[:_EXCHANGED]
+    untried = subsets[:_EXCHANGED] if len(subsets[0]) <= _MOST_EXCHANGED_TERMS else []
     while untried:
         chosen = start = untried.pop(0)
         while swapped := _swapped(places, columns, values, costs, chosen):
@@ -109,17 +113,22 @@ def _forward(places: Places, columns: Array, values: Array, costs: Array) -> lis
 def _backward(
     places: Places, columns: Array, values: Array, costs: Array, chosen: list[int]
 ) -> tuple[list[list[int]], Array]:
-    """Drops the column that is missed least, until none is left: each subset, and its squares."""
+    """Drops the column that is missed least, again and again: each subset, and its squares."""
     q, triangle = np.linalg.qr(columns[chosen].T)
     projected = values @ q
     outside = float(np.sum((values - q @ projected) ** 2)) + least_squares_floor(places)
     subsets, squares = [chosen], [outside]
+    sorely_missed = 0
     while chosen:
         inverse = np.linalg.inv(triangle)
         losses = (inverse @ projected) ** 2 / np.einsum("ij,ij->i", inverse, inverse)
         spare = places.independent - len(chosen)
         missed = spare / 2 * np.log1p(losses / (squares[-1] + places.within)) - costs[chosen]
         dropped = int(missed.argmin())
+        # Well past the best subset, only a few more are of use.
+        sorely_missed += missed[dropped] > math.log(places.independent) + _SORELY
+        if sorely_missed > _EXCHANGED:
+            break
 
         # The triangle of the other columns, with the values beside them.
         others = np.column_stack([np.delete(triangle, dropped, axis=1), projected])

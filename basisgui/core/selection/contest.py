@@ -20,14 +20,15 @@ from basisgui.core.fitting.fit import Fit
 from basisgui.core.fitting.losses.robust import outliers_about
 from basisgui.core.fitting.method import Method
 from basisgui.core.fitting.procedure import fit_method
+from basisgui.core.fitting.rational import Rational
 from basisgui.core.fitting.residuals import scaled_residuals
 from basisgui.core.fitting.smooth.family import Smooth
+from basisgui.core.linalg.outliers import DEVIATIONS_PER_MAD
 from basisgui.core.periods.finder import Proposal, propose_periods
 from basisgui.core.progress import steps
 from basisgui.core.selection.comparison import LEVEL, leader
 from basisgui.core.selection.orders import largest_within
 from basisgui.core.selection.screening import Lead, screen_polynomials, screen_quotients
-from basisgui.core.fitting.rational import Rational
 from basisgui.core.selection.standing import Standing
 
 PLAIN = Method(family=Poly(order=0))
@@ -35,20 +36,24 @@ PLAIN = Method(family=Poly(order=0))
 _SCREENING_ERROR = 0.5
 # Another scale is tried with the dearer families if polynomials on it come within this of plain.
 _PROMISING = 3.0
-# Terms are chosen from at most so many, of at most this degree: of powers, and of Legendre's.
-_SPARSE_TERMS, _SPARSE_POWERS, _SPARSE_LEGENDRE = 1400, 7, 12
+# Terms are chosen from about so many for each row, within these bounds,
+_SPARSE_TERMS_PER_ROW, _SPARSE_TERMS = 8, (300, 1400)
+# and of at most this degree: for powers, and for Legendre's polynomials.
+_SPARSE_POWERS, _SPARSE_LEGENDRE = 7, 12
 # In one input they are chosen only if a polynomial of at least this order comes this near the best.
 _SPARSE_ORDER, _SPARSE_REACH = 4, 8.0
 # A product of straight lines is tried in up to so many inputs.
 _MULTILINEAR_INPUTS = 4
-_QUOTIENT_DEGREES, _QUOTIENT_GAIN, _QUOTIENT_SAVING, _SKETCH_ERROR = (1, 2, 3), 4, 0.0, 1.0
-_MANY_CYCLES, _TOO_FEW_TO_SMOOTH = 6, 3
+# A rational function of these degrees is tried if it has fewer terms than the best fit so far has
+# degrees of freedom, but not so many times fewer that it could never follow it.
+_QUOTIENT_DEGREES, _QUOTIENT_GAIN = (1, 2, 3), 4
+# A smooth fit needs more places than this. Nor is it tried on more cycles of a period than that.
+_TOO_FEW_TO_SMOOTH, _MANY_CYCLES = 3, 6
 # Among no more rows than this, a smooth fit may pass through an outlier and so hide it.
 _FEW_ROWS = 60
 # Outliers are looked for if the suspects hold this share of the squared residuals, or one lies so
-# many deviations out. Slightly heavy tails do least squares no harm.
-_HARMFUL_SHARE, _GROSS = 0.2, 7.0
-_DEVIATIONS_PER_MAD = 1.4826
+# many deviations out and holds that share. Slightly heavy tails do least squares no harm.
+_HARMFUL_SHARE, _GROSS, _GROSS_SHARE = 0.2, 7.0, 0.02
 
 
 class Contest:
@@ -130,7 +135,7 @@ class Contest:
                 break
             self.polynomial(lead.method)
         for lead in screen_quotients(self.dataset, self._quotient_degrees()):
-            if lead.score + _SKETCH_ERROR > self._bar:
+            if lead.score + _SCREENING_ERROR > self._bar:
                 self.enter(lead.method)
         if self.dataset.dimension == 1 and polynomial:
             is_near = polynomial.score + _SPARSE_REACH > self._bar
@@ -143,18 +148,19 @@ class Contest:
         return max((each.score for each in self.standings if not each.flaw), default=-np.inf)
 
     def _quotient_degrees(self) -> list[int]:
-        """Those at which a rational function would be simpler than the best so far, and could be as good."""
+        """The degrees at which a rational function could beat the best fit so far."""
         best, dimension = self.best, self.dataset.dimension
         if best is None or not Rational(order=1).works_in(dimension):
             return []
         counts = {n: Rational(order=n).term_count(dimension) for n in _QUOTIENT_DEGREES}
         dof = best.fit.effective_dof
-        return [n for n, terms in counts.items() if dof / _QUOTIENT_GAIN <= terms <= dof - _QUOTIENT_SAVING]
+        return [n for n, terms in counts.items() if dof / _QUOTIENT_GAIN <= terms <= dof]
 
     def _sparse(self, scale: Method) -> list[Method]:
         """Plain powers suit a formula of few terms, and Legendre's the series of a smooth one."""
         dimension = self.dataset.dimension
-        top = largest_within(Poly(order=0), dimension, _SPARSE_TERMS).order
+        most_terms = int(np.clip(_SPARSE_TERMS_PER_ROW * self.dataset.fitted.count, *_SPARSE_TERMS))
+        top = largest_within(Poly(order=0), dimension, most_terms).order
         families: list[Family] = [Legendre(order=min(top, _SPARSE_LEGENDRE))]
         powers = Poly(order=min(top, _SPARSE_POWERS))
         if scale is PLAIN and has_plain_powers(powers, self.dataset.domain):
@@ -190,10 +196,11 @@ def find_outliers(fit: Fit) -> Mask | None:
     rows = inference.samples.rows(slice(None))
     sizes = np.abs(scaled_residuals(inference.model, rows))
     # The largest of n normal errors is near √(2·ln n) deviations.
-    deviation = _DEVIATIONS_PER_MAD * np.median(sizes)
+    deviation = DEVIATIONS_PER_MAD * np.median(sizes)
     suspects = sizes[sizes > deviation * (np.sqrt(2 * np.log(rows.count)) + 0.5)]
-    is_harmed = suspects @ suspects > _HARMFUL_SHARE * (sizes @ sizes)
-    if not (is_harmed or sizes.max() > _GROSS * deviation):
+    squares = sizes @ sizes
+    is_gross = sizes.max() ** 2 > max((_GROSS * deviation) ** 2, _GROSS_SHARE * squares)
+    if not (is_gross or suspects @ suspects > _HARMFUL_SHARE * squares):
         return None
     outlying = outliers_about(inference, rows, np.zeros(rows.count, dtype=bool))
     return outlying.reshape(fit.samples.values.shape) if outlying.any() else None

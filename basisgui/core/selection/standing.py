@@ -29,7 +29,7 @@ _INPUT_COSTS = {"linear": 0.0, "log": 4.0}
 _OUTPUT_COSTS = {"linear": 0.0, "log": 8.0}
 _RARE_SCALE_COST, _RELATIVE_COST = 8.0, 10.0
 _SPARSE_COST, _ROBUST_COST, _PERIOD_COST = 5.0, 5.0, 3.0
-_RATIONAL_COST = 4.0
+_RATIONAL_COST, _RATIONAL_ORDER_COST = 2.0, 1.5
 _ORDER_COST, _CHOSEN_TERM_COST, _CONSTANT_COST = 1.0, 0.5, 6.0
 # But a log scale is the likelier for an input that spans this factor, and has at least this share
 # of its samples in the lower half of that scale.
@@ -200,7 +200,7 @@ def option_cost(method: Method, dataset: Dataset) -> float:
     if method.family.lowest_order is None:
         return cost
     if isinstance(method.family, Rational):
-        cost += _RATIONAL_COST
+        cost += _RATIONAL_COST + _RATIONAL_ORDER_COST * method.family.order
     if method.sparse:
         return cost + _SPARSE_COST
     return cost + float(order_cost(np.array(method.family.order), dataset.fitted.count))

@@ -14,13 +14,17 @@ from basisgui.core.fitting.losses.loss import Loss
 from basisgui.core.fitting.problem import Problem
 from basisgui.core.fitting.residuals import block_rows, scaled_residuals, whitened
 from basisgui.core.linalg.neighbours import spikes
-from basisgui.core.linalg.outliers import Linearised, find_outliers
+from basisgui.core.linalg.outliers import DEVIATIONS_PER_MAD, Linearised, find_outliers
 from basisgui.core.progress import steps
 
 # Each round fits the family again. The second nearly always finds the same outliers as the first.
 _MAX_ROUNDS = 5
 # Of more samples, about this many are searched, and the rest judged by the fit that results.
 _SEARCHED_ROWS, _SEARCHED_ROWS_PER_TERM = 3000, 10
+# Beyond this many rows times parameters squared, each sample is only set against the others' fit,
+_MOST_WORK = 1e8
+# and is an outlier if it lies this many deviations beyond the largest that chance would give.
+_BEYOND_CHANCE = 1.2
 
 # In comparing two fits, no residual counts for more than this many times the median one.
 _CAPPED_MEDIANS = 6
@@ -78,20 +82,18 @@ def outliers_about(inference: Inference, samples: Scatter, set_aside: Mask) -> M
     most_rows = max(_SEARCHED_ROWS, _SEARCHED_ROWS_PER_TERM * model.term_count)
     if samples.count > most_rows:
         rows = np.random.default_rng(0).choice(samples.count, most_rows, replace=False)
+    if len(rows) * root.shape[1] ** 2 > _MOST_WORK:
+        return _far_from_the_others(inference, samples, set_aside)
     searched = samples.rows(rows)
 
     # Shrunk so that the searched rows stand for all, with the leverages of so many rows.
     stand_in = np.sqrt(samples.count / searched.count)
-    rounding = 64 * EPSILON * np.abs(inference.samples.values).max()
-    if searched.row_scale is not None:
-        rounding /= float(np.median(searched.row_scale))
     verdict = find_outliers(
         Linearised(
             gradients=stand_in * whitened(model, root, searched).T,
             residuals=scaled_residuals(model, searched),
             fitted=~set_aside[rows],
-            # Where σ is given, no sample within it is an outlier.
-            least_noise=rounding if samples.sigma is None else 1.0,
+            least_noise=_least_noise(inference, searched),
             is_whole=searched.count == samples.count,
         )
     )
@@ -104,3 +106,22 @@ def outliers_about(inference: Inference, samples: Scatter, set_aside: Mask) -> M
         for block in samples.blocks(block_rows(model))
     ]
     return verdict.judge(np.concatenate(residuals))
+
+
+def _far_from_the_others(inference: Inference, samples: Scatter, set_aside: Mask) -> Mask:
+    """The samples whose studentised residuals are far larger than the median allows for."""
+    model, root = inference.model, inference.covariance_root
+    blocks = samples.blocks(block_rows(model))
+    leverages = np.concatenate([np.sum(whitened(model, root, b) ** 2, axis=0) for b in blocks])
+    variances = np.where(set_aside, 1 + leverages, np.maximum(1 - leverages, EPSILON))
+    sizes = np.abs(scaled_residuals(model, samples)) / np.sqrt(variances)
+    noise = max(DEVIATIONS_PER_MAD * float(np.median(sizes)), _least_noise(inference, samples))
+    return np.asarray(sizes > noise * (np.sqrt(2 * np.log(samples.count)) + _BEYOND_CHANCE))
+
+
+def _least_noise(inference: Inference, samples: Scatter) -> float:
+    """Round-off; or where σ is given 1, since no sample within its σ is an outlier."""
+    if samples.sigma is not None:
+        return 1.0
+    rounding = 64 * EPSILON * float(np.abs(inference.samples.values).max())
+    return rounding if samples.row_scale is None else rounding / float(np.median(samples.row_scale))
