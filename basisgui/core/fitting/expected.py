@@ -9,6 +9,7 @@ import numpy as np
 from basisgui.core.arrays import Array, Indices
 from basisgui.core.data.places import Places, places_of
 from basisgui.core.data.samples import Samples
+from basisgui.core.fitting.estimate import Estimate
 from basisgui.core.fitting.inference import Inference
 from basisgui.core.linalg.evidence import least_squares_floor, noise
 from basisgui.core.models.model import Model
@@ -19,6 +20,9 @@ MOST_POOLED_ROWS = 20_000
 _PROBES, _WIDEST, _WIDE_SHARES = 128, 4, (0.25, 0.5, 0.75)
 # Of many rows, about so many are looked at to find the gaps.
 _GAP_ROWS = 4000
+# Chosen terms fit the noise as if they were more, by this much for each nat that naming them takes.
+_DOF_PER_NAT = 0.3
+_LEAST_SPARE = 0.9
 
 
 class Between(NamedTuple):
@@ -96,6 +100,15 @@ def measurements(model: Model, samples: Samples) -> int:
         return places.count
     dof = noise(places, place_squares(places, model, samples)).dof
     return places.count if dof < places.count else places.independent
+
+
+def searched_dof(estimate: Estimate, dof: float, count: int) -> float:
+    """The degrees of freedom, with those that went into choosing a smoothness or the terms."""
+    if estimate.complexity is None and count - dof < _LEAST_SPARE:
+        # What so little is left of says nothing of the noise.
+        return count
+    extra = _DOF_PER_NAT * estimate.choice_cost + (estimate.complexity is not None)
+    return dof + min(extra, (count - dof) / 2)
 
 
 def expected_error(

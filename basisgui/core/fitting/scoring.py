@@ -9,7 +9,13 @@ from basisgui.core.caching import cached_property
 from basisgui.core.data.dataset import Dataset
 from basisgui.core.data.samples import Samples
 from basisgui.core.fitting.estimate import Estimate
-from basisgui.core.fitting.expected import Between, between_samples, expected_error, measurements
+from basisgui.core.fitting.expected import (
+    Between,
+    between_samples,
+    expected_error,
+    measurements,
+    searched_dof,
+)
 from basisgui.core.fitting.inference import Inference
 from basisgui.core.fitting.residuals import SquaredErrors, squared_errors
 from basisgui.core.models.model import Model
@@ -29,6 +35,14 @@ class Scoring:
     def samples(self) -> Samples:
         """Those that were fitted, with any outliers."""
         return self.dataset.fitted
+
+    @property
+    def kept(self) -> Samples:
+        """Those samples, without the outliers."""
+        outliers = self.estimate.outliers
+        if outliers is None or not len(outliers):
+            return self.samples
+        return self.samples.rows(np.delete(np.arange(self.samples.count), outliers))
 
     @property
     def inference(self) -> Inference | None:
@@ -115,9 +129,7 @@ class Scoring:
     @cached_property
     def expected_error(self) -> float | None:
         """The RMS error to expect in predicting a measurement at a new input, outliers apart."""
-        kept = self.samples
-        if self.estimate.outliers is not None and len(self.estimate.outliers):
-            kept = kept.rows(np.delete(np.arange(kept.count), self.estimate.outliers))
+        kept = self.kept
         with np.errstate(all="ignore"):
             errors = (
                 self._squared_errors if kept is self.samples else squared_errors(self.model, kept)
@@ -126,7 +138,8 @@ class Scoring:
         if self.inference and self.between:
             count = measurements(self.inference.model, self.inference.samples)
             mean_leverage = self.between.mean_leverage
-        return expected_error(errors.plain / kept.count, count, self.effective_dof, mean_leverage)
+        dof = searched_dof(self.estimate, self.effective_dof, count)
+        return expected_error(errors.plain / kept.count, count, dof, mean_leverage)
 
     @cached_property
     def true_mse(self) -> float | None:

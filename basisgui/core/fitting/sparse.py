@@ -7,13 +7,14 @@ from pydantic import InstanceOf
 
 from basisgui.core.arrays import Indices
 from basisgui.core.bases.basis import Basis
-from basisgui.core.bases.chosen import Chosen, terms_to_choose
+from basisgui.core.bases.chosen import Chosen, ChosenDesign, terms_to_choose
 from basisgui.core.bases.design import Design, ProductDesign
 from basisgui.core.data.places import places_of
 from basisgui.core.fitting.estimate import Estimate, Estimator
 from basisgui.core.fitting.least_squares import least_squares
 from basisgui.core.fitting.problem import Problem
 from basisgui.core.linalg.stepwise import choose_subset
+from basisgui.core.models.linear import LinearModel
 from basisgui.core.threads import threads_for
 
 # Terms are chosen on a random share of the places if all would make more entries than this.
@@ -47,6 +48,16 @@ class Sparse(Estimator):
         # Any constraints are applied to this estimate afterwards.
         estimate = least_squares(chosen, replace(problem, constraints=None))
         return replace(estimate, family=self.basis, choice_cost=subset.cost)
+
+
+def needed_order(estimate: Estimate) -> int:
+    """The least order of its family that holds every term of a sparse estimate."""
+    model = estimate.model
+    if isinstance(model, LinearModel) and isinstance(model.design, ChosenDesign):
+        whole = model.design.whole
+        if isinstance(whole, ProductDesign) and whole.terms.levels is not None:
+            return int(whole.terms.levels[list(model.design.kept)].max(initial=0))
+    return estimate.family.order
 
 
 def _kinds(design: Design) -> tuple[Indices, Indices]:

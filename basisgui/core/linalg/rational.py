@@ -90,17 +90,6 @@ class QuotientFitter:
         return theta, is_restrained
 
 
-def sketch_quotient(
-    rows: Rows, domain: Domain, numerator: int, denominator: int
-) -> Quotient | None:
-    """Return a nearly best quotient for the cost of a few linear fits, or None if it has a pole."""
-    problem = _Problem(rows, _Probes(domain, rows.points), numerator, denominator)
-    *_, theta = problem.reweighted()
-    if not problem.is_smooth(theta):
-        return None
-    return problem.quotient(theta)
-
-
 class _Probes:
     """A grid over the domain, and the samples that surround its points."""
 

@@ -5,14 +5,17 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from basisgui.core.fitting.fit import Fit
+from basisgui.core.fitting.method import Method
 from basisgui.core.progress import steps
 from basisgui.core.selection.standing import Standing
 
-# Scores closer than this are level, and a simpler fit that expects no larger error then wins.
-LEVEL = 1.5
-# Whatever the evidence, a fit loses to one that counts errors as it does and expects this many
-# times less.
-_FAR_BETTER = 1.5
+# Scores within the first are level. So are those within the second, if both fits count errors alike
+# and the rival picked no terms; and all, once residuals are below that share of the values' spread.
+LEVEL, _NEAR, _PRECISE = 1.5, 4.0, 1e-3
+# Whatever the evidence, a fit loses to one that expects this many times less.
+_FAR = 1.5
+# On level evidence it loses unless it is about as good, or within this over the number of samples.
+_CHANCE = 2.0
 # Expected errors within this factor are about as good.
 ABOUT_AS_GOOD = 1.05
 # Expected errors below this many times the rounding of the values are all as good as 0.
@@ -62,40 +65,78 @@ def nearest_truth(fits: Sequence[Fit]) -> Fit | None:
 
 
 def leader(standings: Sequence[Standing]) -> Standing | None:
-    """The flawless fit with the highest score, unless another expects a far smaller error."""
-    best = None
-    top = -math.inf
+    """The flawless fit with the most evidence, unless the expected errors clearly say otherwise."""
     # Rounded, so that the first of two ways to write the same functions wins.
     scores = {standing: round(standing.score, 6) for standing in steps(standings)}
-    for standing in sorted(standings, key=lambda each: -scores[each]):
-        if standing.score < top - LEVEL:
-            break
-        if standing.flaw or any(_is_far_better(other, standing) for other in standings):
-            continue
-        if best is None:
-            best, top = standing, standing.score
-        elif standing.fit.terms < best.fit.terms and not expects_less(best.fit, standing.fit):
-            best = standing
+    by_score = sorted(standings, key=lambda each: -scores[each])
+    best = next((each for each in by_score if not _is_outdone(each, by_score)), None)
+    if best is None:
+        return None
+    top = best
+    for rival in by_score:
+        is_level = _is_level(rival, top)
+        if is_level and is_simpler(rival.fit, best.fit) and _expects_at_most(rival, best.fit):
+            best = rival
     return best
 
 
-def _is_far_better(other: Standing, standing: Standing) -> bool:
-    fit, rival = standing.fit, other.fit
-    if fit.expected_error is None or _error_kind(fit) != _error_kind(rival):
+def _is_outdone(standing: Standing, standings: Sequence[Standing]) -> bool:
+    """Whether a fit has a flaw, or a rival expects so much less that the evidence must yield."""
+    if standing.flaw:
+        return True
+    near = max(ABOUT_AS_GOOD, 1 + _CHANCE / standing.fit.samples.count)
+    for rival in standings:
+        # Among the orders of one method, the least error is a lottery.
+        is_near = rival.kind != standing.kind and _is_level(rival, standing)
+        share = 1 / (near if is_near else _FAR)
+        if _counts_alike(rival.fit, standing.fit) and _expects_at_most(rival, standing.fit, share):
+            return True
+    return False
+
+
+def _is_level(rival: Standing, standing: Standing) -> bool:
+    """Whether the rival's evidence is near enough for the expected errors to decide."""
+    fit, behind = standing.fit, standing.score - rival.score
+    if not _counts_alike(rival.fit, fit) or rival.fit.method.sparse:
+        return behind < LEVEL
+    return behind < _NEAR or fit.mse < _PRECISE**2 * fit.samples.variance
+
+
+def best_of_each_kind(standings: Sequence[Standing]) -> list[Standing]:
+    """Of the flawless fits whose methods differ only in their order, that of the highest score."""
+    best: dict[Method, Standing] = {}
+    for standing in sorted(standings, key=lambda each: -each.score):
+        if standing.kind not in best and not standing.flaw:
+            best[standing.kind] = standing
+    return list(best.values())
+
+
+def is_simpler(fit: Fit, other: Fit) -> bool:
+    """Whether the fit has fewer terms, and no more freedom than the other has."""
+    return fit.terms < other.terms and fit.effective_dof < other.effective_dof + 1
+
+
+def _expects_at_most(rival: Standing, fit: Fit, share: float = 1.0) -> bool:
+    """Whether the rival is flawless, and expects at most this share of the fit's error."""
+    if fit.expected_error is None:
         return False
-    bar = fit.expected_error / _FAR_BETTER - _ROUND_OFF * fit.rounding
+    round_off = _ROUND_OFF * fit.rounding
+    bar = share * fit.expected_error + (round_off if share == 1 else -round_off)
     # A fit never expects less than its residuals, which are far quicker to find.
-    if not rival.outliers and rival.rmse >= bar:
+    if not rival.fit.outliers and rival.fit.rmse > bar:
         return False
-    return rival.expected_error is not None and rival.expected_error < bar and not other.flaw
+    error = rival.fit.expected_error
+    return error is not None and error <= bar and not rival.flaw
 
 
-def _error_kind(fit: Fit) -> tuple[object, ...]:
-    """Fits of one kind count errors alike, so that their expected errors can overrule evidence."""
-    is_weighted = fit.samples.row_scale is not None
-    if is_weighted or fit.method.relative or fit.method.output != "linear":
-        return (fit,)
-    return tuple(fit.outliers)
+def _counts_alike(fit: Fit, other: Fit) -> bool:
+    """Whether both count errors as their expected errors do: evenly, and over the same samples."""
+    scale = fit.samples.row_scale
+    if scale is not None and scale.min() < scale.max():
+        return False
+    methods = (fit.method, other.method)
+    is_plain = not any(method.relative or method.output != "linear" for method in methods)
+    return is_plain and fit.outliers == other.outliers
 
 
 def reason(standing: Standing, best: Standing | None, standings: Sequence[Standing]) -> str:
@@ -107,9 +148,8 @@ def reason(standing: Standing, best: Standing | None, standings: Sequence[Standi
     rivals = [each.fit for each in standings if expects_less(each.fit, best.fit)]
     if not rivals:
         return "The lowest expected error."
-    if all(
-        is_about_as_good(best.fit, r) and best.fit.effective_dof < r.effective_dof for r in rivals
-    ):
+    fit = best.fit
+    if all(is_about_as_good(fit, r) and fit.effective_dof < r.effective_dof for r in rivals):
         return "About as good as any, and simpler."
     return "The best supported by the data."
 

@@ -6,7 +6,6 @@ from functools import cached_property
 
 import numpy as np
 
-from basisgui.core.arrays import Mask
 from basisgui.core.bases.chosen import has_plain_powers
 from basisgui.core.bases.family import Family
 from basisgui.core.bases.legendre import Legendre
@@ -23,6 +22,7 @@ from basisgui.core.fitting.procedure import fit_method
 from basisgui.core.fitting.rational import Rational
 from basisgui.core.fitting.residuals import scaled_residuals
 from basisgui.core.fitting.smooth.family import Smooth
+from basisgui.core.fitting.sparse import needed_order
 from basisgui.core.linalg.outliers import DEVIATIONS_PER_MAD
 from basisgui.core.periods.finder import Proposal, propose_periods
 from basisgui.core.progress import steps
@@ -67,7 +67,7 @@ class Contest:
 
     @property
     def standings(self) -> list[Standing]:
-        return [standing for standing in self._entries.values() if standing]
+        return [standing for standing in dict.fromkeys(self._entries.values()) if standing]
 
     @property
     def best(self) -> Standing | None:
@@ -82,9 +82,13 @@ class Contest:
         if method not in self._entries:
             self._entries[method] = None
             try:
-                self.add(fit_method(method, self.dataset), method)
+                fit = fit_method(method, self.dataset)
             except InputError:
                 return None
+            if method.loss == "robust" and not fit.outliers:
+                self._entries[method] = self.enter(method.but(loss="squares"))
+            else:
+                self.add(fit, method)
         return self._entries[method]
 
     def add(self, fit: Fit, method: Method | None = None) -> None:
@@ -100,6 +104,17 @@ class Contest:
                 return standing
         return None
 
+    def shortened(self, standing: Standing) -> Standing:
+        """For a sparse fit, the same terms under the least order that holds them."""
+        fit = standing.fit
+        if not fit.method.sparse or (order := needed_order(fit.estimate)) == fit.order:
+            return standing
+        shorter = self.enter(fit.method.at_order(order))
+        if shorter is None or shorter.fit.labels != fit.labels:
+            return standing
+        self._entries[fit.method] = shorter
+        return shorter
+
     def run(self, periods: Sequence[Proposal]) -> None:
         """Enters every method that could be best."""
         for stage in steps([self._run_least_squares, self._run_robust]):
@@ -107,7 +122,7 @@ class Contest:
 
     def _run_least_squares(self, periods: Sequence[Proposal]) -> None:
         plain, *others = self.leads
-        polynomial = self.polynomial(plain.method)
+        polynomial = self.enter(plain.method)
         if not self.dataset.fitted.variance:
             return
         scales = [PLAIN]
@@ -130,6 +145,8 @@ class Contest:
         for method in steps(methods):
             self.enter(method)
 
+        for scale in scales[1:]:
+            self.enter(scale)
         for lead in sorted(self.leads, key=lambda lead: -lead.score):
             if lead.score + _SCREENING_ERROR + LEVEL < self._bar:
                 break
@@ -169,30 +186,34 @@ class Contest:
 
     def _run_robust(self, periods: Sequence[Proposal]) -> None:
         """Outliers mislead every choice, so the contest is run again without them."""
-        best = self.best
+        smooth = [each for each in self.standings if isinstance(each.fit.method.family, Smooth)]
         # An outlier can pass for a reason to change the scale, so the plain fit is looked at too.
-        witnesses = [best, self._entries.get(PLAIN.but(family=Smooth()))]
+        witnesses = [self.best, *smooth[:1]]
         if self.dataset.fitted.count <= _FEW_ROWS:
-            witnesses.append(self.polynomial(self.leads[0].method))
-        for standing in dict.fromkeys(witnesses):
-            outlying = find_outliers(standing.fit) if standing else None
-            if outlying is None:
-                continue
-            samples = self.dataset.fitted.select(~outlying)
-            clean = Contest(replace(self.dataset, fitted=samples), self.budget)
-            clean._run_least_squares(periods)
-            for winner in dict.fromkeys([clean.best, clean.polynomial(clean.leads[0].method)]):
-                if winner:
-                    self.enter(winner.fit.method.but(loss="robust"))
-            if self.best is not best:
-                return
+            witnesses.append(self.enter(self.leads[0].method))
+        found = (find_outliers(each.fit) for each in dict.fromkeys(witnesses) if each)
+        outliers = next(filter(None, found), None)
+        if outliers is None:
+            return
+
+        # A stiff fit also blames the good samples that it cannot reach; a smooth one does not.
+        if smooth and (robust := self.enter(smooth[0].fit.method.but(loss="robust"))):
+            outliers = robust.fit.outliers or outliers
+        kept = np.delete(np.arange(self.dataset.fitted.count), outliers)
+        clean = Contest(replace(self.dataset, fitted=self.dataset.fitted.rows(kept)), self.budget)
+        clean._run_least_squares(periods)
+        for winner in dict.fromkeys([clean.best, clean.enter(clean.leads[0].method)]):
+            if winner:
+                self.enter(winner.fit.method.but(loss="robust"))
+        if self.best and self.best.fit.outliers:
+            self.leads = clean.leads
 
 
-def find_outliers(fit: Fit) -> Mask | None:
-    """The samples that a robust fit would set aside, shaped like the values; None if none."""
+def find_outliers(fit: Fit) -> list[int]:
+    """The positions of the samples that a robust fit would set aside, if that could matter."""
     inference = fit.inference
     if inference is None or fit.outliers:
-        return None
+        return []
     rows = inference.samples.rows(slice(None))
     sizes = np.abs(scaled_residuals(inference.model, rows))
     # The largest of n normal errors is near √(2·ln n) deviations.
@@ -201,9 +222,9 @@ def find_outliers(fit: Fit) -> Mask | None:
     squares = sizes @ sizes
     is_gross = sizes.max() ** 2 > max((_GROSS * deviation) ** 2, _GROSS_SHARE * squares)
     if not (is_gross or suspects @ suspects > _HARMFUL_SHARE * squares):
-        return None
+        return []
     outlying = outliers_about(inference, rows, np.zeros(rows.count, dtype=bool))
-    return outlying.reshape(fit.samples.values.shape) if outlying.any() else None
+    return [int(row) for row in np.flatnonzero(outlying)]
 
 
 def periods_of(dataset: Dataset) -> list[Proposal]:

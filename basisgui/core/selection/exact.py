@@ -11,6 +11,7 @@ from basisgui.core.data.domain import UNIT
 from basisgui.core.errors import InputError
 from basisgui.core.fitting.fit import Fit
 from basisgui.core.fitting.method import Method
+from basisgui.core.fitting.rational import Rational
 from basisgui.core.fitting.smooth.family import Smooth
 from basisgui.core.progress import steps
 from basisgui.core.selection.comparison import ABOUT_AS_GOOD, NEAREST, nearest_truth
@@ -58,6 +59,8 @@ def swept(dataset: Dataset, budget: int | None, own: Sequence[Method]) -> list[F
     """Every basis of the catalogue, and the user's own, at every order within the budget."""
     bases = _distinct_bases(tuple(named_bases().values()), dataset.dimension)
     methods = [Method(family=basis) for basis in bases]
+    if dataset.dimension == 1:
+        methods.append(Method(family=Rational(order=0)))
     for method in own:
         if method.family.lowest_order is not None:
             methods.append(method.but(family=method.family.at_lowest_order()))

@@ -1,5 +1,6 @@
 """What a search finds: candidates in order, and the few unlike ones to show as cards."""
 
+import math
 from dataclasses import dataclass
 from typing import Self
 
@@ -11,7 +12,15 @@ CARDS = 3
 NOTHING_FITS = "Nothing fits better than the mean."
 _SIMPLEST = "About as good, with fewer terms."
 _POLYNOMIAL = "The best plain polynomial."
-_UNLIKE = "The best of another kind."
+# Families whose titles do not read well within a sentence.
+_FAMILY_WORDS = {
+    "poly": "polynomial",
+    "poly-q": "product of polynomials",
+    "rational": "rational function",
+    "smooth": "smooth fit",
+    "spline": "spline",
+    "trig": "sum of sines and cosines",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +36,8 @@ class Candidate:
 
 @dataclass(frozen=True, eq=False)
 class Ranking:
-    # The star, then the others by their expected error, or for a formula by their true error.
+    # The star, then the others by their expected error, or for a formula by their true error. A
+    # beaten model that shows a lower error than the star is listed only if it was asked for.
     candidates: list[Candidate]
     # The star, the simplest that is about as good, and the best plain polynomial. Where these
     # coincide, the best of other families fill in, if there are any.
@@ -50,8 +60,8 @@ class Ranking:
         if polynomial:
             roles.setdefault(polynomial, f"{_POLYNOMIAL} {reasons[polynomial]}")
         for fit, reason in reasons.items():
-            if len(roles) < CARDS and family_of(fit) not in map(family_of, roles):
-                roles[fit] = f"{_UNLIKE} {reason}"
+            if len(roles) < CARDS and not any(_are_alike(fit, card) for card in roles):
+                roles[fit] = f"{_best_of_its_kind(fit)} {reason}"
 
         candidates = {fit: Candidate(fit, text.strip()) for fit, text in (reasons | roles).items()}
         return cls(
@@ -61,7 +71,21 @@ class Ranking:
         )
 
 
-def family_of(fit: Fit) -> tuple[object, ...]:
+def _family_of(fit: Fit) -> tuple[object, ...]:
     """What a fit shares with those that would look much the same on a card."""
     method = fit.method
-    return method.family.name, method.input, method.output
+    return "sparse" if method.sparse else method.family.name, method.input, method.output
+
+
+def _are_alike(fit: Fit, other: Fit) -> bool:
+    """Whether they are of one family, or the same function in two ways."""
+    is_same = fit.terms == other.terms and math.isclose(fit.mse, other.mse, rel_tol=1e-6)
+    return is_same or _family_of(fit) == _family_of(other)
+
+
+def _best_of_its_kind(fit: Fit) -> str:
+    method = fit.method
+    if method.sparse:
+        return "The best with a few chosen terms."
+    name = _FAMILY_WORDS.get(method.family.name, f"{method.family.title} fit")
+    return f"The best {name}." if fit.scales.are_linear else f"The best {name} on these scales."

@@ -13,6 +13,7 @@ from basisgui.core.fitting.method import Method
 from basisgui.core.fitting.smooth.family import Smooth
 from basisgui.core.progress import steps
 from basisgui.core.selection.comparison import (
+    best_of_each_kind,
     expects_less,
     is_about_as_good,
     leader,
@@ -20,7 +21,7 @@ from basisgui.core.selection.comparison import (
 )
 from basisgui.core.selection.contest import PLAIN, Contest, find_outliers, periods_of
 from basisgui.core.selection.exact import rank_by_truth, swept
-from basisgui.core.selection.ranking import CARDS, NOTHING_FITS, Ranking, family_of
+from basisgui.core.selection.ranking import NOTHING_FITS, Ranking
 from basisgui.core.selection.standing import Standing
 from basisgui.core.selection.sweeps import sweep, useful_orders
 
@@ -53,29 +54,33 @@ def search(dataset: Dataset, budget: int | None = None, own: Sequence[Method] = 
     star = _star(contest)
     polynomial = _enter_runners_up(contest, star)
 
-    sound = [each for each in contest.standings if not each.flaw]
+    # A model that keeps the star's outliers cannot be set beside it, unless it was asked for.
+    kinds = [contest.shortened(each) for each in best_of_each_kind(contest.standings)]
+    kinds = [each for each in kinds if bool(each.fit.outliers) == bool(star.fit.outliers)]
+    # Nor can one that came too late to the contest, and would now take the star by luck.
+    sound = [each for each in contest.standings if not each.flaw and leader([star, each]) is star]
+    kinds = [each for each in kinds if each in sound]
     as_good = [each for each in sound if is_about_as_good(each.fit, star.fit)]
     simplest = min([star, *as_good], key=lambda each: each.fit.terms)
-    # A beaten model whose error looks lower would only mislead, unless it was asked for.
-    shown = [
-        each
-        for each in _best_of_each_kind(sound)
-        if not expects_less(each.fit, star.fit) or is_about_as_good(star.fit, each.fit)
-    ]
     asked_for = [each for each in contest.standings if each.fit.method in own]
-    others = {each for each in (*shown, *asked_for, simplest, polynomial) if each} - {star}
-    ranked = [star, *sorted(others, key=_by_expected_error)]
+    others = {each for each in (*kinds, *asked_for, simplest, polynomial) if each} - {star}
+    everything = [star, *sorted(others, key=_by_expected_error)]
 
+    # A beaten model whose error looks lower would only confuse the ranking. It may still be a card.
+    ranked = [
+        each for each in everything if each in asked_for or not expects_less(each.fit, star.fit)
+    ]
+    reasons = {each.fit: reason(each, star, everything) for each in (*ranked, *everything)}
     nothing_fits = star.fit.terms == 1 and star.fit.samples.variance > 0
-    reasons = {each.fit: reason(each, star, ranked) for each in ranked}
     if nothing_fits:
         reasons[star.fit] = NOTHING_FITS
-    return Ranking.of(
+    ranking = Ranking.of(
         reasons,
         simplest=simplest.fit,
         polynomial=polynomial.fit if polynomial else None,
         nothing_fits=nothing_fits,
     )
+    return replace(ranking, candidates=ranking.candidates[: len(ranked)])
 
 
 def _contest(dataset: Dataset, budget: int | None) -> Contest:
@@ -93,7 +98,7 @@ def _contest(dataset: Dataset, budget: int | None) -> Contest:
     smooth = winner.method.but(family=Smooth(period=winner.period), sparse=False)
     for method in steps([winner.method, smooth]):
         contest.enter(method)
-    if (best := contest.best) and find_outliers(best.fit) is not None:
+    if (best := contest.best) and find_outliers(best.fit):
         contest.enter(best.fit.method.but(loss="robust"))
     return contest
 
@@ -110,54 +115,41 @@ def _star(contest: Contest) -> Standing:
     star = contest.best or contest.enter(PLAIN)
     if star is None:
         raise InputError("No model can be fitted to these samples.")
-    return star
+    return contest.shortened(star)
 
 
 def _enter_runners_up(contest: Contest, star: Standing) -> Standing | None:
     """Enters the models that are worth showing beside the star, and returns the best polynomial."""
+    loss = star.fit.method.loss
     plain, *others = contest.leads
-    polynomial = contest.polynomial(plain.method)
+    polynomial = contest.polynomial(plain.method.but(loss=loss))
     others = [lead for lead in others if lead.score > plain.score]
     others.sort(key=lambda lead: -lead.score)
     for lead in steps([plain, *others[:_RUNNERS_UP]]):
-        for order in range(lead.method.family.order, -1, -1):
-            standing = contest.enter(lead.method.at_order(order))
+        for order in range(lead.method.family.order, 0, -1):
+            standing = contest.enter(lead.method.but(loss=loss).at_order(order))
             if standing and not is_about_as_good(standing.fit, star.fit):
                 break
-    _enter_unlike(contest, star.fit.method)
-
-    # Where outliers were found, it is the polynomial without them that can be compared.
-    plains = [
-        each
-        for each in contest.standings
-        if not each.flaw and each.fit.method.but(loss="squares", family=PLAIN.family) == PLAIN
-        if each.fit.method.family.name == PLAIN.family.name
-        if each.fit.method.loss == star.fit.method.loss
-    ]
-    return max(plains, key=lambda each: each.score, default=polynomial)
+    _enter_unlike(contest, star.fit)
+    return star if polynomial and polynomial.kind == star.kind else polynomial
 
 
-def _enter_unlike(contest: Contest, star: Method) -> None:
-    """Enters a spline on the star's scales, if the cards would otherwise be too few."""
+def _enter_unlike(contest: Contest, star: Fit) -> None:
+    """Enters a smooth fit and a spline with the star's options, so that the cards can differ."""
     dataset = contest.dataset
-    families = {family_of(each.fit) for each in contest.standings if not each.flaw}
-    if len(families) >= CARDS or dataset.dimension > _SPLINE_INPUTS:
+    if star.outliers:
+        contest.enter(star.method.but(family=Smooth(period=star.period), sparse=False))
+    if dataset.dimension > _SPLINE_INPUTS:
         return
-    method = Method(family=Spline(order=1), input=star.input, output=star.output)
-    searched = _thinned(dataset) if dataset.fitted.count > _SEARCHED_ROWS else dataset
-    orders = useful_orders(searched, method.family, budget=_SPLINE_TERMS)
-    fits = [scored.fit for scored in sweep(searched, method, orders).scored_fits]
-    if best := leader([Standing(fit) for fit in fits]):
-        contest.enter(best.fit.method)
-
-
-def _best_of_each_kind(standings: Sequence[Standing]) -> list[Standing]:
-    """Of the methods that differ only in their order, the one with the highest score."""
-    best = {}
-    for standing in sorted(standings, key=lambda each: each.score):
-        method = standing.fit.method
-        best[method.but(family=method.family.at_lowest_order())] = standing
-    return list(best.values())
+    searched = replace(dataset, fitted=star.kept)
+    if searched.fitted.count > _SEARCHED_ROWS:
+        searched = _thinned(searched)
+    # A spline of one piece would be a polynomial.
+    spline = star.method.but(family=Spline(order=2), sparse=False)
+    orders = useful_orders(searched, spline.family, budget=_SPLINE_TERMS)[1:] or [2]
+    results = sweep(searched, spline.but(loss="squares"), orders)
+    if best := leader([Standing(scored.fit) for scored in results.scored_fits]):
+        contest.enter(spline.at_order(best.fit.method.family.order))
 
 
 def _by_expected_error(standing: Standing) -> tuple[bool, float, str]:

@@ -88,6 +88,14 @@ class Standing:
         return evidence + self._outlier_evidence() - costs
 
     @cached_property
+    def kind(self) -> Method:
+        """The fit's method, whatever its order."""
+        method = self.fit.method
+        return (
+            method if self.fit.order is None else method.at_order(method.family.lowest_order or 0)
+        )
+
+    @cached_property
     def flaw(self) -> str:
         """Why the fit must not be chosen, whatever its evidence; empty if it may be."""
         fit, places = self.fit, self._places

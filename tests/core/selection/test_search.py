@@ -41,6 +41,7 @@ TABLES = {
     "peak": noisy(lambda x: np.exp(-300 * (x - 0.4) ** 2), scattered(90, 1), 0.03),
     "seasons": noisy(lambda t: np.sqrt(t) + np.sin(2 * np.pi * t / 7), np.arange(100.0), 0.1),
     "power law": power_law(),
+    "saturation": noisy(lambda x: x / (x + 0.05), scattered(60, 1), 0.005),
     "outliers": spoiled(),
     "surface": noisy(lambda x, y: np.tanh(6 * x - 5 * y), scattered(80, 2), 0.03),
     "few terms": noisy(lambda *x: x[0] * x[3] + x[5] ** 3, scattered(60, 6), 0.01),
@@ -58,6 +59,8 @@ def test_each_structure_is_recognised():
     assert stars["seasons"].period == pytest.approx(7, rel=0.01)
     assert stars["power law"].spec == "poly:1,input=log,output=log"
     assert stars["outliers"].outliers == [5, 20, 41]
+    assert stars["saturation"].spec == "rational:1"
+    assert stars["few terms"].spec == "poly:3,sparse=true"
     assert stars["few terms"].labels == ["1", "x1·x4", "x6³"]
 
 
@@ -70,13 +73,12 @@ def test_every_ranked_spec_reproduces_its_fit(table):
 
 def test_the_star_the_ranking_and_the_cards_agree(table):
     ranking = ranking_of(*table)
-    star, *others = ranking.candidates
+    star = ranking.candidates[0]
     assert star.fit.spec == basisgui.best(*table).spec
     assert ranking.cards[0] is star
     assert compare([card.fit for card in ranking.cards[::-1]]).star == len(ranking.cards) - 1
-    errors = [candidate.fit.expected_error for candidate in others]
+    errors = [candidate.fit.expected_error for candidate in ranking.candidates]
     assert errors == sorted(errors)
-    assert all(each.reason for each in others if each.fit.expected_error < star.fit.expected_error)
 
 
 def test_there_are_three_unlike_cards_each_with_a_reason(table):
@@ -206,6 +208,23 @@ def test_a_comparison_says_why_a_card_cannot_have_the_star():
         "The lowest expected error.",
         "",
     ]
+
+
+def test_of_two_fits_to_precise_samples_the_shorter_with_no_larger_error_wins():
+    celsius = np.arange(-40, 126, 5)
+    ohms = [float(f"{r:.7g}") for r in 1e4 * np.exp(3950 * (1 / (celsius + 273.15) - 1 / 298.15))]
+    star, *others = (card.fit for card in ranking_of(ohms, celsius).cards)
+    assert star.terms < 15
+    assert star.expected_error <= 1.05 * min(other.expected_error for other in others)
+
+
+def test_beside_a_robust_star_the_cards_are_robust_too():
+    assert [card.fit.outliers for card in ranking_of(*spoiled()).cards] == [[5, 20, 41]] * 3
+
+
+def test_a_ridge_fit_that_all_but_interpolates_promises_no_error():
+    fit = basisgui.fit(*noisy(np.sin, np.linspace(0, 6, 10), 0.3), "poly:9,ridge=1e-14")
+    assert fit.expected_error is None
 
 
 def test_a_search_reports_its_progress_and_can_be_cancelled(table):
