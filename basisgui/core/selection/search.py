@@ -21,7 +21,7 @@ from basisgui.core.selection.comparison import (
 )
 from basisgui.core.selection.contest import PLAIN, Contest, find_outliers, periods_of
 from basisgui.core.selection.exact import rank_by_truth, swept
-from basisgui.core.selection.ranking import NOTHING_FITS, Ranking
+from basisgui.core.selection.ranking import CARDS, NOTHING_FITS, Ranking
 from basisgui.core.selection.standing import Standing
 from basisgui.core.selection.sweeps import sweep, useful_orders
 
@@ -51,26 +51,37 @@ def search(dataset: Dataset, budget: int | None = None, own: Sequence[Method] = 
     if budget is not None or dataset.observations.truth:
         for fit in swept(dataset, budget, own):
             contest.add(fit)
+    return _ranking(contest, own)
+
+
+def _ranking(contest: Contest, own: Sequence[Method]) -> Ranking:
     star = _star(contest)
     polynomial = _enter_runners_up(contest, star)
-
-    # A model that keeps the star's outliers cannot be set beside it, unless it was asked for.
     kinds = [contest.shortened(each) for each in best_of_each_kind(contest.standings)]
-    kinds = [each for each in kinds if bool(each.fit.outliers) == bool(star.fit.outliers)]
-    # Nor can one that came too late to the contest, and would now take the star by luck.
-    sound = [each for each in contest.standings if not each.flaw and leader([star, each]) is star]
-    kinds = [each for each in kinds if each in sound]
-    as_good = [each for each in sound if is_about_as_good(each.fit, star.fit)]
-    simplest = min([star, *as_good], key=lambda each: each.fit.terms)
     asked_for = [each for each in contest.standings if each.fit.method in own]
-    others = {each for each in (*kinds, *asked_for, simplest, polynomial) if each} - {star}
-    everything = [star, *sorted(others, key=_by_expected_error)]
 
-    # A beaten model whose error looks lower would only confuse the ranking. It may still be a card.
-    ranked = [
-        each for each in everything if each in asked_for or not expects_less(each.fit, star.fit)
+    # A model cannot be set beside the star if it keeps the star's outliers, or if it came too late
+    # for the contest and would now take the star by luck.
+    comparable = [
+        each
+        for each in contest.standings
+        if bool(each.fit.outliers) == bool(star.fit.outliers)
+        if not each.flaw and leader([star, each]) is star
     ]
-    reasons = {each.fit: reason(each, star, everything) for each in (*ranked, *everything)}
+    as_good = [each for each in comparable if is_about_as_good(each.fit, star.fit)]
+    simplest = min([star, *as_good], key=lambda each: each.fit.terms)
+    shown = {*asked_for, simplest, polynomial or star, *set(kinds).intersection(comparable)}
+
+    # A beaten model whose error looks lower would only confuse the ranking, though it may be a
+    # card. Other orders fill a ranking that is too short.
+    ranked = {*asked_for, *(each for each in shown if not expects_less(each.fit, star.fit))}
+    for each in sorted(comparable, key=_by_expected_error):
+        if len(ranked | {star}) < CARDS and not expects_less(each.fit, star.fit):
+            ranked.add(each)
+
+    standings = [star, *sorted((shown | ranked) - {star}, key=_by_expected_error)]
+    standings.sort(key=lambda each: expects_less(each.fit, star.fit))
+    reasons = {each.fit: reason(each, star, standings) for each in standings}
     nothing_fits = star.fit.terms == 1 and star.fit.samples.variance > 0
     if nothing_fits:
         reasons[star.fit] = NOTHING_FITS
@@ -80,7 +91,8 @@ def search(dataset: Dataset, budget: int | None = None, own: Sequence[Method] = 
         polynomial=polynomial.fit if polynomial else None,
         nothing_fits=nothing_fits,
     )
-    return replace(ranking, candidates=ranking.candidates[: len(ranked)])
+    fits = {each.fit for each in (star, *ranked)}
+    return replace(ranking, candidates=[each for each in ranking.candidates if each.fit in fits])
 
 
 def _contest(dataset: Dataset, budget: int | None) -> Contest:
@@ -123,6 +135,8 @@ def _enter_runners_up(contest: Contest, star: Standing) -> Standing | None:
     loss = star.fit.method.loss
     plain, *others = contest.leads
     polynomial = contest.polynomial(plain.method.but(loss=loss))
+    if polynomial and contest.dataset.dimension == 1:
+        contest.enter(polynomial.fit.method.at_order(polynomial.fit.method.family.order + 1))
     others = [lead for lead in others if lead.score > plain.score]
     others.sort(key=lambda lead: -lead.score)
     for lead in steps([plain, *others[:_RUNNERS_UP]]):

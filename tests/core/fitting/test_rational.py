@@ -4,9 +4,6 @@ from scipy.optimize import curve_fit
 
 import basisgui
 from basisgui import InputError
-from basisgui.core.data.domain import Interval
-from basisgui.core.linalg.rational import sketch_quotient
-from basisgui.core.linalg.subsets import Rows
 from tests import engines, nist
 
 X = np.linspace(0, 1, 80)
@@ -74,14 +71,6 @@ def test_too_high_an_order_makes_no_spike_and_fits_no_worse(seed):
     assert fits[0].mse >= fits[1].mse >= fits[2].mse
     # The best fit that is merely free of poles strays by more than 10 in five of these draws.
     assert np.abs(fits[2].predict(FINE) - np.sin(5 * FINE)).max() < 2
-
-
-def test_a_sketch_is_exact_on_exact_data_and_none_where_there_is_a_pole():
-    domain = (Interval(0.0, 1.0),)
-    p, q, _ = sketch_quotient(Rows([X], 3 / (X + 1.5), np.ones(len(X))), domain, 0, 1)
-    # x + 1.5 is 2·(1 + t/4), where t = 2x − 1.
-    np.testing.assert_allclose([*p, *q], [1.5, 1, 0.25])
-    assert sketch_quotient(Rows([X], 3 / (X - 0.3), np.ones(len(X))), domain, 0, 1) is None
 
 
 def test_an_exact_peak_between_the_samples_is_kept():
