@@ -208,6 +208,6 @@ def test_tab_goes_from_card_to_card_and_the_window_fits_half_a_screen(user):
     user.window.resize(940, 700)
     user.press("Ctrl+2")
     assert user.window.width() == 940
-    switches = controls(user.window.page_area.pages)
+    switches = [w for w in controls(user.window.page_area.pages) if isinstance(w, QAbstractButton)]
     assert len(switches) > 1
-    assert all(each.width() >= each.minimumSizeHint().width() for each in switches)
+    assert all(each.width() >= each.sizeHint().width() for each in switches)

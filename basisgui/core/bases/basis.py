@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import ClassVar, NamedTuple, Self
 
 from basisgui.core.arrays import Array
@@ -95,12 +96,7 @@ class ProductBasis(Basis):
         """Return which products of the factors make up each term."""
 
     def design(self, domain: Domain) -> ProductDesign:
-        dimension = len(domain)
-        self.check_size(dimension)
-        # Inputs with the same range share their factors.
-        shared = {interval: self.factors(interval, dimension) for interval in set(domain)}
-        factors = [shared[interval] for interval in domain]
-        return ProductDesign(domain=domain, factors=factors, terms=self.terms(dimension))
+        return _product_design(self, tuple(domain))
 
     def features(self, domain: Domain) -> ProductDesign:
         return self.design(domain)
@@ -185,3 +181,14 @@ def shifted(name: str, low: float) -> str:
     if low < 0:
         return f"({name} + {shortest(-low)})"
     return name
+
+
+@lru_cache(maxsize=64)
+def _product_design(basis: ProductBasis, domain: Domain) -> ProductDesign:
+    """The same object for the same arguments, so that work on a design can be kept under it."""
+    dimension = len(domain)
+    basis.check_size(dimension)
+    # Inputs with the same range share their factors.
+    shared = {interval: basis.factors(interval, dimension) for interval in set(domain)}
+    factors = [shared[interval] for interval in domain]
+    return ProductDesign(domain=domain, factors=factors, terms=basis.terms(dimension))

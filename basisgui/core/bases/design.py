@@ -93,7 +93,6 @@ class ProductDesign(Design):
     terms: Terms
     # How many factors each input has.
     shape: tuple[int, ...] = field(init=False)
-    _last_grid: tuple[Coordinates, list[Array]] | None = field(default=None, init=False)
 
     def __post_init__(self) -> None:
         self.shape = tuple([factors.count for factors in self.factors])
@@ -117,12 +116,6 @@ class ProductDesign(Design):
             else:
                 values.append(factors.values(interval.unit(x)))
         return values
-
-    def grid_factors(self, axes: Coordinates) -> list[Array]:
-        """Return `factor_values`, and keep them: a grid is first fitted, and then scored."""
-        if self._last_grid is None or self._last_grid[0] is not axes:
-            self._last_grid = axes, self.factor_values(axes)
-        return self._last_grid[1]
 
     def columns(self, points: Coordinates) -> Array:
         values = self.factor_values(points)

@@ -1,12 +1,13 @@
 """Reduces a full grid axis by axis, without ever building the n × m matrix X."""
 
 import math
+from functools import lru_cache
 from operator import mul
 from typing import TypeGuard
 
 import numpy as np
 
-from basisgui.core.arrays import Array
+from basisgui.core.arrays import Array, Coordinates
 from basisgui.core.bases.design import MAX_PRODUCTS, Design, ProductDesign, contract
 from basisgui.core.bases.terms import Terms
 from basisgui.core.data.samples import Grid, Samples
@@ -16,6 +17,8 @@ from basisgui.core.linalg.reduced import AxisFactors, Reduced, triangulate
 _MAX_ENTRIES = 40_000_000
 # Values in one block of a grid: few enough to stay in the processor's cache.
 _BLOCK_ENTRIES = 1 << 15
+# The factorisations of axes with up to so many entries in all are kept.
+_KEPT_ENTRIES = 30_000
 
 
 def separates(design: Design, samples: Samples) -> TypeGuard[ProductDesign]:
@@ -31,7 +34,32 @@ def separates(design: Design, samples: Samples) -> TypeGuard[ProductDesign]:
 
 def factorise_axes(design: ProductDesign, grid: Samples) -> AxisFactors:
     """Return the factors' values along each axis, with their QR factorisations."""
-    axes = AxisFactors(values=design.grid_factors(grid.coordinates), q=[], r=[])
+    if _is_small(design, grid):
+        return _factorise_small(
+            design, *(np.asarray(axis, float).tobytes() for axis in grid.coordinates)
+        )
+    return _factorise(design, grid.coordinates)
+
+
+def axis_values(design: ProductDesign, grid: Samples) -> list[Array]:
+    """Return the factors' values along each axis."""
+    if _is_small(design, grid):
+        return factorise_axes(design, grid).values
+    return design.factor_values(grid.coordinates)
+
+
+def _is_small(design: ProductDesign, grid: Samples) -> bool:
+    return sum(map(mul, design.shape, grid.values.shape)) <= _KEPT_ENTRIES
+
+
+@lru_cache(maxsize=16)
+def _factorise_small(design: ProductDesign, *axes: bytes) -> AxisFactors:
+    """Kept, since a grid is fitted and then scored, and is fitted again when only values change."""
+    return _factorise(design, [np.frombuffer(axis) for axis in axes])
+
+
+def _factorise(design: ProductDesign, coordinates: Coordinates) -> AxisFactors:
+    axes = AxisFactors(values=design.factor_values(coordinates), q=[], r=[])
     for values in axes.values:
         if axes.q and values is axes.values[0]:
             # The axes of a square grid share their values.

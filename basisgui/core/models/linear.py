@@ -12,7 +12,7 @@ from basisgui.core.caching import cached_property
 from basisgui.core.data.domain import Domain
 from basisgui.core.data.samples import Samples
 from basisgui.core.formula.expression import Expression
-from basisgui.core.linalg.grid import grid_residuals, line_blocks, separates
+from basisgui.core.linalg.grid import axis_values, grid_residuals, line_blocks, separates
 from basisgui.core.models.linear_forms import linear_form
 from basisgui.core.models.model import ClosedForm, Model, Style
 
@@ -78,6 +78,6 @@ class LinearModel(Model):
             yield from super().residual_blocks(samples)
             return
         tensor = design.tensor(self.coefficients)
-        factors = design.grid_factors(samples.coordinates)
+        factors = axis_values(design, samples)
         for lines in line_blocks(samples):
             yield grid_residuals(samples, tensor, factors, lines), None
