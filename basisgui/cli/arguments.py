@@ -21,7 +21,8 @@ COMMANDS = {
     "best": "search for the best model, and rank those that come near",
     "fit": "fit one or more bases, and print their scores and weights",
     "sweep": "fit a range of orders, and choose one",
-    "export": "print a fit, by default the best, as Python, C, an Excel formula or LaTeX",
+    "export": "write a fit, by default the best, as Python, C, Excel, LaTeX or a workbook",
+    "report": "write a PDF report of a fit, by default the best; needs no display",
     "figure": "draw a study's page to a PNG, SVG or PDF file; needs no display",
     "learn": "learn a value function with one or more bases",
 }
@@ -163,11 +164,20 @@ def _export(parser: _Parser) -> None:
     _ridge(parser)
     _bases(parser)
     _tolerance(parser)
-    parser.add_argument("--to", choices=LANGUAGES, required=True)
+    parser.add_argument("--to", choices=[*LANGUAGES, "xlsx"], help="unless -o's suffix says")
+    parser.add_argument("-o", dest="destination", metavar="FILE", type=Path, help="to write to")
     parser.add_argument(
         "--digits", type=int, choices=range(1, ALL_DIGITS + 1), metavar="N", help="significant"
     )
     parser.add_argument("--plain", action="store_true", help="powers of the unscaled inputs")
+
+
+def _report(parser: _Parser) -> None:
+    _source(parser)
+    _ridge(parser)
+    _bases(parser)
+    _tolerance(parser)
+    parser.add_argument("-o", dest="destination", metavar="FILE.pdf", type=Path, required=True)
 
 
 def _figure(parser: _Parser) -> None:
@@ -202,6 +212,7 @@ _OPTIONS = {
     "fit": _fit,
     "sweep": _sweep,
     "export": _export,
+    "report": _report,
     "figure": _figure,
     "learn": _learn,
 }

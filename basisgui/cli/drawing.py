@@ -1,10 +1,12 @@
-"""The two commands that need Qt: the window, and figure."""
+"""What needs Qt: the window, and drawing into files."""
 
 import ctypes
 import os
 import re
 import sys
 from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from basisgui.core.errors import InputError
 from basisgui.core.study.examples import load_example
@@ -50,14 +52,26 @@ def figure(arguments: Namespace) -> str:
     study = load_example(arguments.example) if arguments.example else load_study(arguments.study)
     if arguments.page:
         study = study.looking(page=arguments.page)
+    with headless_qt():
+        from PySide6.QtCore import QSize
+
+        from basisgui.gui.pages.figure import save_page
+
+        save_page(study, arguments.output, QSize(*size) if size else None)
+    return f"Saved {arguments.output}."
+
+
+@contextmanager
+def headless_qt() -> Iterator[None]:
+    """Keep Qt ready to draw into files; on Linux it then needs no display."""
     if sys.platform == "linux":
         _check_libraries(_ALWAYS)
-    from PySide6.QtCore import QSize
+    from PySide6.QtWidgets import QApplication
 
-    from basisgui.gui.pages.figure import save_page
-
-    save_page(study, arguments.output, QSize(*size) if size else None)
-    return f"Saved {arguments.output}."
+    headless = ["-platform", "offscreen"] if sys.platform == "linux" else []
+    application = QApplication.instance() or QApplication(["basisgui", *headless])
+    yield
+    del application
 
 
 def _width_and_height(text: str) -> tuple[int, int]:

@@ -1,6 +1,5 @@
-"""The fit, sweep and export commands; each returns the text to print."""
+"""The fit and sweep commands; each returns the text to print."""
 
-import sys
 from argparse import Namespace
 
 from basisgui.cli import experiments, output
@@ -10,13 +9,12 @@ from basisgui.core.fitting.method import parse_method
 from basisgui.core.limits import MAX_TERMS
 from basisgui.core.progress import steps
 from basisgui.core.selection import rules
-from basisgui.core.selection.scored_fit import Failure, Result, ScoredFit, best_of, starred
+from basisgui.core.selection.scored_fit import Failure, Result, ScoredFit, starred
 from basisgui.core.selection.spans import earlier_twins
 from basisgui.core.selection.sweeps import useful_orders
-from basisgui.core.selection.tolerance import Tolerance, tolerance_of
 from basisgui.core.study.card import FitCard
 from basisgui.core.study.evaluator import Evaluation, Evaluator, evaluate
-from basisgui.core.text import printable
+from basisgui.core.study.fitting import Fitting
 
 _NO_BASIS = (
     'Name a basis, as in --basis poly:4, or give --terms "1; x" or --model "a*x+b"; '
@@ -25,7 +23,7 @@ _NO_BASIS = (
 
 
 def fit(arguments: Namespace) -> str:
-    evaluation = _evaluation(arguments)
+    _, evaluation = evaluated(arguments)
     dataset = evaluation.dataset
     readings = output.Readings.asked(arguments, dataset)
     results = _noting_twins(evaluation.results)
@@ -73,26 +71,7 @@ def sweep(arguments: Namespace) -> str:
     return "\n\n".join(parts)
 
 
-def export(arguments: Namespace) -> str:
-    if len(experiments.specs(arguments)) > 1:
-        raise InputError("Export takes one basis at a time.")
-    if tolerance := tolerance_of(arguments.max_error, arguments.relative):
-        evaluation = _within(arguments, tolerance)
-    else:
-        evaluation = _evaluation(arguments, searches=True)
-    fitted = [result for result in evaluation.results if isinstance(result, ScoredFit)]
-    scored = fitted[0] if len(fitted) == 1 else best_of(evaluation.results) or fitted[0]
-    fit = scored.warned
-    code = fit.code(arguments.to, arguments.digits, arguments.plain)
-    remarks = [*evaluation.dataset.observations.notes, *fit.notes]
-    if arguments.to.startswith("excel"):
-        # A spreadsheet formula has no comment to carry the deviation.
-        remarks.append(code.verdict)
-    sys.stderr.writelines(printable(remark) + "\n" for remark in remarks)
-    return code.text.rstrip("\n")
-
-
-def _evaluation(arguments: Namespace, searches: bool = False) -> Evaluation:
+def evaluated(arguments: Namespace, searches: bool = False) -> tuple[Fitting, Evaluation]:
     """A spec that cannot be fitted is bad input. A failure of the normal equation, or of one of a
     study's cards, is a result worth printing. If it `searches`, no basis stands for the best."""
     specs = experiments.specs(arguments)
@@ -111,16 +90,7 @@ def _evaluation(arguments: Namespace, searches: bool = False) -> Evaluation:
     is_tolerated = fitting.solver == "normal" or not specs
     if failures and not (is_tolerated and len(failures) < len(fitting.cards)):
         raise InputError(failures[0].message)
-    return evaluation
-
-
-def _within(arguments: Namespace, tolerance: Tolerance) -> Evaluation:
-    """The model that meets the tolerance with the fewest terms."""
-    if experiments.specs(arguments):
-        raise InputError("--max-error chooses the model itself: give it or a basis, not both.")
-    fitting, evaluator = experiments.fitting(arguments), Evaluator()
-    star = evaluator.search(fitting, tolerance=tolerance).candidates[0]
-    return evaluator.evaluate(fitting.but(cards=[FitCard(method=star.method)]))
+    return fitting, evaluation
 
 
 def _noting_twins(results: list[Result]) -> list[Result]:

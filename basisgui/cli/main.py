@@ -72,6 +72,10 @@ def _run(arguments: Namespace) -> str:
             from basisgui.cli.learning import learn
 
             return learn(arguments)
+        case "export" | "report":
+            from basisgui.cli import exporting
+
+            return getattr(exporting, arguments.command)(arguments)
         case "figure":
             from basisgui.cli.drawing import figure
 

@@ -5,14 +5,14 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, get_args
 
-from basisgui.cli.options import flag, given
+from basisgui.cli.options import given
 from basisgui.core.errors import InputError
-from basisgui.core.tables.description import Answer, Axes, DateOrder, Description, Question, Shape
+from basisgui.core.study.command import MARKS, description_words
+from basisgui.core.tables.description import Axes, DateOrder, Description, Question, Shape
 from basisgui.core.tables.phrases import read_codes, read_line_range, read_lines
 from basisgui.core.tables.table_source import TableSource
 
 TABLE_OPTIONS = tuple(Description.model_fields)
-_MARKS = {"comma": ",", "semicolon": ";", "tab": "\t", "space": " ", "bar": "|", "point": "."}
 
 
 def add_table_options(parser: ArgumentParser) -> None:
@@ -63,7 +63,9 @@ def _with_options(question: Question) -> InputError:
     ways = []
     for title, answer in question.answers.items():
         # Numbers of columns do not speak for themselves.
-        ways.append(_flags(answer) + (f" ({title})" if "output" in answer else ""))
+        ways.append(
+            " ".join(description_words(answer)) + (f" ({title})" if "output" in answer else "")
+        )
     return InputError(f"{question} Add {' or '.join(ways)}.")
 
 
@@ -74,19 +76,7 @@ def _value(name: str, text: Any) -> object:
         "header": read_lines,
         "skip": read_lines,
         "missing": lambda texts: read_codes(",".join(texts)),
-        "separator": lambda text: _MARKS.get(text, text),
-        "decimal": lambda text: _MARKS.get(text, text),
+        "separator": lambda text: MARKS.get(text, text),
+        "decimal": lambda text: MARKS.get(text, text),
     }
     return readers.get(name, str)(text)
-
-
-def _flags(answer: Answer) -> str:
-    words = {mark: word for word, mark in _MARKS.items()}
-    flags = []
-    for name, value in answer.items():
-        if name == "lines":
-            value = f"{value[0]}:{value[1] or ''}"
-        elif isinstance(value, tuple):
-            value = ",".join(str(number or "row") for number in value) or "none"
-        flags.append(f"{flag(name)} {words.get(value, value)}")
-    return " ".join(flags)

@@ -17,6 +17,7 @@ from basisgui.core.export import excel, spreadsheet
 from basisgui.core.export.accuracy import Measure, error_sentence
 from basisgui.core.export.c99 import c99
 from basisgui.core.export.latex import latex
+from basisgui.core.export.plain import plain_lines
 from basisgui.core.export.powers import without_whole_powers
 from basisgui.core.export.python import python
 from basisgui.core.export.rewriting import at_digits, explicit_truth, rewritten
@@ -143,6 +144,28 @@ def operations_of(model: Model, root: float | None) -> Operations:
     inputs = [Name(name) for name in input_names(len(model.domain))]
     form = replace(model.expression(inputs, Style(root=root)), features=[])
     return count_operations(without_whole_powers(rewritten(form, expanded)).value)
+
+
+def spreadsheet_form(model: Model) -> ClosedForm:
+    """The model in a spreadsheet's functions and digits."""
+    form = rewritten(_brief_form(model), at_digits(excel.DIGITS))
+    return spreadsheet.in_spreadsheet_functions(runnable(form))
+
+
+def equation(model: Model, samples: Samples, tolerance: float) -> list[str]:
+    """Lines such as "f = 2 + 3·t" and "t = x/5", with the digits that reproduce the model."""
+    exact = _brief_form(model, nested=False)
+    for count in _DIGITS_FOR_READING:
+        form = rewritten(exact, at_digits(count)) if count < ALL_DIGITS else exact
+        deviation, size = _deviation(model, samples, form, LANGUAGES["latex"])
+        if deviation <= max(_FAITHFUL * size, tolerance):
+            break
+    return plain_lines(form)
+
+
+def _brief_form(model: Model, nested: bool = True) -> ClosedForm:
+    inputs = [Name(name) for name in input_names(len(model.domain))]
+    return replace(model.expression(inputs, Style(nested=nested, brief=True)), features=[])
 
 
 def runnable(form: ClosedForm) -> ClosedForm:

@@ -5,20 +5,22 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from basisgui.core.errors import InputError
+from basisgui.core.export.latex_lines import in_lines, width_of
 from basisgui.core.formula.expression import Apply, Expression, Number, children, fold, nodes
 from basisgui.core.formula.notation import Binding, Notation, Printed, Template, arithmetic, infix
 from basisgui.core.models.model import ClosedForm
 from basisgui.core.text import shortest
 
 _MAX_LENGTH = 1_000_000
-# A line is broken at the first good place after so many characters.
-_LINE_LENGTH = 45
+# In digits: the width of an article's text, and that of the value of one case.
+_PAGE_WIDTH, _CASE_WIDTH = 68, 34
+# A display of more lines than this may run over to the next page.
+_LINES_KEPT_TOGETHER = 20
+_INPUTS_LISTED = 3
+_MOST_CASES = 8
+_TIMES_TEN = r" \times 10^{"
 _NEW_ROW = " \\\\\n"
 _OTHERWISE = r"\text{otherwise}"
-# What opens or closes a group or a bracket, and the signs between terms.
-_MARKS = re.compile(r"\\begin\{cases\}|\\end\{cases\}|[{}()]| [+-] ")
-# A number with this many decimals is a fitted weight, and so starts a term.
-_WEIGHT = re.compile(r"\d+\.\d{4}")
 _BUILT_IN = ("sin", "cos", "tan", "arcsin", "arccos", "arctan", "sinh", "cosh", "tanh", "exp")
 _SIGNS = {"<": "<", ">": ">", "<=": r"\le", ">=": r"\ge", "==": "=", "!=": r"\ne"}
 
@@ -55,6 +57,14 @@ _NOTATION = Notation(
 )
 # A thin space would run two numbers together.
 _PRODUCT_WITH_DOT = Notation(templates=arithmetic(times=r" \cdot "))
+# A fraction or a root cannot be broken over lines, so a wide one is written with brackets.
+_UNSTACKED = Notation(
+    templates={
+        "/": Template("{0} / {1}", Binding.QUOTIENT, (Binding.POWER, Binding.POWER)),
+        "sqrt": Template("({0})^{{1/2}}", Binding.POWER),
+        "cbrt": Template("({0})^{{1/3}}", Binding.POWER),
+    }
+)
 
 
 class _Case(NamedTuple):
@@ -65,44 +75,25 @@ class _Case(NamedTuple):
 
 def latex(form: ClosedForm, header: Sequence[str]) -> str:
     """Returns a display with a row for f, and one for each scaled input that it uses."""
-    arguments = ", ".join(map(_subscripted, form.inputs))
-    value = _in_lines(_text(form.value, names=form.names))
-    rows = [f"f({arguments}) ={{}}& {value}"]
+    arguments = list(map(_subscripted, form.inputs))
+    if len(arguments) > _INPUTS_LISTED:
+        arguments[1:-1] = [r"\dots"]
+    head = f"f({', '.join(arguments)}) ="
+    room = _PAGE_WIDTH - width_of(head) - 3
+    value = f"{_NEW_ROW}&".join(in_lines(_text(form.value, names=form.names), room))
+    rows = [f"{head}{{}}& {value}"]
     used = set(nodes(form.value))
     for node, name in form.names.items():
         if node in used:
             rows.append(f"{_subscripted(name)} ={{}}& {_text(node, names={})}")
 
     lines = [f"% {line}" for line in header]
-    lines += [r"\[", r"\begin{aligned}", _NEW_ROW.join(rows), r"\end{aligned}", r"\]", ""]
+    body = _NEW_ROW.join(rows)
+    if body.count("\n") < _LINES_KEPT_TOGETHER:
+        lines += [r"\[", r"\begin{aligned}", body, r"\end{aligned}", r"\]", ""]
+    else:
+        lines += [r"{\allowdisplaybreaks", r"\begin{align*}", body, r"\end{align*}}", ""]
     return "\n".join(lines)
-
-
-def _in_lines(text: str) -> str:
-    """Returns the text with a new row before a plus or minus wherever a line has grown long."""
-    lines = []
-    start = 0
-    # TeX cannot break a line inside a group. Inside brackets it can, but only before a new term.
-    open_groups = 0
-    open_brackets = 0
-    for mark in _MARKS.finditer(text):
-        match mark[0]:
-            case "{" | r"\begin{cases}":
-                open_groups += 1
-            case "}" | r"\end{cases}":
-                open_groups -= 1
-            case "(":
-                open_brackets += 1
-            case ")":
-                open_brackets -= 1
-            case _:
-                starts_term = open_brackets == 0 or _WEIGHT.match(text, mark.end())
-                is_long = mark.start() - start > _LINE_LENGTH
-                if is_long and starts_term and open_groups == 0:
-                    lines.append(text[start : mark.start()])
-                    start = mark.start()
-    lines.append(text[start:])
-    return f"{_NEW_ROW}&".join(lines)
 
 
 def _text(root: Expression, names: dict[Expression, str]) -> str:
@@ -116,9 +107,11 @@ def _text(root: Expression, names: dict[Expression, str]) -> str:
             return _leaf(node)
         if node.head == "where":
             cases[node] = _cases_of(node, arguments, known=cases)
-            printed = _cases_environment(cases[node])
+            printed = _by_indicators(cases[node]) or _cases_environment(cases[node])
         elif node.head == "*" and _starts_with_digit(arguments[1]):
             printed = _PRODUCT_WITH_DOT.visit(node, arguments)
+        elif node.head in _UNSTACKED.templates and _is_wide(arguments):
+            printed = _UNSTACKED.visit(node, arguments)
         else:
             printed = _NOTATION.visit(node, arguments)
         if len(printed.text) > _MAX_LENGTH:
@@ -152,10 +145,40 @@ def _cases_of(
     return [*inner, _Case(value=last.value, condition=condition_text), *false_cases]
 
 
+def _by_indicators(cases: list[_Case]) -> Printed | None:
+    """Returns many or nested pieces as a sum, which unlike a list of cases can run over a page."""
+    is_nested = any(r"\begin" in case.value or r"\mathbf" in case.value for case in cases)
+    tests = [case.condition.rpartition(" < ") for case in cases[:-1]]
+    subjects = {subject for subject, _, _ in tests}
+    if not (is_nested or len(cases) > _MOST_CASES) or len(subjects) > 1 or "" in subjects:
+        return None
+    edges = [edge for _, _, edge in tests]
+    try:
+        if edges != sorted(edges, key=lambda edge: float(edge.replace(_TIMES_TEN, "e").strip("}"))):
+            return None
+    except ValueError:
+        return None
+    (subject,) = subjects
+    starts = ["", *(rf"{edge} \le " for edge in edges)]
+    ends = [*(f" < {edge}" for edge in edges), ""]
+    terms = [
+        rf"({case.value})\,\mathbf{{1}}_{{{start}{subject}{end}}}"
+        for case, start, end in zip(cases, starts, ends, strict=True)
+    ]
+    return Printed(text=" + ".join(terms), binding=Binding.SUM)
+
+
 def _cases_environment(cases: list[_Case]) -> Printed:
-    rows = [f"  {case.value} & {case.condition or _OTHERWISE}" for case in cases]
+    rows = []
+    for case in cases:
+        value = f"{_NEW_ROW}  \\quad".join(in_lines(case.value, _CASE_WIDTH))
+        rows.append(f"  {value} & {case.condition or _OTHERWISE}")
     text = "\n".join([r"\begin{cases}", _NEW_ROW.join(rows), r"\end{cases}"])
     return Printed(text=text, binding=Binding.PRODUCT)
+
+
+def _is_wide(arguments: list[Printed]) -> bool:
+    return any(width_of(argument.text) > 0.7 * _PAGE_WIDTH for argument in arguments)
 
 
 def _starts_with_digit(factor: Printed) -> bool:

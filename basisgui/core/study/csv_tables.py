@@ -12,6 +12,7 @@ from basisgui.core.arrays import Indices
 from basisgui.core.data.dataset import Dataset
 from basisgui.core.data.dates import date_text
 from basisgui.core.data.domain import input_names
+from basisgui.core.data.observations import Observations
 from basisgui.core.learning.training import Training
 from basisgui.core.progress import steps
 from basisgui.core.selection.scored_fit import ScoredFit
@@ -53,11 +54,7 @@ def fitted_rows(scored_fits: list[ScoredFit]) -> Iterator[Row]:
     titles = [f"{fit.spec} {part}" for fit in fits for part in ("fitted", "residual")]
     yield [*observations.input_names, observations.output_name, "use", *titles]
 
-    # List the usable samples in the order of their table.
-    usable = np.flatnonzero(np.isfinite(observations.samples.values))
-    if observations.rows is not None:
-        usable = usable[np.argsort(observations.rows.ravel()[usable], kind="stable")]
-
+    usable = usable_positions(observations)
     for start in steps(range(0, len(usable), _BLOCK_ROWS)):
         positions = usable[start : start + _BLOCK_ROWS]
         samples = observations.samples.rows(positions)
@@ -65,7 +62,7 @@ def fitted_rows(scored_fits: list[ScoredFit]) -> Iterator[Row]:
         for x, is_date in zip(samples.coordinates, observations.dates, strict=True):
             columns.append(map(date_text, x.tolist()) if is_date else x.tolist())
         columns.append(samples.values.tolist())
-        columns.append(_uses(dataset, positions))
+        columns.append(uses_of(dataset, positions))
         for fit in fits:
             with np.errstate(all="ignore"):
                 fitted = fit.model.at(samples.coordinates)
@@ -100,17 +97,25 @@ def state_rows(trainings: list[Training], frame: int) -> Iterator[Row]:
     yield from np.column_stack(columns).tolist()
 
 
-def as_csv(rows: Iterable[Row], separator: str = ",") -> Iterator[str]:
+def as_csv(rows: Iterable[Row], separator: str = ",", decimal: str = ".") -> Iterator[str]:
     """Yield the rows as CSV text in pieces, so that a long table is never held whole."""
     remaining = iter(rows)
     while block := list(islice(remaining, _BLOCK_ROWS)):
         text = io.StringIO()
         writer = csv.writer(text, delimiter=separator, lineterminator="\n")
-        writer.writerows(map(_safe_cell, row) for row in block)
+        writer.writerows([_safe_cell(cell, decimal) for cell in row] for row in block)
         yield text.getvalue()
 
 
-def _uses(dataset: Dataset, positions: Indices) -> list[str]:
+def usable_positions(observations: Observations) -> Indices:
+    """Return the positions of the samples that have a value, in the order of their table."""
+    usable = np.flatnonzero(np.isfinite(observations.samples.values))
+    if observations.rows is None:
+        return usable
+    return usable[np.argsort(observations.rows.ravel()[usable], kind="stable")]
+
+
+def uses_of(dataset: Dataset, positions: Indices) -> list[str]:
     """Return a word for how each of these samples is used."""
     uses = np.full(len(positions), "fitted", dtype=object)
     for use, mask in (("held out", dataset.held_out), ("excluded", dataset.excluded)):
@@ -119,7 +124,7 @@ def _uses(dataset: Dataset, positions: Indices) -> list[str]:
     return list(uses)
 
 
-def _safe_cell(cell: CellValue) -> CellValue:
+def _safe_cell(cell: CellValue, decimal: str) -> str | None:
     """Return text that a spreadsheet keeps as text, and an empty cell for NaN or an infinity."""
     if isinstance(cell, str):
         if cell.lstrip().startswith(_FORMULA_STARTS):
@@ -127,4 +132,4 @@ def _safe_cell(cell: CellValue) -> CellValue:
         return cell
     if cell is None or not math.isfinite(cell):
         return None
-    return cell
+    return str(cell).replace(".", decimal)

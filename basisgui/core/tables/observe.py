@@ -69,6 +69,12 @@ def _of_columns(table: Table, layout: Columns) -> Observations:
     _check_magnitudes(table, layout.used)
     coordinates, values = tuple(map(table.column, layout.inputs)), table.column(layout.output)
     wanted = rows_in(layout.group, table.groups) if layout.group else np.ones(len(values), bool)
+    if layout.group:
+        # Row numbers count within the group.
+        pairs = zip(layout.inputs, coordinates, strict=True)
+        coordinates = tuple(
+            np.cumsum(wanted, dtype=float) if i == ROW_NUMBER else x for i, x in pairs
+        )
     placed = wanted & ~np.logical_or.reduce([np.isnan(x) for x in coordinates])
     usable = placed & ~np.isnan(values)
     if not usable.any():

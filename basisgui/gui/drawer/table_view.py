@@ -2,14 +2,21 @@
 
 import html
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QLocale,
+    QModelIndex,
+    QPersistentModelIndex,
+    Qt,
+    Signal,
+)
 from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
-from basisgui.core.study.csv_tables import CellValue, as_csv
+from basisgui.core.study.csv_tables import CellValue, Row, as_csv
 from basisgui.gui.pages.reports import Column, TableContent
 from basisgui.gui.plots.view_state import ViewState
 from basisgui.gui.widgets.builders import swatch
@@ -143,7 +150,7 @@ class TableView(QTableView):
             return
         titles = [column.title for column in content.columns]
         rows = [content.rows[position] for run in runs for position in run]
-        QGuiApplication.clipboard().setText("".join(as_csv([titles, *rows], separator="\t")))
+        copy_cells([titles, *rows])
 
     def _selected_runs(self) -> list[Sequence[int]]:
         """Return each run of selected rows, from the top down, as positions in the content."""
@@ -151,6 +158,12 @@ class TableView(QTableView):
         ranges = map(selection.at, range(selection.size()))
         ends = sorted((selected.top(), selected.bottom()) for selected in ranges)
         return [self.table.order[top : bottom + 1] for top, bottom in ends]
+
+
+def copy_cells(rows: Iterable[Row]) -> None:
+    """Copy rows with the system's decimal mark, which is the one that a spreadsheet expects."""
+    pieces = as_csv(rows, separator="\t", decimal=QLocale().decimalPoint())
+    QGuiApplication.clipboard().setText("".join(pieces))
 
 
 def _alignment(column: Column) -> Qt.AlignmentFlag:

@@ -13,6 +13,7 @@ from basisgui.gui.widgets.controls import IntBox
 _FILE_TYPES = {
     SUFFIX: "Study",
     ".csv": "CSV table",
+    ".xlsx": "Excel workbook",
     ".png": "PNG image",
     ".svg": "SVG drawing",
     ".pdf": "PDF document",

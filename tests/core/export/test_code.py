@@ -164,3 +164,16 @@ def test_a_columns_name_stays_inside_its_comment(name, tmp_path):
     assert engines.python_module(python)["f"](2) == pytest.approx(5)
     assert engines.run_c(tmp_path, [(c, np.array([[2.0]]))])[0] == pytest.approx(5)
     assert all(line.startswith("%") for line in latex.partition("\\[")[0].splitlines())
+
+
+@pytest.mark.parametrize(
+    "spec", ["poly:25", "rational:8", "spline:30", "poly:12,output=reciprocal"]
+)
+def test_long_latex_comes_in_short_lines_that_may_run_over_pages(spec):
+    x = np.linspace(0, 9, 200)
+    text = basisgui.fit(x, 3 + np.sin(x), spec).export("latex")
+    rows = [line for line in text.splitlines() if not line.startswith("%")]
+    # An article's line holds 69 digits.
+    assert max(sum(map(str.isdigit, row)) for row in rows) < 60
+    assert len(rows) < 30 or r"\allowdisplaybreaks" in text
+    assert "cases" not in text
