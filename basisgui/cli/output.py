@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from argparse import Namespace
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
@@ -9,17 +10,25 @@ from typing import Any, NamedTuple
 from basisgui.core.arrays import Mask
 from basisgui.core.data.dataset import Dataset
 from basisgui.core.data.domain import input_names
+from basisgui.core.errors import InputError
 from basisgui.core.fitting.fit import Fit
 from basisgui.core.fitting.method import Method
 from basisgui.core.formula.reading import read_number
 from basisgui.core.selection.inverse import read_output_value, solution_lines
-from basisgui.core.selection.point_estimate import PointEstimate, estimate_at, read_point
+from basisgui.core.selection.point_estimate import (
+    PointEstimate,
+    estimate_at,
+    estimates_at,
+    value_rows,
+)
+from basisgui.core.selection.points import read_points
 from basisgui.core.selection.scored_fit import Failure, Result, ScoredFit
 from basisgui.core.selection.scores import SCORES, scores_for
 from basisgui.core.text import counted, printable, shortest
 
 Point = tuple[float, ...]
 _LISTED_WEIGHTS = 60
+_NOTED_POINTS = 20
 # The keys of a fit's JSON that are not scores.
 _DETAILS: dict[str, Callable[[Fit], Any]] = {
     "labels": lambda fit: fit.labels,
@@ -39,19 +48,34 @@ class Readings(NamedTuple):
 
     points: Sequence[Point] = ()
     values: Sequence[float] = ()
+    # Whether the points came as a list or a range.
+    are_table: bool = False
 
     @classmethod
     def asked(cls, arguments: Namespace, dataset: Dataset) -> "Readings":
         seen = dataset.observations
-        points = []
+        points: list[Point] = []
         values = [read_number(text) for text in arguments.inverse or ()]
         for text in arguments.at or ():
             value = read_output_value(text, seen.input_names, seen.output_name)
             if value is None:
-                points.append(read_point(text, seen.dates))
+                points += _points(text, seen.dates)
             else:
                 values.append(value)
-        return cls(points=points, values=values)
+        are_table = len(points) > len(arguments.at or ())
+        return cls(points=points, values=values, are_table=are_table)
+
+
+def _points(text: str, dates: Sequence[bool]) -> list[Point]:
+    if len(dates) == 1 and re.fullmatch(r"[-+]?\d+,\d+", text.strip()):
+        raise InputError(f"'{text}' is not a point: give one number, with a decimal point.")
+    return list(map(tuple, read_points(text, dates).tolist()))
+
+
+def _cell_text(cell: str | float | None) -> str:
+    if isinstance(cell, str):
+        return printable(cell)
+    return "-" if cell is None else f"{cell:.10g}"
 
 
 _NO_READINGS = Readings()
@@ -94,20 +118,20 @@ def fit_record(
     }
     if isinstance(result, Failure):
         record |= dict.fromkeys([*(score.key for score in SCORES), *_DETAILS])
-        record |= dict.fromkeys(["at", "intervals", "inverse"])
+        record |= dict.fromkeys(["points", "at", "intervals", "inverse"])
         return record | {"terms": family.term_count(dimension), "notes": [result.message]}
 
     fit = result.fit
     record |= {score.key: score.of(result) for score in SCORES}
     record |= {key: detail(fit) for key, detail in _DETAILS.items()}
-    estimates = [estimate_at(fit, point) for point in readings.points]
+    estimates = estimates_at(fit, readings.points)
+    record["points"] = [list(point) for point in readings.points]
     record["at"] = [estimate.value for estimate in estimates]
     record["intervals"] = [_interval_record(estimate) for estimate in estimates]
     record["inverse"] = [[each._asdict() for each in fit.inverse(y)] for y in readings.values]
     record["notes"] = _notes(result)
-    for point, estimate in zip(readings.points, estimates, strict=True):
-        if estimate.note:
-            record["notes"].append(f"At {_place(point)}: {estimate.note}")
+    noted = [pair for pair in zip(readings.points, estimates, strict=True) if pair[1].note]
+    record["notes"] += [f"At {_place(point)}: {each.note}" for point, each in noted[:_NOTED_POINTS]]
     return record
 
 
@@ -159,7 +183,10 @@ def details_text(method: Method, result: Result, readings: Readings = _NO_READIN
     if fit.terms > _LISTED_WEIGHTS:
         lines.append(f"… and {fit.terms - _LISTED_WEIGHTS:,} more; --json lists them all.")
     lines += ([f"where {fit.scaling}"] if fit.scaling else []) + _notes(result)
-    for point in readings.points:
+    if readings.are_table:
+        cells = [[_cell_text(cell) for cell in row] for row in value_rows(fit, readings.points)]
+        lines += ["", aligned(cells)]
+    for point in () if readings.are_table else readings.points:
         estimate = estimate_at(fit, point)
         lines.append(f"f({_place(point)}) = {estimate.text}  {estimate.note}".rstrip())
     lines += ["\n  ".join(solution_lines(fit, value)) for value in readings.values]

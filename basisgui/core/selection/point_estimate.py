@@ -1,4 +1,4 @@
-"""A fit's value at one point, with its interval and what to beware of."""
+"""A fit's value at points, with its intervals and what to beware of."""
 
 import math
 from collections.abc import Sequence
@@ -6,14 +6,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from basisgui.core.data.dates import date_text
 from basisgui.core.data.domain import outside
 from basisgui.core.errors import InputError
 from basisgui.core.fitting.fit import Fit
 from basisgui.core.formula.reading import read_number
+from basisgui.core.progress import steps
 from basisgui.core.tables.dates import parse_date
 
 # Sides of an interval that differ by less than this share are written as one.
 _SYMMETRIC = 0.1
+_BLOCK_ROWS = 2000
+_OUTSIDE_DOMAIN = "Extrapolation: outside the fitted domain."
+_OUTSIDE_HULL = "Extrapolation: outside the region that the samples cover."
 
 
 @dataclass(frozen=True)
@@ -46,23 +51,56 @@ class PointEstimate:
 
 def estimate_at(fit: Fit, point: Sequence[float]) -> PointEstimate:
     """The fit's value and intervals at a point, with a note on whatever stands against them."""
-    points = [np.array([x]) for x in point]
-    with np.errstate(all="ignore"):
-        value = float(fit.model.at(points)[0])
-    notes = []
-    if outside(fit.domain, points)[0]:
-        notes.append("Extrapolation: outside the fitted domain.")
-    elif fit.dataset.outside_hull(points)[0]:
-        notes.append("Extrapolation: outside the region that the samples cover.")
-    extrapolated = bool(notes)
+    return estimates_at(fit, [point])[0]
+
+
+def estimates_at(fit: Fit, points: Sequence[Sequence[float]]) -> list[PointEstimate]:
+    """As `estimate_at`, for each of many points."""
+    estimates = []
+    for start in steps(range(0, len(points), _BLOCK_ROWS)):
+        block = list(np.array(points[start : start + _BLOCK_ROWS], dtype=float).T)
+        with np.errstate(all="ignore"):
+            values = fit.model.at(block)
+        warnings = np.where(fit.dataset.outside_hull(block), _OUTSIDE_HULL, "")
+        warnings = np.where(outside(fit.domain, block), _OUTSIDE_DOMAIN, warnings)
+        ends = np.full((4, len(values)), np.nan)
+        if not fit.no_interval_reason:
+            ends = np.reshape(fit.bands_at(block), ends.shape)
+        reason = fit.no_interval_reason or "it has no bound"
+        rows = zip(values.tolist(), ends.T.tolist(), warnings.tolist(), strict=True)
+        estimates += [_estimate(*row, no_interval_reason=reason) for row in rows]
+    return estimates
+
+
+def value_rows(fit: Fit, points: Sequence[Sequence[float]]) -> list[list[str | float | None]]:
+    """A row of headings, and then each point with its value and any intervals and note."""
+    observations = fit.dataset.observations
+    # Without noise, an interval would only be mistaken for a bound on the error.
+    has_intervals = not (fit.no_interval_reason or observations.exact)
+    headings = [*observations.input_names, observations.output_name]
+    if has_intervals:
+        headings += ["95% low", "95% high", "new sample low", "new sample high"]
+    rows: list[list[str | float | None]] = [[*headings, "note"]]
+    for point, estimate in zip(points, estimates_at(fit, points), strict=True):
+        pairs = zip(point, observations.dates, strict=True)
+        row = [*(date_text(x) if is_date else x for x, is_date in pairs), estimate.value]
+        if has_intervals:
+            row += [*(estimate.confidence or [None] * 2), *(estimate.prediction or [None] * 2)]
+        rows.append([*row, "extrapolated" if estimate.extrapolated else ""])
+    return rows
+
+
+def _estimate(
+    value: float, ends: list[float], warning: str, no_interval_reason: str
+) -> PointEstimate:
+    extrapolated = bool(warning)
     if not math.isfinite(value):
         return PointEstimate(None, extrapolated, "The fit is undefined there.")
-    if not (reason := fit.no_interval_reason):
-        confidence, prediction = ((float(lo[0]), float(hi[0])) for lo, hi in fit.bands_at(points))
-        if all(map(math.isfinite, prediction)):
-            return PointEstimate(value, extrapolated, " ".join(notes), confidence, prediction)
-        reason = "it has no bound"
-    return PointEstimate(value, extrapolated, " ".join([*notes, f"No interval: {reason}."]))
+    if not all(map(math.isfinite, ends)):
+        note = f"{warning} No interval: {no_interval_reason}.".strip()
+        return PointEstimate(value, extrapolated, note)
+    low, high, lowest, highest = ends
+    return PointEstimate(value, extrapolated, warning, (low, high), (lowest, highest))
 
 
 def read_point(text: str, dates: Sequence[bool]) -> tuple[float, ...]:

@@ -20,7 +20,11 @@ _LEAST_PARTS = 10
 # An end that lies within this share of a step of the last point counts as reached.
 _SLACK = 1e-6
 _TO = r"\s+to\s+|\s*(?:\.\.\.?|…)\s*"
+# Not one between a function's brackets.
+_LIST_COMMA = r",\s(?![^()]*\))"
 _PLAIN_NUMBERS = re.compile(r"[-+]?[\d.,]+(?:e[-+]?\d+)?(?:\s+[-+]?[\d.,]+(?:e[-+]?\d+)?)+", re.I)
+# Such as 1,500 and 2,000,000; but not 100,200,300, which is a list.
+_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3}|(,\d{3})*,0\d\d(,\d{3})*)(\.\d*)?")
 _DAYS_IN = {"second": 1 / 86400, "minute": 1 / 1440, "hour": 1 / 24, "day": 1, "week": 7}
 _MONTHS_IN = {"month": 1, "year": 12}
 _TIME_STEP = re.compile(rf"(.*?)\s*({'|'.join([*_DAYS_IN, *_MONTHS_IN])})s?")
@@ -35,7 +39,7 @@ def read_points(text: str, dates: Sequence[bool]) -> Array:
     [[0.0, 7.0], [1.0, 7.0]]
     """
     blocks, count = [], 0
-    for parts in _items(text.strip(), len(dates)):
+    for parts in _items(text.strip(), list(dates)):
         if len(parts) != len(dates):
             wanted = f"{len(dates)} numbers separated by commas"
             raise InputError(f"'{text[:40]}' is not a point: give {wanted}, with decimal points.")
@@ -58,6 +62,7 @@ def read_ends(text: str, is_date: bool) -> tuple[float, float]:
 
 def read_coordinate(text: str, is_date: bool) -> float:
     """Returns one input's value. A comma that is left in it can only be a decimal mark."""
+    text = text.rpartition("=")[2].strip()
     if not is_date:
         return read_number(re.sub(r"(?<=\d),(?=\d)", ".", text))
     if (day := parse_date(text)) is not None:
@@ -68,22 +73,25 @@ def read_coordinate(text: str, is_date: bool) -> float:
     raise InputError(f"'{text[:40]}' is not a date: write it like 2024-03-01.")
 
 
-def _items(text: str, dimension: int) -> list[list[str]]:
+def _items(text: str, dates: list[bool]) -> list[list[str]]:
     """Returns each point or grid in the text, as a part per input."""
+    if dates == [True] and parse_date(text) is not None:
+        return [[text]]
+    dimension = len(dates)
     if dimension > 1:
         items = [item.split(",") for item in text.split(";")]
         # Otherwise the semicolons part the coordinates of one point, as in 0,5; 1.
         is_list = len(items) == 1 or all(len(parts) == dimension for parts in items)
         return items if is_list else [text.split(";")]
-    if re.fullmatch(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?", text):
-        raise InputError(f"'{text[:40]}' is unclear: use a decimal point, and no other comma.")
+    if _THOUSANDS.fullmatch(text):
+        raise InputError(f"'{text[:40]}' is unclear: use a decimal point, or ; between points.")
     if ";" in text:
         return [[item] for item in text.strip(";").split(";")]
-    if re.search(r",\s", text):
-        return [[item] for item in re.split(r",\s", text)]
+    if len(listed := re.split(_LIST_COMMA, text)) > 1:
+        return [[item] for item in listed]
     if _PLAIN_NUMBERS.fullmatch(text):
         return [[item] for item in text.split()]
-    if not re.search(rf"{_TO}|:", text) and (text.count(",") > 1 or "." in text):
+    if not re.search(rf"{_TO}|[:(]", text) and (text.count(",") > 1 or re.search(r"\.|\d-", text)):
         return [[item] for item in text.split(",")]
     return [[text]]
 

@@ -50,6 +50,8 @@ class View(Frozen):
     at: tuple[Annotated[float, Field(ge=-MAX_MAGNITUDE, le=MAX_MAGNITUDE)], ...] = ()
     # The output from which the fits are read backwards.
     inverse: float | None = None
+    # A list or range of points, as it was typed, at which the Values tab reads a fit off.
+    table: str = ""
 
 
 class Study(Frozen):
@@ -86,7 +88,7 @@ class Study(Frozen):
     def with_source(self, source: Source) -> Self:
         """An example's note is about its own target, and goes with it."""
         fitting = self.fitting.but(source=source, note="")
-        return self.but(fitting=fitting, view=self.view.but(at=(), inverse=None))
+        return self.but(fitting=fitting, view=self.view.but(at=(), inverse=None, table=""))
 
     def with_data(self, source: TableSource) -> Self:
         """A fresh comparison on a table."""
@@ -103,4 +105,6 @@ class Study(Frozen):
         fitting = self.fitting.but(
             source=self.prediction.true_values(), cards=cards, every=1, note=""
         )
-        return self.but(fitting=fitting, view=self.view.but(page="compare", at=(), inverse=None))
+        return self.but(
+            fitting=fitting, view=self.view.but(page="compare", at=(), inverse=None, table="")
+        )
