@@ -10,6 +10,7 @@ from basisgui.core.arrays import Array, Coordinates, Mask
 from basisgui.core.bases.periodic import Periodic
 from basisgui.core.bases.typed import TypedText
 from basisgui.core.data.dataset import Dataset
+from basisgui.core.data.dates import date_text
 from basisgui.core.data.domain import Domain
 from basisgui.core.data.from_arrays import Inputs, as_points
 from basisgui.core.errors import InputError
@@ -27,9 +28,11 @@ from basisgui.core.formula.operations import Operations
 from basisgui.core.models.model import Model
 from basisgui.core.models.transformed import Scales
 from basisgui.core.models.transforms.linear import LINEAR
-from basisgui.core.text import counted
+from basisgui.core.text import counted, shortest
 
 Band = tuple[Array, Array]
+
+_LISTED_OUTLIERS = 5
 
 # A fit is searched for a value at some points for each sample and term, within these limits.
 _LEAST_POINTS, _MOST_POINTS = 1001, 20_001
@@ -105,7 +108,7 @@ class Fit(Scoring):
     @property
     def notes(self) -> list[str]:
         """What a user should know about the fit, in plain sentences."""
-        return list(self.estimate.notes)
+        return [*self.estimate.notes, *self._outlier_notes()]
 
     @property
     def option_words(self) -> list[str]:
@@ -150,7 +153,7 @@ class Fit(Scoring):
         )
 
     def with_note(self, note: str) -> "Fit":
-        return replace(self, estimate=replace(self.estimate, notes=(*self.notes, note)))
+        return replace(self, estimate=replace(self.estimate, notes=(*self.estimate.notes, note)))
 
     @property
     def labels(self) -> list[str]:
@@ -301,8 +304,6 @@ class Fit(Scoring):
         if self.method.ridge == "auto":
             terms += f", ridge {self.ridge:g}"
         remarks = [f"Basis {self.spec} ({terms}).", *self.notes]
-        if self.outliers:
-            remarks.append(f"Set aside {counted(len(self.outliers), 'outlier')}.")
         return export_model(
             self.model,
             self.dataset,
@@ -328,6 +329,18 @@ class Fit(Scoring):
         if zeros.shape != (1, 1) or not self.scales.are_linear:
             return None
         return float(f"{zeros[0, 0]:.15g}")
+
+    def _outlier_notes(self) -> list[str]:
+        """How many samples were set aside and, for a few along one input, where."""
+        outliers = self.estimate.outliers
+        if outliers is None or not len(outliers):
+            return []
+        note = f"Set aside {counted(len(outliers), 'outlier')}"
+        if self.dataset.dimension == 1 and len(outliers) <= _LISTED_OUTLIERS:
+            places = self.samples.coordinates[0][outliers].tolist()
+            text = date_text if self.dataset.inputs[0].is_date else shortest
+            note += f", at x = {', '.join(map(text, places))}"
+        return [note + "."]
 
     def _half_widths(self, points: Coordinates) -> tuple[Array, HalfWidths]:
         """The fit's values and the half-widths around them, on the scale that it was fitted on."""
