@@ -74,7 +74,7 @@ def card_caption(
         doubt = f"No band: {fit.no_interval_reason}."
     # How near a minimax fit is to the best possible is news, not a warning.
     verdict = fit.estimate.optimality.verdict if fit.estimate.optimality else ""
-    notes = [note for note in fit.notes if note != verdict]
+    notes = [note for note in fit.estimate.notes if note != verdict]
     return Caption(
         fit.method.family.title,
         options=tuple(fit.option_words),
