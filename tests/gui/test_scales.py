@@ -71,6 +71,18 @@ def test_options_that_cannot_go_together_are_refused_in_the_pop_up(start_on):
         assert not user.find("relative error", card).isChecked()
 
 
+def test_a_family_drops_and_hides_the_options_that_it_has_no_use_for(start_on):
+    user = on_table(start_on, "poly:3", x=range(1, 13), y=np.sqrt(range(1, 13)))
+    card = user.cards[0]
+    with user.options(card):
+        user.click("sparse", card)
+        user.choose("input scale", "log", card)
+    user.choose(card.basis, "Smooth")
+    assert (user.texts("option words"), user.texts("warnings")) == (["log x"], [])
+    with user.options(card), pytest.raises(AssertionError, match="on screen"):
+        user.find("sparse", card)
+
+
 def test_an_excluded_typo_sets_no_domain_and_can_be_restored_from_the_edge(start_on):
     x = [*np.linspace(0, 10, 40), 1000]
     with_typo = on_table(start_on, "spline:4", source=LAYOUT | {"excluded": [40]}, x=x, y=np.sin(x))

@@ -34,6 +34,8 @@ class Family(Frozen):
     nested: ClassVar[bool] = False
     # Options that leave a stable fit without ridge as it is.
     feature_options: ClassVar[tuple[str, ...]] = ()
+    # Options of a method that it has no use for, which its card does not offer.
+    unused_options: ClassVar[tuple[str, ...]] = ()
     # The numbers of inputs that it works in; None for any.
     dimensions: ClassVar[tuple[int, ...] | None] = None
 

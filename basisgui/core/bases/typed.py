@@ -21,6 +21,8 @@ from basisgui.core.formula.typed import Inputs, count_terms, read_terms, written
 from basisgui.core.formula.words import find_words
 from basisgui.core.limits import MAX_MAGNITUDE
 
+_HEADING_LENGTH = 40
+
 
 @dataclass(eq=False)
 class TypedDesign(Design):
@@ -67,6 +69,11 @@ class TypedText(Family):
 
     def __str__(self) -> str:
         return f"{self.family}:{self.text}"
+
+    @property
+    def heading(self) -> str:
+        """The text itself, if it is short enough for a legend."""
+        return self.text if len(self.text) <= _HEADING_LENGTH else self.title
 
     def option_words(self) -> list[str]:
         return []

@@ -120,6 +120,12 @@ class Method(Frozen):
         """The spec, which `parse_method` reads back."""
         return ",".join([str(self.family), *option_texts(self)])
 
+    def with_family(self, family: Family) -> Self:
+        """With another family, and without the options that it has no use for."""
+        fields = type(self).model_fields
+        defaults = {name: fields[name].default for name in family.unused_options}
+        return self.but(family=family, **defaults)
+
     def at_order(self, order: int) -> Self:
         # The family checks the order, and no option depends on it.
         return self.model_copy(update={"family": self.family.but(order=order)})

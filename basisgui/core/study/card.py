@@ -81,7 +81,7 @@ class FitCard(Card):
         return self.but(search=None, reason="")
 
     def with_family(self, family: Family) -> Self:
-        return self.but(method=self.method.but(family=family))
+        return self.but(method=self.method.with_family(family))
 
     def successor(self, family: Family) -> Self:
         return self.but(method=Method(family=family)).by_hand()

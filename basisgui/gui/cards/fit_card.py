@@ -86,6 +86,8 @@ class FitCardView(ModelCard[FitCard]):
             idle = method.family.feature_options
             options = [option for option in options if option.path[-1] not in idle]
         for name in method.option_names():
+            if name in method.family.unused_options:
+                continue
             option = Option.of_field(method, name, ("method",))
             if name == "input":
                 options += _input_scales(option, fitting.dimension)

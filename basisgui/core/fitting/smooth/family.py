@@ -41,6 +41,7 @@ class Smooth(Periodic, Estimator):
         "Follows the data as closely as their noise allows: the choice when no form is known"
     )
     lowest_order = None
+    unused_options = ("sparse", "parity", "ridge")
 
     order: int = 0
 
