@@ -16,6 +16,7 @@ from basisgui.gui.drawer.drawer import Drawer
 from basisgui.gui.help import show_help
 from basisgui.gui.pages.catalogue import PAGES
 from basisgui.gui.pages.figure import FORMATS
+from basisgui.gui.panels.sample_editor import SampleEditor
 from basisgui.gui.plots.grid import Place, PlotGrid
 from basisgui.gui.presenter import Presenter
 from basisgui.gui.session.exporting import Exporter
@@ -52,6 +53,7 @@ class Menus:
     exporter: Exporter
     recent: RecentFiles
     plot_grid: PlotGrid
+    sample_editor: SampleEditor
     drawer: Drawer
     appearance: Appearance
     commands: Commands
@@ -79,6 +81,8 @@ class Menus:
         """Open the context menu of one plot."""
         menu = self.plot
         menu.clear()
+        view = self.plot_grid.views[place]
+        self.sample_editor.add_actions(menu, view, pixel=view.mapFromGlobal(point).toPointF())
         title = "Show all plots" if self.plot_grid.enlarged else "Enlarge"
         _add(menu, title, partial(self.plot_grid.toggle_enlarged, place))
         _add(menu, "Reset views", self.commands.reset_views)
@@ -88,6 +92,7 @@ class Menus:
 
     def _fill_file(self, menu: QMenu) -> None:
         window = self.window
+        _add(menu, "&New empty plot", self.opener.open_empty_plot, _Key.New)
         _add(menu, "&Open…", self.commands.choose_file, _Key.Open)
         fill_recent = partial(self.recent.fill, open_file=self.opener.open_file)
         menu.addMenu(_filled_when_shown("Open &recent", window, fill_recent))

@@ -133,9 +133,14 @@ class Store(QObject):
 
 
 def table_of(study: Study) -> object:
-    """Return the table that the study fits; None for a formula."""
+    """Return the table that the study fits; None for a formula.
+
+    Samples that are placed by hand make a new table at each move, so their frame stands for it.
+    """
     source = study.fitting.source
-    return source.table if source.kind == "table" else None
+    if source.kind != "table":
+        return None
+    return source.frame or source.table
 
 
 class _Swap(QUndoCommand):

@@ -23,6 +23,7 @@ from basisgui.gui.pages.scene import subject_of
 from basisgui.gui.pages.spectrum import has_spectrum
 from basisgui.gui.panels.formula_bar import FormulaBar
 from basisgui.gui.panels.page_area import PageArea
+from basisgui.gui.panels.sample_editor import SampleEditor
 from basisgui.gui.panels.side_panel import SidePanel
 from basisgui.gui.panels.status import Status
 from basisgui.gui.panels.stepper import Stepper
@@ -98,6 +99,7 @@ class MainWindow(QMainWindow):
             exporter=self.exporter,
             recent=self.recent,
             plot_grid=self.plot_grid,
+            sample_editor=SampleEditor(store, presenter, self.plot_grid),
             drawer=self.drawer,
             appearance=self.appearance,
             commands=Commands(

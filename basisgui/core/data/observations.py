@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from basisgui.core.arrays import Array, Coordinates, Indices
 from basisgui.core.data.domain import Domain
+from basisgui.core.data.plot_frame import PlotFrame
 from basisgui.core.data.samples import Samples
 from basisgui.core.data.variable import Variable
 
@@ -29,6 +30,8 @@ class Observations:
     exact: bool = False
     # Counts of what else a file holds, each in a few words.
     left_out: tuple[str, ...] = ()
+    # For samples that were placed or moved by hand.
+    frame: PlotFrame | None = None
 
     @property
     def domain(self) -> Domain:

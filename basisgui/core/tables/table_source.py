@@ -1,6 +1,7 @@
 """A table as the target: which of its cells are fitted, and which samples are excluded."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Literal, Self
 from weakref import WeakKeyDictionary
 
@@ -8,7 +9,11 @@ import numpy as np
 from pydantic import Field, InstanceOf, NonNegativeInt
 
 from basisgui.core.arrays import Array, Indices
+from basisgui.core.data.domain import UNIT
 from basisgui.core.data.observations import Observations
+from basisgui.core.data.plot_frame import PlotFrame
+from basisgui.core.data.samples import Scatter
+from basisgui.core.data.variable import variables_over
 from basisgui.core.errors import InputError
 from basisgui.core.frozen import Frozen, toggled
 from basisgui.core.tables.description import DETECT, Description
@@ -17,7 +22,7 @@ from basisgui.core.tables.observe import Observed, dated_inputs, observe_with_co
 from basisgui.core.tables.table import Table
 
 # Each table's latest observations, which the fits, the Data tab and saving all ask for.
-_latest = WeakKeyDictionary[Table, tuple[Layout, Observed]]()
+_latest = WeakKeyDictionary[Table, tuple[tuple[Layout, PlotFrame | None], Observed]]()
 
 
 class TableSource(Frozen):
@@ -38,6 +43,8 @@ class TableSource(Frozen):
     options: Description = DETECT
     # The file's hash when it was read; only for a table that is too long to embed.
     sha256: str | None = None
+    # For samples of one input that were placed or moved by hand, of which there may be none.
+    frame: PlotFrame | None = None
 
     @property
     def dates(self) -> tuple[bool, ...]:
@@ -50,7 +57,7 @@ class TableSource(Frozen):
 
     @property
     def lacks_data(self) -> bool:
-        return not len(self.table.lines)
+        return not len(self.table.lines) and self.frame is None
 
     @property
     def codes(self) -> list[float]:
@@ -76,7 +83,7 @@ class TableSource(Frozen):
         if isinstance(self.layout, Columns):
             in_other_groups = lines.get(self.layout.output, ())
             lines[self.layout.output] = (*in_other_groups, *self.excluded_lines().tolist())
-        chosen = self.but(layout=layout, excluded=())
+        chosen = self.but(layout=layout, excluded=(), frame=None)
         used = layout.used if isinstance(layout, Columns) else ()
         carried = [line for column in used for line in lines.pop(column, ())]
         excluded = np.flatnonzero(np.isin(chosen._lines(), carried)).tolist()
@@ -111,12 +118,24 @@ class TableSource(Frozen):
     def _observed(self) -> Observed:
         if self.lacks_data:
             raise InputError(f"The data file “{self.name}” has moved or changed.")
-        layout, observed = _latest.get(self.table, (None, None))
-        if observed is None or layout != self.layout:
+        if not len(self.table.lines):
+            return Observed(_no_samples(self.table.names), coded=[], codes=[])
+        key, observed = _latest.get(self.table, (None, None))
+        if observed is None or key != (self.layout, self.frame):
             observed = observe_with_codes(self.table, self.layout)
-            _latest[self.table] = self.layout, observed
+            if self.frame is not None:
+                framed = replace(observed.observations, frame=self.frame)
+                observed = observed._replace(observations=framed)
+            _latest[self.table] = (self.layout, self.frame), observed
         return observed
 
     def _lines(self) -> Indices:
         rows = self.observe().rows
         return self.table.lines if rows is None else self.table.lines[rows.ravel()]
+
+
+def _no_samples(names: tuple[str, ...]) -> Observations:
+    if len(names) < 2:
+        raise InputError("The table has no rows.")
+    samples = Scatter(coordinates=(np.empty(0),), values=np.empty(0))
+    return Observations(samples, inputs=variables_over((UNIT,), names[:1]), output_name=names[1])

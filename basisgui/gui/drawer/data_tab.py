@@ -86,7 +86,7 @@ class DataTab(QWidget):
             return
         self._shown = source
         self._question.refresh()
-        has_rows = source is not None and not source.lacks_data
+        has_rows = source is not None and len(source.table.lines) > 0
         self._settings.setVisible(has_rows)
         self._reload.setVisible(source is not None and source.path is not None)
         self._swap.setVisible(has_rows and _swapped(source) is not None)
@@ -97,6 +97,8 @@ class DataTab(QWidget):
             )
         elif source.lacks_data:
             self.summary.setText("The data file has moved or changed.")
+        elif not has_rows:
+            self.summary.setText("There are no samples yet: click the plot to add some.")
         else:
             self._form.present(source)
             scroll_bar = self._settings.verticalScrollBar().sizeHint().width()

@@ -19,6 +19,7 @@ from basisgui.gui.pages.learning.page import values, with_picked_cells
 from basisgui.gui.pages.learning.switches import add_learning_switches
 from basisgui.gui.pages.reports import FitReport
 from basisgui.gui.pages.scene import UNDEFINED, Caption, Scene
+from basisgui.gui.pages.sketch import empty_plots
 from basisgui.gui.plots.pictures import Notice, PlotCell, PlotLayout
 from basisgui.gui.widgets.form import Switches
 
@@ -73,6 +74,11 @@ def scenes(evaluator: Evaluator, study: Study) -> Iterator[Scene]:
             yield from compose(evaluator, study)
     except InputError as error:
         cards, message = study.experiment.cards, str(error)
+        plots = PlotLayout((PlotCell(Notice(message), row=0, column="all"),))
+        source = study.fitting.source
+        is_compare = study.view.page == "compare"
+        if is_compare and source.kind == "table" and source.frame and not len(source.table.lines):
+            plots, message = empty_plots(study, source.frame), "There are no samples yet."
         yield Scene(
             study=study,
             title="",
@@ -81,6 +87,6 @@ def scenes(evaluator: Evaluator, study: Study) -> Iterator[Scene]:
                 Caption(card.family.title, order=card.family.order, scores=(UNDEFINED,))
                 for card in cards
             ),
-            plots=PlotLayout((PlotCell(Notice(message), row=0, column="all"),)),
+            plots=plots,
             report=FitReport(cards=cards, results=[Failure(message)] * len(cards), winner=None),
         )

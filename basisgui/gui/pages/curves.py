@@ -8,9 +8,11 @@ import numpy as np
 from basisgui.core.arrays import Array, Indices, Mask
 from basisgui.core.data.dataset import Dataset
 from basisgui.core.selection.scored_fit import ScoredFit
+from basisgui.core.study.by_hand import MAX_MOVABLE
 from basisgui.gui.pages.scales import (
     Ends,
     ends_of,
+    fixed_scale,
     in_percent,
     input_scale,
     near_enough,
@@ -84,6 +86,9 @@ def curve_background(
 
     across = input_scale(dataset, axis=0, ends=x_ends, margin=0.04)
     up = output_scale(dataset, y_ends, margin=0.15)
+    if observations.frame is not None and not at:
+        across = fixed_scale(across.label, observations.frame.x, observations.dates[0])
+        up = fixed_scale(up.label, observations.frame.y)
     sample_x = pinned(x, across, dataset.excluded)
     sample_y = pinned(values, up, dataset.excluded)
     return CurveBackground(
@@ -94,7 +99,7 @@ def curve_background(
         samples=_sample_dots(dataset, sample_x, sample_y, "text"),
         keys=tuple(keys),
         sample_x=sample_x,
-        targets=_targets(dataset, sample_x, sample_y),
+        targets=_sample_targets(dataset, sample_x, sample_y),
         extends=extends,
     )
 
@@ -180,6 +185,14 @@ def _targets(dataset: Dataset, x: Array, y: Array) -> Targets | None:
     if dataset.observations.truth is not None:
         return None
     return Targets(x, y, ids=np.arange(len(x)))
+
+
+def _sample_targets(dataset: Dataset, x: Array, y: Array) -> Targets | None:
+    """Samples that can be told apart can also be dragged, those of a formula too."""
+    if len(x) > MAX_MOVABLE:
+        return _targets(dataset, x, y)
+    frame = dataset.observations.frame
+    return Targets(x, y, np.arange(len(x)), movable=True, adds=bool(frame and frame.is_sketch))
 
 
 def _sample_dots(dataset: Dataset, x: Array, y: Array, ink: Ink) -> tuple[Dots, ...]:

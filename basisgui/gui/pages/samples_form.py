@@ -32,6 +32,10 @@ def _is_table(study: Study) -> bool:
     return study.fitting.source.kind == "table"
 
 
+def _has_one_input(study: Study) -> bool:
+    return study.fitting.dimension == 1 and study.view.page == "compare"
+
+
 def _is_random(study: Study) -> bool:
     source = study.fitting.source
     return source.kind == "formula" and (source.noise > 0 or source.placement == "random")
@@ -89,6 +93,8 @@ class SamplesForm(Form):
         """Last, so that the button coming and going moves no other control."""
         hint = "Click a sample to exclude or restore it; Shift-drag for several."
         self.add("", label(hint, "muted", small=True, wrap=True), _is_table)
+        hint = "Drag a sample to move it. Ctrl+click adds or deletes one."
+        self.add("", label(hint, "muted", small=True, wrap=True), _has_one_input)
         self._restore = button(
             "Restore", "Fit the excluded samples again.", self._restore_all, True
         )

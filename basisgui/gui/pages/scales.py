@@ -10,6 +10,7 @@ from basisgui.core.arrays import Array, Mask
 from basisgui.core.data.dataset import Dataset
 from basisgui.core.data.dates import date_text
 from basisgui.core.data.observations import Observations
+from basisgui.core.data.plot_frame import Axis
 from basisgui.gui.plots.pictures import Scale
 
 Ends = tuple[float, float]
@@ -54,6 +55,13 @@ def output_scale(dataset: Dataset, ends: Ends, margin: float = 0.0) -> Scale:
     """The axis of the output, with a share of its range added at each end."""
     name, least = dataset.observations.output_name, dataset.fitted.extremes[0]
     return _value_scale(name, ends, margin, has_log_output(dataset), least)
+
+
+def fixed_scale(label: str, axis: Axis, is_date: bool = False) -> Scale:
+    """The scale of an axis that stays as it is while samples are placed by hand."""
+    if is_date:
+        return Scale(label, axis.low, axis.high, kind="date")
+    return Scale(label, axis.low, axis.high, kind="log" if axis.is_log else "linear")
 
 
 def has_log_output(dataset: Dataset) -> bool:

@@ -159,6 +159,9 @@ class Targets:
     y: Array
     ids: Indices
     reach: float = 10.0
+    # Whether the points can be dragged, and whether a plain click beside them adds one.
+    movable: bool = False
+    adds: bool = False
 
 
 class Key(NamedTuple):

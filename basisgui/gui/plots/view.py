@@ -93,6 +93,10 @@ class PlotView(QWidget):
         self._cache = QPixmap()
         self._cache_key = None
 
+    def forget_press(self) -> None:
+        """Lets something else have the click or drag that is under way."""
+        self._press_position = None
+
     @property
     def frame(self) -> Frame | None:
         """The frame of a flat plot as it is zoomed; None for any other picture."""

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from basisgui.core.errors import InputError
 from basisgui.core.files import fingerprint
+from basisgui.core.study.by_hand import empty_plot
 from basisgui.core.study.examples import load_example
 from basisgui.core.study.file import is_study, load_study
 from basisgui.core.study.study import Study
@@ -66,6 +67,11 @@ class Opener(QObject):
         study = load_example(name)
         self._worker.cancel()
         self._store.open(study, Document(name, saved=study))
+
+    def open_empty_plot(self) -> None:
+        study = Study(fitting=empty_plot(), prediction=self._store.study.prediction.but(note=""))
+        self._worker.cancel()
+        self._store.open(study, Document("Untitled", saved=study))
 
     def open_file(self, path: Path) -> None:
         path = path.absolute()
