@@ -69,7 +69,19 @@ SCORES = [
         lambda o: o.fit.extremes.largest if _is_relative_to_samples(o) else None,
         _is_relative_to_samples,
     ),
-    Score("r2", "R²", "The share of the variance that the fit explains.", lambda o: o.fit.r2),
+    Score(
+        "weighted_r2",
+        "Weighted R²",
+        "The share of the variance that the fit explains, with each sample weighted by 1/σ².",
+        lambda o: o.fit.weighted_r2,
+        lambda o: o.fit.samples.sigma is not None,
+    ),
+    Score(
+        "r2",
+        "R²",
+        "The share of the variance that the fit explains, with every sample counting alike.",
+        lambda o: o.fit.r2,
+    ),
     Score(
         "reduced_chi2",
         "χ²/ν",
