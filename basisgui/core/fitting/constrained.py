@@ -23,7 +23,7 @@ from basisgui.core.fitting.linear_inference import LinearInference
 from basisgui.core.fitting.problem import Problem
 from basisgui.core.fitting.residuals import block_rows, whitened
 from basisgui.core.linalg.constraints import Infeasible, Subspace
-from basisgui.core.linalg.exchange import Unsettled, flat_fit, nearest_with_shape, value_range
+from basisgui.core.linalg.exchange import Unsettled, flat_fit, nearest_with_shape
 from basisgui.core.models.linear import LinearModel
 from basisgui.core.models.model import Model
 
@@ -101,7 +101,9 @@ def constrained(estimate: Estimate, problem: Problem) -> Estimate:
     design = model.design if isinstance(model, LinearModel) else _TermsOf(model)
 
     shape = constraints.shape(design, problem.domain)
-    slack = value_range(np.array(inference.samples.extremes))
+    slack = (
+        shape.slack_for(np.append(inference.samples.extremes, constraints.values)) if shape else 0
+    )
     equalities = constraints.equalities(design)
     free = Subspace(model.coefficients, inference.covariance_root)
     with explained(estimate.family, constraints):

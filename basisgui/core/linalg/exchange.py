@@ -7,7 +7,8 @@ import numpy as np
 
 from basisgui.core.arrays import Array, Coordinates
 from basisgui.core.bases.design import Design
-from basisgui.core.linalg.constraints import Equalities, Subspace, least_distance
+from basisgui.core.linalg.constraints import Equalities, Subspace
+from basisgui.core.linalg.least_distance import least_distance
 from basisgui.core.linalg.minimax import Minimax, constrained_minimax, minimax
 from basisgui.core.linalg.optimality import Optimality
 from basisgui.core.linalg.shapes import Shape
@@ -20,7 +21,8 @@ MAX_ROUNDS = 60
 _GAP = {1: 1e-9, 2: 2e-7}
 # Beyond two inputs the peaks are countless, and the search for them is no more exact than this.
 _GAP_IN_MANY_INPUTS = 1e-3
-_SHAPE_GAP = 1e-6
+# The same under a shape, in one input and in more.
+_SHAPE_GAP, _SHAPE_GAP_IN_MORE_INPUTS = 1e-6, 1e-3
 _MAX_REFINEMENTS = 5
 _KEPT_ROWS_PER_TERM = 8
 # Under a shape, no weight goes further from the flat fit than this many times the values' range.
@@ -68,7 +70,11 @@ def fit_minimax(
         through += Equalities(rows=rows, values=np.zeros(len(rows)))
     flat = flat_fit(design, reference.values, sizes=_term_sizes(design, reference))
     allowed = flat.meeting(through)
-    shaped = shape and _ShapedSolver(shape, flat, allowed, value_range(reference.values))
+    shaped = None
+    if shape:
+        gap = _SHAPE_GAP if len(reference.points) == 1 else _SHAPE_GAP_IN_MORE_INPUTS
+        values = np.append(reference.values, through.values)
+        shaped = _ShapedSolver(shape, flat, allowed, values, gap)
 
     best: LinearMinimax | None = None
     for _ in steps(range(MAX_ROUNDS)):
@@ -96,25 +102,29 @@ def fit_minimax(
 class _ShapedSolver:
     """Minimax on given rows under a shape. It remembers where the shape was broken before."""
 
-    def __init__(self, shape: Shape, flat: Subspace, allowed: Subspace, size: float) -> None:
+    def __init__(
+        self, shape: Shape, flat: Subspace, allowed: Subspace, values: Array, gap: float
+    ) -> None:
         self._shape = shape
+        self._gap = gap
         self._allowed = allowed
-        self._size = size
+        self._slack = shape.slack_for(values)
+        self._size = float(np.ptp(values) or np.abs(values).max() or 1.0)
         # Weights that have the shape: at first the flattest, and then the last answer.
-        self._weights, self._G = nearest_with_shape(allowed, shape, size)
+        self._weights, self._G = nearest_with_shape(allowed, shape, self._slack)
 
         # A box around the flat fit bounds the weights that no row determines. It grows as needed.
         inverse = np.diag(1 / flat.directions.diagonal())
         self._box = np.vstack([inverse, -inverse])
         self._centre = flat.origin
-        self._reach = 4 * max(size, self._distance(self._weights))
+        self._reach = 4 * max(self._size, self._distance(self._weights))
 
     def _distance(self, weights: Array) -> float:
         return float((self._box @ (weights - self._centre)).max())
 
     def solve(self, X: Array, y: Array) -> Minimax:
         free = minimax(X, y, self._allowed)
-        if not len(self._shape.broken(free.weights, self._size)):
+        if not len(self._shape.broken(free.weights, self._slack)):
             return free
 
         def error(weights: Array) -> float:
@@ -127,7 +137,7 @@ class _ShapedSolver:
                 allowed=replace(self._allowed, origin=self._weights),
                 G=np.vstack([self._G, self._box]),
                 h=np.append(
-                    np.full(len(self._G), -self._size), self._box @ self._centre - self._reach
+                    np.full(len(self._G), -self._slack), self._box @ self._centre - self._reach
                 ),
                 reach=self._reach,
             )
@@ -138,13 +148,13 @@ class _ShapedSolver:
 
             # Move it the least way to have the shape everywhere, and note what held it back.
             around = replace(self._allowed, origin=solution.weights)
-            weights, binding = nearest_with_shape(around, self._shape, self._size)
+            weights, binding = nearest_with_shape(around, self._shape, self._slack)
             if error(weights) < error(self._weights):
                 self._weights = weights
-            is_best = error(self._weights) <= solution.lower_bound * (1 + _SHAPE_GAP)
+            is_best = error(self._weights) <= solution.lower_bound * (1 + self._gap)
             if (is_best or not len(binding)) and not is_boxed_in:
                 break
-            broken = self._shape.broken(solution.weights, self._size)
+            broken = self._shape.broken(solution.weights, self._slack)
             self._G = np.vstack([self._G, binding, broken[:: 1 + len(broken) // len(weights)]])
         return Minimax(self._weights, solution.lower_bound)
 
@@ -178,11 +188,6 @@ def _projected(allowed: Subspace, shape: Shape, slack: float) -> tuple[Array, Ar
         # The newest rows are kept beside those that bind, lest the next answer break them again.
         G = np.vstack([binding, G[~is_binding][-_KEPT_ROWS_PER_TERM * len(weights) :]])
     return weights, binding, False
-
-
-def value_range(values: Array) -> float:
-    """Return the size against which a shape's round-off is judged."""
-    return float(np.ptp(values)) or float(np.abs(values).max()) or 1.0
 
 
 def _rows(design: Design, reference: Reference) -> tuple[Array, Array]:

@@ -30,8 +30,11 @@ class LeastBound:
     lower_bound: float
 
 
-def least_bound(A: Array, d: Array, b: Array) -> LeastBound:
-    """Return the z that minimises t. Where many do, it lies in the middle of them."""
+def least_bound(A: Array, d: Array, b: Array, pairs: int = 0) -> LeastBound:
+    """Return the z that minimises t. Where many do, it lies in the middle of them.
+
+    If the first so many rows of A are followed by their negatives, `pairs` saves half the work.
+    """
     # With x = (z, t) and slacks s ≥ 0, the rows read M·x + s = b.
     # The dual problem is to maximise −b·y, subject to Mᵀy + c = 0 and y ≥ 0.
     Mt = np.vstack([A.T, -d])
@@ -59,7 +62,7 @@ def least_bound(A: Array, d: Array, b: Array) -> LeastBound:
         if distance < _GAP or s @ y < _GAP**1.5:
             break
 
-        system = _NewtonSystem(Mt, s, y, primal_residual, dual_residual)
+        system = _NewtonSystem(Mt, s, y, primal_residual, dual_residual, pairs)
 
         # Predictor: aim straight at s·y = 0, and see how far that gets.
         dx, ds, dy = system.step(target=-s * y)
@@ -82,7 +85,13 @@ class _NewtonSystem:
     """The optimality conditions, linearised at one iterate and reduced to MᵀDM with D = y/s."""
 
     def __init__(
-        self, Mt: Array, s: Array, y: Array, primal_residual: Array, dual_residual: Array
+        self,
+        Mt: Array,
+        s: Array,
+        y: Array,
+        primal_residual: Array,
+        dual_residual: Array,
+        pairs: int,
     ) -> None:
         self._Mt = Mt
         self._s = s
@@ -90,8 +99,14 @@ class _NewtonSystem:
         self._primal_residual = primal_residual
         self._dual_residual = dual_residual
 
-        weighted = Mt * np.sqrt(y / s)
+        # A row and its negative add the same to the part for z, but not to t's row and column.
+        D = y / s
+        merged = D[pairs:].copy()
+        merged[:pairs] += D[:pairs]
+        weighted = Mt[:, pairs:] * np.sqrt(merged)
         normal = weighted @ weighted.T
+        normal[-1] = normal[:, -1] = Mt @ (D * Mt[-1])
+
         self._scale = 1 / np.sqrt(normal.diagonal())
         self._normal = normal * self._scale * self._scale[:, None]
         self._normal[np.diag_indices_from(normal)] += _REGULARISATION

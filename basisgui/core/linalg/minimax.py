@@ -63,6 +63,7 @@ def _improved(X: Array, y: Array, start: Subspace, G: Array, h: Array) -> Minima
         A=np.vstack([Q, -Q, rows]),
         d=np.repeat([1.0, 0.0], [2 * len(Q), len(room)]),
         b=np.concatenate([residuals / scale, -residuals / scale, room]),
+        pairs=len(Q),
     )
     return Minimax(start.at(scale * solution.z), scale * max(solution.lower_bound, 0.0))
 

@@ -47,6 +47,7 @@ class SearchGrid:
     domain: Domain
     # Intervals per axis.
     resolution: int
+    scattered: int = _SCATTERED_POINTS
 
     @staticmethod
     def resolution_for(terms: int, dimension: int) -> int:
@@ -71,14 +72,14 @@ class SearchGrid:
             return np.array([x.ravel() for x in np.meshgrid(*self.axes, indexing="ij")])
         # Errors peak on faces and in corners, so a share of the coordinates is put there.
         random = np.random.default_rng(0)
-        u = random.uniform(-1, 1, (len(self.domain), _SCATTERED_POINTS))
-        u = (u / random.uniform(0.05, 1, _SCATTERED_POINTS) ** 0.5).clip(-1, 1)
+        u = random.uniform(-1, 1, (len(self.domain), self.scattered))
+        u = (u / random.uniform(0.05, 1, self.scattered) ** 0.5).clip(-1, 1)
         return (self._low + (self._high - self._low) * (u + 1) / 2).clip(self._low, self._high)
 
     def spread(self, count: int) -> Indices:
         """Return the positions of about `count` of the points, spread over the whole domain."""
         if self.axes is None:
-            return np.arange(min(count, _SCATTERED_POINTS))
+            return np.arange(min(count, self.scattered))
         # Halfway between even and Chebyshev spacing, which suits local and global terms alike.
         even = np.linspace(0, 1, 1 + int(np.ceil(count ** (1 / len(self.axes)))))
         u = (even + (1 - np.cos(np.pi * even)) / 2) / 2

@@ -24,6 +24,10 @@ _FINE_STEP = {0: 0.0, 1: 3e-6, 2: 2e-4}
 # fit's range. That is a few times the round-off of the fine difference.
 _TOLERANCE = {0: 1e-12, 1: 5e-10, 2: 1e-7}
 _FIRST_PER_TERM = 4
+# Beyond two inputs a breach is searched for from so many points, with so wide a coarse step.
+_SCATTERED_POINTS, _COARSE_STEP = 3000, 0.05
+# In several inputs the rounds that mend a breach converge too slowly to reach round-off.
+_SLACK_BY_INPUTS, _SLACK_IN_MANY_INPUTS = {1: 1, 2: 100}, 1e3
 
 
 @dataclass(frozen=True)
@@ -40,17 +44,30 @@ class Bend:
 
 
 class Shape:
-    """Finds the inequalities G·w ≥ −slack that a fit breaks; slack is the range of the values."""
+    """Finds the inequalities G·w ≥ −slack that a fit breaks."""
 
     def __init__(self, bends: Sequence[Bend], domain: Domain, design: Design) -> None:
         self._design = design
         self._constant = design.constant
-        self._grid = SearchGrid(domain, SearchGrid.resolution_for(design.count, len(domain)))
-        coarse = 2 / self._grid.resolution
+        resolution = SearchGrid.resolution_for(design.count, len(domain))
+        self._grid = SearchGrid(domain, resolution, scattered=_SCATTERED_POINTS)
+        # Scattered points lie far further apart than a grid's.
+        coarse = 2 / resolution if len(domain) <= 2 else _COARSE_STEP
         self._differences = []
         for bend in bends:
             self._differences.append(_Difference(bend, domain, _FINE_STEP[bend.order], True))
-            self._differences.append(_Difference(bend, domain, coarse, False))
+            if design.local or len(domain) <= 2:
+                self._differences.append(_Difference(bend, domain, coarse, False))
+
+    def slack_for(self, values: Array) -> float:
+        """Return the slack that suits a fit to these values: their range, as a rule."""
+        size = float(np.abs(values).max())
+        if self._constant is None:
+            # No offset can be taken out, so its round-off must be allowed for.
+            slack = float(np.ptp(values)) + size
+        else:
+            slack = float(np.ptp(values)) or size
+        return (slack or 1.0) * _SLACK_BY_INPUTS.get(len(self._grid.domain), _SLACK_IN_MANY_INPUTS)
 
     def broken(self, weights: Array, slack: float) -> Array:
         """Return rows of G for where the weights break the shape most; none if it holds."""

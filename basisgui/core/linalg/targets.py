@@ -14,8 +14,9 @@ from basisgui.core.linalg.peaks import Function, SearchGrid
 # A first set of points has this many per term, and each round adds at most this many per term.
 _FIRST_PER_TERM = 8
 _ADDED_PER_TERM = 3
-# Samples are all used at once while their matrix has no more entries than this.
-_SMALL_MATRIX = 80_000
+# Samples are all used at once unless they are this many times a first set, and their matrix has
+# more than this many entries.
+_ROUNDS_PAY, _SMALL_MATRIX = 6, 80_000
 # Evaluating a fit and its target leaves about this many roundings of the largest value.
 _ROUNDINGS = 4
 # In two inputs the zeros form curves, which this many points stand for.
@@ -96,7 +97,7 @@ class SampleTarget:
         if self.scales is not None:
             chosen = np.flatnonzero(self.scales)
         wanted = _FIRST_PER_TERM * terms + 100
-        if len(chosen) > wanted and len(chosen) * terms > _SMALL_MATRIX:
+        if len(chosen) > _ROUNDS_PAY * wanted and len(chosen) * terms > _SMALL_MATRIX:
             # At random, since a stride can fall into step with a grid's rows.
             chosen = np.random.default_rng(0).choice(chosen, wanted, replace=False)
         return self._reference(chosen)

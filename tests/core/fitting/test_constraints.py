@@ -24,7 +24,7 @@ def assert_has_shape(fit, shape, axis=0):
     """On a dense grid, with neighbours at several distances."""
     order, sign = ORDER_AND_SIGN[shape]
     values = np.moveaxis(fit.model.on(dense_axes(fit)), axis, 0)
-    allowance = 5e-10 * np.ptp(fit.samples.values)
+    allowance = {1: 5e-10, 2: 5e-8}[len(fit.domain)] * np.ptp(fit.samples.values)
     for stride in (1, 10, 100):
         assert (sign * np.diff(values[::stride], order, axis=0)).min() > -allowance
 
@@ -97,6 +97,15 @@ def test_a_convex_cubic_is_the_best_one():
     np.testing.assert_allclose(fit.predict(x), X @ nnls(X, y)[0], atol=1e-6)
 
 
+@pytest.mark.parametrize("seed", range(8))
+def test_a_rising_spline_with_flat_stretches_is_the_best_one(seed):
+    # A spline of degree 2 rises exactly if its weights do. Its flat pieces bind many rows at once.
+    x, y = wavy(300, seed)
+    X = np.cumsum(oracles.features(x, "spline:25,degree=2")[:, ::-1], axis=1)
+    fit = basisgui.fit(x, y, "spline:25,degree=2,shape=rising")
+    assert fit.mse == pytest.approx(nnls(X, y)[1] ** 2 / len(y), rel=1e-4)
+
+
 def test_a_shape_that_the_fit_has_already_changes_nothing():
     x = np.linspace(0, 1, 30)
     free, held = (basisgui.fit(x, np.exp(x), f"poly:4{o}") for o in ("", ",shape=rising+convex"))
@@ -144,7 +153,7 @@ def test_a_surface_can_have_a_shape_in_one_input_or_in_all_directions():
     saddle = x**2 + y**2 + 4 * x * y
     assert basisgui.fit(u, saddle, "poly:2,shape=convex/convex").mse < 1e-20
     a, b, c = basisgui.fit(u, saddle, "poly:2,shape=convex").weights[3:]
-    assert np.linalg.eigvalsh([[2 * a, b], [b, 2 * c]])[0] == pytest.approx(0, abs=1e-5)
+    assert np.linalg.eigvalsh([[2 * a, b], [b, 2 * c]])[0] == pytest.approx(0, abs=1e-4)
 
 
 def test_a_spec_with_constraints_reads_back():

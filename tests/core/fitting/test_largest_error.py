@@ -172,6 +172,7 @@ def test_any_fit_to_a_formula_has_its_true_largest_error():
     [
         ("log(x)", "poly:3", "without bound near x = 0,"),
         ("tan(2x)", "poly:3", "without bound near x = 0.785398"),
+        ("abs(x - 0.3)", "poly:3,output=log", "without bound near x = 0.3,"),
         ("x", "poly:3,ridge=1", "Ridge goes with least squares"),
         ("x", "spline:900", "903 terms, and loss=max takes 600"),
         ("0x", "poly:1,relative=true", "every value is 0"),

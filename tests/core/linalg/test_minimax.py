@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from scipy.optimize import linprog, minimize
 
 from basisgui.core.data.domain import Interval
-from basisgui.core.linalg.constraints import Equalities, Infeasible, Subspace, least_distance
+from basisgui.core.linalg.constraints import Equalities, Infeasible, Subspace
+from basisgui.core.linalg.least_distance import least_distance
 from basisgui.core.linalg.minimax import constrained_minimax, minimax
 from basisgui.core.linalg.peaks import SearchGrid
 

@@ -46,7 +46,9 @@ class Largest(Loss):
                 "polynomial, a spline or a rational function."
             )
 
-        target = _target(problem, terms)
+        # On a log scale a formula is infinite where it is 0, which `_target` then refuses.
+        with np.errstate(all="ignore"):
+            target = _target(problem, terms)
         with threads_for(terms, rows=10_000), explained(family, problem.constraints):
             if isinstance(family, Basis):
                 estimate = _linear(family, problem, target)
