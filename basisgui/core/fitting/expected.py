@@ -20,6 +20,8 @@ MOST_POOLED_ROWS = 20_000
 _PROBES, _WIDEST, _WIDE_SHARES = 128, 4, (0.25, 0.5, 0.75)
 # Of many rows, about so many are looked at to find the gaps.
 _GAP_ROWS = 4000
+# In several inputs it is also probed among so many of the outermost places.
+_OUTER = 24
 # Chosen terms fit the noise as if they were more, by this much for each nat that naming them takes.
 _DOF_PER_NAT = 0.3
 _LEAST_SPARE = 0.9
@@ -66,16 +68,27 @@ def between_samples(inference: Inference) -> Between:
 
 def _probes(places: Places) -> tuple[Indices, Indices, Array, int]:
     """Pairs of places, the share of the way across each, and how many pairs come before those
-    that were added for the widest gaps.
+    that were added where a fit is loosest.
     """
     if len(places.units) > 1 or places.count == 1:
-        return *_random_pairs(places.count), np.full(_PROBES, 0.5), _PROBES
+        first, second = np.hstack([_random_pairs(places.count), _outer_pairs(places)])
+        return first, second, np.full(len(first), 0.5), _PROBES
     gaps = np.diff(places.units[0])
     evenly = np.linspace(0, len(gaps) - 1, min(_PROBES, len(gaps))).round().astype(np.intp)
     widest = np.argsort(gaps, kind="stable")[-_WIDEST:]
     first = np.concatenate([evenly, np.repeat(widest, len(_WIDE_SHARES))])
     shares = np.concatenate([np.full(len(evenly), 0.5), np.tile(_WIDE_SHARES, len(widest))])
     return first, first + 1, shares, len(evenly)
+
+
+def _outer_pairs(places: Places) -> tuple[Indices, Indices]:
+    """The places furthest out, each with the nearest two of them: between these a fit is loosest."""
+    reach = np.sum((places.units - 0.5) ** 2, axis=0)
+    outer = np.argsort(reach.round(9), kind="stable")[-_OUTER:]
+    units = places.units[:, outer]
+    distances = np.sum((units[:, :, None] - units[:, None]) ** 2, axis=0)
+    nearest = np.argsort(distances.round(9), axis=1, kind="stable")[:, 1:3]
+    return np.repeat(outer, nearest.shape[1]), outer[nearest].ravel()
 
 
 @lru_cache(maxsize=16)

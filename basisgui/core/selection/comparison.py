@@ -10,8 +10,10 @@ from basisgui.core.progress import steps
 from basisgui.core.selection.standing import Standing
 
 # Scores within the first are level. So are those within the second, if both fits count errors alike
-# and the rival picked no terms; and all, once residuals are below that share of the values' spread.
-LEVEL, _NEAR, _PRECISE = 1.5, 4.0, 1e-3
+# and the rival picked no terms.
+LEVEL, _NEAR = 1.5, 4.0
+# Once residuals are below this share of the values' spread, any formula this short is level too.
+_PRECISE, _SHORT = 1e-3, 15
 # Whatever the evidence, a fit loses to one that expects this many times less.
 _FAR = 1.5
 # On level evidence it loses unless it is about as good, or within this over the number of samples.
@@ -99,7 +101,8 @@ def _is_level(rival: Standing, standing: Standing) -> bool:
     fit, behind = standing.fit, standing.score - rival.score
     if not _counts_alike(rival.fit, fit) or rival.fit.method.sparse:
         return behind < LEVEL
-    return behind < _NEAR or fit.mse < _PRECISE**2 * fit.samples.variance
+    is_precise = fit.mse < _PRECISE**2 * fit.samples.variance
+    return behind < _NEAR or (is_precise and rival.fit.terms <= _SHORT)
 
 
 def best_of_each_kind(standings: Sequence[Standing]) -> list[Standing]:

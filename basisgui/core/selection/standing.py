@@ -54,6 +54,8 @@ _EXACT = 1e-6
 _SMALL_RELATIVE_ERROR = 0.1
 # No more than this share of the samples are outliers.
 _MOST_OUTLIERS = 0.25
+# So many or more form a pattern if more than this share of them lie beside another.
+_FEWEST_IN_A_PATTERN, _CLUSTERED = 3, 0.7
 
 UNDETERMINED = "The samples do not determine it."
 INTERPOLATES = "It has so many terms that it follows the noise."
@@ -177,14 +179,19 @@ class Standing:
         is_constant = not self._samples.variance and len(outliers) > 1
         if len(outliers) > _MOST_OUTLIERS * samples.count or is_constant:
             return True
-        if samples.dimension > 1 or len(outliers) < 3:
+        if len(outliers) < _FEWEST_IN_A_PATTERN:
             return False
-        (x,) = samples.coordinates
-        by_input = np.argsort(x[outliers], kind="stable")
-        ranks = np.searchsorted(np.unique(x), x[outliers][by_input])
-        signs = np.sign(self._outlier_residuals[by_input])
-        follows = (np.diff(ranks) == 1) & (signs[1:] == signs[:-1])
-        return bool(follows.sum() > len(outliers) / 2)
+        # In a pattern, the nearest sample to most outliers is an outlier on the same side.
+        from scipy.spatial import KDTree
+
+        rows = samples.rows(slice(None))
+        pairs = zip(rows.span, rows.coordinates, strict=True)
+        units = np.column_stack([span.unit(x) for span, x in pairs])
+        sides = np.zeros(rows.count)
+        sides[outliers] = np.sign(self._outlier_residuals)
+        itself, other = KDTree(units).query(units[outliers], k=2)[1].T
+        nearest = np.where(other == outliers, itself, other)
+        return bool(np.mean(sides[nearest] == sides[outliers]) > _CLUSTERED)
 
 
 def log_scale(places: Places, output: Transform, values: Array) -> float:

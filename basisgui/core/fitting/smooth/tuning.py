@@ -47,6 +47,9 @@ _CURVE_VARIANCE = _Belief(mean=-1, own=3, shared=4, start=1)
 _CURVE_LENGTH = _Belief(mean=0, own=0.5, shared=0.5, start=-1.4)
 # At the start, the inverse squared lengths add up to this.
 _START_ROUGHNESS = 12.0
+# Or to these multiples of it, if that is likelier, and it is less than this many times the inverse
+# squared spacing of the places. Samples are not taken to fill more inputs than that.
+_ROUGHER, _FINEST_START, _FILLED_INPUTS = (6, 36, 216), 4, 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,6 +87,12 @@ class Settings:
         slopes -= (shares * slopes).sum(axis=1, keepdims=True)
         return 2 * variances[:, None] * shares, slopes
 
+    def rougher(self, factor: float) -> "Settings":
+        """With the joint part's inverse squared lengths multiplied by the factor."""
+        logs = self.logs.copy()
+        logs[3:].reshape(3, -1)[0] += math.log(factor)
+        return Settings(logs)
+
     @cached_property
     def _per_input(self) -> Array:
         return np.exp(self.logs[3:]).reshape(3, -1)
@@ -104,7 +113,11 @@ def tune(places: Places) -> Tuned:
     def log_prior(logs: Array) -> float:
         return float(-(logs - mean) @ precision @ (logs - mean) / 2)
 
-    state = _State(terms, Settings(start))
+    # From too smooth a start, fine detail passes for noise and gives the climb no slope.
+    finest = _FINEST_START * places.count ** (2 / min(len(places.units), _FILLED_INPUTS))
+    factors = [1, *(factor for factor in _ROUGHER if factor * _START_ROUGHNESS < finest)]
+    starts = (_State(terms, Settings(start).rougher(factor)) for factor in factors)
+    state = max(starts, key=lambda each: each.log_likelihood)
     damping = _DAMPING
     for _ in steps(range(_MAX_STEPS)):
         logs = state.settings.logs
