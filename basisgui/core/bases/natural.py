@@ -10,9 +10,12 @@ from basisgui.core.arrays import Array, Indices
 
 @dataclass(frozen=True, eq=False)
 class NaturalSplines:
-    """Term j is 1 at knot j and 0 at the others. Beyond the end knots it is a straight line."""
+    """Term j is 1 at knot j and 0 at the others. Beyond two of them it follows its tangent."""
 
     knots: Array
+    # The positions of the knots from which it goes straight on, if those are not the end knots.
+    first: int = 0
+    last: int = -1
 
     @cached_property
     def pieces(self) -> Array:
@@ -37,7 +40,14 @@ class NaturalSplines:
         pieces[1, -1] = slopes[-1] + h[-1] * bends[-2] / 6
         pieces[2, 1:] = bends / 2
         pieces[3, 1:-1] = (bends[1:] - bends[:-1]) / (6 * h[:, None])
-        pieces[:2, 0] = pieces[:2, 1]
+
+        # Each piece starts with the value and the slope at its knot, which give the tangents.
+        first, last = self.first, self.last % count
+        starts = self.knots[np.maximum(np.arange(count + 1) - 1, 0), None]
+        for knot, beyond in ((first, slice(first + 1)), (last, slice(last + 1, None))):
+            value, slope = pieces[:2, knot + 1].copy()
+            pieces[0, beyond] = value + (starts[beyond] - self.knots[knot]) * slope
+            pieces[1, beyond], pieces[2:, beyond] = slope, 0
         return pieces
 
     def rows(self, u: Array) -> Array:

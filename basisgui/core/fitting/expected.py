@@ -82,7 +82,7 @@ def _probes(places: Places) -> tuple[Indices, Indices, Array, int]:
 
 
 def _outer_pairs(places: Places) -> tuple[Indices, Indices]:
-    """The places furthest out, each with the nearest two of them: between these a fit is loosest."""
+    """The places furthest out, each with the nearest two of them, where a fit is loosest."""
     reach = np.sum((places.units - 0.5) ** 2, axis=0)
     outer = np.argsort(reach.round(9), kind="stable")[-_OUTER:]
     units = places.units[:, outer]

@@ -103,7 +103,11 @@ class CurveModel(Model):
 
     @property
     def scaling(self) -> str:
-        return "s is the natural cubic spline through these values"
+        low, high = self._knots[[self.splines.first, self.splines.last]]
+        return (
+            "s is the natural cubic spline through these values, "
+            f"and follows its tangent below {low:.6g} and above {high:.6g}"
+        )
 
     @property
     def _knots(self) -> Array:
@@ -116,6 +120,11 @@ def _truncated_powers(x: Expression, knots: list[float], pieces: Array) -> Expre
     middle = len(pieces) // 2
     parts = [horner([lift(c) for c in pieces[middle]], [x - knots[middle - 1]] * 3)]
     for i, (left, right) in enumerate(pairwise(pieces[:, 3].tolist())):
-        beyond = x - knots[i] if i >= middle else lift(knots[i]) - x
-        parts.append((right - left) * apply("max", beyond, 0) ** 3)
+        beyond = apply("max", x - knots[i] if i >= middle else lift(knots[i]) - x, 0)
+        parts.append((right - left) * beyond**3)
+        # Where the spline goes straight on, its curvature ends at once.
+        if i >= middle and left and not right:
+            parts.append(-(pieces[i, 2] + 3 * left * (knots[i] - knots[i - 1])).item() * beyond**2)
+        if i < middle and right and not left:
+            parts.append(-pieces[i + 1, 2].item() * beyond**2)
     return total(parts)

@@ -16,20 +16,18 @@ from basisgui.core.data.dataset import Dataset
 from basisgui.core.data.places import places_of
 from basisgui.core.errors import InputError
 from basisgui.core.fitting.fit import Fit
-from basisgui.core.fitting.losses.robust import outliers_about
 from basisgui.core.fitting.method import Method
 from basisgui.core.fitting.procedure import fit_method
 from basisgui.core.fitting.rational import Rational
-from basisgui.core.fitting.residuals import scaled_residuals
 from basisgui.core.fitting.smooth.family import Smooth
 from basisgui.core.fitting.sparse import needed_order
-from basisgui.core.linalg.outliers import DEVIATIONS_PER_MAD
 from basisgui.core.periods.finder import Proposal, propose_periods
 from basisgui.core.progress import steps
 from basisgui.core.selection.comparison import LEVEL, leader
 from basisgui.core.selection.orders import largest_within
 from basisgui.core.selection.screening import Lead, screen_polynomials, screen_quotients
 from basisgui.core.selection.standing import Standing
+from basisgui.core.selection.strays import find_outliers
 
 PLAIN = Method(family=Poly(order=0))
 # A lead's score is its fit's to within this.
@@ -40,20 +38,18 @@ _PROMISING = 3.0
 _SPARSE_TERMS_PER_ROW, _SPARSE_TERMS = 8, (300, 1400)
 # and of at most this degree: for powers, and for Legendre's polynomials.
 _SPARSE_POWERS, _SPARSE_LEGENDRE = 7, 12
-# In one input they are chosen only if a polynomial of at least this order comes this near the best.
+# In one input they are chosen only if a polynomial of at least this order comes this near the best,
+# and then from so many more degrees.
 _SPARSE_ORDER, _SPARSE_REACH = 4, 8.0
 # A product of straight lines is tried in up to so many inputs.
 _MULTILINEAR_INPUTS = 4
 # A rational function of these degrees is tried if it has fewer terms than the best fit so far has
-# degrees of freedom, but not so many times fewer that it could never follow it.
-_QUOTIENT_DEGREES, _QUOTIENT_GAIN = (1, 2, 3), 4
+# degrees of freedom, unless those are more than so many for each input.
+_QUOTIENT_DEGREES, _QUOTIENT_DOF = (1, 2, 3), 25
 # A smooth fit needs more places than this. Nor is it tried on more cycles of a period than that.
 _TOO_FEW_TO_SMOOTH, _MANY_CYCLES = 3, 6
 # Among no more rows than this, a smooth fit may pass through an outlier and so hide it.
 _FEW_ROWS = 60
-# Outliers are looked for if the suspects hold this share of the squared residuals, or one lies so
-# many deviations out and holds that share. Slightly heavy tails do least squares no harm.
-_HARMFUL_SHARE, _GROSS, _GROSS_SHARE = 0.2, 7.0, 0.02
 
 
 class Contest:
@@ -151,13 +147,15 @@ class Contest:
             if lead.score + _SCREENING_ERROR + LEVEL < self._bar:
                 break
             self.polynomial(lead.method)
-        for lead in screen_quotients(self.dataset, self._quotient_degrees()):
-            if lead.score + _SCREENING_ERROR > self._bar:
-                self.enter(lead.method)
+        degrees = self._quotient_degrees()
+        for names in dict.fromkeys(scale.input for scale in scales):
+            for lead in screen_quotients(self.dataset, names, degrees):
+                if lead.score + _SCREENING_ERROR > self._bar:
+                    self.enter(lead.method)
         if self.dataset.dimension == 1 and polynomial:
             is_near = polynomial.score + _SPARSE_REACH > self._bar
-            if is_near and polynomial.fit.method.family.order >= _SPARSE_ORDER:
-                self.enter(polynomial.fit.method.but(sparse=True))
+            if is_near and (order := plain.method.family.order) >= _SPARSE_ORDER:
+                self.enter(PLAIN.at_order(order + _SPARSE_ORDER).but(sparse=True))
 
     @property
     def _bar(self) -> float:
@@ -171,7 +169,7 @@ class Contest:
             return []
         counts = {n: Rational(order=n).term_count(dimension) for n in _QUOTIENT_DEGREES}
         dof = best.fit.effective_dof
-        return [n for n, terms in counts.items() if dof / _QUOTIENT_GAIN <= terms <= dof]
+        return [n for n, terms in counts.items() if terms <= dof <= _QUOTIENT_DOF * dimension]
 
     def _sparse(self, scale: Method) -> list[Method]:
         """Plain powers suit a formula of few terms, and Legendre's the series of a smooth one."""
@@ -181,7 +179,7 @@ class Contest:
         families: list[Family] = [Legendre(order=min(top, _SPARSE_LEGENDRE))]
         powers = Poly(order=min(top, _SPARSE_POWERS))
         if scale is PLAIN and has_plain_powers(powers, self.dataset.domain):
-            families.append(powers)
+            families.insert(0, powers)
         return [scale.but(family=family, sparse=True) for family in families]
 
     def _run_robust(self, periods: Sequence[Proposal]) -> None:
@@ -207,24 +205,6 @@ class Contest:
                 self.enter(winner.fit.method.but(loss="robust"))
         if self.best and self.best.fit.outliers:
             self.leads = clean.leads
-
-
-def find_outliers(fit: Fit) -> list[int]:
-    """The positions of the samples that a robust fit would set aside, if that could matter."""
-    inference = fit.inference
-    if inference is None or fit.outliers:
-        return []
-    rows = inference.samples.rows(slice(None))
-    sizes = np.abs(scaled_residuals(inference.model, rows))
-    # The largest of n normal errors is near √(2·ln n) deviations.
-    deviation = DEVIATIONS_PER_MAD * np.median(sizes)
-    suspects = sizes[sizes > deviation * (np.sqrt(2 * np.log(rows.count)) + 0.5)]
-    squares = sizes @ sizes
-    is_gross = sizes.max() ** 2 > max((_GROSS * deviation) ** 2, _GROSS_SHARE * squares)
-    if not (is_gross or suspects @ suspects > _HARMFUL_SHARE * squares):
-        return []
-    outlying = outliers_about(inference, rows, np.zeros(rows.count, dtype=bool))
-    return [int(row) for row in np.flatnonzero(outlying)]
 
 
 def periods_of(dataset: Dataset) -> list[Proposal]:

@@ -1,5 +1,6 @@
 """Scores polynomials of every order on every likely scale, far more quickly than fitting each."""
 
+import itertools
 import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -46,11 +47,7 @@ def screen_polynomials(dataset: Dataset) -> list[Lead]:
     outputs = list(_output_scales(dataset, plain))
     leads = []
     for names in steps(_input_scales(dataset, plain)):
-        t = np.array(
-            [TRANSFORMS[n].forward(x) for n, x in zip(names, plain.coordinates, strict=True)]
-        )
-        t -= t.min(axis=1, keepdims=True)
-        t /= np.maximum(t.max(axis=1, keepdims=True), 1e-300)
+        t = _units(plain, names)
         scales = [parse_method(f"poly:0,input={'/'.join(names)}{option}") for option, *_ in outputs]
         found = _best_orders(t, scales, outputs, _FIRST_REACH)
         top = _highest_order(plain, _FIRST_REACH)
@@ -145,17 +142,19 @@ def _best_orders(
     return leads
 
 
-def screen_quotients(dataset: Dataset, degrees: Sequence[int]) -> list[Lead]:
-    """A lead for the rational function of each degree, unless that seems to have a pole."""
+def screen_quotients(
+    dataset: Dataset, inputs: tuple[str, ...], degrees: Sequence[int]
+) -> list[Lead]:
+    """A lead for the rational function of each degree on these input scales, if it has no pole."""
     if not degrees:
         return []
     places = places_of(dataset.fitted)
-    columns = _chebyshev_columns(places.units, max(degrees))
+    columns = _chebyshev_columns(_units(places, inputs), max(degrees))
     methods, squares = [], []
     for degree in degrees:
         count = count_degrees(degree, dataset.dimension, False)
         if 2 * count <= places.count and (found := _quotient_squares(places, columns[:count])):
-            methods.append(Method(family=Rational(order=degree)))
+            methods.append(Method(family=Rational(order=degree), input=inputs))
             squares.append(found)
     if not methods:
         return []
@@ -182,6 +181,14 @@ def _quotient_squares(places: Places, columns: Array) -> float | None:
         if q.min() > 0 or q.max() < 0:
             least = min(least, float(places.weights @ (y - weights[:count] @ columns / q) ** 2))
     return least + least_squares_floor(places) if least < math.inf else None
+
+
+def _units(places: Places, names: Sequence[str]) -> Array:
+    """The places on these input scales, in the unit box. One name serves for every input."""
+    pairs = zip(itertools.cycle(names), places.coordinates)
+    units = np.array([TRANSFORMS[name].forward(x) for name, x in pairs])
+    units -= units.min(axis=1, keepdims=True)
+    return np.asarray(units / np.maximum(units.max(axis=1, keepdims=True), 1e-300))
 
 
 def _chebyshev_columns(units: Array, order: int) -> Array:

@@ -19,10 +19,11 @@ from basisgui.core.selection.comparison import (
     leader,
     reason,
 )
-from basisgui.core.selection.contest import PLAIN, Contest, find_outliers, periods_of
+from basisgui.core.selection.contest import PLAIN, Contest, periods_of
 from basisgui.core.selection.exact import rank_by_truth, swept
 from basisgui.core.selection.ranking import CARDS, NOTHING_FITS, Ranking
 from basisgui.core.selection.standing import Standing
+from basisgui.core.selection.strays import find_outliers
 from basisgui.core.selection.sweeps import sweep, useful_orders
 
 # Of more rows than this, a random share is searched, and only the finalists are fitted to all.

@@ -23,6 +23,7 @@ from basisgui.core.linalg.evidence import (
 )
 from basisgui.core.models.transforms.linear import LINEAR
 from basisgui.core.models.transforms.transform import Transform
+from basisgui.core.selection.strays import are_a_pattern
 
 # Each option costs the log of the odds against it, so that on level evidence the plain one wins.
 _INPUT_COSTS = {"linear": 0.0, "log": 4.0}
@@ -52,10 +53,6 @@ _LEAST_SPARE = 0.2
 _EXACT = 1e-6
 # Weights of 1/y² describe the noise only while it is less than this share of y.
 _SMALL_RELATIVE_ERROR = 0.1
-# No more than this share of the samples are outliers.
-_MOST_OUTLIERS = 0.25
-# So many or more form a pattern if more than this share of them lie beside another.
-_FEWEST_IN_A_PATTERN, _CLUSTERED = 3, 0.7
 
 UNDETERMINED = "The samples do not determine it."
 INTERPOLATES = "It has so many terms that it follows the noise."
@@ -105,7 +102,7 @@ class Standing:
             return UNDETERMINED
         if isinstance(fit.method.family, Rational) and fit.estimate.notes:
             return POLE
-        if fit.outliers and self._sets_aside_a_pattern():
+        if fit.outliers and are_a_pattern(fit.samples, fit.outliers):
             return PATTERN
         if fit.estimate.complexity is not None:
             # Its own penalty keeps it tame, and its bands say where it is unsure.
@@ -159,39 +156,16 @@ class Standing:
         """Their positions among the fitted samples."""
         return np.asarray(self.fit.estimate.outliers)
 
-    @cached_property
-    def _outlier_residuals(self) -> Array:
-        with np.errstate(all="ignore"):
-            return self.fit.model.residuals(self.fit.samples.rows(self._outliers))
-
     def _outlier_evidence(self) -> float:
         """An outlier may lie anywhere among the values, or as far beyond them as it does."""
         samples, count = self.fit.samples, len(self.fit.outliers)
         if not count:
             return 0.0
-        widths = 4 * np.maximum(np.abs(self._outlier_residuals), math.sqrt(samples.variance))
+        with np.errstate(all="ignore"):
+            residuals = self.fit.model.residuals(samples.rows(np.array(self.fit.outliers)))
+        widths = 4 * np.maximum(np.abs(residuals), math.sqrt(samples.variance))
         seen = samples.count + _PRIOR_GOOD_SAMPLES
         return float(-np.log(widths).sum()) - _log_combinations(seen, count)
-
-    def _sets_aside_a_pattern(self) -> bool:
-        """Whether the outliers are many, or all that varies, or run together as a peak does."""
-        samples, outliers = self.fit.samples, self._outliers
-        is_constant = not self._samples.variance and len(outliers) > 1
-        if len(outliers) > _MOST_OUTLIERS * samples.count or is_constant:
-            return True
-        if len(outliers) < _FEWEST_IN_A_PATTERN:
-            return False
-        # In a pattern, the nearest sample to most outliers is an outlier on the same side.
-        from scipy.spatial import KDTree
-
-        rows = samples.rows(slice(None))
-        pairs = zip(rows.span, rows.coordinates, strict=True)
-        units = np.column_stack([span.unit(x) for span, x in pairs])
-        sides = np.zeros(rows.count)
-        sides[outliers] = np.sign(self._outlier_residuals)
-        itself, other = KDTree(units).query(units[outliers], k=2)[1].T
-        nearest = np.where(other == outliers, itself, other)
-        return bool(np.mean(sides[nearest] == sides[outliers]) > _CLUSTERED)
 
 
 def log_scale(places: Places, output: Transform, values: Array) -> float:

@@ -132,6 +132,20 @@ def test_outside_the_samples_a_curve_keeps_its_trend_and_not_its_wiggles():
     assert fit.predict([-2, 3]) == pytest.approx([-10, 15], abs=2)
 
 
+@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize(
+    "truth",
+    [lambda x: np.exp(-5 * x), lambda x: np.tanh(8 * x - 4), lambda x: abs(x - 0.3), np.log1p],
+    ids=["decay", "logistic", "kink", "saturation"],
+)
+def test_outside_the_samples_a_curve_goes_on_as_it_ends(truth, seed):
+    x, beyond = np.linspace(0, 1, 40), np.array([1.1, 1.25, 1.5])
+    span = np.ptp(truth(x))
+    noise = 0.01 * span * np.random.default_rng(seed).normal(size=40)
+    fit = basisgui.fit(x, truth(x) + noise, "smooth")
+    assert (np.abs(fit.predict(beyond) - truth(beyond)) < 0.7 * span * (beyond - 1)).all()
+
+
 def test_a_period_adds_the_harmonics_that_earn_their_place():
     def truth(x):
         return np.tanh(8 * x - 4) + np.sin(40 * np.pi * x) + 0.3 * np.cos(120 * np.pi * x)

@@ -132,6 +132,26 @@ def test_additive_noise_keeps_the_plain_scale_and_good_samples(seed):
     assert (fit.method.output, fit.method.relative, fit.outliers) == ("linear", False, [])
 
 
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize(
+    ("truth", "inputs"),
+    [
+        (lambda x: 1.0 * (x > 0.5), np.linspace(0, 1, 200)),
+        (lambda x: np.sqrt(x * (1 - x)) * np.sin(6.6 / (x + 0.05)), np.linspace(0, 1, 300)),
+        (lambda x, y: 2 * np.exp(-((x - 0.3) ** 2 + (y - 0.6) ** 2) / 0.004), scattered(250, 2)),
+    ],
+    ids=["step", "doppler", "spot"],
+)
+def test_good_samples_at_a_sharp_feature_are_no_outliers(truth, inputs, seed):
+    assert basisgui.best(*noisy(truth, inputs, 0.05, seed)).outliers == []
+
+
+def test_a_factorial_design_is_written_in_plain_powers():
+    corners = np.reshape(np.meshgrid(*[[-1.0, 1.0]] * 4), (4, -1)).T
+    fit = basisgui.best(*noisy(lambda a, b, c, d: 3 * a - 2 * c + a * c, corners, 0.1, seed=1))
+    assert (fit.spec, fit.labels) == ("poly:2,sparse=true", ["1", "x1", "x3", "x1·x3"])
+
+
 def test_sigma_decides_which_samples_count():
     x = np.linspace(0, 1, 80)
     sigma = np.where(np.arange(80) % 2, 0.01, 2.0)
@@ -210,12 +230,12 @@ def test_a_comparison_says_why_a_card_cannot_have_the_star():
     ]
 
 
-def test_of_two_fits_to_precise_samples_the_shorter_with_no_larger_error_wins():
+def test_a_thermistor_gets_its_own_law_of_three_weights():
     celsius = np.arange(-40, 126, 5)
     ohms = [float(f"{r:.7g}") for r in 1e4 * np.exp(3950 * (1 / (celsius + 273.15) - 1 / 298.15))]
     star, *others = (card.fit for card in ranking_of(ohms, celsius).cards)
-    assert star.terms < 15
-    assert star.expected_error <= 1.05 * min(other.expected_error for other in others)
+    assert star.spec == "rational:1,input=log"
+    assert star.expected_error < min(other.expected_error for other in others)
 
 
 def test_beside_a_robust_star_the_cards_are_robust_too():

@@ -30,6 +30,10 @@ _KINDS_KEPT = 4
 _LOCAL_BENDS, _NEARLY_STRAIGHT = 0.24, 1.5
 # The widths of the crowded part to try, in deviations of the bends; and what choosing one costs.
 _CROWD_WIDTHS, _CROWDING_COST = (1.5, 0.45, 0.15), 3.5
+# A curve turns often if its slope, going up and down, covers its own range so many times.
+_MANY_TURNS = 4.5
+# A slope is known if its deviation is below this share of the values' range over the span.
+_KNOWN_SLOPE = 0.1
 # A point lies in a gap if it has this leverage.
 _GAP_LEVERAGE = 2.0
 _BEND_POINTS = (np.arange(128) + 0.5) / 128
@@ -103,17 +107,41 @@ class Curve:
         used = min(round(self.effective_dof), self.places.count - 1)
         return noise(self.places, self.squares + least_squares_floor(self.places), used).variance
 
-    def remainder(self, u: Array) -> Array:
-        """More variance for gaps, where another feature like the one that drew the knots may hide.
+    @cached_property
+    def straightened(self) -> NaturalSplines:
+        """The splines, going straight on from the furthest knots where the slope is still known.
 
-        It is what a fit on even knots has there, beyond that of a few measurements.
+        A curve that turns again and again is left to return to its trend first, since the slope
+        of its last turn says nothing of what follows.
         """
-        if self.even is None:
-            return np.zeros(len(u))
-        knots = len(self.even.splines.knots)
-        along = self.even.splines.rows(u) @ self.even.covariance_root[:knots]
-        in_own_noise = self.even.noise_variance / self.noise_variance
-        return np.asarray(in_own_noise * np.maximum(np.sum(along**2, axis=1) - _GAP_LEVERAGE, 0))
+        knots = self.splines.knots
+        outer = (len(knots) - self.knots.pieces + 1) // 2
+        tangents = self.splines.pieces[1, 1:]
+        slopes = (tangents @ self.weights[: len(knots)])[outer - 1 : 1 - outer]
+        if np.abs(np.diff(slopes)).sum() > _MANY_TURNS * np.ptp(slopes):
+            return self.splines
+        changes = tangents @ self.covariance_root[: len(knots)]
+        doubts = np.sqrt(self.noise_variance * np.sum(changes**2, axis=1))
+
+        def furthest(outside_in: Array) -> int:
+            tolerated = max(outside_in.min(), _KNOWN_SLOPE * float(np.ptp(self.places.values)))
+            return int(np.argmax(outside_in <= tolerated))
+
+        first, last = furthest(doubts[:outer]), -1 - furthest(doubts[::-1][:outer])
+        return NaturalSplines(knots, first, last)
+
+    def remainder(self, u: Array) -> Array:
+        """The variance that the straightened curve lacks: outside the samples, and in gaps."""
+        lacking = self._variances(self.splines, u) - self._variances(self.straightened, u)
+        if (even := self.even) is not None:
+            # Another feature like the one that drew the knots may hide in a gap.
+            in_gaps = even._variances(even.splines, u) - _GAP_LEVERAGE
+            lacking = np.maximum(lacking, in_gaps * even.noise_variance / self.noise_variance)
+        return np.maximum(lacking, 0)
+
+    def _variances(self, splines: NaturalSplines, u: Array) -> Array:
+        along = splines.rows(u) @ self.covariance_root[: len(splines.knots)]
+        return np.asarray(np.sum(along**2, axis=1))
 
     def _completed(self, penalised: Array) -> Array:
         """Penalised weights, with the free terms' share of them taken out."""

@@ -89,7 +89,7 @@ class Smooth(Periodic, Estimator):
             domain=problem.domain,
             axis=axis,
             span=places.span[axis],
-            splines=curve.splines,
+            splines=curve.straightened,
             seasons=seasons,
             coefficients=coefficients,
         )
