@@ -17,7 +17,8 @@ from basisgui.gui.help import show_help
 from basisgui.gui.pages.catalogue import PAGES
 from basisgui.gui.pages.figure import FORMATS
 from basisgui.gui.panels.sample_editor import SampleEditor
-from basisgui.gui.plots.grid import Place, PlotGrid
+from basisgui.gui.plots.grid import PlotGrid
+from basisgui.gui.plots.pictures import Place
 from basisgui.gui.presenter import Presenter
 from basisgui.gui.session.exporting import Exporter
 from basisgui.gui.session.opening import Opener
@@ -156,7 +157,7 @@ class Menus:
         if scene is None:
             return
         titles = [
-            f"{i + 1}. {caption.title}".replace("&", "&&")
+            f"{i + 1}. {caption.heading}".replace("&", "&&")
             for i, caption in enumerate(scene.captions)
         ]
         best = next((i for i, caption in enumerate(scene.captions) if caption.best), 0)

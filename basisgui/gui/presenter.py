@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from basisgui.core.study.evaluator import Evaluator
 from basisgui.gui.pages.catalogue import PAGES, scenes
 from basisgui.gui.pages.scene import Scene
+from basisgui.gui.pages.selection import CardSelection
 from basisgui.gui.store import Store
 from basisgui.gui.worker import Worker
 
@@ -21,6 +22,7 @@ class Presenter(QObject):
     def __init__(self, store: Store, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.scene: Scene | None = None
+        self.selection = CardSelection(self)
         self.worker = Worker(self, abandons_stuck_jobs=True)
         self._store = store
         self.evaluator = Evaluator()
@@ -66,6 +68,7 @@ class Presenter(QObject):
         if not scene.is_laid_out_for(self._store.study):
             return
         self.scene = scene
+        self.selection.follow(scene)
         self.shown.emit(scene)
         while self._waiting and self._complete:
             self._waiting.pop(0)(scene)

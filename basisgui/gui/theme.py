@@ -86,6 +86,8 @@ DARK = Theme(
 _STYLE = """
 #paper, #card {{ background: {paper}; }}
 #card {{ border: 1px solid {border}; border-radius: 6px; }}
+#card[tone="accent"] {{ border-color: {accent}; }}
+#card[tone="muted"] {{ border-color: transparent; }}
 #popup {{ background: {window}; border: 1px solid {muted}; }}
 #options {{ color: {accent}; }}
 #notice {{ background: {tint}; border-radius: 6px; padding: 7px; }}
@@ -113,7 +115,7 @@ QTabBar::tab:hover {{ color: {text}; }}
 QTabBar::tab:selected {{ color: {text}; border-color: {accent}; }}
 QTabBar::tab:focus {{ background: {tint}; }}
 #card QToolButton {{ padding: 2px 3px; }}
-#card #options {{ padding: 0; }}
+#card #options {{ padding: 0 -4px; }}
 #card QToolButton[framed="true"] {{ padding: 2px 8px; }}
 QScrollBar {{ background: transparent; }}
 QScrollBar:horizontal {{ height: 11px; }}

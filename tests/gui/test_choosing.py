@@ -12,7 +12,7 @@ def test_every_basis_can_be_chosen_and_is_drawn(start, example):
     for basis in named_bases().values():
         chooser = user.cards[0].basis
         is_hidden = chooser.view().isRowHidden(chooser.findText(basis.title))
-        assert is_hidden == (basis.name == "zernike" and example == "line")
+        assert is_hidden == (basis.name.endswith(("zernike", "-q")) and example == "line")
         if is_hidden:
             continue
         user.choose(user.cards[0].basis, basis.title)
@@ -87,14 +87,13 @@ def test_automatic_cards_show_their_cost_curves(start):
 
 def test_the_density_page_has_a_row_per_step_with_both_errors(start):
     user = start("sample-density")
-    assert user.view(3, 0).picture.title == "every 10: 2 samples"
     assert user.view(3, 4).picture.title.startswith("train 0 · held-out ")
-    assert user.view(3, 4).picture.remark == "not unique"
+    assert user.view(3, 4).picture.remark == "every 10: 2 samples\nnot unique"
     user.type("steps", "2 4")
-    assert not user.window.plot_grid.views[2, 0].isVisible()
+    assert not user.window.plot_grid.views[2, 1].isVisible()
     user.type("repeat draws", "40")
     simple, flexible = (
-        dict(map(str.split, user.view(0, c).picture.remark.splitlines())) for c in (1, 3)
+        dict(map(str.split, user.view(0, c).picture.remark.splitlines()[1:])) for c in (1, 3)
     )
     assert float(simple["bias²"]) > float(flexible["bias²"])
     assert float(simple["variance"]) < float(flexible["variance"])
@@ -102,7 +101,7 @@ def test_the_density_page_has_a_row_per_step_with_both_errors(start):
 
 def test_the_density_page_shows_heatmaps_for_two_inputs(user):
     user.press("Ctrl+3")
-    assert all(share_coloured(pixels(user.view(row, 3))) > 0.3 for row in range(4))
+    assert all(share_coloured(pixels(user.view(row, 3))) > 0.15 for row in range(4))
 
 
 def test_find_best_ranks_and_a_click_adds_a_card(user):

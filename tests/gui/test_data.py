@@ -52,7 +52,7 @@ def test_samples_are_excluded_by_click_or_box_and_stay_so_through_a_reload(user,
     path.write_text("x,y\n-1,-1\n" + LINE[4:] + "6,30\n")
     user.press("F5")
     assert (user.texts("terms")[0], weights(user)) == ("7 samples", [1, 2])
-    plot = user.view(0, 0)
+    plot = user.view(0, 1)
     corners = user.spot(plot, -0.5, -2), user.spot(plot, 1.5, 5)
     user.drag(plot, *corners, Qt.KeyboardModifier.ShiftModifier)
     user.click("Restore 3 samples")
@@ -63,7 +63,7 @@ def test_extrapolation_is_shaded_and_noted_and_bands_need_valid_intervals(start)
     user = start("calibration")
     user.type("value at", "2035")
     assert "Extrapolation" in user.cards[0].warnings.text()
-    plot = user.view(0, 0)
+    plot = user.view(0, 1)
     top = plot.frame.y.high - 0.3
     assert user.colour_at(plot, 2031.5, top).sum() < user.colour_at(plot, 2011.5, top).sum() - 20
     user.type("value at", "")
@@ -82,10 +82,10 @@ def test_markup_in_a_columns_name_is_shown_as_text(user, table):
 
 
 def test_a_long_table_is_drawn_as_a_density_and_saved_by_reference(user, tmp_path, save_to):
-    x = np.random.default_rng(0).random(120_000)
-    np.save(tmp_path / "long.npy", np.column_stack([x, np.cos(40_000 * x)]))
+    x, angle = np.random.default_rng(0).random((2, 120_000))
+    np.save(tmp_path / "long.npy", np.column_stack([x, np.cos(np.pi * angle)]))
     user.open(tmp_path / "long.npy")
-    edge, middle = (user.colour_at(user.view(0, 0), 0.5, y).sum() for y in (0.98, 0))
+    edge, middle = (user.colour_at(user.view(0, 1), 0.5, y).sum() for y in (0.98, 0.4))
     assert edge < middle < 700
     assert user.drawer("Data").view.model().rowCount() == 120_000
     path = save_to("long.json")

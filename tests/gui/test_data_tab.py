@@ -40,7 +40,7 @@ def test_a_question_replaces_the_earlier_work_and_enter_takes_the_likelier_answe
     assert (user.scores, user.window.plot_grid.isVisible()) == ([], False)
     assert user.find("a against t").isChecked()
     user.press("Return")
-    assert (user.view(0, 0).frame.x.label, user.view(0, 0).frame.y.label) == ("t", "a")
+    assert (user.view(0, 1).frame.x.label, user.view(0, 1).frame.y.label) == ("t", "a")
     assert user.window.drawer.current is None
 
 
@@ -67,7 +67,7 @@ def test_questions_come_one_at_a_time_and_an_answer_shows_at_once(user, table):
         == "b · output"
     )
     user.click("Open")
-    assert (user.view(1, 1).frame.x.kind, user.view(0, 0).frame.y.label) == ("date", "b")
+    assert (user.view(1, 1).frame.x.kind, user.view(0, 1).frame.y.label) == ("date", "b")
     assert user.window.store.study.fitting.source.table.columns[0].tolist() == [45293, 45294, 45296]
 
 
@@ -97,7 +97,7 @@ def test_the_lines_are_marked_and_what_is_left_out_is_counted_on_the_target(user
 def test_a_click_sets_the_header_or_the_first_row_and_can_be_undone(user, table):
     user.open(table("p,q\nr,w\n0,9\n1,3\n2,5\n3,7\n"))
     click_line(user, 1, HEADER)
-    assert user.view(0, 0).frame.x.label == "p"
+    assert user.view(0, 1).frame.x.label == "p"
     click_line(user, 4, FIRST)
     assert parts(user) == ["header", "skipped", "skipped", "", "", ""]
     assert weights(user) == [1, 2]
@@ -132,7 +132,7 @@ def test_exclusions_and_all_pasted_columns_outlast_another_output_and_a_restart(
     QApplication.clipboard().setText(CHANNELS)
     user.menu("Edit", next(title for title in user.offered("Edit") if title.startswith("Paste")))
     user.press("Return")
-    user.click_at(user.view(0, 0), 2, 50)
+    user.click_at(user.view(0, 1), 2, 50)
     user.drawer("Data")
     user.choose("Output", "b")
     assert (user.texts("terms")[0], weights(user)) == ("5 samples", [5, -1])

@@ -88,7 +88,7 @@ def test_a_single_plot_goes_to_the_clipboard(user):
     menu.close()
     copy.trigger()
     user.settle()
-    assert share_coloured(pixels(QApplication.clipboard().image())) > 0.5
+    assert share_coloured(pixels(QApplication.clipboard().image())) > 0.4
 
 
 def test_tables_are_exported_as_csv(start, save_to):

@@ -80,7 +80,7 @@ def test_the_chosen_point_is_ringed_on_the_fit(start_on):
 def test_the_true_curve_and_the_error_against_it(start_on):
     user = start_on("poly:2", **EXP)
     x = np.linspace(0, 3, 13)
-    (truth,), (error,) = (layers(user.view(row, 0), Line) for row in (0, 1))
+    (truth, _), (error,) = (layers(user.view(row, 1), Line) for row in (0, 1))
     np.testing.assert_allclose(truth.y, np.exp(truth.x))
     expected = np.exp(error.x) - polynomial(x, np.exp(x), 2)(error.x)
     np.testing.assert_allclose(error.y, expected, atol=1e-9)

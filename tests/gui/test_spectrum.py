@@ -38,14 +38,15 @@ def test_peaks_are_named_at_their_height_and_the_period_of_the_card_is_marked(st
     user = start_on(
         "poly:1", "trig:1,period=7.5", columns={"t": x, "level": y}, source={"layout": LAYOUT}
     )
-    user.choose(user.drawer("Spectrum").card, "1. Polynomial")
+    user.choose(user.drawer("Spectrum").card, "1. Polynomial, order 1")
     plot = painted_spectrum(user)
     assert share_coloured(plot.rgb) == 0
     peak = plot.label("7.5")
     assert plot.y_axis().value(peak.box.bottom() + 5) == pytest.approx(1, abs=0.2)
     assert plot.label("5").x < peak.x < plot.label("10").x
 
-    user.choose(user.drawer("Spectrum").card, "2. Sine & cosine")
+    user.cards[1].order.setFocus()
+    user.settle()
     plot = painted_spectrum(user)
     plot.label("the card's period, 7.5")
     row = plot.rgb[round(plot.y_axis().pixel(2.3))]

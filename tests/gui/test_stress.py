@@ -127,16 +127,17 @@ def screen(user):
     user.find("formula").setFocus()
     # Twice: the cards' height settles only once their width has.
     for _ in range(2):
-        user.window.page_area.strip.scroll_bar.setValue(0)
+        user.window.page_area.scroller.verticalScrollBar().setValue(0)
         user.settle()
     words = [user.texts(name) for name in ("score", "terms", "details", "warnings", "best")]
     return words, [card.order.value() for card in user.cards if card.order.isVisible()]
 
 
 def plots(user):
-    user.window.plot_grid.setFixedHeight(400)
+    user.window.page_area.scroller.setFixedHeight(500)
     user.settle()
-    return pixels(user.window.plot_grid)
+    views = user.window.plot_grid.views
+    return {place: pixels(view).tolist() for place, view in views.items() if view.isVisible()}
 
 
 @pytest.mark.parametrize("seed", [0, 1])
@@ -162,7 +163,7 @@ def test_a_random_walk_ends_on_the_screen_that_a_fresh_start_shows(start, reques
     user.window.close()
     fresh = start()
     assert screen(fresh) == ended
-    assert (plots(fresh) == plot_grid).all()
+    assert plots(fresh) == plot_grid
 
 
 @pytest.mark.parametrize(
@@ -192,7 +193,7 @@ def test_every_example_fits_a_small_screen_without_scrolling(start, example):
     user = start()
     user.menu("Examples", example_title(example))
     assert (user.window.width(), user.window.height()) == (1366, 740)
-    assert not user.window.page_area.strip.scroll_bar.isVisible()
+    assert not user.window.page_area.scroller.verticalScrollBar().isVisible()
     assert not user.window.side.verticalScrollBar().isVisible()
 
 

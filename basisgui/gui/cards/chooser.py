@@ -6,6 +6,7 @@ from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSize, Qt
 from PySide6.QtGui import QPainter, QStandardItemModel
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
+from basisgui.core.bases.basis import GradedBasis
 from basisgui.core.bases.family import Family
 from basisgui.gui.widgets.controls import Choice
 
@@ -25,13 +26,15 @@ class BasisChooser(Choice):
         self.setItemDelegate(_TwoColumns(self))
 
     def offer_for(self, dimension: int) -> None:
-        """Lists only the bases that work in so many inputs."""
+        """Lists only the bases that work in so many inputs. In one, a -Q basis is a duplicate."""
         view, model = self.view(), self.model()
         assert isinstance(view, QListView) and isinstance(model, QStandardItemModel)
         for position, basis in enumerate(self._bases):
-            view.setRowHidden(position, not basis.works_in(dimension))
+            is_duplicate = dimension == 1 and isinstance(basis, GradedBasis) and basis.tensor
+            is_offered = basis.works_in(dimension) and not is_duplicate
+            view.setRowHidden(position, not is_offered)
             # The arrow keys pass over a disabled row, but not over a hidden one.
-            model.item(position).setEnabled(basis.works_in(dimension))
+            model.item(position).setEnabled(is_offered)
 
     def showPopup(self) -> None:
         self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 8)

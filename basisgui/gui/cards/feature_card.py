@@ -13,7 +13,9 @@ class FeatureCardView(ModelCard[FeatureCard]):
     def __init__(self, store: Store, position: int) -> None:
         super().__init__(store, position)
         self.step = number_box(blank="auto")
-        self.add_own_row(FeatureCard, ("step_size",), self.step)
+        step_row = self.add_own_row(FeatureCard, ("step_size",), self.step)
+        # There is no second score, so that line has room for it.
+        self.second_line.insertWidget(0, step_row, 100)
 
     def show_card(self, card: FeatureCard) -> None:
         super().show_card(card)

@@ -85,9 +85,9 @@ class ModelCard(ScoreCard, Generic[AnyCard]):
         # For the rows that a kind of card keeps in view.
         self.own_rows = column(spacing=4)
         self._problem = label(tone="error", name="problem", small=True, wrap=True)
-        self.lay_out(
-            heading, self._order_row, self.typed, self.scores, self.own_rows, self._problem
-        )
+        self.passing.append(self._problem)
+        controls = column(heading, self._order_row, self.typed, spacing=3)
+        self.lay_out([controls, self.scores], self.own_rows, self._problem)
 
     @property
     def card(self) -> AnyCard:

@@ -1,10 +1,10 @@
-"""The row of cards, one column each, which scroll beside the target when they no longer fit."""
+"""Keeps a card for the target and one for each model, in step with the study."""
 
+from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QEvent, QObject, Qt, Signal
-from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QApplication, QFrame, QScrollBar, QWidget
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QApplication, QWidget
 
 from basisgui.core.selection.orders import largest_within
 from basisgui.core.study.card import MAX_CARDS
@@ -17,71 +17,91 @@ from basisgui.gui.cards.fit_card import FitCardView
 from basisgui.gui.cards.frame import CardFrame, TargetCard
 from basisgui.gui.cards.model_card import ModelCard
 from basisgui.gui.pages.scene import PENDING, Caption, Scene
-from basisgui.gui.plots.drawing import MARGIN
+from basisgui.gui.pages.selection import CardSelection
 from basisgui.gui.plots.view_state import ViewState
 from basisgui.gui.store import Store
-from basisgui.gui.widgets.builders import button
+from basisgui.gui.widgets.builders import button, set_tone
 
-_GAP = 8
-# The narrowest card, in widths of a digit.
-_NARROWEST = 26
 # What a new card tries, in this order.
-_SUGGESTED = ("poly", "fourier", "spline", "rbf", "trig", "cosine", "tiles", "poly-q")
+_SUGGESTED = ("poly", "fourier", "spline", "rbf", "trig", "cosine", "tiles", "chebyshev")
 _VIEWS: dict[type[Experiment], type[ModelCard[Any]]] = {
     Fitting: FitCardView,
     Prediction: FeatureCardView,
 }
 
 
-class CardStrip(QFrame):
-    # The width of a column, and how far the columns are scrolled.
-    aligned = Signal(int, int)
+class CardStrip(QObject):
+    """The cards are children of `holder`, which places them."""
 
-    def __init__(self, store: Store, view_state: ViewState, player: QWidget) -> None:
-        super().__init__()
-        self.setObjectName("paper")
-        self._store, self._view_state = store, view_state
-        self._window = QWidget(self)
+    # Cards have come or gone.
+    count_changed = Signal()
+
+    def __init__(
+        self,
+        store: Store,
+        selection: CardSelection,
+        view_state: ViewState,
+        player: QWidget,
+        holder: QWidget,
+    ) -> None:
+        super().__init__(holder)
+        self._store = store
+        self._selection = selection
+        self._view_state = view_state
+        self._holder = holder
+        self._is_blank = False
+        self._marks_selection = False
         self.target = TargetCard(player)
-        self.target.setParent(self)
+        self.target.setParent(holder)
         self.cards: list[ModelCard[Any]] = []
         self.add = button("+", "Add a card", self.add_card, framed=True)
-        self.add.setParent(self)
-        self.scroll_bar = QScrollBar(Qt.Orientation.Horizontal)
-        self.scroll_bar.setSingleStep(40)
-        self.scroll_bar.setAccessibleName("cards")
-        self.scroll_bar.valueChanged.connect(self._arrange)
-        self._column = 1
-        for holder in (self, self._window):
-            holder.installEventFilter(self)
+        self.add.setParent(holder)
+
         store.changed.connect(self._refresh)
         view_state.changed.connect(self._refresh)
-        QApplication.instance().focusChanged.connect(self._reveal)  # type: ignore[union-attr]
+        selection.changed.connect(self._show_selection)
+        application = QApplication.instance()
+        assert isinstance(application, QApplication)
+        application.focusChanged.connect(self._follow_focus)
         self._refresh()
+
+    @property
+    def frames(self) -> list[CardFrame]:
+        """The card of each column of the plots."""
+        return [self.target, *self.cards]
+
+    @property
+    def is_changing(self) -> bool:
+        """Whether the captions are only passing ones."""
+        return self._is_blank or any(card.slider.isSliderDown() for card in self.cards)
 
     def add_card(self) -> None:
         self._store.edit("add a card", _with_new_card)
 
+    def set_target_in_line(self, in_line: bool) -> None:
+        """Makes the target one line of text, where it has no plots of its own."""
+        self.target.set_in_line(in_line)
+        self.add.setText("+ Add a card" if in_line else "+")
+
+    def mark_selection(self, marked: bool) -> None:
+        """The selected card is outlined only while something on screen follows it."""
+        self._marks_selection = marked
+        self._show_selection()
+
     def show_scene(self, scene: Scene) -> None:
+        self._is_blank = False
         self.target.show_caption(scene.target)
         for card, caption in zip(self.cards, scene.captions, strict=True):
             card.show_caption(caption)
-        self._arrange()
+        self._show_selection()
 
     def blank(self) -> None:
         """Takes down the numbers of a study that is no longer the present one."""
+        self._is_blank = True
         self.target.show_caption(Caption(self.target.title.text()))
         for card in self.cards:
             scores = tuple(score._replace(text="…") for score in card.caption.scores)
             card.show_caption(Caption("", scores=scores))
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._arrange()
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.LayoutRequest:
-            self._arrange()
-        return False
 
     def _refresh(self) -> None:
         experiment = self._store.study.experiment
@@ -97,51 +117,26 @@ class CardStrip(QFrame):
             card.deleteLater()
         del self.cards[kept:]
         for position in range(kept, count):
-            self.cards.append(view(self._store, position))
-            self.cards[-1].setParent(self._window)
-            self.cards[-1].show_caption(Caption("", scores=(PENDING,)))
+            card = view(self._store, position)
+            card.setParent(self._holder)
+            card.show_caption(Caption("", scores=(PENDING,)))
+            card.pressed.connect(partial(self._selection.pick, position))
+            self.cards.append(card)
         for card in self.cards:
             card.refresh(self._view_state.look.theme)
-            card.show()
         self.add.setEnabled(count < MAX_CARDS)
         if count != had or kept < count:
-            self._arrange()
-        if count == kept + 1 == had + 1:
-            self.scroll_bar.setValue(self.scroll_bar.maximum())
+            self.count_changed.emit()
 
-    def _arrange(self) -> None:
-        frames: list[CardFrame] = [self.target, *self.cards]
-        room = max(self.width() - MARGIN, 2)
-        narrowest = _NARROWEST * max(self.fontMetrics().horizontalAdvance("0"), 7)
-        # Only whole columns are in view, so that none is cut off until one scrolls.
-        self._column = room // max(2, min(len(frames), room // narrowest))
-        width = self._column - _GAP
-        height = max(max(f.heightForWidth(width), f.minimumSizeHint().height()) for f in frames)
-        if any(card.slider.isSliderDown() for card in self.cards):
-            # Notes come and go during a drag, and the plots should not bounce with them.
-            height = max(height, self.target.height())
-        hidden = self._column * max(len(frames) - room // self._column, 0)
-        self.scroll_bar.setRange(0, hidden)
-        self.scroll_bar.setPageStep(room - self._column)
-        if self.scroll_bar.parent():
-            self.scroll_bar.setVisible(hidden > 0)
-        self.target.setGeometry(_GAP, _GAP, width, height)
-        for index, card in enumerate(self.cards):
-            card.setGeometry(
-                index * self._column + _GAP - self.scroll_bar.value(), _GAP, width, height
-            )
-        self._window.setGeometry(self._column, 0, room - self._column, height + _GAP)
-        self.add.setGeometry(room + _GAP, _GAP, MARGIN - 2 * _GAP, height)
-        self.setFixedHeight(height + _GAP + 2)
-        self.aligned.emit(self._column, self.scroll_bar.value())
-
-    def _reveal(self, _: QWidget | None, focused: QWidget | None) -> None:
-        for index, card in enumerate(self.cards):
+    def _follow_focus(self, _: QWidget | None, focused: QWidget | None) -> None:
+        for position, card in enumerate(self.cards):
             if focused is not None and card.isAncestorOf(focused):
-                least = (index + 1) * self._column - self._window.width()
-                self.scroll_bar.setValue(
-                    min(max(self.scroll_bar.value(), least), index * self._column)
-                )
+                self._selection.pick(position)
+
+    def _show_selection(self) -> None:
+        is_marked = self._marks_selection and len(self.cards) > 1
+        for position, card in enumerate(self.cards):
+            set_tone(card, "accent" if is_marked and position == self._selection.position else "")
 
 
 def _with_new_card(study: Study) -> Study:

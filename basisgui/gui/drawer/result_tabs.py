@@ -41,11 +41,12 @@ class ResultTab(QWidget):
         self._presenter = presenter
         self.card = Choice({})
         self.card.setAccessibleName("card")
-        self.card.setMinimumWidth(150)
-        self.card.edited.connect(self.refresh)
+        self.card.setMinimumWidth(190)
+        self.card.edited.connect(presenter.selection.pick)
         self.remark = ElidedLabel(tone="muted")
         self.tools = QWidget()
         presenter.shown.connect(self.refresh)
+        presenter.selection.changed.connect(self.refresh)
 
     def showEvent(self, event: QShowEvent) -> None:
         self.blank()
@@ -56,8 +57,9 @@ class ResultTab(QWidget):
         if scene is None or not self.isVisible():
             return
         self.card.offer(
-            {i: f"{i + 1}. {caption.title}" for i, caption in enumerate(scene.captions)}
+            {i: f"{i + 1}. {caption.heading}" for i, caption in enumerate(scene.captions)}
         )
+        self.card.present(self._presenter.selection.position)
         if scene.growing:
             self.blank()
             return

@@ -150,7 +150,7 @@ def _probe(comparison: Comparison, position: tuple[float, ...]) -> list[ReadoutI
         for _, card, scored in comparison.fitted:
             probed.append(
                 ReadoutItem(
-                    card.family.title, _value_text(scored.fit.model.at(point)[0]), card.colour
+                    scored.fit.name, _value_text(scored.fit.model.at(point)[0]), card.colour
                 )
             )
     return probed

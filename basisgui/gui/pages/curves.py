@@ -45,6 +45,10 @@ class CurveBackground:
     # Whether fits are drawn past the ends of the domain.
     extends: bool
 
+    @property
+    def shows_truth(self) -> bool:
+        return self.dataset.observations.truth is not None
+
 
 class Curve(NamedTuple):
     line: Line
@@ -170,7 +174,7 @@ def true_error(scored: ScoredFit, ink: Ink, across: Scale, percent: bool) -> Cur
         error: Array = values - scored.fit.model.at([x])
     if percent:
         error = in_percent(error, values)
-    return Curve(Line(x, error, ink, width=1.4), ends_of(error))
+    return Curve(Line(x, error, ink, width=1.2, opacity=0.6), ends_of(error))
 
 
 def _residuals(scored: ScoredFit, percent: bool) -> Array:

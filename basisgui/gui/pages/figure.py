@@ -5,10 +5,11 @@ import sys
 import textwrap
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
+from typing import NamedTuple
 
-from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF
+from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, QSize, QSizeF
 from PySide6.QtGui import (
     QColor,
     QImage,
@@ -25,9 +26,12 @@ from basisgui.core.study.evaluator import Evaluator
 from basisgui.core.study.study import Study
 from basisgui.gui.pages.catalogue import scenes
 from basisgui.gui.pages.scene import Caption, Scene
-from basisgui.gui.plots.canvas import Canvas
-from basisgui.gui.plots.drawing import MARGIN, cell_rect, draw
-from basisgui.gui.plots.pictures import PlotLayout
+from basisgui.gui.plots.arrangement import arrange
+from basisgui.gui.plots.canvas import Canvas, text_width
+from basisgui.gui.plots.drawing import draw
+from basisgui.gui.plots.legend import draw_legend, width_of_keys
+from basisgui.gui.plots.pictures import Legend, Place, PlotLayout
+from basisgui.gui.plots.plan import MARGIN, Arrangement, Headers, rows_of
 from basisgui.gui.plots.scene import PlotScene
 from basisgui.gui.plots.surface import painted_quads
 from basisgui.gui.plots.view_state import PlotStyle
@@ -35,39 +39,84 @@ from basisgui.gui.theme import LIGHT, Ink
 
 FORMATS = (".png", ".svg", ".pdf")
 SMALLEST, LARGEST = 200, 10_000
-_COLUMN, _ROW, _EDGE, _TITLE, _LINE = 290, 250, 10, 32, 16
-_HEADING_LINES, _HEADING_CHARACTERS = 8, 44
+_EDGE = 10
+_TITLE_HEIGHT = 30
+_LINE_HEIGHT = 16
+# The natural widths of a block of maps, of a block of curves, and the least of all blocks together.
+_MAP_WIDTH = 290
+_CURVE_WIDTH = 400
+_LEAST_WIDTH = 700
+_LEAST_MAP_WIDTH = 460
+_NARROWEST_BLOCK = 200
+# Blocks of curves wrap where there are more than this, and blocks of maps at one more.
+_MOST_ACROSS = 4
+_ROW_HEIGHT = 250
+_LEAST_HEIGHT = 420
 # Points a side of a surface: in pixels, and in vector files, whose size grows with it.
 _RASTER_MESH, _VECTOR_MESH = 72, 42
+
+
+class _Heading(NamedTuple):
+    """What stands above a block: the model's name in its colour, and a few facts."""
+
+    name: str
+    ink: Ink
+    facts: list[str]
+
+    def lines(self, width: float) -> list[tuple[str, bool]]:
+        """Returns the lines at a width, each with whether it is part of the name."""
+        characters = max(int(width / text_width("0")), 10)
+        lines = [(line, True) for line in textwrap.wrap(self.name, int(0.8 * characters))]
+        return lines + [
+            (line, False) for fact in self.facts for line in textwrap.wrap(fact, characters)
+        ]
 
 
 @dataclass(frozen=True)
 class Figure:
     title: str
+    # What is said of the target, where it has no block of its own.
+    subtitle: str
     plots: PlotLayout
-    # The lines above each column, and the colour of the first.
-    headings: list[tuple[list[str], Ink]]
+    # By column, for each block.
+    headings: dict[int, _Heading]
     look: PlotStyle
 
     @classmethod
-    def of(
-        cls, scene: Scene, look: PlotStyle, place: tuple[int, int | str] | None = None
-    ) -> "Figure":
+    def of(cls, scene: Scene, look: PlotStyle, place: Place | None = None) -> "Figure":
         """Of the whole page, or of the one plot at `place`."""
         inks: list[Ink] = ["text", *(card.colour for card in scene.study.experiment.cards)]
-        headings = list(zip(map(_heading, (scene.target, *scene.captions)), inks, strict=True))
+        headings = list(map(_heading, (scene.target, *scene.captions), inks))
         plots = scene.plots.only(place) if place else scene.plots
-        if place:
-            headings = [headings[place[1]]] if isinstance(place[1], int) else [([], "text")]
-        return cls(scene.title, plots, headings, replace(look, theme=LIGHT))
-
-    @property
-    def natural_size(self) -> QSize:
-        rows = len(self.plots.heights)
-        width = max(_COLUMN * len(self.headings), 620) + self._margin + 2 * _EDGE
-        return QSize(
-            width, self._top + min(max(_ROW * rows, 420), 660 if rows < 4 else 165 * rows) + _EDGE
+        columns = plots.blocks(cards=len(scene.captions), alone=place)
+        return cls(
+            title=scene.title,
+            subtitle="" if 0 in columns else " · ".join(headings[0].facts),
+            plots=plots,
+            headings={column: headings[column] for column in columns},
+            look=replace(look, theme=LIGHT, magnified=1),
         )
+
+    @cached_property
+    def natural_size(self) -> QSize:
+        has_bars = any(cell.column == "margin" for cell in self.plots.cells)
+        own_rows = len(rows_of(self.plots, shared=False))
+        shared_rows = len(rows_of(self.plots, shared=True))
+        down = math.ceil(len(self.headings) / (_MOST_ACROSS + has_bars))
+        across = math.ceil(len(self.headings) / down)
+        width = across * (_CURVE_WIDTH if own_rows and not has_bars else _MAP_WIDTH)
+        width = (
+            max(width, _LEAST_MAP_WIDTH if has_bars else _LEAST_WIDTH)
+            + MARGIN * has_bars
+            + 2 * _EDGE
+        )
+        rows = max(down * min(own_rows, 3) + shared_rows, 1)
+        height = max(_ROW_HEIGHT * rows, _LEAST_HEIGHT) + down * self._heading_height(
+            width / across
+        )
+        # What the pictures cannot use of that height is cut off.
+        used = self._arranged(QSizeF(width, self._top + height)).size.height()
+        return QSize(width, math.ceil(self._top + used + _EDGE))
 
     def image(self, size: QSize | None = None) -> QImage:
         """Text and lines grow with the size, as if the figure were enlarged."""
@@ -76,7 +125,7 @@ class Figure:
         if not all(SMALLEST <= side <= LARGEST for side in (size.width(), size.height())):
             raise InputError(f"Each side of a PNG should be {SMALLEST} to {LARGEST:,} pixels.")
         image = QImage(size, QImage.Format.Format_RGB32)
-        scale = min(size.width() / natural.width(), 1.25 * size.height() / natural.height())
+        scale = min(size.width() / natural.width(), size.height() / natural.height())
         image.setDevicePixelRatio(scale)
         self._paint(image, QSizeF(size) / scale, vector=False)
         image.setDevicePixelRatio(1)
@@ -101,35 +150,56 @@ class Figure:
         self.drawn_for(path, size)()
 
     @property
-    def _margin(self) -> int:
-        return MARGIN if any(cell.column == "margin" for cell in self.plots.cells) else 0
-
-    @property
     def _top(self) -> int:
-        return _EDGE + _TITLE + _LINE * max(len(lines) for lines, _ in self.headings)
+        has_second_line = bool(self.subtitle or self.plots.legend)
+        return _EDGE + _TITLE_HEIGHT + (_LINE_HEIGHT + 8) * has_second_line
+
+    def _heading_height(self, width: float) -> float:
+        return _LINE_HEIGHT * max(len(each.lines(width)) for each in self.headings.values()) + 2
+
+    def _arranged(self, size: QSizeF) -> Arrangement:
+        room = QRectF(QPointF(), size).adjusted(_EDGE, self._top, -_EDGE, -_EDGE)
+        headers = Headers(
+            columns=tuple(self.headings),
+            resting_height=self._heading_height,
+            least_width=_NARROWEST_BLOCK,
+        )
+        return arrange(self.plots, room, headers)
 
     def _paint(self, device: QPaintDevice, size: QSizeF, vector: bool) -> None:
-        area = QRectF(0, 0, size.width(), size.height()).adjusted(_EDGE, self._top, -_EDGE, -_EDGE)
-        column = (area.width() - self._margin) / len(self.headings)
+        arrangement = self._arranged(size)
         with QPainter(device) as painter:
             painter.fillRect(QRectF(0, 0, size.width() + 1, size.height() + 1), QColor("white"))
             canvas = Canvas(painter, LIGHT, vector)
-            canvas.use_font(15, bold=True)
-            canvas.text(size.width() / 2, _EDGE + 10, self.title, ink="text", room=area.width())
-            for index, (lines, ink) in enumerate(self.headings):
-                for number, line in enumerate(lines):
-                    canvas.use_font(11 if number else 12, bold=number == 0)
-                    x, y = (
-                        area.left() + column * (index + 0.5) + 18,
-                        _EDGE + _TITLE + _LINE * (number + 0.5),
-                    )
-                    canvas.text(x, y, line, ink="text" if number else ink, room=column - 10)
-            canvas.use_font()
+            self._paint_title(canvas, width=size.width())
+            for column, rect in arrangement.headers.items():
+                self._paint_heading(canvas, rect, self.headings[column])
             paint_mesh = painted_quads(_VECTOR_MESH if vector else _RASTER_MESH)
             scene = PlotScene()
-            for cell in self.plots.cells:
-                rect = cell_rect(cell, self.plots.heights, area, column)
+            for cell, rect in arrangement.cells:
                 draw(canvas, rect, cell.picture, self.look, scene=scene, paint_mesh=paint_mesh)
+
+    def _paint_title(self, canvas: Canvas, width: float) -> None:
+        """Under the title, the subtitle and the legend are centred on one line."""
+        canvas.use_font(15, bold=True)
+        canvas.text(width / 2, _EDGE + 10, self.title, ink="text", room=width - 2 * _EDGE)
+        canvas.use_font()
+        legend = self.plots.legend
+        keys = legend.picture.keys if legend and isinstance(legend.picture, Legend) else ()
+        room = min(text_width(self.subtitle) + 20, width - 2 * _EDGE - width_of_keys(keys))
+        left = (width - room - width_of_keys(keys)) / 2
+        line = QRectF(left + room, _EDGE + _TITLE_HEIGHT - 4, 1, _LINE_HEIGHT)
+        canvas.text(left, line.center().y(), self.subtitle, align="left", room=room)
+        draw_legend(canvas, line, Legend(keys))
+
+    def _paint_heading(self, canvas: Canvas, rect: QRectF, heading: _Heading) -> None:
+        # The axis on the left puts the middle of the plots to the right of that of the block.
+        x = rect.center().x() + 18
+        for number, (line, is_name) in enumerate(heading.lines(rect.width())):
+            canvas.use_font(12 if is_name else 11, bold=is_name)
+            y = rect.top() + _LINE_HEIGHT * (number + 0.5)
+            canvas.text(x, y, line, ink=heading.ink if is_name else "text", room=rect.width())
+        canvas.use_font()
 
 
 def save_page(study: Study, path: Path, size: QSize | None = None) -> None:
@@ -143,15 +213,13 @@ def save_page(study: Study, path: Path, size: QSize | None = None) -> None:
     del application
 
 
-def _heading(caption: Caption) -> list[str]:
-    """The lines above a column, the first of which names its model."""
+def _heading(caption: Caption, ink: Ink) -> _Heading:
     scores = [f"{score.title} {score.text}".strip() for score in caption.scores]
-    lines = [" · ".join(filter(None, [caption.terms, *scores[:1]])), *scores[1:]]
+    facts = [" · ".join(filter(None, [caption.terms, *scores[:1]])), *scores[1:]]
     if caption.best:
-        lines[-1] += " · best"
-    for text in (*caption.details, *caption.value.splitlines(), *caption.warnings):
-        lines += textwrap.wrap(text, _HEADING_CHARACTERS)
-    return [caption.heading, *lines][:_HEADING_LINES]
+        facts[-1] += " · best"
+    facts += [*caption.details, *caption.value.splitlines(), *caption.warnings]
+    return _Heading(name=caption.heading, ink=ink, facts=facts)
 
 
 def _open_buffer() -> QBuffer:

@@ -1,5 +1,6 @@
 """The surfaces and heatmaps of two inputs: of the target, of fits and of their errors."""
 
+import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -45,6 +46,11 @@ _MAX_TARGETS = 1_000_000
 _RING_INK = 7
 # Scattered samples always miss the very corners, and that share of the map is not marked.
 _LEAST_MARKED = 0.12
+# The most that one side of a map is of the other: in true proportion, and otherwise.
+_MAX_TRUE_ASPECT = 4
+_WIDEST = 1.8
+# The unit at the end of a column's name, as in "depth (m)" or "depth [m]".
+_UNIT = re.compile(r"[(\[]([^()\[\]]*)[)\]]\s*$")
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,11 +117,19 @@ def background(dataset: Dataset) -> MapBackground:
         dataset=dataset,
         box=box,
         bar=ColourBar(output_scale(dataset, ends)),
-        map=Plot(x, y, (), targets=targets, inputs=2),
+        map=Plot(x, y, (), targets=targets, inputs=2, widest=_WIDEST, aspect=_true_aspect(x, y)),
         marks=tuple(marks),
         crosses=tuple(crosses),
         points=None if is_grid else cloud(shown.coordinates, shown.values, box),
     )
+
+
+def _true_aspect(x: Scale, y: Scale) -> float | None:
+    """The ratio of the sides of a map in true proportion; None unless the units are alike."""
+    if not (x.kind == y.kind == "linear" and _UNIT.findall(x.label) == _UNIT.findall(y.label)):
+        return None
+    aspect = (x.high - x.low) / (y.high - y.low)
+    return aspect if 1 / _MAX_TRUE_ASPECT <= aspect <= _MAX_TRUE_ASPECT else None
 
 
 def target_pictures(background: MapBackground) -> Pictures:

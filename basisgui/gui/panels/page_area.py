@@ -1,34 +1,35 @@
-"""The middle of the window: page tabs, cards, and the plots under them."""
+"""The middle of the window: the page tabs, over the cards and their plots."""
 
-from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QFrame
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QApplication, QFrame, QScrollArea, QWidget
 
-from basisgui.gui.cards.strip import CardStrip
 from basisgui.gui.pages.scene import Scene, subject_of
+from basisgui.gui.panels.block_grid import BlockGrid
 from basisgui.gui.panels.page_bar import PageBar
 from basisgui.gui.panels.player import Player
-from basisgui.gui.plots.grid import PlotGrid
-from basisgui.gui.plots.pictures import PlotLayout
 from basisgui.gui.plots.view_state import ViewState
 from basisgui.gui.presenter import Presenter
 from basisgui.gui.store import Store
 from basisgui.gui.widgets.builders import column
+
+_MIN_HEIGHT = 250
 
 
 class PageArea(QFrame):
     def __init__(self, store: Store, presenter: Presenter, view_state: ViewState) -> None:
         super().__init__()
         self.setObjectName("paper")
+        self._store = store
+        self._subject = subject_of(store.study)
         self.pages = PageBar(store)
         self.player = Player(store, presenter)
-        self.strip = CardStrip(store, view_state, self.player)
-        self.plot_grid = PlotGrid(view_state)
-        self.plot_grid.setMinimumHeight(150)
-        layout = column(self.pages, self.strip, self.plot_grid, self.strip.scroll_bar, spacing=0)
-        layout.setStretch(2, 1)
+        self.plot_grid = BlockGrid(store, presenter.selection, view_state, self.player)
+        self.strip = self.plot_grid.strip
+        self.scroller = _Scroller(self.plot_grid)
+        layout = column(self.pages, self.scroller, spacing=0)
+        layout.setStretchFactor(self.scroller, 1)
         self.setLayout(layout)
-        self._store, self._subject = store, subject_of(store.study)
-        self.strip.aligned.connect(self.plot_grid.align)
         presenter.shown.connect(self._show)
 
     def fade(self) -> None:
@@ -36,20 +37,44 @@ class PageArea(QFrame):
         self.strip.blank()
         self.plot_grid.set_faded(True)
         if self._subject != subject_of(self._store.study):
-            self.plot_grid.present(PlotLayout(()))
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        bar, turn = self.strip.scroll_bar, event.angleDelta()
-        bar.setValue(bar.value() - (turn.x() or turn.y()))
+            self.plot_grid.view_state.point_at(())
+            self.plot_grid.hide_plots()
 
     def _show(self, scene: Scene) -> None:
         if scene.subject != self._subject:
             if scene.study.view.page != self._subject[0]:
-                self.plot_grid.toggle_enlarged(None)
+                self.plot_grid.enlarged = None
             self._subject = scene.subject
             self.plot_grid.view_state.point_at(())
-        self.plot_grid.set_faded(False)
-        self.plot_grid.present(
-            scene.plots, [scene.target.title, *(c.heading for c in scene.captions)]
-        )
         self.strip.show_scene(scene)
+        self.plot_grid.set_faded(False)
+        headings = [scene.target.title, *(caption.heading for caption in scene.captions)]
+        self.plot_grid.present(scene.plots, headings)
+
+
+class _Scroller(QScrollArea):
+    """It scrolls only where the plots could not be read otherwise."""
+
+    def __init__(self, grid: BlockGrid) -> None:
+        super().__init__(widgetResizable=True)
+        self._grid = grid
+        self.setWidget(grid)
+        self.setMinimumHeight(_MIN_HEIGHT)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        application = QApplication.instance()
+        assert isinstance(application, QApplication)
+        application.focusChanged.connect(self._reveal)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._grid.set_room(self.size())
+        super().resizeEvent(event)
+
+    def _reveal(self, _: QWidget | None, focused: QWidget | None) -> None:
+        """Follows the keyboard. A click must not move what is under the mouse."""
+        is_clicked = QApplication.mouseButtons() != Qt.MouseButton.NoButton
+        if focused is None or focused is self._grid or is_clicked:
+            return
+        if self._grid.isAncestorOf(focused):
+            self.ensureWidgetVisible(focused)

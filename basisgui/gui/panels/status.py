@@ -16,7 +16,9 @@ from basisgui.gui.worker import Worker
 _DELAY_SECONDS = 0.25
 _POLL_MS = 50
 _MESSAGE_MS = 8000
-_MAX_NAME_CHARACTERS = 24
+# How many characters are kept of the name of a column where room is short.
+_SHORT_NAME = 12
+_SEPARATOR = " &nbsp;·&nbsp; "
 
 
 class Status(QStatusBar):
@@ -58,11 +60,30 @@ class Status(QStatusBar):
             return
         self.clearMessage()
         parts = []
-        for name, text, ink in items:
+        for name, text, ink in self._fitted(items):
             colour = theme.colour("muted" if ink == "text" else ink).name()
-            name = html.escape(name[:_MAX_NAME_CHARACTERS])
+            name = html.escape(name)
             parts.append(f'<span style="color:{colour}">{name}</span> {html.escape(text)}')
-        self.readout.setText(" &nbsp;·&nbsp; ".join(parts))
+        self.readout.setText(_SEPARATOR.join(parts))
+
+    def _fitted(self, items: Sequence[ReadoutItem]) -> list[ReadoutItem]:
+        """Return what there is room for, so that no number is ever cut short."""
+
+        def fits(shown: Sequence[ReadoutItem]) -> bool:
+            line = html.unescape(_SEPARATOR).join(f"{item.label} {item.text}" for item in shown)
+            room = self.readout.width() - 2 * self.readout.indent()
+            return self.readout.fontMetrics().horizontalAdvance(line) <= room
+
+        if fits(items):
+            return list(items)
+        # A card's colour can stand for its name.
+        short = [
+            item._replace(label="●" if isinstance(item.ink, int) else item.label[:_SHORT_NAME])
+            for item in items
+        ]
+        while short and not fits(short):
+            short.pop()
+        return short
 
     def _poll(self) -> None:
         self._shown = None

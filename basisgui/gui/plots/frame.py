@@ -43,19 +43,27 @@ class Frame:
         return float(self.x.value(x)), float(self.y.value(y))
 
 
+def margins_of(axis_labels: AxisLabels) -> tuple[int, int]:
+    """Returns the room that a plot's axes and title take, across and down."""
+    return _LEFT + _RIGHT, _TOP + _BOTTOM[axis_labels]
+
+
 def data_area(rect: QRectF, axis_labels: AxisLabels) -> QRectF:
     """Returns what is left of `rect` inside the margins for axes and a title."""
-    width = rect.width() - _LEFT - _RIGHT
-    height = rect.height() - _TOP - _BOTTOM[axis_labels]
-    return QRectF(rect.left() + _LEFT, rect.top() + _TOP, max(width, 1), max(height, 1))
+    across, down = margins_of(axis_labels)
+    width = max(rect.width() - across, 1)
+    return QRectF(rect.left() + _LEFT, rect.top() + _TOP, width, max(rect.height() - down, 1))
 
 
 def frame_of(plot: Plot, rect: QRectF) -> Frame:
     area = data_area(rect, plot.axis_labels)
+    if plot.aspect is not None:
+        area.setHeight(max(min(area.height(), round(area.width() / plot.aspect)), 1))
     # A plot that would be too wide is centred.
-    excess = max(area.width() - plot.widest * area.height(), 0)
-    inset = round(excess / 2)
-    return Frame(area=area.adjusted(inset, 0, -inset, 0), x=plot.x, y=plot.y)
+    width = max(round(min(area.width(), (plot.aspect or plot.widest) * area.height())), 1)
+    area.translate((area.width() - width) // 2, 0)
+    area.setWidth(width)
+    return Frame(area=area, x=plot.x, y=plot.y)
 
 
 def _drawn_share(scale: Scale, values: Array | float) -> Array:

@@ -1,11 +1,13 @@
 """Draws the words around a flat plot: its title, its legend and its remark."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor
 
-from basisgui.gui.plots.canvas import LINE_HEIGHT, Canvas
+from basisgui.gui.plots.canvas import LINE_HEIGHT, Canvas, text_width
 from basisgui.gui.plots.markers import draw_marker
-from basisgui.gui.plots.pictures import Key, Plot
+from basisgui.gui.plots.pictures import Key, Legend, Plot
 
 # The width of an entry's sample of line or marker, and the gap after its label.
 _SWATCH = 20
@@ -18,20 +20,28 @@ def draw_title_and_legend(canvas: Canvas, rect: QRectF, area: QRectF, plot: Plot
     y = area.top() - 10
     leftmost = rect.left() + 4
     title_width = canvas.text_width(plot.title) + _GAP
-    title_left = max(min(area.left(), rect.right() - title_width), leftmost)
+    # A title that is wider than the data area is centred over it.
+    overhang = max(title_width - _GAP - area.width(), 0) / 2
+    title_left = max(min(area.left() - overhang, rect.right() - title_width), leftmost)
     room = rect.right() - title_left
     canvas.text(title_left, y, plot.title, align="left", ink="text", room=room)
     if plot.title:
         leftmost = title_left + title_width
 
-    widths = [_SWATCH + canvas.text_width(entry.label) + _GAP for entry in plot.keys]
-    x = area.right() + _GAP - sum(widths)
-    if x >= leftmost:
-        for entry, width in zip(plot.keys, widths, strict=True):
-            _draw_entry(canvas, x, y, entry)
-            x += width
+    width = width_of_keys(plot.keys)
+    if area.right() + _GAP - width >= leftmost:
+        _draw_line_of_keys(canvas, area.right() + _GAP - width, y, plot.keys)
     elif plot.keys:
-        _draw_legend_box(canvas, area, plot.keys, width=max(widths))
+        _draw_legend_box(canvas, area, plot.keys)
+
+
+def draw_legend(canvas: Canvas, rect: QRectF, legend: Legend) -> None:
+    _draw_line_of_keys(canvas, rect.left(), rect.center().y(), legend.keys)
+
+
+def width_of_keys(keys: Sequence[Key]) -> float:
+    """Returns the width of the keys side by side."""
+    return sum(_SWATCH + text_width(key.label) + _GAP for key in keys)
 
 
 def draw_remark(canvas: Canvas, area: QRectF, remark: str) -> None:
@@ -44,8 +54,15 @@ def draw_remark(canvas: Canvas, area: QRectF, remark: str) -> None:
         canvas.text(box.left() + 4, box.center().y(), line, align="left", room=area.width() - 6)
 
 
-def _draw_legend_box(canvas: Canvas, area: QRectF, entries: tuple[Key, ...], width: float) -> None:
+def _draw_line_of_keys(canvas: Canvas, x: float, y: float, keys: Sequence[Key]) -> None:
+    for key in keys:
+        _draw_entry(canvas, x, y, key)
+        x += width_of_keys([key])
+
+
+def _draw_legend_box(canvas: Canvas, area: QRectF, entries: Sequence[Key]) -> None:
     """Draws as many entries as fit, in a column inside the top right corner."""
+    width = max(width_of_keys([entry]) for entry in entries)
     entries = entries[: int((area.height() - 12) / LINE_HEIGHT)]
     box = QRectF(0, area.top() + 4, width, LINE_HEIGHT * len(entries) + 4)
     box.moveRight(area.right() - 4)
@@ -65,6 +82,9 @@ def _draw_entry(canvas: Canvas, x: float, y: float, entry: Key) -> None:
         case "solid" | "dashed" | "dotted":
             canvas.use_pen(canvas.theme.colour(entry.ink), width=1.8, dash=entry.style)
             canvas.segment(x, y, x + _SWATCH - 4, y)
+        case "band":
+            swatch = QRectF(x + 2, y - 4, _SWATCH - 6, 8)
+            canvas.painter.fillRect(swatch, canvas.theme.colour(entry.ink, opacity=entry.opacity))
         case shape:
             draw_marker(canvas, x + _SWATCH / 2, y, shape=shape, ink=entry.ink)
     canvas.text(x + _SWATCH, y, entry.label, align="left")

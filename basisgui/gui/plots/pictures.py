@@ -169,7 +169,8 @@ class Key(NamedTuple):
 
     label: str
     ink: Ink
-    style: Dash | Shape = "solid"
+    style: Dash | Shape | Literal["band"] = "solid"
+    opacity: float = 1.0
 
 
 @dataclass(frozen=True)
@@ -190,6 +191,8 @@ class Plot:
     remark: str = ""
     # The most that its width may be of its height.
     widest: float = math.inf
+    # The exact ratio of its width to its height, for a map in true proportion.
+    aspect: float | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -231,7 +234,16 @@ class Notice:
     text: str
 
 
-Picture = Plot | Surface | ColourBar | Notice
+@dataclass(frozen=True)
+class Legend:
+    """The keys that all the plots of a page share, in one line."""
+
+    keys: tuple[Key, ...]
+
+
+Picture = Plot | Surface | ColourBar | Notice | Legend
+# A cell's row and column.
+Place = tuple[int, int | str]
 
 
 class PlotCell(NamedTuple):
@@ -239,8 +251,9 @@ class PlotCell(NamedTuple):
 
     picture: Picture
     row: int
-    # Under the target (0) or a card; across all of them; or in the margin to their right.
-    column: int | Literal["all", "margin"]
+    # Under the target (0) or a card; across all of them; in the margin to their right; or above
+    # them. Without a cell in column 0, the target has no block.
+    column: int | Literal["all", "margin", "legend"]
     # How many rows it spans.
     rows: int = 1
 
@@ -263,18 +276,34 @@ class PlotLayout:
     # What to read out at a position of the cursor.
     probe: Callable[[tuple[float, ...]], list[ReadoutItem]] | None = None
 
-    def only(self, place: tuple[int, int | str]) -> "PlotLayout":
-        """Returns the cell at a row and column by itself, with its colour bar if it has one."""
-        (cell,) = (cell for cell in self.cells if (cell.row, cell.column) == place)
+    def cell_at(self, place: Place) -> PlotCell | None:
+        return next((cell for cell in self.cells if (cell.row, cell.column) == place), None)
+
+    def only(self, place: Place) -> "PlotLayout":
+        """Returns the cell at a place by itself, with the legend and its colour bar, if any."""
+        cell = self.cell_at(place)
+        assert cell is not None
         picture = cell.picture
         if isinstance(picture, Plot):
             picture = replace(picture, axis_labels="title")
-        cells = [PlotCell(picture=picture, row=0, column=0)]
+        cells = [cell._replace(picture=picture)]
+        cells += [other._replace(row=cell.row) for other in self.cells if other.column == "legend"]
 
-        bars = [other.picture for other in self.cells if other.column == "margin"]
+        bars = [other.picture for other in self.cells if isinstance(other.picture, ColourBar)]
         is_heatmap = isinstance(picture, Plot) and picture.inputs == 2
         if bars and (is_heatmap or isinstance(picture, Surface)):
             # Where there are two bars, the first is for values and the second for cards' heatmaps.
             bar = bars[-1] if is_heatmap and cell.column != 0 else bars[0]
-            cells.append(PlotCell(picture=bar, row=0, column="margin"))
-        return PlotLayout(cells=tuple(cells), probe=self.probe)
+            cells.append(PlotCell(replace(bar, axis_labels="title"), cell.row, column="margin"))
+        return replace(self, cells=tuple(cells))
+
+    @property
+    def legend(self) -> PlotCell | None:
+        return next((cell for cell in self.cells if cell.column == "legend"), None)
+
+    def blocks(self, cards: int, alone: Place | None = None) -> tuple[int, ...]:
+        """Returns the columns that have a block, of all or of the one cell that is shown alone."""
+        if alone is not None and isinstance(alone[1], int):
+            return (alone[1],)
+        has_target = alone is None and any(cell.column == 0 for cell in self.cells)
+        return tuple(range(0 if has_target else 1, cards + 1))

@@ -21,6 +21,8 @@ class PlotStyle:
 
     theme: Theme = LIGHT
     camera: Camera = field(default_factory=Camera)
+    # How many times larger than usual text, lines and markers are drawn.
+    magnified: float = 1.0
     # For each axis that was zoomed or moved, the axis that is shown in its place.
     zooms: Mapping[Scale, Scale] = field(default_factory=dict)
 

@@ -15,7 +15,8 @@ from basisgui.core.study.csv_tables import as_csv
 from basisgui.gui.pages.figure import Figure
 from basisgui.gui.pages.reports import ExportOptions, Formula
 from basisgui.gui.pages.scene import Scene
-from basisgui.gui.plots.grid import Place, PlotGrid
+from basisgui.gui.plots.grid import PlotGrid
+from basisgui.gui.plots.pictures import Place
 from basisgui.gui.presenter import Presenter
 from basisgui.gui.session.dialogs import SaveDialog, ask_image_size
 from basisgui.gui.worker import Worker
@@ -60,7 +61,7 @@ class Exporter(QObject):
                 self._worker.submit(
                     title="Exporting",
                     work=lambda: [scene.report.formula(position, ExportOptions(language))],
-                    deliver=partial(copy, scene.captions[position].title),
+                    deliver=partial(copy, scene.captions[position].heading),
                 )
 
         self._presenter.with_scene(export)
@@ -99,7 +100,7 @@ class Exporter(QObject):
     def _figure(self, scene: Scene, place: Place | None) -> Figure:
         """Returns a figure of the plot at `place`, else of the enlarged one, else of the page."""
         place = place or self._plot_grid.enlarged
-        if place is not None and self._plot_grid.cell_at(place) is None:
+        if place is not None and scene.plots.cell_at(place) is None:
             place = None
         return Figure.of(scene, self._plot_grid.view_state.look, place)
 

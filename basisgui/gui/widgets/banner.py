@@ -27,7 +27,7 @@ class Banner(QFrame):
         self.hide()
 
     def float_over(self, widget: QWidget) -> None:
-        """Stay along the top of a widget, whatever size it takes."""
+        """Stay along the bottom of a widget, whatever size it takes."""
         self.setParent(widget)
         widget.installEventFilter(self)
 
@@ -40,7 +40,8 @@ class Banner(QFrame):
         parent = self.parentWidget()
         if parent and not self.isHidden():
             width = parent.width() - 2 * _INSET
-            self.setGeometry(_INSET, _INSET // 2, width, self.heightForWidth(width))
+            height = self.heightForWidth(width)
+            self.setGeometry(_INSET, parent.height() - height - _INSET // 2, width, height)
             self.raise_()
 
     def complain(self, text: str) -> None:

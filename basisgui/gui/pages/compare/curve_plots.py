@@ -9,9 +9,21 @@ from basisgui.gui.pages import curves
 from basisgui.gui.pages.comparison import Comparison
 from basisgui.gui.pages.scales import ends_of, error_scale, range_warning
 from basisgui.gui.pages.scene import Scene
-from basisgui.gui.plots.pictures import Dots, Key, Layer, Level, Plot, PlotCell, Scale
+from basisgui.gui.plots.pictures import (
+    Dots,
+    Key,
+    Layer,
+    Legend,
+    Level,
+    Plot,
+    PlotCell,
+    Scale,
+    Targets,
+)
 
 _ZERO = Level(0)
+# Residual plots share a scale while the smallest residuals fill at least this part of it.
+_READABLE = 0.15
 
 
 @dataclass(frozen=True)
@@ -21,44 +33,45 @@ class _FitLayers:
     bands: tuple[Layer, ...]
     # Its curve, with marks on its outliers and at the point that is read off.
     curve: tuple[Layer, ...]
-    residuals: curves.Residuals
+    # Its residuals, and for a formula the error between the samples.
+    errors: tuple[Layer, ...]
+    error_targets: Targets | None
     key: Key
-    has_outliers: bool
     warnings: tuple[str, ...]
 
 
 def curve_scene(comparison: Comparison) -> Scene:
     background = _background(comparison)
-    residual_scale = _residual_scale(comparison)
-    fits = _fit_layers(comparison, background, residual_scale)
+    scales = _residual_scales(comparison, background)
+    fits = _fit_layers(comparison, background, scales)
     warnings = {column: fit.warnings for column, fit in fits.items()}
+    cells = [PlotCell(_legend(comparison, background, list(fits.values())), row=0, column="legend")]
 
     if comparison.study.view.overlay:
         everything = list(fits.values())
-        keys = (*background.keys, *(fit.key for fit in everything))
-        cells = [
-            PlotCell(_upper(background, everything, keys), row=0, column="all"),
-            PlotCell(_lower(background, everything, residual_scale), row=1, column="all"),
-        ]
+        upper = replace(_upper(background, everything), keys=tuple(fit.key for fit in everything))
+        cells.append(PlotCell(upper, row=0, column="all"))
+        cells.append(PlotCell(_lower(background, everything, scales[1]), row=1, column="all"))
         return comparison.scene(cells, heights=(3.5, 1), warnings=warnings)
 
-    if comparison.dataset.observations.truth is None:
-        all_residuals = _lower(background, list(fits.values()), residual_scale)
-        under_target = replace(all_residuals, title="all fits")
-    else:
-        under_target = _true_errors(comparison, background)
-    cells = [
-        PlotCell(_upper(background, [], background.keys), row=0, column=0),
-        PlotCell(under_target, row=1, column=0),
-        *comparison.failure_notices(rows=2),
-    ]
-    for column, fit in fits.items():
-        outlier_key = (Key("outliers", fit.key.ink, "halo"),) if fit.has_outliers else ()
-        title = "95% bands" if fit.bands else ""
-        upper = replace(_upper(background, [fit], outlier_key), title=title)
-        cells.append(PlotCell(upper, row=0, column=column))
-        cells.append(PlotCell(_lower(background, [fit], residual_scale), row=1, column=column))
+    # A card with no fit still shows the samples.
+    for column, scale in scales.items():
+        own = [fits[column]] if column in fits else []
+        cells.append(PlotCell(_upper(background, own), row=0, column=column))
+        cells.append(PlotCell(_lower(background, own, scale), row=1, column=column))
     return comparison.scene(cells, heights=(2.4, 1), warnings=warnings)
+
+
+def _legend(
+    comparison: Comparison, background: curves.CurveBackground, fits: list[_FitLayers]
+) -> Legend:
+    keys = list(background.keys)
+    if any(scored.fit.outliers for _, _, scored in comparison.fitted):
+        keys.append(Key("outliers", "muted", "halo"))
+    if any(fit.bands for fit in fits):
+        keys.append(Key("95% confidence", "muted", "band", opacity=0.4))
+        keys.append(Key("95% prediction", "muted", "band", opacity=0.15))
+    return Legend(tuple(keys))
 
 
 def _background(comparison: Comparison) -> curves.CurveBackground:
@@ -72,14 +85,32 @@ def _background(comparison: Comparison) -> curves.CurveBackground:
     return remember(curves.curve_background, dataset, comparison.point, ends_of(values))
 
 
-def _residual_scale(comparison: Comparison) -> Scale:
+def _residual_scales(
+    comparison: Comparison, background: curves.CurveBackground
+) -> dict[int, Scale]:
+    """Returns each column's scale, which is the same for all where that leaves each readable."""
     remember, percent = comparison.evaluator.remember, comparison.in_percent
-    ends = [remember(curves.residual_ends, scored, percent) for _, _, scored in comparison.fitted]
-    return error_scale("residual (%)" if percent else "residual", ends, comparison.error_cap)
+    label = "residual (%)" if percent else "residual"
+    own = {}
+    for column, card, scored in comparison.fitted:
+        ends = [remember(curves.residual_ends, scored, percent)]
+        if background.shows_truth:
+            ends.append(
+                remember(curves.true_error, scored, card.colour, background.x, percent).ends
+            )
+        own[column] = error_scale(label, ends, comparison.error_cap)
+
+    by_size = sorted(own.values(), key=lambda scale: scale.high) or [error_scale(label, [])]
+    # The best fits share the largest of their scales, and a far worse fit keeps its own.
+    shared = [scale for scale in by_size if _READABLE * scale.high <= by_size[0].high][-1]
+    columns = range(1, len(comparison.results) + 1)
+    if comparison.study.view.overlay:
+        return dict.fromkeys(columns, shared)
+    return {c: max(own.get(c, shared), shared, key=lambda scale: scale.high) for c in columns}
 
 
 def _fit_layers(
-    comparison: Comparison, background: curves.CurveBackground, residual_scale: Scale
+    comparison: Comparison, background: curves.CurveBackground, scales: dict[int, Scale]
 ) -> dict[int, _FitLayers]:
     """By column."""
     remember, percent = comparison.evaluator.remember, comparison.in_percent
@@ -92,20 +123,22 @@ def _fit_layers(
         if point:
             with np.errstate(all="ignore"):
                 marks += (Dots(point[0], scored.fit.model.at(point), ink, shape="halo", size=8),)
+        residuals = remember(curves.residuals, scored, ink, background, scales[column], percent)
+        errors: tuple[Layer, ...] = residuals.dots
+        if background.shows_truth:
+            errors = (remember(curves.true_error, scored, ink, background.x, percent).line, *errors)
         fits[column] = _FitLayers(
             bands=remember(curves.bands, scored, curve.line) if comparison.study.view.bands else (),
             curve=(curve.line, *marks),
-            residuals=remember(curves.residuals, scored, ink, background, residual_scale, percent),
+            errors=errors,
+            error_targets=residuals.targets,
             key=Key(scored.fit.name, ink),
-            has_outliers=bool(scored.fit.outliers),
             warnings=range_warning(curve.ends, background.y),
         )
     return fits
 
 
-def _upper(
-    background: curves.CurveBackground, fits: list[_FitLayers], keys: tuple[Key, ...]
-) -> Plot:
+def _upper(background: curves.CurveBackground, fits: list[_FitLayers]) -> Plot:
     """The samples, with the bands of some fits under them and their curves over them."""
     below = [layer for fit in fits for layer in fit.bands]
     above = [layer for fit in fits for layer in fit.curve]
@@ -113,7 +146,6 @@ def _upper(
         x=background.x,
         y=background.y,
         layers=(*background.under, *below, *background.samples, *above),
-        keys=keys,
         targets=background.targets,
         inputs=1,
         axis_labels="nothing",
@@ -122,19 +154,6 @@ def _upper(
 
 def _lower(background: curves.CurveBackground, fits: list[_FitLayers], scale: Scale) -> Plot:
     """The residuals of some fits; those of a single fit can be clicked."""
-    dots = [layer for fit in fits for layer in fit.residuals.dots]
-    targets = fits[0].residuals.targets if len(fits) == 1 else None
-    return Plot(x=background.x, y=scale, layers=(_ZERO, *dots), targets=targets, inputs=1)
-
-
-def _true_errors(comparison: Comparison, background: curves.CurveBackground) -> Plot:
-    """How far each fit is from the formula."""
-    remember, percent = comparison.evaluator.remember, comparison.in_percent
-    errors = [
-        remember(curves.true_error, scored, card.colour, background.x, percent)
-        for _, card, scored in comparison.fitted
-    ]
-    label = "error (%)" if percent else "error"
-    scale = error_scale(label, (each.ends for each in errors), comparison.error_cap)
-    layers: tuple[Layer, ...] = (_ZERO, *(each.line for each in errors))
-    return Plot(x=background.x, y=scale, layers=layers, title="true − fit", inputs=1)
+    layers = [layer for fit in fits for layer in fit.errors]
+    targets = fits[0].error_targets if len(fits) == 1 else None
+    return Plot(x=background.x, y=scale, layers=(_ZERO, *layers), targets=targets, inputs=1)

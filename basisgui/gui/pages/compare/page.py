@@ -10,6 +10,7 @@ from basisgui.gui.pages.compare.curve_plots import curve_scene
 from basisgui.gui.pages.compare.map_plots import map_scene
 from basisgui.gui.pages.comparison import Comparison
 from basisgui.gui.pages.scene import PENDING, Caption, Scene
+from basisgui.gui.plots.pictures import Notice
 
 # A new table with more samples than this is shown before it has been fitted.
 _SLOW_SAMPLES = 100_000
@@ -36,7 +37,7 @@ def _scene(comparison: Comparison) -> Scene:
 
 
 def _samples_alone(scene: Scene) -> Scene:
-    """The scene with only the target's plots, and cards that are waiting for their scores."""
+    """The scene with only the samples, and cards that are waiting for their scores."""
     waiting = tuple(Caption(caption.title, scores=(PENDING,)) for caption in scene.captions)
-    cells = tuple(cell for cell in scene.plots.cells if cell.column in (0, "margin"))
+    cells = tuple(cell for cell in scene.plots.cells if not isinstance(cell.picture, Notice))
     return replace(scene, captions=waiting, plots=replace(scene.plots, cells=cells), growing=True)

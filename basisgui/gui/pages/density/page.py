@@ -16,11 +16,9 @@ from basisgui.core.text import brief, counted
 from basisgui.gui.pages import curves, maps
 from basisgui.gui.pages.comparison import Comparison
 from basisgui.gui.pages.scene import Scene
-from basisgui.gui.plots.pictures import AxisLabels, Line, Notice, Plot, PlotCell
+from basisgui.gui.plots.pictures import AxisLabels, Legend, Line, Notice, Plot, PlotCell
 
 _DRAWS_SHOWN, _POINTS = 30, 200
-# The last row holds the axis that all rows share, which takes this share of the page's height.
-_AXIS_SHARE = 0.1
 
 
 def repeats_draws(study: Study) -> bool:
@@ -37,8 +35,9 @@ def density(evaluator: Evaluator, study: Study) -> Iterator[Scene]:
         dataset = thinned.dataset
         axis_labels: AxisLabels = "title" if row == rows - 1 else "nothing"
         title = f"every {every}: {counted(dataset.fitted.count, 'sample')}"
-        target = replace(target_plot(evaluator, dataset), title=title, axis_labels=axis_labels)
-        cells.append(PlotCell(target, row=row, column=0))
+        if dataset.dimension == 2:
+            target = replace(target_plot(evaluator, dataset), title=title, axis_labels=axis_labels)
+            cells.append(PlotCell(target, row=row, column=0))
         pairs = list(zip(thinned.cards, thinned.results, strict=True))
         for column, (card, result) in enumerate(steps(pairs), start=1):
             picture: Plot | Notice
@@ -46,12 +45,16 @@ def density(evaluator: Evaluator, study: Study) -> Iterator[Scene]:
                 picture = Notice(result.message)
             else:
                 picture = replace(_panel(evaluator, study, card, result), axis_labels=axis_labels)
+                if dataset.dimension == 1:
+                    picture = replace(picture, remark=f"{title}\n{picture.remark}")
             cells.append(PlotCell(picture, row=row, column=column))
     if dataset.dimension == 2:
         bar = evaluator.remember(maps.background, dataset).bar
         cells.append(PlotCell(bar, row=0, column="margin", rows=rows))
-    heights = (*[1.0] * (rows - 1), 1 + _AXIS_SHARE * rows)
-    yield Comparison.of(evaluator, study).scene(cells, heights)
+    else:
+        keys = evaluator.remember(curves.curve_background, dataset).keys
+        cells.append(PlotCell(Legend(keys), row=0, column="legend"))
+    yield Comparison.of(evaluator, study).scene(cells, heights=(1.0,) * rows)
 
 
 def target_plot(evaluator: Evaluator, dataset: Dataset) -> Plot:

@@ -43,7 +43,7 @@ _PLOT_TITLES = {"learned": "learned", "fixed_point": "TD fixed point", "best": "
 _EXACT = 1e-6
 _SECONDS_PER_SCENE = 0.08
 # The rows' shares of the height. The learning curves take the last row.
-_GRID_HEIGHTS: tuple[float, ...] = (1.15, 1.0, 0.9)
+_GRID_HEIGHTS: tuple[float, ...] = (1.0, 1.15, 0.75)
 _WALK_HEIGHTS: tuple[float, ...] = (1.2, 1.0)
 _RMSE_MEANING = "Root mean squared error of the learned values against the true ones."
 

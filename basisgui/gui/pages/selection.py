@@ -1,0 +1,41 @@
+"""Which card the drawer is about: the starred one, until the user picks another."""
+
+from PySide6.QtCore import QObject, Signal
+
+from basisgui.gui.pages.scene import Scene
+
+
+class CardSelection(QObject):
+    # The user has picked another card.
+    changed = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        # The selected card of the latest scene, counted from 0.
+        self.position = 0
+        # A card is known by its colour, which it keeps when others come and go.
+        self._colours: list[int] = []
+        self._picked: int | None = None
+        self._subject: object = None
+
+    def follow(self, scene: Scene) -> None:
+        """Finds the card in a new scene. A pick ends with its card, and with the target."""
+        self._colours = [card.colour for card in scene.study.experiment.cards]
+        _, target = scene.subject
+        subject = (type(scene.study.experiment), target)
+        if subject != self._subject or self._picked not in self._colours:
+            self._picked = None
+        self._subject = subject
+
+        if self._picked is None:
+            self.position = next((i for i, each in enumerate(scene.captions) if each.best), 0)
+        else:
+            self.position = self._colours.index(self._picked)
+
+    def pick(self, position: int) -> None:
+        if position >= len(self._colours):
+            return
+        self._picked = self._colours[position]
+        if position != self.position:
+            self.position = position
+            self.changed.emit()
