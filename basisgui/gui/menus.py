@@ -16,6 +16,7 @@ from basisgui.gui.drawer.drawer import Drawer
 from basisgui.gui.help import show_help
 from basisgui.gui.pages.catalogue import PAGES
 from basisgui.gui.pages.figure import FORMATS
+from basisgui.gui.panels.axis_menu import add_drawing_actions
 from basisgui.gui.panels.sample_editor import SampleEditor
 from basisgui.gui.plots.grid import PlotGrid
 from basisgui.gui.plots.pictures import Place
@@ -88,6 +89,8 @@ class Menus:
         _add(menu, title, partial(self.plot_grid.toggle_enlarged, place))
         _add(menu, "Reset views", self.commands.reset_views)
         menu.addSeparator()
+        add_drawing_actions(menu, self.plot_grid.views[place], self.plot_grid.view_state, at=point)
+        menu.addSeparator()
         self._add_figure_actions(menu, noun="Plot", place=place)
         menu.popup(point)
 
@@ -127,6 +130,7 @@ class Menus:
             _add(menu, f"{title} tab", partial(self.drawer.toggle, title), f"Alt+{number}")
         menu.addSeparator()
         _add(menu, "&Reset views", self.commands.reset_views, "Ctrl+0")
+        menu.addAction(self.appearance.presenting)
         themes = menu.addMenu("&Theme")
         group = QActionGroup(menu)
         for name in ("system", "light", "dark"):

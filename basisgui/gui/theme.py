@@ -23,6 +23,8 @@ class Theme:
     warning: str
     error: str
     cards: tuple[str, ...]
+    # pyqtgraph's name for a diverging colour map whose middle is about the colour of the paper.
+    error_map: str
 
     def colour(self, ink: Ink, opacity: float = 1.0) -> QColor:
         colour = QColor(self.cards[ink] if isinstance(ink, int) else getattr(self, ink))
@@ -50,8 +52,12 @@ class Theme:
             palette.setColor(QPalette.ColorGroup.Disabled, each, self.colour("muted", 0.6))
         return palette
 
-    def style_sheet(self) -> str:
-        return _STYLE.format(**vars(self))
+    def style_sheet(self, magnified: float = 1) -> str:
+        """With the text of cards, tabs and the formula `magnified` so many times."""
+        sheet = _STYLE.format(**vars(self))
+        if magnified != 1:
+            sheet += _LARGE_TEXT.format(*(round(magnified * size) for size in (12, 11)))
+        return sheet
 
 
 LIGHT = Theme(
@@ -67,6 +73,7 @@ LIGHT = Theme(
     warning="#9a5b00",
     error="#c62828",
     cards=("#2563d9", "#e26a00", "#12936a", "#c43a8f", "#7a55d6", "#0e93b5", "#96790a", "#d13b3b"),
+    error_map="CET-D1A",
 )
 DARK = Theme(
     window="#23262d",
@@ -81,6 +88,7 @@ DARK = Theme(
     warning="#f0b35a",
     error="#ff7b72",
     cards=("#6ea3ff", "#ff9f4a", "#45cfa0", "#f27dc3", "#b39aff", "#4cc9e8", "#d9c04a", "#ff7b72"),
+    error_map="CET-D4",
 )
 
 _STYLE = """
@@ -135,4 +143,9 @@ QTableCornerButton::section {{ background: {paper}; border: none; }}
 QSplitter::handle {{ background: {border}; }}
 QStatusBar::item {{ border: none; }}
 QToolTip {{ background: {paper}; color: {text}; border: 1px solid {border}; padding: 4px; }}
+"""
+_LARGE_TEXT = """
+#card, #card QWidget, QTabBar, #readout {{ font-size: {0}px; }}
+#card QLabel[small="true"] {{ font-size: {1}px; }}
+#formula {{ font-size: 22px; padding: 0 6px; }}
 """

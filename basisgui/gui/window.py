@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QMimeData, Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QKeyEvent
 from PySide6.QtWidgets import QFileDialog, QMainWindow, QSplitter
 
 from basisgui.core.arrays import Indices
@@ -162,6 +162,11 @@ class MainWindow(QMainWindow):
         move_focus(regions, self.focusWidget(), forward)
         return True
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.appearance.presenting.setChecked(False)
+        super().keyPressEvent(event)
+
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(event.mimeData().hasUrls() or event.mimeData().hasText())
 
@@ -173,6 +178,7 @@ class MainWindow(QMainWindow):
             event.ignore()
             return
         settings = self.autosave.settings
+        self.appearance.presenting.setChecked(False)
         settings.setValue("geometry", self.saveGeometry())
         settings.setValue("drawer", self.drawer.current or "")
         settings.setValue("splitter", self._splitter.saveState())
@@ -240,6 +246,7 @@ class MainWindow(QMainWindow):
         self.view_state.changed.connect(self._read_out)
         self.presenter.shown.connect(self._read_out)
         self.presenter.shown.connect(self._offer_spectrum)
+        self.appearance.presenting.toggled.connect(self.side.setHidden)
         self.drawer.toggled.connect(self.page_area.strip.mark_selection)
         self.drawer.toggled.connect(self._make_room_for_drawer)
         self.opener.asked.connect(self._show_question)

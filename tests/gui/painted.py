@@ -42,6 +42,8 @@ class Ruler:
     """Turns values into pixels and back, knowing only where an axis's tick labels stand."""
 
     def __init__(self, labels, coordinate, log=False):
+        # On a log axis, 0 stands apart from the scale.
+        labels = [label for label in labels if label.number or not log]
         assert len(labels) >= 2, "an axis needs two labels"
         self._warp = np.log10 if log else np.asarray
         values = self._warp([label.number for label in labels])

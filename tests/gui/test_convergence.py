@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from numpy.polynomial import Polynomial
 
-from basisgui.gui.plots.pictures import Dots, Line, Notice
+from basisgui.gui.plots.pictures import Line, Notice
 
 X = np.arange(12.0)
 Y = np.cos(X) + X / 3
@@ -65,8 +65,8 @@ def test_variance_falls_as_one_over_the_number_of_samples(start_on):
     show_only(user, "Bias²", "Variance")
     assert curves(user)["variance"].y[-1] == pytest.approx(0.25 * 4 / 1000, rel=0.02)
     assert slopes(user) == [-1.0]
-    (zeros,) = (d for d in user.view(0, "all").picture.layers if getattr(d, "shape", 0) == "ring")
-    assert isinstance(zeros, Dots) and zeros.x.min() == 4
+    bias = curves(user)["bias²"]
+    assert bias.x[bias.y == 0].min() == 4
 
 
 def test_splines_converge_at_their_degree_plus_one_and_polynomials_at_no_power(start):

@@ -120,14 +120,14 @@ def test_each_density_row_is_fitted_to_its_own_samples(start_on):
         np.testing.assert_allclose(curve.y, polynomial(X[::every], Y[::every], 2)(curve.x))
 
 
-def test_a_value_functions_error_is_the_estimate_less_the_truth(start_on):
+def test_a_value_functions_error_is_the_truth_less_the_estimate(start_on):
     grid = {"rows": 4, "columns": 6, "forbidden": [(1, 1), (2, 4)], "target": (2, 3)}
     view = {"page": "values", "estimate": "best", "errors": True}
     user = start_on("poly:1", formula="x", learning={"grid": grid | {"episodes": 1}}, view=view)
     (cells,) = layers(user.view(1, 1), Cells)
     truth = oracles.grid_world(**grid)[0][cells.y.astype(int) - 1, cells.x.astype(int) - 1]
     design = np.column_stack([np.ones(len(truth)), cells.x, cells.y])
-    misses = design @ np.linalg.lstsq(design, truth)[0] - truth
+    misses = truth - design @ np.linalg.lstsq(design, truth)[0]
     np.testing.assert_allclose(cells.values, misses, atol=1e-9)
     (floor,) = (level for level in layers(user.view(2, "all"), Level) if level.dash == "dotted")
     assert floor.y == pytest.approx(np.sqrt(np.mean(misses**2)))

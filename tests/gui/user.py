@@ -185,6 +185,13 @@ class User:
         state = Qt.MouseButton.NoButton, NO_KEY, Qt.ScrollPhase.NoScrollPhase, False
         QApplication.sendEvent(widget, QWheelEvent(*places, *turn, *state))
 
+    def plot_menu(self, view):
+        """The entries of a plot's own menu, by title."""
+        view.customContextMenuRequested.emit(view.rect().center())
+        menu = self.window.menus.plot
+        menu.close()
+        return {action.text(): action for action in menu.actions()}
+
     def open(self, path):
         """Drops a file on the window."""
         offered = QMimeData()

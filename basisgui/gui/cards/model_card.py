@@ -39,6 +39,7 @@ AnyCard = TypeVar("AnyCard", bound=Card)
 _SLIDER_ORDERS, _SLIDER_TERMS = 30, 450
 # The order that a card gets when its last family had none.
 _FIRST_ORDER = 3
+_ORDER_WIDTH = 52
 # The option of a typed family, which is the model itself and so stays in view.
 _TYPED_TEXT = "text"
 
@@ -69,7 +70,7 @@ class ModelCard(ScoreCard, Generic[AnyCard]):
         self.order.setObjectName("order")
         self.order.setAccessibleName("order")
         self.order.setKeyboardTracking(True)
-        self.order.setFixedWidth(52)
+        self.order.setFixedWidth(_ORDER_WIDTH)
         self.order.edited.connect(self._set_order)
         self.slider = self.new_slider("order", self._set_order)
         self.order_line = row(label("order", "muted"), self.order, self.slider, spacing=4)
@@ -117,6 +118,10 @@ class ModelCard(ScoreCard, Generic[AnyCard]):
             self.typed.present(getattr(family, _TYPED_TEXT))
         self.complain("")
         self.show_card(card)
+
+    def magnify(self, factor: float) -> None:
+        """Widens what does not grow with its text."""
+        self.order.setFixedWidth(round(factor * _ORDER_WIDTH))
 
     def show_card(self, card: AnyCard) -> None:
         """Shows the order, and what is particular to this kind of card."""

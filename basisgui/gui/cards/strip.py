@@ -124,6 +124,7 @@ class CardStrip(QObject):
             self.cards.append(card)
         for card in self.cards:
             card.refresh(self._view_state.look.theme)
+            card.magnify(self._view_state.look.magnified)
         self.add.setEnabled(count < MAX_CARDS)
         if count != had or kept < count:
             self.count_changed.emit()

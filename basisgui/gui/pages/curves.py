@@ -20,12 +20,24 @@ from basisgui.gui.pages.scales import (
     pinned,
     spaced,
 )
-from basisgui.gui.plots.pictures import Band, Beyond, Dots, Key, Layer, Line, Scale, Shape, Targets
+from basisgui.gui.plots.pictures import (
+    Band,
+    Beyond,
+    Dots,
+    ErrorBars,
+    Key,
+    Layer,
+    Line,
+    Scale,
+    Shape,
+    Targets,
+)
 from basisgui.gui.theme import Ink
 
 _POINTS = 500
 # A density image of this many points looks the same as one of more.
 _MAX_DRAWN = 300_000
+_MAX_ERROR_BARS = 300
 OUTLIER_SIZE = 11
 
 
@@ -57,7 +69,7 @@ class Curve(NamedTuple):
 
 
 class Residuals(NamedTuple):
-    dots: tuple[Dots, ...]
+    dots: tuple[Layer, ...]
     targets: Targets | None
 
 
@@ -95,12 +107,15 @@ def curve_background(
         up = fixed_scale(up.label, observations.frame.y)
     sample_x = pinned(x, across, dataset.excluded)
     sample_y = pinned(values, up, dataset.excluded)
+    bars = _error_bars(dataset, sample_x, sample_y, percent=False)
+    if bars:
+        keys.append(Key("±σ", "muted", "bar"))
     return CurveBackground(
         dataset=dataset,
         x=across,
         y=up,
         under=tuple(under),
-        samples=_sample_dots(dataset, sample_x, sample_y, "text"),
+        samples=(*bars, *_sample_dots(dataset, sample_x, sample_y, "text")),
         keys=tuple(keys),
         sample_x=sample_x,
         targets=_sample_targets(dataset, sample_x, sample_y),
@@ -157,7 +172,10 @@ def residuals(
     outliers = outliers_of(scored)
     set_aside[outliers] = True
     y = pinned(_residuals(scored, percent), up, set_aside)
-    dots = _sample_dots(dataset, x, y, ink)
+    dots: tuple[Layer, ...] = (
+        *_error_bars(dataset, x, y, percent, ink),
+        *_sample_dots(dataset, x, y, ink),
+    )
     if len(outliers):
         rings = Dots(x[outliers], y[outliers], ink, shape="halo", size=OUTLIER_SIZE)
         dots = (*dots, rings)
@@ -199,6 +217,17 @@ def _sample_targets(dataset: Dataset, x: Array, y: Array) -> Targets | None:
     return Targets(x, y, np.arange(len(x)), movable=True, adds=bool(frame and frame.is_sketch))
 
 
+def _error_bars(
+    dataset: Dataset, x: Array, y: Array, percent: bool, ink: Ink = "muted"
+) -> tuple[ErrorBars, ...]:
+    """A bar through each sample, where σ is known and the bars can be told apart."""
+    samples = dataset.observations.samples
+    if samples.sigma is None or len(x) > _MAX_ERROR_BARS:
+        return ()
+    sigma = in_percent(samples.sigma, samples.values) if percent else samples.sigma
+    return (ErrorBars(x, y, sigma, ink),)
+
+
 def _sample_dots(dataset: Dataset, x: Array, y: Array, ink: Ink) -> tuple[Dots, ...]:
     layers = []
     for _, shape, mask in reversed(_kinds(dataset)):
@@ -236,6 +265,9 @@ def _fine_points(scored: ScoredFit, across: Scale, extends: bool) -> Array:
     # As many as the samples, which may resolve many cycles of a few terms.
     count = max(_POINTS, 8 * fit.terms, min(4 * fit.samples.count, 2000))
     parts: list[Array] = [spaced(across, span, min(count, 4000))]
+    if across.kind == "linear" and 0 <= span.low < 0.02 * span.width:
+        # The user may make the axis logarithmic, which stretches its start.
+        parts.append(span.low + span.width * np.geomspace(1e-5, 0.02, 60))
     if fit.samples.count <= 100:
         # However wildly it swings, the curve is then seen to pass through its samples.
         parts.append(fit.samples.coordinates[0])

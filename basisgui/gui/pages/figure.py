@@ -40,11 +40,11 @@ from basisgui.gui.theme import LIGHT, Ink
 FORMATS = (".png", ".svg", ".pdf")
 SMALLEST, LARGEST = 200, 10_000
 _EDGE = 10
-_TITLE_HEIGHT = 30
+_TITLE_HEIGHT = 26
 _LINE_HEIGHT = 16
 # The natural widths of a block of maps, of a block of curves, and the least of all blocks together.
 _MAP_WIDTH = 290
-_CURVE_WIDTH = 400
+_CURVE_WIDTH = 360
 _LEAST_WIDTH = 700
 _LEAST_MAP_WIDTH = 460
 _NARROWEST_BLOCK = 200
@@ -152,10 +152,10 @@ class Figure:
     @property
     def _top(self) -> int:
         has_second_line = bool(self.subtitle or self.plots.legend)
-        return _EDGE + _TITLE_HEIGHT + (_LINE_HEIGHT + 8) * has_second_line
+        return _EDGE + _TITLE_HEIGHT + _LINE_HEIGHT * has_second_line
 
     def _heading_height(self, width: float) -> float:
-        return _LINE_HEIGHT * max(len(each.lines(width)) for each in self.headings.values()) + 2
+        return _LINE_HEIGHT * max(len(each.lines(width)) for each in self.headings.values()) + 8
 
     def _arranged(self, size: QSizeF) -> Arrangement:
         room = QRectF(QPointF(), size).adjusted(_EDGE, self._top, -_EDGE, -_EDGE)
@@ -185,10 +185,14 @@ class Figure:
         canvas.text(width / 2, _EDGE + 10, self.title, ink="text", room=width - 2 * _EDGE)
         canvas.use_font()
         legend = self.plots.legend
-        keys = legend.picture.keys if legend and isinstance(legend.picture, Legend) else ()
+        keys = (
+            self.look.shown_keys(legend.picture).keys
+            if legend and isinstance(legend.picture, Legend)
+            else ()
+        )
         room = min(text_width(self.subtitle) + 20, width - 2 * _EDGE - width_of_keys(keys))
         left = (width - room - width_of_keys(keys)) / 2
-        line = QRectF(left + room, _EDGE + _TITLE_HEIGHT - 4, 1, _LINE_HEIGHT)
+        line = QRectF(left + room, _EDGE + _TITLE_HEIGHT, 1, _LINE_HEIGHT)
         canvas.text(left, line.center().y(), self.subtitle, align="left", room=room)
         draw_legend(canvas, line, Legend(keys))
 
@@ -197,7 +201,7 @@ class Figure:
         x = rect.center().x() + 18
         for number, (line, is_name) in enumerate(heading.lines(rect.width())):
             canvas.use_font(12 if is_name else 11, bold=is_name)
-            y = rect.top() + _LINE_HEIGHT * (number + 0.5)
+            y = rect.top() + _LINE_HEIGHT * (number + 1)
             canvas.text(x, y, line, ink=heading.ink if is_name else "text", room=rect.width())
         canvas.use_font()
 

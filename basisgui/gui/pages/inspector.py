@@ -5,7 +5,6 @@ import numpy as np
 from basisgui.core.data.domain import input_names
 from basisgui.gui.pages.reports import Weights
 from basisgui.gui.pages.scales import ends_of, error_scale, log_scale, padded
-from basisgui.gui.plots.colours import coloured
 from basisgui.gui.plots.pictures import (
     ColourBar,
     Dots,
@@ -15,6 +14,7 @@ from basisgui.gui.plots.pictures import (
     PlotCell,
     PlotLayout,
     Scale,
+    Shades,
     Targets,
 )
 
@@ -27,9 +27,7 @@ def _sizes(weights: Weights, term: int) -> Plot:
     sizes = np.abs(weights.values)
     numbers = np.arange(1.0, len(sizes) + 1)
     up = log_scale("|weight|", sizes)
-    # A weight of exactly 0 rests on the bottom edge.
     floor = 10.0 ** max(up.low, -300)
-    sizes = np.maximum(sizes, floor)
     stems = np.column_stack([np.full_like(sizes, floor), sizes, np.full_like(sizes, np.nan)])
     layers = (
         Line(numbers.repeat(3), stems.ravel(), weights.colour, 1, opacity=0.5),
@@ -61,7 +59,7 @@ def _term(weights: Weights, term: int) -> list[PlotCell]:
         ]
     bar = ColourBar(error_scale("", [ends_of(values)]), diverging=True, axis_labels="ticks")
     x, y = scales
-    image = Image(coloured(values, bar), (x.low, x.high), (y.low, y.high), smooth=True)
+    image = Image(Shades(values, bar), (x.low, x.high), (y.low, y.high), smooth=True)
     return [
         PlotCell(Plot(x, y, (image,), title, axis_labels="ticks"), 0, 1),
         PlotCell(bar, 0, "margin"),

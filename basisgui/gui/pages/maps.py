@@ -22,7 +22,6 @@ from basisgui.gui.pages.scales import (
     pinned,
     spaced,
 )
-from basisgui.gui.plots.colours import coloured
 from basisgui.gui.plots.layers import MAX_DOTS
 from basisgui.gui.plots.mesh import cloud, lit_mesh, thinned
 from basisgui.gui.plots.pictures import (
@@ -33,6 +32,7 @@ from basisgui.gui.plots.pictures import (
     Layer,
     Plot,
     Scale,
+    Shades,
     Surface,
     Targets,
 )
@@ -206,9 +206,9 @@ def _sample_layer(background: MapBackground, samples: Samples, bar: ColourBar) -
     across, up, _ = background.box
     if isinstance(samples, Grid):
         cells = values[np.ix_(_nearest_cells(across, x), _nearest_cells(up, y))]
-        return Image(coloured(cells, bar), _edges(across, x), _edges(up, y))
+        return Image(Shades(cells, bar), _edges(across, x), _edges(up, y))
     if samples.count <= MAX_DOTS:
-        return Dots(x, y, colours=coloured(values, bar))
+        return Dots(x, y, colours=Shades(values, bar))
 
     bins = int(np.clip(np.sqrt(samples.count / 4), 24, 200))
     sums, counts = np.zeros((2, bins * bins))
@@ -225,16 +225,15 @@ def _sample_layer(background: MapBackground, samples: Samples, bar: ColourBar) -
         counts += np.bincount(cell, None, bins * bins)
     means = np.divide(sums, counts, out=np.full_like(sums, np.nan), where=counts > 0)
     x_ends, y_ends = ((span.low, span.low + span.width) for span in background.dataset.domain)
-    return Image(coloured(means.reshape(bins, bins), bar), x_ends, y_ends)
+    return Image(Shades(means.reshape(bins, bins), bar), x_ends, y_ends)
 
 
 def _smooth(
     background: MapBackground, axes: Coordinates, values: Array, faint: Mask | None = None
 ) -> Pictures:
     """The pictures of a function's values on a fine grid."""
-    colours = coloured(values, background.bar)
+    colours = Shades(values, background.bar, faint)
     if faint is not None:
-        colours[faint, 3] //= 4
         values = np.where(faint, np.nan, values)
     x, y, _ = background.box
     image = Image(colours, _edges(x, axes[0]), _edges(y, axes[1]), smooth=True)

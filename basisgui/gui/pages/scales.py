@@ -11,7 +11,8 @@ from basisgui.core.data.dataset import Dataset
 from basisgui.core.data.dates import date_text
 from basisgui.core.data.observations import Observations
 from basisgui.core.data.plot_frame import Axis
-from basisgui.gui.plots.pictures import Scale
+from basisgui.core.selection.scored_fit import ScoredFit
+from basisgui.gui.plots.scale import Scale, ZeroStrip
 
 Ends = tuple[float, float]
 
@@ -19,6 +20,11 @@ Ends = tuple[float, float]
 _LOG_RATIO, _CROWDED = 50, 0.16
 # How far inside the edge, as a share of the axis, a sample that is out of view is drawn.
 _PIN_INSET = 0.025
+# The height of the strip in which a log axis shows 0, as a share of the rest of it.
+_ZERO_STRIP = 0.1
+# Round-off reaches so many times its root mean square, or so many percent of a value.
+_LARGEST_OVER_RMS = 10
+_ROUND_OFF_PERCENT = 1e-11
 
 
 def ends_of(values: Array) -> Ends:
@@ -111,12 +117,22 @@ def error_scale(label: str, errors: Iterable[Ends], cap: float = math.inf) -> Sc
     return Scale(label, -reach, reach)
 
 
+def is_round_off(ends: Ends, scored: ScoredFit, percent: bool) -> bool:
+    """Whether errors between these ends are nothing but round-off, and so in truth 0."""
+    limit = _ROUND_OFF_PERCENT if percent else _LARGEST_OVER_RMS * scored.fit.rounding
+    return max(map(abs, ends)) <= limit
+
+
 def log_scale(label: str, values: Array, ceiling: float = math.inf) -> Scale:
-    """Over at least one decade, so that it has ticks."""
+    """Over at least one decade, so that it has ticks, and with a strip for any 0."""
     low, high = ends_of(np.log10(values[values > 0]))
     high = max(min(high, math.log10(ceiling)), low)
     margin = max(0.07 * (high - low), (1.1 - (high - low)) / 2)
-    return Scale(label, low - margin, high + margin, "log")
+    low, high = low - margin, high + margin
+    if not (values == 0).any():
+        return Scale(label, low, high, "log")
+    strip = _ZERO_STRIP * (high - low)
+    return Scale(label, low - strip, high, "log", zero=ZeroStrip(middle=low - strip / 2, top=low))
 
 
 def range_warning(ends: Ends, scale: Scale) -> tuple[str, ...]:

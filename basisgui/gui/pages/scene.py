@@ -79,6 +79,11 @@ class Scene:
     def subject(self) -> tuple[str, object]:
         return subject_of(self.study)
 
+    @property
+    def topic(self) -> str:
+        """What the user's choices of axes and of a card are about. Editing samples keeps it."""
+        return self.study.view.page if self.episode is not None else self.title
+
     def is_laid_out_for(self, study: Study) -> bool:
         """Whether it is of the same page, with as many cards."""
         is_same_page = self.study.view.page == study.view.page

@@ -16,16 +16,14 @@ class CardSelection(QObject):
         # A card is known by its colour, which it keeps when others come and go.
         self._colours: list[int] = []
         self._picked: int | None = None
-        self._subject: object = None
+        self._topic = ""
 
     def follow(self, scene: Scene) -> None:
         """Finds the card in a new scene. A pick ends with its card, and with the target."""
         self._colours = [card.colour for card in scene.study.experiment.cards]
-        _, target = scene.subject
-        subject = (type(scene.study.experiment), target)
-        if subject != self._subject or self._picked not in self._colours:
+        if scene.topic != self._topic or self._picked not in self._colours:
             self._picked = None
-        self._subject = subject
+        self._topic = scene.topic
 
         if self._picked is None:
             self.position = next((i for i, each in enumerate(scene.captions) if each.best), 0)

@@ -22,6 +22,7 @@ class PageArea(QFrame):
         self.setObjectName("paper")
         self._store = store
         self._subject = subject_of(store.study)
+        self._topic = ""
         self.pages = PageBar(store)
         self.player = Player(store, presenter)
         self.plot_grid = BlockGrid(store, presenter.selection, view_state, self.player)
@@ -46,6 +47,11 @@ class PageArea(QFrame):
                 self.plot_grid.enlarged = None
             self._subject = scene.subject
             self.plot_grid.view_state.point_at(())
+        if scene.topic != self._topic:
+            # Limits that were typed for other data could hide all of this.
+            self._topic = scene.topic
+            if self.plot_grid.view_state.look.axes:
+                self.plot_grid.view_state.change(axes={})
         self.strip.show_scene(scene)
         self.plot_grid.set_faded(False)
         headings = [scene.target.title, *(caption.heading for caption in scene.captions)]

@@ -41,7 +41,7 @@ class Status(QStatusBar):
         self.bar.setMaximumHeight(10)
         self.cancel = button("Cancel", tip="Stop this work.", action=self._cancel)
         self.progress = holding(row(self.title, self.bar, self.cancel))
-        self.setFixedHeight(self.fontMetrics().height() + 9)
+        self._fit_height()
         self.addWidget(self.readout, 1)
         self.addPermanentWidget(self.progress)
         self.progress.hide()
@@ -55,6 +55,7 @@ class Status(QStatusBar):
 
     def show_readout(self, items: Sequence[ReadoutItem], hint: str, theme: Theme) -> None:
         """Show the values under the cursor; or the hint, if there are none."""
+        self._fit_height()
         if not items:
             self.readout.setText(f'<span style="color:{theme.muted}">{hint} F1 for help.</span>')
             return
@@ -65,6 +66,10 @@ class Status(QStatusBar):
             name = html.escape(name)
             parts.append(f'<span style="color:{colour}">{name}</span> {html.escape(text)}')
         self.readout.setText(_SEPARATOR.join(parts))
+
+    def _fit_height(self) -> None:
+        """Keep to one line of the readout, whose text is larger in a presentation."""
+        self.setFixedHeight(self.readout.fontMetrics().height() + 9)
 
     def _fitted(self, items: Sequence[ReadoutItem]) -> list[ReadoutItem]:
         """Return what there is room for, so that no number is ever cut short."""

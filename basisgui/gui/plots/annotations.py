@@ -6,6 +6,7 @@ from PySide6.QtGui import QColor
 
 from basisgui.core.arrays import Array
 from basisgui.gui.plots.canvas import LINE_HEIGHT, NEAR_BLACK, WHITE, Canvas
+from basisgui.gui.plots.colours import colours_of
 from basisgui.gui.plots.frame import Frame
 from basisgui.gui.plots.pictures import Cells, Labels
 
@@ -42,7 +43,7 @@ def draw_cells(canvas: Canvas, frame: Frame, cells: Cells) -> None:
     )
     side = min(size.width(), size.height())
 
-    thickness = float(np.clip(side / 10, 1, 3))
+    thickness = float(np.clip(min(size.width() / 20, side / 8), 1, 3))
     for index, colour in cells.frames.items():
         left = xs[index] - size.width() / 2
         top = ys[index] - size.height() / 2
@@ -69,7 +70,9 @@ def draw_cells(canvas: Canvas, frame: Frame, cells: Cells) -> None:
         offset = 7
         half_length = 5
 
-    is_light = (cells.backgrounds[:, :3] @ _LUMA > _LIGHT_BACKGROUND).tolist()
+    is_light = (
+        colours_of(cells.backgrounds, canvas.theme)[:, :3] @ _LUMA > _LIGHT_BACKGROUND
+    ).tolist()
     for index, (x, y) in enumerate(zip(xs, ys, strict=True)):
         if not area.contains(x, y):
             continue

@@ -21,12 +21,12 @@ def draw(
 ) -> None:
     match picture:
         case Plot():
-            draw_plot(canvas, rect, style.zoomed(picture), scene)
+            draw_plot(canvas, rect, picture, style, scene)
         case Surface():
-            draw_surface(canvas, rect, picture, camera=style.camera, paint_mesh=paint_mesh)
+            draw_surface(canvas, rect, picture, style=style, paint_mesh=paint_mesh)
         case ColourBar():
             draw_colour_bar(canvas, rect, picture, scene)
         case Notice():
             draw_notice(canvas, rect, picture)
         case Legend():
-            draw_legend(canvas, rect, picture)
+            draw_legend(canvas, rect, style.shown_keys(picture))

@@ -1,24 +1,40 @@
 """Draws flat pictures: plots and colour bars with the words around them, and notices."""
 
+import numpy as np
 from PySide6.QtCore import QRectF, Qt
 
 from basisgui.gui.plots.axis import LABEL_HEIGHT
 from basisgui.gui.plots.canvas import LINE_HEIGHT, Canvas
-from basisgui.gui.plots.colours import LEVELS, lookup_table
+from basisgui.gui.plots.colours import LEVELS
+from basisgui.gui.plots.contours import contour_lines
 from basisgui.gui.plots.frame import Frame, data_area, frame_of
 from basisgui.gui.plots.legend import draw_remark, draw_title_and_legend
-from basisgui.gui.plots.pictures import ColourBar, Image, Notice, Plot, Scale
+from basisgui.gui.plots.pictures import (
+    Band,
+    Cells,
+    ColourBar,
+    ErrorBars,
+    Image,
+    Layer,
+    Notice,
+    Plot,
+    Scale,
+    Shades,
+)
 from basisgui.gui.plots.scene import PlotScene
+from basisgui.gui.plots.view_state import PlotStyle
 
 _BAR_WIDTH = 11
 _ACROSS_THE_BAR = Scale("", 0, 1)
 
 
-def draw_plot(canvas: Canvas, rect: QRectF, plot: Plot, scene: PlotScene) -> None:
-    frame = frame_of(plot, rect)
+def draw_plot(canvas: Canvas, rect: QRectF, plot: Plot, style: PlotStyle, scene: PlotScene) -> None:
+    shown = style.zoomed(plot)
+    frame = frame_of(shown, rect)
     area = frame.area
     has_labels = plot.axis_labels != "nothing"
-    ticks = scene.draw(canvas, rect, frame, plot.layers, {"left": True, "bottom": has_labels})
+    layers = _layers(plot, shown, style)
+    ticks = scene.draw(canvas, rect, frame, layers, {"left": True, "bottom": has_labels})
 
     # pyqtgraph's titles read HTML, and are never shortened to fit.
     if plot.axis_labels == "title":
@@ -58,7 +74,22 @@ def draw_notice(canvas: Canvas, rect: QRectF, notice: Notice) -> None:
 
 
 def _gradient(bar: ColourBar) -> Image:
-    scale = bar.scale
-    ends = float(scale.value(scale.low)), float(scale.value(scale.high))
-    colours = lookup_table(bar.diverging)[None, :LEVELS].repeat(2, axis=0)
-    return Image(colours=colours, x=(0, 1), y=ends, smooth=True)
+    values = bar.scale.value(np.linspace(bar.scale.low, bar.scale.high, LEVELS))
+    shades = Shades(np.array([values, values]), bar)
+    return Image(shades, x=(0, 1), y=(values[0], values[-1]), smooth=True)
+
+
+def _layers(plot: Plot, shown: Plot, style: PlotStyle) -> list[Layer]:
+    """Returns the plot's layers, with the lines that are switched on and without the others."""
+    layers: list[Layer] = []
+    if shown.y.zero is not None:
+        x = shown.x.value(np.array([shown.x.low, shown.x.high]))
+        top = np.full(2, shown.y.value(shown.y.zero.top))
+        layers.append(Band(x, low=-top, high=top, ink="muted", opacity=0.12))
+    has_cells = any(isinstance(layer, Cells) for layer in plot.layers)
+    for layer in plot.layers:
+        if style.error_bars or not isinstance(layer, ErrorBars):
+            layers.append(layer)
+        if style.contours and isinstance(layer, Image) and not has_cells:
+            layers.append(contour_lines(layer, plot.x, plot.y))
+    return layers

@@ -15,6 +15,7 @@ from PySide6.QtGui import QBrush, QColor, QPainter, QPen
 from basisgui.core.arrays import Array
 from basisgui.gui.plots.annotations import draw_cells, draw_labels
 from basisgui.gui.plots.canvas import Canvas, pen
+from basisgui.gui.plots.colours import colours_of
 from basisgui.gui.plots.frame import Frame
 from basisgui.gui.plots.markers import marker, outlined
 from basisgui.gui.plots.pictures import (
@@ -23,6 +24,7 @@ from basisgui.gui.plots.pictures import (
     Cells,
     Colours,
     Dots,
+    ErrorBars,
     Image,
     Labels,
     Layer,
@@ -80,6 +82,19 @@ class BandItem(pg.FillBetweenItem):
         super().paint(painter, *options)
 
 
+class ErrorBarsItem(pg.ErrorBarItem):
+    def present(self, bars: ErrorBars, setting: Setting) -> None:
+        top = setting.frame.down(bars.y + bars.sigma)
+        bottom = setting.frame.down(bars.y - bars.sigma)
+        known = ~np.isnan(top)
+        self.setData(
+            x=setting.frame.across(bars.x[known]),
+            y=(top + bottom)[known] / 2,
+            height=(bottom - top)[known],
+            pen=pen(setting.theme.colour(bars.ink, opacity=0.6)),
+        )
+
+
 class LevelItem(pg.InfiniteLine):
     def __init__(self) -> None:
         super().__init__(angle=0)
@@ -130,9 +145,10 @@ class HeatmapItem(ColoursItem):
     def present(self, image: Image, setting: Setting) -> None:
         """Shows only the cells in view, so that deep zooms stay exact and quick."""
         frame = setting.frame
-        x_cells, x_edges = _cells_in_view(frame.x, edges=image.x, count=image.colours.shape[0])
-        y_cells, y_edges = _cells_in_view(frame.y, edges=image.y, count=image.colours.shape[1])
-        rows = image.colours[x_cells, y_cells].swapaxes(0, 1)
+        x_count, y_count = image.colours.values.shape
+        x_cells, x_edges = _cells_in_view(frame.x, edges=image.x, count=x_count)
+        y_cells, y_edges = _cells_in_view(frame.y, edges=image.y, count=y_count)
+        rows = colours_of(image.colours, setting.theme, (x_cells, y_cells)).swapaxes(0, 1)
         if not rows.size:
             self.clear()
             return
@@ -172,7 +188,8 @@ class DotsItem(pg.ScatterPlotItem):
             size = round(np.clip(0.75 * distance, 4, 9))
             edge = setting.theme.colour("muted", opacity=0.6)
             style = outlined(size, edge, line_width=0.6)._asdict()
-            style["brush"] = [_brush(*rgba) for rgba in dots.colours[in_view].tolist()]
+            colours = colours_of(dots.colours, setting.theme, in_view)
+            style["brush"] = [_brush(*rgba) for rgba in colours.tolist()]
         else:
             size = dots.size
             if dots.shape != "halo":
@@ -224,6 +241,7 @@ class AnnotationItem(pg.GraphicsObject):
 ITEMS: dict[type[Layer], type[pg.GraphicsItem]] = {
     Line: LineItem,
     Dots: DotsItem,
+    ErrorBars: ErrorBarsItem,
     Band: BandItem,
     Level: LevelItem,
     Beyond: BeyondItem,

@@ -85,6 +85,9 @@ def _draw_entry(canvas: Canvas, x: float, y: float, entry: Key) -> None:
         case "band":
             swatch = QRectF(x + 2, y - 4, _SWATCH - 6, 8)
             canvas.painter.fillRect(swatch, canvas.theme.colour(entry.ink, opacity=entry.opacity))
+        case "bar":
+            canvas.use_pen(canvas.theme.colour(entry.ink))
+            canvas.segment(x + _SWATCH / 2, y - 5, x + _SWATCH / 2, y + 5)
         case shape:
             draw_marker(canvas, x + _SWATCH / 2, y, shape=shape, ink=entry.ink)
     canvas.text(x + _SWATCH, y, entry.label, align="left")

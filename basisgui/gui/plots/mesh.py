@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from basisgui.core.arrays import Array, Coordinates, Indices
+from basisgui.core.arrays import Array, Coordinates, Indices, Mask
 from basisgui.gui.plots.colours import coloured
 from basisgui.gui.plots.pictures import Cloud, ColourBar, Colours, Mesh, Scale
 
@@ -13,6 +13,9 @@ _MAX_MESH_POINTS = 72
 # One with fewer is subdivided, so that its colours follow the heights across a large cell.
 _MIN_MESH_POINTS = 30
 _MAX_CLOUD_POINTS = 1500
+# The number of mesh lines each way, and how bright they are beside the surface under them.
+_MESH_LINES = 15
+LINE_SHADE = 0.5
 # The direction of the light, and how bright a face is without it and with it.
 _LIGHT = np.array([-0.25, -0.55, 0.8]) / np.linalg.norm([-0.25, -0.55, 0.8])
 _AMBIENT = 0.74
@@ -65,8 +68,32 @@ def cloud(
     return Cloud(points=coordinates, colours=coloured(values[shown], bar))
 
 
-def quads(mesh: Mesh, most: int) -> tuple[Array, Colours]:
-    """Returns the corners, (quads, 4, 3), and the colours of a mesh cut to `most` points a side."""
+def ruled(count: int) -> Mask:
+    """Returns which of so many rows of a mesh carry a line."""
+    return np.isin(np.arange(count), thinned(count, most=_MESH_LINES))
+
+
+def mesh_lines(mesh: Mesh) -> tuple[Array, Colours]:
+    """Returns the ends, (segments, 2, 3), and their colours, of the lines over a mesh."""
+
+    def at_ends(per_vertex: np.ndarray) -> np.ndarray:
+        grids = (per_vertex, per_vertex.swapaxes(0, 1))
+        lines = [grid[ruled(len(grid))] for grid in grids]
+        pairs = [np.stack([each[:, :-1], each[:, 1:]], axis=2) for each in lines]
+        return np.concatenate([each.reshape(-1, 2, per_vertex.shape[2]) for each in pairs])
+
+    ends = at_ends(mesh.vertices)
+    has_no_hole = ~np.isnan(ends).any(axis=(1, 2))
+    colours = at_ends(mesh.colours)[has_no_hole]
+    colours[..., :3] = LINE_SHADE * colours[..., :3]
+    return ends[has_no_hole], colours
+
+
+def quads(mesh: Mesh, most: int) -> tuple[Array, Colours, Mask]:
+    """Returns the quads of a mesh cut to `most` points a side.
+
+    Each has its corners, (4, 3), its colour, and whether a line runs from each corner to the next.
+    """
     rows, columns = (thinned(size, most) for size in mesh.vertices.shape[:2])
 
     def at_corners(per_vertex: np.ndarray) -> np.ndarray:
@@ -77,7 +104,10 @@ def quads(mesh: Mesh, most: int) -> tuple[Array, Colours]:
     corners = at_corners(mesh.vertices)
     has_no_hole = ~np.isnan(corners).any(axis=(1, 2))
     colours = at_corners(mesh.colours)[has_no_hole].mean(axis=1).astype(np.uint8)
-    return corners[has_no_hole], colours
+    on_row, on_column = np.meshgrid(ruled(len(rows)), ruled(len(columns)), indexing="ij")
+    sides = [on_column[:-1, :-1], on_row[1:, :-1], on_column[1:, 1:], on_row[:-1, 1:]]
+    has_line = np.stack(sides, axis=2).reshape(-1, 4) & mesh.has_lines
+    return corners[has_no_hole], colours, has_line[has_no_hole]
 
 
 def _brightness(x: Array, y: Array, z: Array) -> Array:

@@ -15,12 +15,15 @@ from PySide6.QtCore import QObject, QSize, QSizeF, qInstallMessageHandler
 from PySide6.QtGui import QGuiApplication, QImage, QMatrix4x4, QOffscreenSurface, QOpenGLContext
 
 from basisgui.gui.plots.camera import Projection
+from basisgui.gui.plots.mesh import mesh_lines
 from basisgui.gui.plots.pictures import Mesh
+
+_LINE_LIFT = 0.03
 
 
 class Renderer:
     def __init__(self, context: QOpenGLContext, surface: QOffscreenSurface) -> None:
-        from pyqtgraph.opengl import GLMeshItem
+        from pyqtgraph.opengl import GLLinePlotItem, GLMeshItem
         from pyqtgraph.opengl.GLViewWidget import GLViewMixin
 
         class Scene(GLViewMixin, QObject):
@@ -46,6 +49,8 @@ class Renderer:
         self._scene = Scene()
         self._scene.setBackgroundColor(0, 0, 0, 0)
         self._scene.addItem(self._item)
+        self._lines = GLLinePlotItem(mode="lines", glOptions="opaque")
+        self._scene.addItem(self._lines)
         self._framebuffer: Any = None
 
     def render(self, mesh: Mesh, projection: Projection, size: QSizeF, ratio: float) -> QImage:
@@ -68,11 +73,20 @@ class Renderer:
         GL.glViewport(0, 0, pixels.width(), pixels.height())
         colours = mesh.colours.reshape(-1, 4)
         self._item.setMeshData(vertexes=vertices, faces=faces, vertexColors=colours)
+        self._show_lines(mesh, projection)
         self._scene.matrix = _clip_matrix(projection, size)
         self._scene.paint(region=None, viewport=None)
         image = self._framebuffer.toImage()
         image.setDevicePixelRatio(ratio)
         return image
+
+    def _show_lines(self, mesh: Mesh, projection: Projection) -> None:
+        self._lines.setVisible(mesh.has_lines)
+        if mesh.has_lines:
+            ends, colours = mesh_lines(mesh)
+            # They are lifted along the line of sight, so that the surface does not cut into them.
+            lift = np.linalg.solve(projection.matrix, [0, 0, _LINE_LIFT])
+            self._lines.setData(pos=ends.reshape(-1, 3) + lift, color=colours.reshape(-1, 4) / 255)
 
     def _bind_framebuffer(self, pixels: QSize) -> None:
         from PySide6.QtOpenGL import QOpenGLFramebufferObject, QOpenGLFramebufferObjectFormat

@@ -11,53 +11,26 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from basisgui.core.arrays import Array, Indices
+from basisgui.core.arrays import Array, Indices, Mask
+from basisgui.gui.plots.scale import Scale as Scale
 from basisgui.gui.theme import Ink
 
 Colours = NDArray[np.uint8]  # (…, 4), RGBA
 Dash = Literal["solid", "dashed", "dotted"]
 # What stands under a plot: the tick labels and the axis's title, only the labels, or nothing.
 AxisLabels = Literal["title", "ticks", "nothing"]
+Direction = Literal["x", "y"]
 Shape = Literal["dot", "ring", "cross", "halo", "pin"]
 
 
-@dataclass(frozen=True)
-class Scale:
-    """An axis. Plots with equal scales zoom together; a log scale's ends are exponents."""
+@dataclass(frozen=True, eq=False)
+class Shades:
+    """Values that are shown by their colours on a bar, which depend on the theme."""
 
-    label: str
-    low: float
-    high: float
-    kind: Literal["linear", "log", "date", "whole"] = "linear"
-    inverted: bool = False
-
-    def position(self, values: Array | float) -> Array:
-        """Returns each value in the terms of the ends. On a log scale, 0 and less are at −∞."""
-        if self.kind != "log":
-            return np.asarray(values)
-        with np.errstate(all="ignore"):
-            return np.log10(np.maximum(values, 0))
-
-    def value(self, positions: Array | float) -> Array:
-        """Returns the value at each position, which undoes `position`."""
-        if self.kind != "log":
-            return np.asarray(positions)
-        with np.errstate(over="ignore"):
-            return np.power(10.0, positions)
-
-    def share(self, positions: Array | float) -> Array:
-        """Returns how far along the axis each position lies, from 0 to 1 for those in view."""
-        with np.errstate(all="ignore"):
-            share = (np.asarray(positions) - self.low) / (self.high - self.low)
-        if self.inverted:
-            return 1 - share
-        return share
-
-    def position_at(self, share: float) -> float:
-        """Returns the position at a share of the way along the axis, which undoes `share`."""
-        if self.inverted:
-            share = 1 - share
-        return self.low + share * (self.high - self.low)
+    values: Array
+    bar: "ColourBar"
+    # Which of them are drawn faintly.
+    faint: Mask | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,7 +54,17 @@ class Dots:
     ink: Ink = "text"
     shape: Shape = "dot"
     size: float = 5.0
-    colours: Colours | None = None
+    colours: Shades | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class ErrorBars:
+    """An upright line through each point, which reaches `sigma` above and below it."""
+
+    x: Array
+    y: Array
+    sigma: Array
+    ink: Ink = "muted"
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,12 +107,12 @@ class Labels:
 
 @dataclass(frozen=True, eq=False)
 class Image:
-    """colours[i, j] is the i-th cell along x and the j-th along y, between these edges.
+    """colours.values[i, j] is the i-th cell along x and the j-th along y, between these edges.
 
     The cells are equally wide as drawn, so on a log axis their edges are in a constant ratio.
     """
 
-    colours: Colours
+    colours: Shades
     x: tuple[float, float]
     y: tuple[float, float]
     smooth: bool = False
@@ -142,13 +125,13 @@ class Cells:
     x: Array
     y: Array
     values: Array
-    backgrounds: Colours
+    backgrounds: Shades
     # The colour of the border of each cell that has one, by its position in the arrays.
     frames: dict[int, str]
     arrows: Array | None = None  # (cells, 2), in x and y
 
 
-Layer = Line | Dots | Band | Level | Beyond | Labels | Image | Cells
+Layer = Line | Dots | ErrorBars | Band | Level | Beyond | Labels | Image | Cells
 
 
 @dataclass(frozen=True, eq=False)
@@ -169,7 +152,7 @@ class Key(NamedTuple):
 
     label: str
     ink: Ink
-    style: Dash | Shape | Literal["band"] = "solid"
+    style: Dash | Shape | Literal["band", "bar"] = "solid"
     opacity: float = 1.0
 
 
@@ -194,6 +177,9 @@ class Plot:
     # The exact ratio of its width to its height, for a map in true proportion.
     aspect: float | None = None
 
+    def axis(self, direction: Direction) -> Scale:
+        return self.x if direction == "x" else self.y
+
 
 @dataclass(frozen=True, eq=False)
 class Mesh:
@@ -201,6 +187,7 @@ class Mesh:
 
     vertices: NDArray[np.float32]  # (nx, ny, 3); NaN at a hole
     colours: Colours  # (nx, ny, 4)
+    has_lines: bool = False
 
 
 @dataclass(frozen=True, eq=False)

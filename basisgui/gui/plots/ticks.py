@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from datetime import datetime
 from typing import NamedTuple
 
@@ -52,6 +53,10 @@ def ticks(scale: Scale, pixels: float, room: Callable[[str], float], longest: in
     Labels of more than `longest` characters are shortened by a shared factor or offset.
     """
     span = scale.high - scale.low
+    if scale.zero is not None and scale.low < scale.zero.top < scale.high:
+        above = replace(scale, low=scale.zero.top, zero=None)
+        found = ticks(above, pixels * (above.high - above.low) / span, room, longest)
+        return _with_zero(found, scale, gap=room("0") * span / max(pixels, 1))
     pixels_per_unit = max(pixels, 1) / span
     finest = min(room("0") / pixels_per_unit, span / 6)
     if scale.kind == "date" and _FIRST_DAY < scale.low < scale.high < _LAST_DAY:
@@ -74,6 +79,18 @@ def ticks(scale: Scale, pixels: float, room: Callable[[str], float], longest: in
         elif len(fallback.positions) < 2:
             fallback = candidate.sliced(slice(1))
     return fallback
+
+
+def _with_zero(found: Ticks, scale: Scale, gap: float) -> Ticks:
+    """Returns the ticks with one for 0, in place of any that is within half a gap of it."""
+    assert scale.zero is not None
+    zero = scale.zero.middle
+    if zero < scale.low:
+        return found
+    clear = found.sliced(
+        slice(sum(position - zero < gap / 2 for position in found.positions), None)
+    )
+    return Ticks(positions=[zero, *clear.positions], labels=["0", *clear.labels])
 
 
 def _multiples(scale: Scale, step: float) -> list[float]:

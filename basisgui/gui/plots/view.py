@@ -1,5 +1,7 @@
 """One picture on screen: it caches the rendering, and handles the mouse and the keys."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSizeF, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QColor,
@@ -8,6 +10,7 @@ from PySide6.QtGui import (
     QPainter,
     QPaintEvent,
     QPixmap,
+    QTransform,
     QWheelEvent,
 )
 from PySide6.QtWidgets import QApplication, QWidget
@@ -17,7 +20,7 @@ from basisgui.gui.plots.camera import Projection
 from basisgui.gui.plots.canvas import Canvas
 from basisgui.gui.plots.drawing import draw
 from basisgui.gui.plots.frame import Frame, frame_of
-from basisgui.gui.plots.pictures import Mesh, Notice, Picture, Plot, Surface
+from basisgui.gui.plots.pictures import Direction, Mesh, Notice, Picture, Plot, Surface
 from basisgui.gui.plots.scene import PlotScene
 from basisgui.gui.plots.surface import painted_quads
 from basisgui.gui.plots.view_state import ViewState
@@ -102,7 +105,16 @@ class PlotView(QWidget):
         """The frame of a flat plot as it is zoomed; None for any other picture."""
         if not isinstance(self.picture, Plot):
             return None
-        return frame_of(self._view_state.look.zoomed(self.picture), QRectF(self.rect()))
+        style = self._view_state.look
+        frame = frame_of(style.zoomed(self.picture), self._drawn_rect)
+        return replace(
+            frame, area=QTransform.fromScale(style.magnified, style.magnified).mapRect(frame.area)
+        )
+
+    @property
+    def _drawn_rect(self) -> QRectF:
+        """The rectangle in which the picture is drawn, before it is magnified."""
+        return QRectF(QPointF(), QSizeF(self.size()) / self._view_state.look.magnified)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self._cache_key != self._current_key():
@@ -117,7 +129,9 @@ class PlotView(QWidget):
                 painter.setOpacity(0.75)
                 painter.fillRect(rect, QColor(style.theme.paper))
             elif cursor:
-                pointing.draw_cursor(canvas, rect, self.picture, style=style, cursor=cursor)
+                with canvas.saved():
+                    painter.scale(style.magnified, style.magnified)
+                    pointing.draw_cursor(canvas, self._drawn_rect, self.picture, style, cursor)
             if self._rubber_band is not None:
                 canvas.use_pen(style.theme.accent, dash="dashed")
                 painter.drawRect(self._rubber_band)
@@ -136,8 +150,10 @@ class PlotView(QWidget):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         position = event.position()
         if self._press_position is None:
-            rect = QRectF(self.rect())
-            inputs = pointing.inputs_at(position, rect, self.picture, self._view_state.look)
+            style = self._view_state.look
+            inputs = pointing.inputs_at(
+                position / style.magnified, self._drawn_rect, self.picture, style
+            )
             self._view_state.point_at(inputs)
             return
 
@@ -153,7 +169,7 @@ class PlotView(QWidget):
             self._rubber_band = QRectF(self._press_position, position).normalized()
             self.update()
         else:
-            self._drag(by=position - self._drag_position)
+            self._drag(by=position - self._drag_position, held_at=self._press_position)
         self._drag_position = position
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
@@ -180,11 +196,11 @@ class PlotView(QWidget):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = Qt.Key(event.key())
         frame = self.frame
+        centre = QPointF() if frame is None else frame.area.center()
         if key in _ARROW_KEYS:
             pixels = _TURN_PIXELS if frame is None else _PAN_PIXELS
-            self._drag(by=_ARROW_KEYS[key] * pixels)
+            self._drag(by=_ARROW_KEYS[key] * pixels, held_at=centre)
         elif key in _ZOOM_KEYS:
-            centre = QPointF() if frame is None else frame.area.center()
             self._zoom(factor=_ZOOM_KEYS[key], about=centre)
         elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.activated.emit()
@@ -197,30 +213,31 @@ class PlotView(QWidget):
     def _current_key(self) -> object:
         """Returns all that the rendering depends on."""
         style = self._view_state.look
-        shown: object = self.picture
+        shown: object = (self.picture, style.error_bars)
         if isinstance(self.picture, Plot):
-            shown = style.zoomed(self.picture)
+            shown = (style.zoomed(self.picture), style.contours, style.error_bars)
         elif isinstance(self.picture, Surface):
-            shown = (self.picture, style.camera)
-        return shown, style.theme, self.size(), self.devicePixelRatioF()
+            shown = (self.picture, style.camera, style.mesh_lines)
+        return shown, style.theme, style.magnified, self.size(), self.devicePixelRatioF()
 
     def _render(self) -> None:
         style = self._view_state.look
         ratio = self.devicePixelRatioF()
         self._cache = QPixmap(self.size() * ratio)
-        self._cache.setDevicePixelRatio(ratio)
         self._cache.fill(QColor(style.theme.paper))
         self._cache_key = self._current_key()
+        # A magnified picture is drawn as if for a finer screen.
+        self._cache.setDevicePixelRatio(ratio * style.magnified)
         with QPainter(self._cache) as painter:
             canvas = Canvas(painter, style.theme)
-            rect = QRectF(self.rect())
-            draw(canvas, rect, self.picture, style, scene=self._scene, paint_mesh=self._paint_mesh)
+            draw(canvas, self._drawn_rect, self.picture, style, self._scene, self._paint_mesh)
+        self._cache.setDevicePixelRatio(ratio)
         self._is_refining = False
 
     def _paint_mesh(self, canvas: Canvas, mesh: Mesh, projection: Projection) -> None:
         if renderer := opengl.renderer():
-            size = QSizeF(self.size())
-            image = renderer.render(mesh, projection, size=size, ratio=self.devicePixelRatioF())
+            ratio = canvas.painter.device().devicePixelRatioF()
+            image = renderer.render(mesh, projection, size=self._drawn_rect.size(), ratio=ratio)
             canvas.painter.drawImage(0, 0, image)
         elif self._is_refining:
             painted_quads(most=_FINE_POINTS)(canvas, mesh, projection)
@@ -248,9 +265,9 @@ class PlotView(QWidget):
         if isinstance(picture, Surface) or (isinstance(picture, Plot) and picture.inputs):
             self.update()
 
-    def _drag(self, by: QPointF) -> None:
+    def _drag(self, by: QPointF, held_at: QPointF) -> None:
         if frame := self.frame:
-            self._show_area(frame, frame.area.translated(-by))
+            self._show_area(frame, frame.area.translated(-by), mouse=held_at)
         elif isinstance(self.picture, Surface):
             turn = by * _DEGREES_PER_PIXEL
             camera = self._view_state.look.camera.turned(right=-turn.x(), up=turn.y())
@@ -259,16 +276,21 @@ class PlotView(QWidget):
     def _zoom(self, factor: float, about: QPointF) -> None:
         if frame := self.frame:
             top_left = about + (frame.area.topLeft() - about) / factor
-            self._show_area(frame, QRectF(top_left, frame.area.size() / factor))
+            self._show_area(frame, QRectF(top_left, frame.area.size() / factor), mouse=about)
         elif isinstance(self.picture, Surface):
             self._view_state.set_camera(self._view_state.look.camera.zoomed(factor))
 
-    def _show_area(self, frame: Frame, area: QRectF) -> None:
-        """Zooms the axes so that the data now under `area` fills the frame."""
+    def _show_area(self, frame: Frame, area: QRectF, mouse: QPointF) -> None:
+        """Makes the data now under `area` fill the frame. On an axis, the mouse moves only that."""
         assert isinstance(self.picture, Plot)
         x1, y1 = frame.positions_at(area.topLeft())
         x2, y2 = frame.positions_at(area.bottomRight())
-        self._view_state.zoom({self.picture.x: sorted([x1, x2]), self.picture.y: sorted([y1, y2])})
+        ranges: dict[Direction, list[float]] = {"x": sorted([x1, x2]), "y": sorted([y1, y2])}
+        if mouse.y() > frame.area.bottom():
+            del ranges["y"]
+        elif mouse.x() < frame.area.left():
+            del ranges["x"]
+        self._view_state.zoom(self.picture, ranges)
 
     def _pick(self, where: QPointF | QRectF) -> bool:
         """Emits `picked` for the points at a click or in a box. Returns whether there were any."""

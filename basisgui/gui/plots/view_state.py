@@ -2,17 +2,19 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
 from basisgui.gui.plots.camera import Camera
-from basisgui.gui.plots.pictures import Plot, Scale
+from basisgui.gui.plots.pictures import Direction, Legend, Plot, Scale
 from basisgui.gui.theme import LIGHT, Theme
 
 # In a narrower range, as a share of its values, float64 has no digits left to tell pixels apart.
 _MIN_RELATIVE_WIDTH = 1e-12
 # Zooming out stops at this many times the axis's own range, long before anything overflows.
 _MAX_ZOOM_OUT = 1e3
+_MAX_EXPONENT = 300
 
 
 @dataclass(frozen=True)
@@ -23,12 +25,34 @@ class PlotStyle:
     camera: Camera = field(default_factory=Camera)
     # How many times larger than usual text, lines and markers are drawn.
     magnified: float = 1.0
+    contours: bool = False
+    mesh_lines: bool = False
+    error_bars: bool = True
+    # The axes that the user has set, by direction and label. They outlast a change of the fits.
+    axes: Mapping[tuple[Direction, str], Scale] = field(default_factory=dict)
     # For each axis that was zoomed or moved, the axis that is shown in its place.
     zooms: Mapping[Scale, Scale] = field(default_factory=dict)
 
+    def unzoomed(self, plot: Plot, direction: Direction) -> Scale:
+        """Returns an axis as the user has set it, or else as the plot has it."""
+        own = plot.axis(direction)
+        return self.axes.get((direction, own.label), own)
+
     def zoomed(self, plot: Plot) -> Plot:
-        """Returns the plot with its axes as they are zoomed."""
-        return replace(plot, x=self.zooms.get(plot.x, plot.x), y=self.zooms.get(plot.y, plot.y))
+        """Returns the plot with its axes as they are shown."""
+        x, y = self.unzoomed(plot, "x"), self.unzoomed(plot, "y")
+        aspect = plot.aspect
+        if aspect is not None and x.kind == y.kind == "linear":
+            # A map stays in true proportion under typed limits.
+            aspect = min(max((x.high - x.low) / (y.high - y.low), 0.1), 10)
+        return replace(plot, x=self.zooms.get(x, x), y=self.zooms.get(y, y), aspect=aspect)
+
+    def shown_keys(self, legend: Legend) -> Legend:
+        return Legend(tuple(key for key in legend.keys if self.error_bars or key.style != "bar"))
+
+
+def can_be_drawn(low: float, high: float) -> bool:
+    return high - low > _MIN_RELATIVE_WIDTH * max(abs(low), abs(high), 1e-200)
 
 
 class ViewState(QObject):
@@ -42,31 +66,42 @@ class ViewState(QObject):
         # The inputs under the mouse; empty while it is over no plot.
         self.cursor: tuple[float, ...] = ()
 
-    def zoom(self, ranges: Mapping[Scale, list[float]]) -> None:
-        """Shows each axis from a low to a high value, unless that is too narrow or too wide."""
+    def zoom(self, plot: Plot, ranges: Mapping[Direction, list[float]]) -> None:
+        """Shows each axis from a low to a high position, unless that is too narrow or too wide."""
         zooms = dict(self.look.zooms)
-        for scale, (low, high) in ranges.items():
-            narrowest = _MIN_RELATIVE_WIDTH * max(abs(low), abs(high), 1e-200)
-            widest = _MAX_ZOOM_OUT * (scale.high - scale.low)
-            if narrowest < high - low < widest:
+        for direction, (low, high) in ranges.items():
+            scale = self.look.unzoomed(plot, direction)
+            is_finite = scale.kind != "log" or max(-low, high) < _MAX_EXPONENT
+            is_near = high - low < _MAX_ZOOM_OUT * (scale.high - scale.low)
+            if can_be_drawn(low, high) and is_near and is_finite:
                 zooms[scale] = replace(scale, low=low, high=high)
-        self._set_style(replace(self.look, zooms=zooms))
+        self.change(zooms=zooms)
+
+    def set_axis(self, plot: Plot, direction: Direction, scale: Scale) -> None:
+        """Shows `scale` in place of one of the plot's axes, and of all that are labelled alike."""
+        own = plot.axis(direction)
+        axes = {**self.look.axes, (direction, own.label): scale}
+        if scale == own:
+            del axes[direction, own.label]
+        zooms = {key: zoomed for key, zoomed in self.look.zooms.items() if key != scale}
+        self.change(axes=axes, zooms=zooms)
+
+    def change(self, **fields: Any) -> None:
+        """Sets some of the style's fields."""
+        self.look = replace(self.look, **fields)
+        self.changed.emit()
 
     def set_camera(self, camera: Camera) -> None:
-        self._set_style(replace(self.look, camera=camera))
+        self.change(camera=camera)
 
     def use_theme(self, theme: Theme) -> None:
-        self._set_style(replace(self.look, theme=theme))
+        self.change(theme=theme)
 
     def reset(self) -> None:
-        """Takes back all zooming and turning."""
-        self._set_style(PlotStyle(theme=self.look.theme))
+        """Takes back all zooming, turning and setting of axes."""
+        self.change(camera=Camera(), axes={}, zooms={})
 
     def point_at(self, position: tuple[float, ...]) -> None:
         if position != self.cursor:
             self.cursor = position
             self.cursor_moved.emit()
-
-    def _set_style(self, style: PlotStyle) -> None:
-        self.look = style
-        self.changed.emit()

@@ -7,7 +7,7 @@ import numpy as np
 from basisgui.core.data.domain import outside
 from basisgui.gui.pages import curves
 from basisgui.gui.pages.comparison import Comparison
-from basisgui.gui.pages.scales import ends_of, error_scale, range_warning
+from basisgui.gui.pages.scales import ends_of, error_scale, is_round_off, range_warning
 from basisgui.gui.pages.scene import Scene
 from basisgui.gui.plots.pictures import (
     Dots,
@@ -98,9 +98,12 @@ def _residual_scales(
             ends.append(
                 remember(curves.true_error, scored, card.colour, background.x, percent).ends
             )
-        own[column] = error_scale(label, ends, comparison.error_cap)
+        if not all(is_round_off(each, scored, percent) for each in ends):
+            own[column] = error_scale(label, ends, comparison.error_cap)
 
-    by_size = sorted(own.values(), key=lambda scale: scale.high) or [error_scale(label, [])]
+    # Where every fit is exact, the errors lie flat on a scale of the size of the values.
+    widest = error_scale(label, [(0, comparison.error_cap if comparison.error_cap < np.inf else 0)])
+    by_size = sorted(own.values(), key=lambda scale: scale.high) or [widest]
     # The best fits share the largest of their scales, and a far worse fit keeps its own.
     shared = [scale for scale in by_size if _READABLE * scale.high <= by_size[0].high][-1]
     columns = range(1, len(comparison.results) + 1)

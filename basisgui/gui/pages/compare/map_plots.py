@@ -6,7 +6,7 @@ import numpy as np
 
 from basisgui.gui.pages import maps
 from basisgui.gui.pages.comparison import Comparison
-from basisgui.gui.pages.scales import error_scale, range_warning
+from basisgui.gui.pages.scales import error_scale, is_round_off, range_warning
 from basisgui.gui.pages.scene import Scene
 from basisgui.gui.plots.pictures import ColourBar, Plot, PlotCell
 
@@ -47,7 +47,11 @@ def _error_maps(
         column: remember(maps.errors, background, scored, percent)
         for column, _, scored in comparison.fitted
     }
-    ends = [each.ends for each in errors.values()]
+    ends = [
+        errors[column].ends
+        for column, _, scored in comparison.fitted
+        if not is_round_off(errors[column].ends, scored, percent)
+    ]
     # One poor card must not wash out the maps of the good ones.
     typical = float(np.median([high for _, high in ends] or 0))
     cap = min(comparison.error_cap * 2, 2 * typical or np.inf)

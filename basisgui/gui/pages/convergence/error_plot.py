@@ -25,8 +25,6 @@ _LINE_WIDTH, _DOT_SIZE, _RING_SIZE = 1.6, 4.5, 10
 _GUIDE_WIDTH = 7
 # Errors beyond so many times the values' variance are all useless, and would squeeze the rest.
 _CEILING = 1e3
-# A 0 lies this share of the axis above its edge.
-_ZERO_GAP = 0.015
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,8 +117,8 @@ def error_plot(comparison: Comparison, traces: list[Errors], axes: Axes) -> Plot
             if slope := _slope(comparison, errors.x, y, axes):
                 layers.append(Line(slope.x, slope.y, ink, width=_GUIDE_WIDTH, opacity=0.2))
                 slopes.append(Key(f"slope {slope.power:.1f}".replace("-", "−"), ink, dash))
-            layers += curve_layers(errors.x, y, axes.y, ink, dash)
-            points.append([errors.x, on_axis(y, axes.y), errors.ids])
+            layers += curve_layers(errors.x, y, ink, dash)
+            points.append([errors.x, y, errors.ids])
     for index, curve in enumerate(curves):
         title = KINDS[curve].title
         if curve == "largest" and len(curves) > 1:
@@ -130,9 +128,7 @@ def error_plot(comparison: Comparison, traces: list[Errors], axes: Axes) -> Plot
             keys.append(Key(title, key_ink, DASHES[index % len(DASHES)]))
 
     for errors in traces:
-        layers += [ring(x, y, axes.y, ink) for x, y, ink in errors.rings]
-    if any((y == 0).any() for errors in traces for y in errors.y.values()):
-        keys.append(Key("exactly 0", "muted", "ring"))
+        layers += [ring(x, y, ink) for x, y, ink in errors.rings]
     x, y, ids = np.hstack(points)
     return Plot(
         x=axes.x,
@@ -144,27 +140,16 @@ def error_plot(comparison: Comparison, traces: list[Errors], axes: Axes) -> Plot
     )
 
 
-def curve_layers(x: Array, y: Array, y_scale: Scale, ink: Ink, dash: Dash = "solid") -> list[Layer]:
-    """Return a curve, with dots if it is solid. On a log axis, 0 is a ring at the bottom."""
-    is_zero = (y == 0) & (y_scale.kind == "log")
-    drawn = np.where(is_zero, np.nan, y)
-    layers: list[Layer] = [Line(x, drawn, ink, width=_LINE_WIDTH, dash=dash)]
+def curve_layers(x: Array, y: Array, ink: Ink, dash: Dash = "solid") -> list[Layer]:
+    """Return a curve, with dots if it is solid."""
+    layers: list[Layer] = [Line(x, y, ink, width=_LINE_WIDTH, dash=dash)]
     if dash == "solid" or len(x) == 1:
-        layers.append(Dots(x, drawn, ink, size=_DOT_SIZE))
-    if is_zero.any():
-        layers.append(Dots(x[is_zero], on_axis(y[is_zero], y_scale), ink, shape="ring"))
+        layers.append(Dots(x, y, ink, size=_DOT_SIZE))
     return layers
 
 
-def ring(x: float, y: float, y_scale: Scale, ink: Ink) -> Dots:
-    return Dots(np.array([x], float), on_axis(np.array([y]), y_scale), ink, "halo", size=_RING_SIZE)
-
-
-def on_axis(y: Array, y_scale: Scale) -> Array:
-    """Return the heights at which values are drawn: a 0 is at the bottom of a log axis."""
-    if y_scale.kind != "log":
-        return y
-    return np.where(y == 0, 10.0 ** (y_scale.low + _ZERO_GAP * (y_scale.high - y_scale.low)), y)
+def ring(x: float, y: float, ink: Ink) -> Dots:
+    return Dots(np.array([x], float), np.array([y]), ink, "halo", size=_RING_SIZE)
 
 
 def _curve_inks(taken: list[int]) -> list[int]:

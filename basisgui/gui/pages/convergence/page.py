@@ -22,7 +22,6 @@ from basisgui.gui.pages.convergence.error_plot import (
     curve_layers,
     error_plot,
     measure,
-    on_axis,
     point_ids,
     ring,
 )
@@ -127,10 +126,7 @@ def _cost_plot(
     return Plot(
         x=Scale("order", x[0] - 0.5, x[-1] + 0.5, kind="whole"),
         y=y_scale,
-        layers=(
-            *curve_layers(x, y, y_scale, card.colour),
-            ring(x[own], y[own], y_scale, card.colour),
-        ),
+        layers=(*curve_layers(x, y, card.colour), ring(x[own], y[own], card.colour)),
         title=rules.RULE_TITLES[rule].replace("λ", shortest(card.penalty)),
-        targets=Targets(x, on_axis(y, y_scale), ids=point_ids(orders, column - 1)),
+        targets=Targets(x, y, ids=point_ids(orders, column - 1)),
     )

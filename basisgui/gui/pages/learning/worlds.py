@@ -11,7 +11,6 @@ from basisgui.core.learning.process import Process, World
 from basisgui.core.study.card import FeatureCard
 from basisgui.core.study.study import View
 from basisgui.gui.pages.scales import ends_of, error_scale, padded
-from basisgui.gui.plots.colours import coloured
 from basisgui.gui.plots.mesh import lit_mesh
 from basisgui.gui.plots.pictures import (
     Cells,
@@ -24,6 +23,7 @@ from basisgui.gui.plots.pictures import (
     PlotCell,
     ReadoutItem,
     Scale,
+    Shades,
     Surface,
     Targets,
 )
@@ -67,10 +67,10 @@ def grid_cells(
     bar = value_bar
     if view.errors:
         bar = error_bar
-        title += " − true"
+        title = f"true − {title}"
         cells.append(PlotCell(error_bar, row=1, column="margin"))
     for column, (_, values) in estimates.items():
-        shown = values - truth if view.errors else values
+        shown = truth - values if view.errors else values
         heatmap = _heatmap(world, values, shown=shown, bar=bar, with_arrows=view.arrows)
         cells.append(PlotCell(_surface(world, values, height, value_bar), row=0, column=column))
         cells.append(PlotCell(replace(heatmap, title=title), row=1, column=column))
@@ -93,8 +93,8 @@ def walk_cells(
     keys = (Key("true", ink="muted", style="dashed"),)
     for column, (card, values) in estimates.items():
         if view.errors:
-            line = Line(states, values - truth, ink=card.colour)
-            plot = Plot(x, errors, layers=(Level(0), line), title=f"{title} − true", inputs=1)
+            line = Line(states, truth - values, ink=card.colour)
+            plot = Plot(x, errors, layers=(Level(0), line), title=f"true − {title}", inputs=1)
         else:
             line = Line(states, values, ink=card.colour)
             plot = Plot(x, y, layers=(true_line, line), title=title, keys=keys, inputs=1)
@@ -128,7 +128,7 @@ def _nearest_number(position: float, count: int) -> int:
 
 def _error_scale(truth: Array, estimates: dict[int, Estimate], span: float) -> Scale:
     """Return one scale for the errors of all the estimates, of values that cover this span."""
-    ends = [ends_of(estimate.values - truth) for estimate in estimates.values()]
+    ends = [ends_of(truth - estimate.values) for estimate in estimates.values()]
     return error_scale("error", ends, span)
 
 
@@ -155,8 +155,8 @@ def _heatmap(
     """Return the grid with the `shown` numbers in its cells. The arrows go by the `values`."""
     x = Scale("column", low=0.5, high=world.columns + 0.5, kind="whole")
     y = Scale("row", low=0.5, high=world.rows + 0.5, kind="whole", inverted=True)
-    colours = coloured(shown, bar)
-    pixels = colours.reshape(world.rows, world.columns, -1).swapaxes(0, 1)
+    colours = Shades(shown, bar)
+    pixels = Shades(shown.reshape(world.rows, world.columns).T, bar)
     image = Image(pixels, x=(x.low, x.high), y=(y.low, y.high))
 
     borders = dict.fromkeys(world.forbidden, FORBIDDEN_COLOUR) | {world.target: TARGET_COLOUR}
