@@ -10,7 +10,7 @@ from basisgui.core.fitting.inverse import Solution
 from basisgui.core.formula.reading import read_number
 from basisgui.core.text import without_unit
 
-_MOST_DIGITS = 10
+_LEAST_DIGITS, _MOST_DIGITS = 3, 10
 _SECONDS_PER_DAY = 86400
 
 
@@ -52,8 +52,10 @@ def _solution_text(solution: Solution, is_date: bool) -> str:
     x, low, high = solution
     width = math.inf if low is None or high is None else high - low
     digits = _MOST_DIGITS
+    if low is not None and width == math.inf:
+        digits = _LEAST_DIGITS
     if x and 0 < width < math.inf:
-        digits = min(max(2 + math.ceil(math.log10(abs(x) / width)), 3), _MOST_DIGITS)
+        digits = min(max(2 + math.ceil(math.log10(abs(x) / width)), _LEAST_DIGITS), _MOST_DIGITS)
 
     def text(place: float) -> str:
         if math.isinf(place):

@@ -19,6 +19,8 @@ from basisgui.core.study.study import Against
 
 # Two strengths of ridge in each decade.
 RIDGES = tuple(float(f"{10 ** (step / 2):.2g}") for step in range(-28, 9))
+# A ridge changes a fit once it takes this many effective degrees of freedom away.
+_NOTICEABLE_DOF = 0.1
 # Where not every whole number is tried, each is this many times the last.
 _GROWTH = 1.15
 # A formula is sampled at up to so many points per axis, in one input and in two.
@@ -113,7 +115,13 @@ def _far_orders(fitting: Fitting, card: FitCard, dataset: Dataset) -> list[int]:
 
 def _over_ridges(dataset: Dataset, method: Method, solver: Solver) -> Trace:
     results = (fit_one(dataset, method.but(ridge=ridge), solver) for ridge in steps(RIDGES))
-    return Trace({stop: r for stop, r in enumerate(results) if isinstance(r, ScoredFit)})
+    by_stop = {stop: r for stop, r in enumerate(results) if isinstance(r, ScoredFit)}
+
+    # Leave out the weakest ridges, up to two decades before the first that changes the fit.
+    dofs = {stop: scored_fit.fit.effective_dof for stop, scored_fit in by_stop.items()}
+    most = max(dofs.values(), default=0)
+    first = next((stop for stop, dof in dofs.items() if dof < most - _NOTICEABLE_DOF), 0)
+    return Trace({stop: each for stop, each in by_stop.items() if stop >= first - 4})
 
 
 def _over_samples(fitting: Fitting, dataset: Dataset) -> Trace:

@@ -78,7 +78,8 @@ def measure(
 
 def axes_for(comparison: Comparison, traces: list[Errors]) -> Axes:
     view = comparison.study.view
-    x = np.concatenate([errors.x for errors in traces])
+    own = [x for errors in traces for x, _, _ in errors.rings]
+    x = np.concatenate([own, *(errors.x for errors in traces)])
     if view.log_log or view.against in ("ridge", "samples"):
         low, high = ends_of(np.log10(x[x > 0]))
         margin = max(0.02 * (high - low), 0.02)
