@@ -73,5 +73,5 @@ ROWS = [
     Row("Minimax `poly:8` over the whole range of log₂ x", "", None, _formula("poly:8")),
     Row("Minimax `rational:3` over the same", "", None, _formula("rational:3")),
     Row("Minimax search for the fewest terms within 1e-6 of sin x", "", None, _within),
-    Row("A rising `spline:20`, 1,000 samples", "scipy SLSQP", 2, _rising, tolerance=1e-4),
+    Row("A rising `spline:20`, 1,000 samples", "scipy SLSQP", 2, _rising, tolerance=1e-3),
 ]

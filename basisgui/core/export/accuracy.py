@@ -50,7 +50,9 @@ def error_sentence(
         computed = evaluate(form.value, dict(zip(form.inputs, points, strict=True)), number)
         errors = np.abs(computed - values) / (scales if measure.relative else 1)
     counted = ~np.isnan(values) & ((scales > 0) | (not measure.relative))
-    largest = float(np.nan_to_num(errors[counted], nan=np.inf, posinf=np.inf).max(initial=0))
+    if not counted.any():
+        return f"The {kind} {place} could not be measured in this precision."
+    largest = float(np.nan_to_num(errors[counted], nan=np.inf, posinf=np.inf).max())
     return f"Largest {kind} {place}, as written here: {_rounded_up(largest)}."
 
 
@@ -69,7 +71,7 @@ def _over_domain(
     points = np.asarray(number(points), dtype=float)
     values = dataset.observations.truth(list(points))
     scales = np.abs(values)
-    if np.nanmin(values) <= 0 <= np.nanmax(values):
+    if (values <= 0).any() and (values >= 0).any():
         scales[scales < _BESIDE_ZERO * np.nanmax(scales)] = 0
     return points, values, scales
 

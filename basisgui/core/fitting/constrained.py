@@ -29,6 +29,8 @@ from basisgui.core.models.model import Model
 
 # A direction with a singular value below this share of the largest counts as hardly determined.
 _LEAST_SINGULAR_VALUE = 1e-5
+# A shape takes about a minute at this many terms.
+_MAX_SHAPED_TERMS = 600
 # A constraint repeats the others if it adds less than this share of the largest singular value.
 _DEPENDENT = 1e-4
 
@@ -100,7 +102,7 @@ def constrained(estimate: Estimate, problem: Problem) -> Estimate:
         )
     design = model.design if isinstance(model, LinearModel) else _TermsOf(model)
 
-    shape = constraints.shape(design, problem.domain)
+    shape = constraints.shape(design, problem.domain, _MAX_SHAPED_TERMS)
     slack = (
         shape.slack_for(np.append(inference.samples.extremes, constraints.values)) if shape else 0
     )

@@ -40,8 +40,15 @@ class Constraints:
             return Equalities.none(design.count)
         return Equalities(rows=design.checked_columns(list(self.points)).T, values=self.values)
 
-    def shape(self, design: Design, domain: Domain) -> Shape | None:
-        return Shape(self.bends, domain, design) if self.bends else None
+    def shape(self, design: Design, domain: Domain, most_terms: int) -> Shape | None:
+        if not self.bends:
+            return None
+        if design.count > most_terms:
+            raise InputError(
+                f"This fit has {design.count:,} terms, and can be held to a shape with "
+                f"{most_terms} at most."
+            )
+        return Shape(self.bends, domain, design)
 
 
 def checked_through(text: str) -> str:

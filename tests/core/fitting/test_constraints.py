@@ -178,6 +178,7 @@ def test_a_spec_with_constraints_reads_back():
         ("poly:3,output=log,shape=convex", "only on a linear output scale"),
         ("model:a*x^b,through=1:1", "cannot be held to a point or a shape"),
         ("rational:2,loss=max,shape=rising", "cannot be held to a shape"),
+        ("spline:300,loss=max,shape=rising", "303 terms, and can be held to a shape with 200"),
         ("poly:3,shape=up", "Unknown shape 'up'"),
         ("poly:3,shape=rising+falling", "cannot be rising and falling"),
         ("poly:3,shape=rising/any", "2 shapes for 1 input"),
