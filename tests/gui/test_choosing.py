@@ -88,12 +88,13 @@ def test_automatic_cards_show_their_cost_curves(start):
 def test_the_density_page_has_a_row_per_step_with_both_errors(start):
     user = start("sample-density")
     assert user.view(3, 4).picture.title.startswith("train 0 · held-out ")
-    assert user.view(3, 4).picture.remark == "every 10: 2 samples\nnot unique"
+    assert user.view(3, 1).picture.remark.startswith("every 10: 2 samples")
+    assert user.view(3, 4).picture.remark == "not unique"
     user.type("steps", "2 4")
     assert not user.window.plot_grid.views[2, 1].isVisible()
     user.type("repeat draws", "40")
     simple, flexible = (
-        dict(map(str.split, user.view(0, c).picture.remark.splitlines()[1:])) for c in (1, 3)
+        dict(map(str.split, user.view(0, c).picture.remark.splitlines()[-2:])) for c in (1, 3)
     )
     assert float(simple["bias²"]) > float(flexible["bias²"])
     assert float(simple["variance"]) < float(flexible["variance"])

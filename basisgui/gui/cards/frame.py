@@ -14,6 +14,8 @@ _SPACING = 3
 _MARGINS = (7, 6, 7, 5)
 # From this width on, in widths of a digit, a card's controls and scores stand side by side.
 _WIDE = 58
+# They spread no further than this.
+_WIDEST = 90
 _GROUP_GAP = 16
 _ACROSS = QBoxLayout.Direction.LeftToRight
 _DOWN = QBoxLayout.Direction.TopToBottom
@@ -77,6 +79,9 @@ class CardFrame(QFrame):
         if direction != self._groups.direction():
             self._groups.setDirection(direction)
             self._groups.setSpacing(_GROUP_GAP if direction == _ACROSS else _SPACING)
+        spare = max(rect.width() - _WIDEST * self.fontMetrics().horizontalAdvance("0"), 0)
+        if spare != self._groups.contentsMargins().right():
+            self._groups.setContentsMargins(0, 0, spare, 0)
         self.setGeometry(rect)
 
     def show_caption(self, caption: Caption) -> None:
@@ -111,6 +116,7 @@ class TargetCard(CardFrame):
         if in_line == (self._column.direction() == _ACROSS):
             return
         self._column.setDirection(_ACROSS if in_line else _DOWN)
+        self._groups.setContentsMargins(0, 0, 0, 0)
         self._column.setSpacing(8 if in_line else _SPACING)
         self._column.setContentsMargins(*((8, 0, 0, 0) if in_line else _MARGINS))
         # In a line, only the warnings wrap, and they take all the room that is left.
@@ -130,7 +136,7 @@ class ScoreCard(CardFrame):
         super().__init__()
         self.caption = Caption("")
         self.best = label(tone="accent", name="best")
-        self._titles = (label(tone="muted"), label(tone="muted"))
+        self._titles = (label(tone="muted", small=True), label(tone="muted", small=True))
         self._texts = (label(name="score"), label(name="second score"))
         self._first_line = row(self.terms, STRETCH, self._titles[0], self._texts[0], spacing=3)
         self.second_line = row(STRETCH, self._titles[1], self._texts[1], spacing=3)

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QApplication, QWidget
 
 from basisgui.core.selection.orders import largest_within
@@ -72,8 +72,9 @@ class CardStrip(QObject):
 
     @property
     def is_changing(self) -> bool:
-        """Whether the captions are only passing ones."""
-        return self._is_blank or any(card.slider.isSliderDown() for card in self.cards)
+        """Whether the captions are only passing ones, as while a slider or a sample is dragged."""
+        is_dragging = QApplication.mouseButtons() != Qt.MouseButton.NoButton
+        return self._is_blank or is_dragging
 
     def add_card(self) -> None:
         self._store.edit("add a card", _with_new_card)

@@ -36,7 +36,7 @@ class BlockGrid(PlotGrid):
         self._room = QSize()
         self._shows_plots = True
         # The tallest card at rest, by the block's width. It is kept while the captions are blank
-        # or a slider is held, since lines then come and go.
+        # or the mouse is held, since lines then come and go.
         self._resting_heights: dict[float, float] = {}
         # The height of each card when the blocks were last placed, at the width that it got.
         self._placed_heights: list[int] = []

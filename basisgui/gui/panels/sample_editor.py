@@ -37,7 +37,7 @@ class SampleEditor(QObject):
         self._dragger.moved.connect(self._move)
         self._dragger.dropped.connect(self._drop)
         self._dragger.clicked.connect(self._add_or_delete)
-        presenter.shown.connect(self._watch_views)
+        plot_grid.view_added.connect(self._dragger.watch)
 
     def add_actions(self, menu: QMenu, view: PlotView, pixel: QPointF) -> None:
         """Offer what can be done to the samples at that pixel."""
@@ -45,10 +45,6 @@ class SampleEditor(QObject):
             title = "Add a sample here" if id_under(view, pixel) is None else "Delete this sample"
             menu.addAction(title, partial(self._add_or_delete, view, pixel))
             menu.addSeparator()
-
-    def _watch_views(self) -> None:
-        for view in self._plot_grid.views.values():
-            self._dragger.watch(view)
 
     def _samples(self, view: PlotView) -> HandSamples | None:
         """Return the study's samples; None if the view still shows those of another source."""
@@ -59,7 +55,9 @@ class SampleEditor(QObject):
         if scene is None or scene.dataset is None or scene.study.fitting.source != source:
             return None
         assert isinstance(view.picture, Plot)
-        frame = PlotFrame(x=_axis(view.picture.x), y=_axis(view.picture.y))
+        # The axes stay as the user has set them.
+        x, y = (self._plot_grid.view_state.look.unzoomed(view.picture, each) for each in ("x", "y"))
+        frame = PlotFrame(x=_axis(x), y=_axis(y))
         return HandSamples.of(source, scene.dataset.observations, frame)
 
     def _grab(self, view: PlotView, position: int) -> None:

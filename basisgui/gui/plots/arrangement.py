@@ -14,10 +14,11 @@ from PySide6.QtCore import QRectF, QSizeF
 from basisgui.gui.plots.pictures import PlotLayout, Surface
 from basisgui.gui.plots.plan import Arrangement, Headers, Plan, is_minor, rows_of
 
-# Sizes as `Shape.size` gives them. Below the first, surfaces and minor rows give way.
-# Below the second, the page grows taller than its room, until the first is reached.
+# Sizes as `Shape.size` gives them. Below the first, surfaces and minor rows give way. Below the
+# second, the page grows taller than its room, until the third is reached.
 _COMFORTABLE_SIZE = 85
-_LEAST_SIZE = 55
+_LEAST_SIZE = 68
+_SCROLLED_SIZE = 105
 _GROWTH = 1.12
 _MAX_HEIGHT = 5000
 # Pictures side by side in a block need this width for their titles.
@@ -39,9 +40,7 @@ def arrange(plots: PlotLayout, room: QRectF, headers: Headers, magnified: float 
 
     plan = best(max(room.height(), 1))
     if plan.size < _LEAST_SIZE:
-        while (
-            plan.size < _COMFORTABLE_SIZE and plan.could_grow and plan.area.height() < _MAX_HEIGHT
-        ):
+        while plan.size < _SCROLLED_SIZE and plan.could_grow and plan.area.height() < _MAX_HEIGHT:
             plan = best(plan.area.height() * _GROWTH + 10)
     return plan.arrangement()
 

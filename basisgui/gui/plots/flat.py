@@ -47,8 +47,8 @@ def draw_plot(canvas: Canvas, rect: QRectF, plot: Plot, style: PlotStyle, scene:
         text=ticks["left"].title(plot.y),
         room=area.height() + 2 * LINE_HEIGHT,
     )
-    draw_title_and_legend(canvas, rect=rect, area=area, plot=plot)
-    draw_remark(canvas, area, plot.remark)
+    draw_title_and_legend(canvas, rect, frame, plot)
+    draw_remark(canvas, frame, plot)
 
 
 def draw_colour_bar(canvas: Canvas, rect: QRectF, bar: ColourBar, scene: PlotScene) -> None:

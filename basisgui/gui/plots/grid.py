@@ -18,6 +18,7 @@ class PlotGrid(QFrame):
     picked = Signal(object)
     # A cell's place, and where on the screen its menu was asked for.
     menu_wanted = Signal(object, QPoint)
+    view_added = Signal(object)
 
     def __init__(self, view_state: ViewState, parent: QWidget | None = None) -> None:
         super().__init__(parent)
@@ -89,6 +90,7 @@ class PlotGrid(QFrame):
         view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         view.customContextMenuRequested.connect(partial(self._ask_for_menu, place))
         self.views[place] = view
+        self.view_added.emit(view)
         return view
 
     def _ask_for_menu(self, place: Place, point: QPoint) -> None:

@@ -2,21 +2,26 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QRectF
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QColor
 
 from basisgui.gui.plots.canvas import LINE_HEIGHT, Canvas, text_width
+from basisgui.gui.plots.frame import Frame
 from basisgui.gui.plots.markers import draw_marker
-from basisgui.gui.plots.pictures import Key, Legend, Plot
+from basisgui.gui.plots.pictures import Dots, Key, Legend, Line, Plot
 
 # The width of an entry's sample of line or marker, and the gap after its label.
 _SWATCH = 20
 _GAP = 12
 _REMARK_LINE_HEIGHT = 13
+# So many points of a layer are enough to tell where it lies.
+_MAX_COUNTED = 500
 
 
-def draw_title_and_legend(canvas: Canvas, rect: QRectF, area: QRectF, plot: Plot) -> None:
+def draw_title_and_legend(canvas: Canvas, rect: QRectF, frame: Frame, plot: Plot) -> None:
     """Draws both on one line above the data area. A legend too long for that goes inside it."""
+    area = frame.area
     y = area.top() - 10
     leftmost = rect.left() + 4
     title_width = canvas.text_width(plot.title) + _GAP
@@ -32,7 +37,7 @@ def draw_title_and_legend(canvas: Canvas, rect: QRectF, area: QRectF, plot: Plot
     if area.right() + _GAP - width >= leftmost:
         _draw_line_of_keys(canvas, area.right() + _GAP - width, y, plot.keys)
     elif plot.keys:
-        _draw_legend_box(canvas, area, plot.keys)
+        _draw_legend_box(canvas, frame, plot)
 
 
 def draw_legend(canvas: Canvas, rect: QRectF, legend: Legend) -> None:
@@ -44,14 +49,38 @@ def width_of_keys(keys: Sequence[Key]) -> float:
     return sum(_SWATCH + text_width(key.label) + _GAP for key in keys)
 
 
-def draw_remark(canvas: Canvas, area: QRectF, remark: str) -> None:
-    """Draws a few lines inside the top left corner of the data area."""
-    for number, line in enumerate(remark.splitlines()):
-        top = area.top() + _REMARK_LINE_HEIGHT * number
-        width = min(canvas.text_width(line) + 8, area.width())
-        box = QRectF(area.left(), top, width, _REMARK_LINE_HEIGHT + 1)
-        _draw_backdrop(canvas, box)
-        canvas.text(box.left() + 4, box.center().y(), line, align="left", room=area.width() - 6)
+def draw_remark(canvas: Canvas, frame: Frame, plot: Plot) -> None:
+    """Draws a few lines inside a corner of the data area, clear of the samples if it can."""
+    lines = plot.remark.splitlines()
+    if not lines:
+        return
+    width = min(max(map(text_width, lines)) + 8, frame.area.width())
+    size = QSizeF(width, _REMARK_LINE_HEIGHT * len(lines) + 1)
+    # Curves do not count, or the remark would hop about as an order is changed.
+    samples = [layer for layer in plot.layers if isinstance(layer, Dots)]
+    box = _emptiest_corner(frame, size, samples)
+    _draw_backdrop(canvas, box)
+    for number, line in enumerate(lines):
+        y = box.top() + _REMARK_LINE_HEIGHT * (number + 0.5)
+        canvas.text(box.left() + 4, y, line, align="left", room=width - 6)
+
+
+def _emptiest_corner(frame: Frame, size: QSizeF, layers: Sequence[Dots | Line]) -> QRectF:
+    """Returns the box of that size, in a corner of the data area, that covers the fewest points."""
+    area = frame.area.adjusted(1, 1, -1, -1)
+    lefts = (area.left(), area.right() - size.width())
+    tops = (area.top(), area.bottom() - size.height())
+
+    def covered(box: QRectF) -> int:
+        count = 0
+        for layer in layers:
+            step = len(layer.x) // _MAX_COUNTED + 1
+            x, y = frame.across(layer.x[::step]), frame.down(layer.y[::step])
+            is_under = (x >= box.left()) & (x <= box.right())
+            count += int(np.sum(is_under & (y >= box.top()) & (y <= box.bottom())))
+        return count
+
+    return min((QRectF(QPointF(left, top), size) for top in tops for left in lefts), key=covered)
 
 
 def _draw_line_of_keys(canvas: Canvas, x: float, y: float, keys: Sequence[Key]) -> None:
@@ -60,15 +89,21 @@ def _draw_line_of_keys(canvas: Canvas, x: float, y: float, keys: Sequence[Key]) 
         x += width_of_keys([key])
 
 
-def _draw_legend_box(canvas: Canvas, area: QRectF, entries: Sequence[Key]) -> None:
-    """Draws as many entries as fit, in a column inside the top right corner."""
-    width = max(width_of_keys([entry]) for entry in entries)
-    entries = entries[: int((area.height() - 12) / LINE_HEIGHT)]
-    box = QRectF(0, area.top() + 4, width, LINE_HEIGHT * len(entries) + 4)
-    box.moveRight(area.right() - 4)
+def _draw_legend_box(canvas: Canvas, frame: Frame, plot: Plot) -> None:
+    """Draws as many keys as fit, in a column inside a corner."""
+    entries = plot.keys[: int((frame.area.height() - 6) / LINE_HEIGHT)]
+    width = min(max(width_of_keys([key]) for key in plot.keys), frame.area.width())
+    data = [layer for layer in plot.layers if isinstance(layer, Dots | Line)]
+    box = _emptiest_corner(frame, QSizeF(width, LINE_HEIGHT * len(entries) + 4), data)
     _draw_backdrop(canvas, box)
     for line, entry in enumerate(entries):
-        _draw_entry(canvas, box.left() + 5, box.top() + 2 + LINE_HEIGHT * (line + 0.5), entry)
+        _draw_entry(
+            canvas,
+            box.left() + 5,
+            box.top() + 2 + LINE_HEIGHT * (line + 0.5),
+            entry,
+            room=width - _SWATCH - 5,
+        )
 
 
 def _draw_backdrop(canvas: Canvas, box: QRectF) -> None:
@@ -77,7 +112,7 @@ def _draw_backdrop(canvas: Canvas, box: QRectF) -> None:
     canvas.painter.fillRect(box, colour)
 
 
-def _draw_entry(canvas: Canvas, x: float, y: float, entry: Key) -> None:
+def _draw_entry(canvas: Canvas, x: float, y: float, entry: Key, room: float | None = None) -> None:
     match entry.style:
         case "solid" | "dashed" | "dotted":
             canvas.use_pen(canvas.theme.colour(entry.ink), width=1.8, dash=entry.style)
@@ -90,4 +125,4 @@ def _draw_entry(canvas: Canvas, x: float, y: float, entry: Key) -> None:
             canvas.segment(x + _SWATCH / 2, y - 5, x + _SWATCH / 2, y + 5)
         case shape:
             draw_marker(canvas, x + _SWATCH / 2, y, shape=shape, ink=entry.ink)
-    canvas.text(x + _SWATCH, y, entry.label, align="left")
+    canvas.text(x + _SWATCH, y, entry.label, align="left", room=room)

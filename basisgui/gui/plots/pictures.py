@@ -170,7 +170,7 @@ class Plot:
     inputs: int = 0
     # What stands under it; a plot above another with the same x needs less.
     axis_labels: AxisLabels = "title"
-    # A few words inside its top left corner.
+    # A few words inside one of its corners.
     remark: str = ""
     # The most that its width may be of its height.
     widest: float = math.inf

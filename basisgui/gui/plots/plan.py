@@ -17,6 +17,8 @@ _NARROW_MARGIN = 12
 # A row with less than this part of the largest share, such as that of residuals, is minor.
 _MINOR_SHARE = 0.6
 _LEAST_MINOR_HEIGHT = 45
+# A plot across the page with the largest share is the main one, and needs so many times the size.
+_MAIN_WEIGHT = 2.5
 # How far a header may reach into a picture that has no words along its top.
 _FREE_TOP = 16
 
@@ -65,6 +67,8 @@ class _Line(NamedTuple):
     repeats: int
     share: float
     is_minor: bool
+    # How many times larger than others its pictures should be.
+    weight: float = 1
 
     @property
     def margin(self) -> float:
@@ -104,7 +108,7 @@ class Plan:
         sizes = [math.inf]
         for line, height in zip(self._lines, self._data_heights, strict=True):
             if not line.is_minor:
-                sizes += [shape.size(line.width, height) for shape in line.shapes]
+                sizes += [shape.size(line.width, height) / line.weight for shape in line.shapes]
             elif height < min(_LEAST_MINOR_HEIGHT * self.magnified, line.tallest):
                 sizes.append(height)
         return min(sizes) / self.magnified
@@ -155,10 +159,13 @@ class Plan:
 
         own, shared = rows_of(self.plots, shared=False), rows_of(self.plots, shared=True)
         whole_width = self.area.width() - _NARROW_MARGIN
-        return [
-            *(line(rows, own, self.block_width // len(rows), self.down) for rows in self.lines),
-            *(line([row], shared, whole_width, repeats=1) for row in shared),
-        ]
+        lines = [line(rows, own, self.block_width // len(rows), self.down) for rows in self.lines]
+        for row in shared:
+            spanning = line([row], shared, whole_width, repeats=1)
+            if all(spanning.share > other.share for other in lines):
+                spanning = spanning._replace(weight=_MAIN_WEIGHT)
+            lines.append(spanning)
+        return lines
 
     @cached_property
     def _header_height(self) -> float:

@@ -45,7 +45,8 @@ def density(evaluator: Evaluator, study: Study) -> Iterator[Scene]:
                 picture = Notice(result.message)
             else:
                 picture = replace(_panel(evaluator, study, card, result), axis_labels=axis_labels)
-                if dataset.dimension == 1:
+                # With no target to head the row, the first card does.
+                if dataset.dimension == 1 and column == 1:
                     picture = replace(picture, remark=f"{title}\n{picture.remark}")
             cells.append(PlotCell(picture, row=row, column=column))
     if dataset.dimension == 2:
