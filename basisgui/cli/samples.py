@@ -4,11 +4,11 @@ from argparse import Namespace
 
 from basisgui.cli.options import flag, given
 from basisgui.core.errors import InputError
-from basisgui.core.selection.points import read_ends
+from basisgui.core.selection.points import read_limits
 from basisgui.core.study.fitting import Fitting
 from basisgui.core.tables.groups import read_group
 from basisgui.core.tables.layout import Columns
-from basisgui.core.tables.phrases import chosen_name, read_lines
+from basisgui.core.tables.phrases import read_lines
 from basisgui.core.tables.table_source import TableSource
 
 
@@ -34,11 +34,6 @@ def with_chosen_samples(fitting: Fitting, arguments: Namespace) -> Fitting:
             raise InputError(f"--exclude takes numbers of samples, from 1 to {count:,}.")
         source = source.but(excluded=sorted({*source.excluded, *(n - 1 for n in numbers)}))
 
-    names = observations.input_names
-    for text in arguments.within or ():
-        name, _, ends = text.rpartition("=")
-        if not name and len(names) > 1:
-            raise InputError(f"Name the input to limit, as in --within {names[0]}={ends}.")
-        name = chosen_name(name or names[0], names, "input")
-        fitting = fitting.limited(name, read_ends(ends, observations.dates[names.index(name)]))
+    for name, low, high in read_limits(arguments.within or (), observations):
+        fitting = fitting.limited(name, (low, high))
     return fitting.but(source=source, **given(arguments, "hold_last"))

@@ -65,6 +65,12 @@ class Menus:
         self.examples = _filled_when_shown("E&xamples", window, self._fill_examples)
         self.copy_as = _filled_when_shown("Copy &as", window, self._fill_copy_as)
         self.export = QMenu("&Export", window)
+        of_one_fit = [
+            _add(self.export, "Report as PDF…", self.exporter.save_report),
+            _add(self.export, "Excel workbook…", self.exporter.save_workbook),
+        ]
+        self.export.aboutToShow.connect(partial(self._offer_for_fits, of_one_fit))
+        self.export.addSeparator()
         copy_figure = self._add_figure_actions(self.export, noun="Figure", place=None)
         copy_figure.setShortcut("Ctrl+Shift+C")
         self.export.addSeparator()
@@ -93,6 +99,11 @@ class Menus:
         menu.addSeparator()
         self._add_figure_actions(menu, noun="Plot", place=place)
         menu.popup(point)
+
+    def _offer_for_fits(self, actions: list[QAction]) -> None:
+        study = self.store.study
+        for action in actions:
+            action.setVisible(study.experiment is study.fitting)
 
     def _fill_file(self, menu: QMenu) -> None:
         window = self.window

@@ -13,9 +13,11 @@ from basisgui.gui.appearance import Appearance
 from basisgui.gui.drawer.basis_tab import BasisTab
 from basisgui.gui.drawer.data_tab import DataTab
 from basisgui.gui.drawer.drawer import Drawer
+from basisgui.gui.drawer.residuals_tab import ResidualsTab
 from basisgui.gui.drawer.result_tabs import FormulaTab, ResultTab, ScoresTab, WeightsTab
 from basisgui.gui.drawer.search_tab import SearchTab
 from basisgui.gui.drawer.spectrum_tab import SpectrumTab
+from basisgui.gui.drawer.values_tab import ValuesTab
 from basisgui.gui.focus import move_focus
 from basisgui.gui.menus import Commands, Menus
 from basisgui.gui.pages.catalogue import PAGES
@@ -23,6 +25,7 @@ from basisgui.gui.pages.scene import subject_of
 from basisgui.gui.pages.spectrum import has_spectrum
 from basisgui.gui.panels.formula_bar import FormulaBar
 from basisgui.gui.panels.page_area import PageArea
+from basisgui.gui.panels.range_drag import RangeDragger
 from basisgui.gui.panels.sample_editor import SampleEditor
 from basisgui.gui.panels.side_panel import SidePanel
 from basisgui.gui.panels.status import Status
@@ -72,6 +75,8 @@ class MainWindow(QMainWindow):
         self.plot_grid = self.page_area.plot_grid
         self.stepper = Stepper(store, presenter, self)
         self.page_area.pages.add_tool(self.stepper.button)
+        RangeDragger(store, self.plot_grid)
+        self._table_of_values = study.view.table
         self.recent = RecentFiles(data_folder, self)
         self.save_dialog = SaveDialog(store, self)
         self.saver = Saver(store, self.autosave, self.save_dialog, self)
@@ -87,6 +92,8 @@ class MainWindow(QMainWindow):
                 "Best": lambda: SearchTab(store, presenter, self.search_worker, view_state),
                 "Basis": lambda: BasisTab(presenter, view_state),
                 "Spectrum": lambda: SpectrumTab(presenter, view_state),
+                "Residuals": lambda: ResidualsTab(presenter, view_state),
+                "Values": lambda: ValuesTab(presenter, view_state),
             }
         )
         self.status = Status(self.workers)
@@ -205,7 +212,10 @@ class MainWindow(QMainWindow):
         copy_tip = "Copy a fit as code or as a spreadsheet formula."
         copy_as = button("Copy as ▾", tip=copy_tip, action=menus.copy_as, framed=True)
         export = button(
-            "Export ▾", tip="Save a figure or a table.", action=menus.export, framed=True
+            "Export ▾",
+            tip="Save a report, a workbook, a figure or a table.",
+            action=menus.export,
+            framed=True,
         )
         parts = (examples, open_data, self.formula_bar, copy_as, export)
         bar = row(*parts, spacing=8, margins=(12, 4, 12, 0))
@@ -280,6 +290,17 @@ class MainWindow(QMainWindow):
         self.setWindowTitle(f"{name.replace('[*]', '[ * ]')}[*] – basisgui")
         self.setWindowModified(not waiting and self.store.modified)
         self.drawer.offer(["Data", "Best"], bool(waiting) or self._shows_fits)
+        self.drawer.offer(["Residuals"], self._shows_fits)
+        self._offer_values()
+
+    def _offer_values(self) -> None:
+        """The Values tab is there while Value at asks for one, and opens for each new table."""
+        view = self.store.study.view
+        is_offered = self._shows_fits and (bool(view.table) or view.inverse is not None)
+        self.drawer.offer(["Values"], is_offered)
+        if is_offered and view.table not in ("", self._table_of_values):
+            self.drawer.show_tab("Values")
+        self._table_of_values = view.table
 
     def _offer_spectrum(self) -> None:
         scene = self.presenter.scene

@@ -32,6 +32,8 @@ class Dataset:
     # Masks shaped like the observed values; None where no sample is of that kind.
     held_out: Mask | None = None
     excluded: Mask | None = None
+    # Whether the user has limited the range, so that those outside it are sound samples.
+    is_limited: bool = False
 
     @classmethod
     def of(
@@ -143,6 +145,7 @@ def split(
         inputs=inputs,
         held_out=held_out if held_out.any() else None,
         excluded=dropped if dropped.any() else None,
+        is_limited=bool(limits),
     )
 
 

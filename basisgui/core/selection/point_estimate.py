@@ -8,11 +8,8 @@ import numpy as np
 
 from basisgui.core.data.dates import date_text
 from basisgui.core.data.domain import outside
-from basisgui.core.errors import InputError
 from basisgui.core.fitting.fit import Fit
-from basisgui.core.formula.reading import read_number
 from basisgui.core.progress import steps
-from basisgui.core.tables.dates import parse_date
 
 # Sides of an interval that differ by less than this share are written as one.
 _SYMMETRIC = 0.1
@@ -101,24 +98,3 @@ def _estimate(
         return PointEstimate(value, extrapolated, note)
     low, high, lowest, highest = ends
     return PointEstimate(value, extrapolated, warning, (low, high), (lowest, highest))
-
-
-def read_point(text: str, dates: Sequence[bool]) -> tuple[float, ...]:
-    """A coordinate per input, separated by commas or semicolons; a date input takes a date."""
-    parts = [part.strip() for part in text.split(";" if ";" in text else ",")]
-    if len(parts) != len(dates):
-        wanted = "one number" if len(dates) == 1 else f"{len(dates)} numbers separated by commas"
-        raise InputError(f"'{text[:40]}' is not a point: give {wanted}, with decimal points.")
-    return tuple(map(_coordinate, parts, dates))
-
-
-def _coordinate(text: str, is_date: bool) -> float:
-    text = text.rpartition("=")[2].strip()
-    if not is_date:
-        return read_number(text)
-    if (day := parse_date(text)) is not None:
-        return day
-    # Not a formula here: 2024-13-01 must not be taken for a subtraction.
-    if text.replace(".", "", 1).isdecimal():
-        return float(text)
-    raise InputError(f"'{text[:40]}' is not a date: write it like 2024-03-01.")

@@ -9,10 +9,14 @@ from decimal import Decimal
 import numpy as np
 
 from basisgui.core.arrays import Array
-from basisgui.core.data.dates import DAY, EPOCH, serial
+from basisgui.core.data.dataset import Limit
+from basisgui.core.data.dates import DAY, EPOCH, date_text, serial
+from basisgui.core.data.observations import Observations
 from basisgui.core.errors import InputError
 from basisgui.core.formula.reading import read_number
 from basisgui.core.tables.dates import parse_date
+from basisgui.core.tables.phrases import chosen_name
+from basisgui.core.text import shortest
 
 MAX_POINTS = 100_000
 # A range with no step gets a round one that divides it into at least so many parts.
@@ -50,7 +54,30 @@ def read_points(text: str, dates: Sequence[bool]) -> Array:
     return np.vstack(blocks)
 
 
-def read_ends(text: str, is_date: bool) -> tuple[float, float]:
+def read_limits(texts: Sequence[str], observations: Observations) -> tuple[Limit, ...]:
+    """Returns a limit for each text such as "T = 0 to 10". A single input needs no name."""
+    names, limits = observations.input_names, []
+    for text in texts:
+        name, _, ends = (part.strip() for part in text.rpartition("="))
+        if not name and len(names) > 1:
+            raise InputError(f"Name the input to limit, as in {names[0]}={ends}.")
+        name = chosen_name(name or names[0], names, "input")
+        is_date = observations.dates[names.index(name)]
+        limits.append(Limit(name, *sorted(_ends(ends, is_date))))
+    return tuple(limits)
+
+
+def limits_text(limits: Sequence[Limit], observations: Observations) -> str:
+    """Returns the limits as they can be typed."""
+    names, parts = observations.input_names, []
+    for name, low, high in limits:
+        write = date_text if observations.dates[names.index(name)] else shortest
+        prefix = f"{name} = " if len(names) > 1 else ""
+        parts.append(f"{prefix}{write(low)} to {write(high)}")
+    return "; ".join(parts)
+
+
+def _ends(text: str, is_date: bool) -> tuple[float, float]:
     """Returns the two ends of "LO to HI", "LO..HI" or "LO:HI"."""
     ends = re.split(_TO, text.strip())
     if len(ends) == 1:
@@ -104,7 +131,7 @@ def _values(text: str, is_date: bool) -> Array:
             return np.array([read_coordinate(text, is_date)])
         if text.count(":") == 2 and not is_date:
             return _by_colons(text)
-    low, high = read_ends(span, is_date)
+    low, high = _ends(span, is_date)
     if low == high:
         return np.array([low])
     if not is_date:

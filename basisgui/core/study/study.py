@@ -96,6 +96,17 @@ class Study(Frozen):
             fitting=Fitting.on_table(source), prediction=self.prediction.but(note="")
         )
 
+    def with_like_data(self, source: TableSource) -> Self:
+        """The same comparison on another table with the same columns.
+
+        The cards are searched for again only if the user has edited none of them.
+        """
+        fitting = self.fitting.but(source=source, note="")
+        if not all(card.search for card in fitting.cards):
+            kept = [card.by_hand() for card in fitting.cards if card.search != "waiting"]
+            fitting = fitting.but(cards=kept)
+        return self.but(fitting=fitting.following(self.fitting))
+
     def with_true_values(self) -> Self:
         """The world's exact values as the data of the Compare page, under the same bases."""
         cards = [

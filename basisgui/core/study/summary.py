@@ -3,7 +3,6 @@
 import math
 from dataclasses import dataclass
 from datetime import date
-from importlib.metadata import version
 from typing import NamedTuple
 
 import numpy as np
@@ -53,6 +52,9 @@ class Summary:
     @property
     def origin(self) -> str:
         """The date, and the program's version."""
+        # It is slow to load, and the window's start has no need of it.
+        from importlib.metadata import version
+
         return f"{date.today().isoformat()} · basisgui {version('basisgui')}"
 
     @property

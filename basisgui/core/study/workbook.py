@@ -24,7 +24,7 @@ from basisgui.core.text import counted
 # Excel's rows, less one for the headings; and the characters that it allows in a cell.
 _MAX_ROWS, _MAX_TEXT = 1_048_575, 32_767
 # Formulas of more characters than this in all make a workbook slow to write and to open.
-_MAX_FORMULA_TEXT = 10_000_000
+_MAX_FORMULA_TEXT = 50_000_000
 _BLOCK_ROWS = 500
 # In characters.
 _COLUMN_WIDTH, _TEXT_WIDTH = 17, 100

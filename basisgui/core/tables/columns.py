@@ -1,6 +1,7 @@
 """Decides which columns are the inputs, the output and σ, or asks."""
 
 import re
+from functools import lru_cache
 
 import numpy as np
 
@@ -68,6 +69,15 @@ def layout_notes(table: Table, layout: Columns) -> tuple[str, ...]:
     if spare and layout.sigma is None:
         notes.append(f"The fit is not weighted; {listed(spare)} can be chosen as σ.")
     return tuple(note for note in notes if note not in table.notes)
+
+
+# The window asks after every edit.
+@lru_cache(maxsize=1)
+def possible_outputs(table: Table, layout: Columns) -> list[int]:
+    """The output, and the unused columns that are neither dates, row numbers nor deviations."""
+    others = {*layout.used, *_row_numbers(table), *_deviations(table)} - {layout.output}
+    dates = {i for i, is_date in enumerate(table.dates) if is_date} - {layout.output}
+    return sorted(set(range(len(table.columns))) - others - dates)
 
 
 def _variables(table: Table, taken: set[int | None], least: int) -> list[int]:

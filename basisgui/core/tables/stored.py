@@ -17,6 +17,7 @@ from basisgui.core.files import fingerprint
 from basisgui.core.frozen import Frozen, explain
 from basisgui.core.limits import MAX_FILE_BYTES
 from basisgui.core.tables.description import DETECT, Description
+from basisgui.core.tables.groups import Grouping, rows_in
 from basisgui.core.tables.layout import Columns, Layout
 from basisgui.core.tables.table import ROW_NUMBER, Table
 from basisgui.core.tables.table_source import TableSource
@@ -72,6 +73,11 @@ def load_source(record: Record, table: object, folder: Path) -> TableSource:
     except ValidationError as error:
         raise InputError(f"The saved table is damaged. {explain(error)}") from None
     source = TableSource.checked(**record | {"table": _table_of(saved)})
+    if isinstance(source.layout, Columns) and source.layout.group and not source.table.text:
+        # Only the rows of the group were saved.
+        column, label = source.layout.group
+        groups = {column: Grouping([label], np.zeros(len(source.table.lines)))}
+        source = source.but(table=replace(source.table, groups=groups))
     if source.path is not None:
         source = source.but(path=os.path.normpath(folder / source.path))
     if source.lacks_data and None in (source.path, source.sha256):
@@ -114,18 +120,19 @@ def _fitted_columns(table: Table, layout: Layout) -> tuple[Table, Layout]:
     if not isinstance(layout, Columns):
         return replace(table, text=None, sheets=(), notes=()), layout
     kept = [index for index in layout.used if index != ROW_NUMBER]
+    rows = rows_in(layout.group, table.groups) if layout.group else slice(None)
     part = Table(
         names=tuple(table.names[index] for index in kept),
-        columns=tuple(table.columns[index] for index in kept),
+        columns=tuple(table.columns[index][rows] for index in kept),
         dates=tuple(table.dates[index] for index in kept),
-        lines=table.lines,
+        lines=table.lines[rows],
         description=table.description,
         left_out=table.left_out,
     )
     place = {ROW_NUMBER: ROW_NUMBER} | {index: position for position, index in enumerate(kept)}
     inputs = tuple(place[index] for index in layout.inputs)
     sigma = None if layout.sigma is None else place[layout.sigma]
-    return part, Columns(inputs=inputs, output=place[layout.output], sigma=sigma)
+    return part, layout.but(inputs=inputs, output=place[layout.output], sigma=sigma)
 
 
 def _with_whole_file(part: TableSource) -> TableSource:

@@ -19,7 +19,7 @@ from basisgui.core.frozen import Frozen, toggled
 from basisgui.core.tables.description import DETECT, Description
 from basisgui.core.tables.layout import Columns, Layout
 from basisgui.core.tables.observe import Observed, dated_inputs, observe_with_codes
-from basisgui.core.tables.table import Table
+from basisgui.core.tables.table import Table, is_unnamed
 
 # Each table's latest observations, which the fits, the Data tab and saving all ask for.
 _latest = WeakKeyDictionary[Table, tuple[tuple[Layout, PlotFrame | None], Observed]]()
@@ -66,6 +66,12 @@ class TableSource(Frozen):
 
     def observe(self) -> Observations:
         return self._observed().observations
+
+    def has_columns_of(self, table: Table) -> bool:
+        """Whether both are tables of columns under the same headings, in whatever order."""
+        names = self.table.names
+        is_headed = isinstance(self.layout, Columns) and not all(map(is_unnamed, names))
+        return is_headed and sorted(names) == sorted(table.names)
 
     def toggling(self, positions: Iterable[int]) -> Self:
         return self.but(excluded=toggled(self.excluded, positions))

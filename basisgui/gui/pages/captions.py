@@ -64,7 +64,10 @@ def card_caption(
         )
     fit, dataset = result.fit, result.dataset
     details = typed_details(fit)
-    if dataset.held_out is not None:
+    if dataset.held_out is not None and dataset.observations.truth is None:
+        mse = result.held_out_mse
+        details.append(f"held-out error {four_digits(mse and math.sqrt(mse))}")
+    elif dataset.held_out is not None:
         details.append(f"held-out {four_digits(result.held_out_mse)}")
     if fit.reduced_chi2 is not None:
         details.append(f"reduced χ² {fit.reduced_chi2:.4g}")

@@ -38,6 +38,8 @@ _POINTS = 500
 # A density image of this many points looks the same as one of more.
 _MAX_DRAWN = 300_000
 _MAX_ERROR_BARS = 300
+# Samples outside a chosen range stay in view from so many times further than other excluded ones.
+_LIMITED_REACH = 40
 OUTLIER_SIZE = 11
 
 
@@ -76,11 +78,14 @@ class Residuals(NamedTuple):
 def curve_background(
     dataset: Dataset, at: tuple[float, ...] = (), read_values: Ends | None = None
 ) -> CurveBackground:
-    """`at` is a point to keep in view, where the fits take values between `read_values`."""
+    """`at` holds inputs to keep in view, where the fits take values between `read_values`."""
     observations = dataset.observations
     (span,), (x,) = dataset.domain, observations.samples.coordinates
     values = observations.samples.values
-    x_ends = near_enough(span, ends_of(x), widths=0.5)
+    reach = _LIMITED_REACH if dataset.is_limited else 1
+    x_ends = near_enough(span, ends_of(x), widths=0.5 * reach)
+    if dataset.held_out is not None:
+        x_ends = near_enough(x_ends, ends_of(x[dataset.held_out]), widths=np.inf)
     x_ends = (min([x_ends[0], *at]), max([x_ends[1], *at]))
     extends = observations.truth is None or x_ends != span
     under: list[Layer] = [Beyond(*span)] if extends else []
@@ -96,7 +101,7 @@ def curve_background(
             usual = np.nanpercentile(truth, [2, 98])
             low, high = min(low, float(usual[0])), max(high, float(usual[1]))
     # Excluded samples and extrapolated values stay in view, unless they would flatten the rest.
-    y_ends = near_enough((low, high), ends_of(values), widths=2)
+    y_ends = near_enough((low, high), ends_of(values), widths=2 * reach)
     if read_values is not None:
         y_ends = near_enough(y_ends, read_values, widths=5)
 

@@ -1,20 +1,17 @@
 """The settings of the pages about fits: how the target is sampled, and how cards are compared."""
 
-import re
 from collections.abc import Callable
 
-from basisgui.core.data.dates import date_text
-from basisgui.core.data.domain import input_names
 from basisgui.core.data.formula_source import FormulaSource
-from basisgui.core.selection.inverse import read_output_value
-from basisgui.core.selection.point_estimate import read_point
 from basisgui.core.study.fitting import Fitting
 from basisgui.core.study.study import Study
-from basisgui.core.text import counted, shortest
+from basisgui.core.text import counted
 from basisgui.gui.pages.common_rows import add_equal_terms, add_seed
+from basisgui.gui.pages.table_rows import TableRows
+from basisgui.gui.pages.value_box import ValueBox
 from basisgui.gui.store import Store
-from basisgui.gui.widgets.builders import button, label, set_tip, wide
-from basisgui.gui.widgets.controls import IntBox, RangeBox, TextBox
+from basisgui.gui.widgets.builders import button, label, wide
+from basisgui.gui.widgets.controls import IntBox, RangeBox
 from basisgui.gui.widgets.form import Form
 
 _SOURCE = ("fitting", "source")
@@ -50,20 +47,12 @@ class SamplesForm(Form):
     def __init__(self, store: Store, find_best: Callable[[], None]) -> None:
         super().__init__(store)
         self._formula_rows()
+        TableRows(self)
         self.field(Fitting, ("fitting", "every"))
         self.section("Comparison")
         self.field(Fitting, ("fitting", "solver"))
         self.field(Fitting, ("fitting", "highest_order"), _sweeps_orders)
-        point = TextBox(self._read_point, self._write_point, blank="x")
-        point.edited.connect(self._read_off)
-        point.refused.connect(store.refused)
-        point.setAccessibleName("value at")
-        set_tip(
-            point,
-            "Read every fit off at a point, with its 95% interval. Type y = 1.5 to find x instead.",
-        )
-        self._point = point
-        self.add("Value at", point)
+        self.add("Value at", ValueBox(store))
         add_equal_terms(self)
         tip = "Search every family and order, and rank them."
         self.add("", wide(button("Find best", tip, find_best, framed=True)))
@@ -91,7 +80,8 @@ class SamplesForm(Form):
 
     def _exclusion_rows(self) -> None:
         """Last, so that the button coming and going moves no other control."""
-        hint = "Click a sample to exclude or restore it; Shift-drag for several."
+        hint = "Click a sample to exclude or restore it; Shift+drag for several. "
+        hint += "Ctrl+drag fits a range."
         self.add("", label(hint, "muted", small=True, wrap=True), _is_table)
         hint = "Drag a sample to move it. Ctrl+click adds or deletes one."
         self.add("", label(hint, "muted", small=True, wrap=True), _has_one_input)
@@ -110,45 +100,7 @@ class SamplesForm(Form):
     def _refresh(self) -> None:
         study = self.store.study
         self.bindings.refresh()
-        blank = "a date" if self._dates()[0] else "x, or y = …"
-        self._point.setPlaceholderText("x, y" if study.fitting.dimension == 2 else blank)
-        self._point.present(study.view.at or study.view.inverse)
         if study.fitting.source.kind == "table":
             self._restore.setText(
                 f"Restore {counted(len(study.fitting.source.excluded), 'sample')}"
             )
-
-    def _dates(self) -> list[bool]:
-        source = self.store.study.fitting.source
-        if source.kind == "table":
-            return list(source.dates)
-        return [False] * source.dimension
-
-    def _names(self) -> tuple[tuple[str, ...], str]:
-        """Return the names of the inputs, and that of the output."""
-        source = self.store.study.fitting.source
-        if source.kind != "table":
-            return input_names(source.dimension), "f"
-        observations = source.observe()
-        return observations.input_names, observations.output_name
-
-    def _read_off(self, wanted: tuple[float, ...] | float | None) -> None:
-        if isinstance(wanted, tuple):
-            self.store.look(at=wanted, inverse=None)
-        else:
-            self.store.look(at=(), inverse=wanted)
-
-    def _read_point(self, text: str) -> tuple[float, ...] | float:
-        """Return a point, or the output to read backwards from."""
-        dates = self._dates()
-        if len(dates) == 1:
-            # With one input, a comma can only be a decimal mark.
-            text = re.sub(r"(?<=\d),(?=\d)", ".", text)
-        value = read_output_value(text, *self._names())
-        return read_point(text, dates) if value is None else value
-
-    def _write_point(self, point: tuple[float, ...] | float) -> str:
-        if not isinstance(point, tuple):
-            return f"f(x) = {shortest(point)}"
-        pairs = zip(point, self._dates(), strict=False)
-        return ", ".join(date_text(x) if is_date else shortest(x) for x, is_date in pairs)

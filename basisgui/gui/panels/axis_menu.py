@@ -11,7 +11,7 @@ from basisgui.core.arrays import Array
 from basisgui.core.data.dates import date_text
 from basisgui.core.errors import InputError
 from basisgui.core.limits import MAX_MAGNITUDE
-from basisgui.core.selection.point_estimate import read_point
+from basisgui.core.selection.points import read_coordinate
 from basisgui.gui.pages.scales import ends_of, padded
 from basisgui.gui.plots.pictures import (
     Cells,
@@ -123,8 +123,7 @@ class LimitsPopup(QFrame):
         texts = [box.text() for box in self._boxes[direction]]
         if texts == _end_texts(scale):
             return None
-        # In a single number, a comma can only be a decimal mark.
-        ends = [read_point(text.replace(",", "."), [scale.kind == "date"])[0] for text in texts]
+        ends = [read_coordinate(text.strip(), scale.kind == "date") for text in texts]
         if not ends[0] < ends[1]:
             raise InputError("An axis must run from a lower to a higher value.")
         if scale.kind == "log" and ends[0] <= 0:

@@ -1,4 +1,4 @@
-"""Takes results away: formulas, tables and figures, to files or the clipboard."""
+"""Takes results away: formulas, tables, figures and reports, to files or the clipboard."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -11,7 +11,9 @@ from PySide6.QtWidgets import QWidget
 
 from basisgui.core.export.code import LANGUAGES
 from basisgui.core.files import write_atomically
+from basisgui.core.selection.scored_fit import ScoredFit
 from basisgui.core.study.csv_tables import as_csv
+from basisgui.core.study.summary import Summary
 from basisgui.gui.pages.figure import Figure
 from basisgui.gui.pages.reports import ExportOptions, Formula
 from basisgui.gui.pages.scene import Scene
@@ -77,6 +79,32 @@ class Exporter(QObject):
 
         self._presenter.with_scene(lambda scene: self._write(path, partial(write, scene)))
 
+    def save_report(self) -> None:
+        """Saves the report of the selected card."""
+
+        def export(summary: Summary) -> None:
+            from basisgui.gui.pages.paper import Paper
+
+            if path := self._dialog.ask_path("Export report", ".pdf", stem_ending="-report"):
+                self._worker.submit(
+                    title=f"Preparing {path}",
+                    work=lambda: [Paper.of(summary)],
+                    deliver=lambda paper: self._write(path, paper.drawn_for(path)),
+                )
+
+        self._with_summary(export)
+
+    def save_workbook(self) -> None:
+        """Saves the workbook of the selected card."""
+
+        def export(summary: Summary) -> None:
+            from basisgui.core.study.workbook import save_workbook
+
+            if path := self._dialog.ask_path("Export workbook", ".xlsx", stem_ending="-fit"):
+                self._write(path, partial(save_workbook, summary, path))
+
+        self._with_summary(export)
+
     def save_figure(self, suffix: str, place: Place | None = None) -> None:
         def export(scene: Scene) -> None:
             figure = self._figure(scene, place)
@@ -96,6 +124,16 @@ class Exporter(QObject):
             self.done.emit("Copied the figure.")
 
         self._presenter.with_scene(copy)
+
+    def _with_summary(self, use: Callable[[Summary], None]) -> None:
+        def summarise(scene: Scene) -> None:
+            result = scene.report.results[self._presenter.selection.position]
+            if isinstance(result, ScoredFit):
+                use(Summary(scene.study.fitting, result))
+            else:
+                self._worker.failed.emit("The selected card has no fit to export.")
+
+        self._presenter.with_scene(summarise)
 
     def _figure(self, scene: Scene, place: Place | None) -> Figure:
         """Returns a figure of the plot at `place`, else of the enlarged one, else of the page."""

@@ -84,7 +84,9 @@ class Opener(QObject):
                 deliver=lambda read: self._use_study(path, *read),
             )
         else:
-            self._read(TableRequest(path.name, path))
+            source = self.source
+            is_another = source is not None and source.path not in (None, str(path))
+            self._read(TableRequest(path.name, path, like=source if is_another else None))
 
     def paste(self, text: str) -> None:
         self.cancel()
@@ -184,7 +186,11 @@ class Opener(QObject):
             self.cancel()
             self._store.edit("read the table again", lambda study: study.with_source(source))
         else:
-            study = self._store.study.with_data(source)
+            study = self._store.study
+            if request.like is not None and request.like.has_columns_of(source.table):
+                study = study.with_like_data(source).showing_fits()
+            else:
+                study = study.with_data(source)
             self._store.open(study, Document(source.name, saved=study if source.path else None))
             if source.path is not None:
                 self.opened.emit(Path(source.path))

@@ -7,6 +7,8 @@ from pathlib import Path
 
 from basisgui.core.errors import InputError
 from basisgui.core.tables.description import DETECT, Answer, Description, Question
+from basisgui.core.tables.groups import has_group
+from basisgui.core.tables.layout import Columns
 from basisgui.core.tables.table_source import TableSource
 
 
@@ -22,13 +24,15 @@ class TableRequest:
     keeps_columns: bool = True
     # Whether the table takes the place of the study's, under the same cards.
     keeps_study: bool = False
+    # The file that is open, whose choices are kept if this one has the same columns.
+    like: TableSource | None = None
 
 
 def read_likeliest(request: TableRequest) -> tuple[TableSource, list[Question]]:
     """The source that the likeliest answers give, and the questions that they answer."""
     from basisgui.core.tables import reader
     from basisgui.core.tables.columns import choose_layout
-    from basisgui.core.tables.opening import same_layout, source_of
+    from basisgui.core.tables.opening import open_like, same_layout, source_of
     from basisgui.core.tables.stored import link_hash
 
     earlier, path, options = request.earlier, request.path, request.options
@@ -57,6 +61,15 @@ def read_likeliest(request: TableRequest) -> tuple[TableSource, list[Question]]:
         with suppress(InputError):
             is_same = is_renamed and table.numbers == earlier.table.numbers
             layout = earlier.layout if is_same else same_layout(earlier, table)
+    if request.like is not None and request.like.has_columns_of(table):
+        if questions or request.like.options != DETECT:
+            with suppress(InputError):
+                source = open_like(_fitting_all_rows(request.like), path or Path())
+                table, options, questions = source.table, source.options, []
+        layout = same_layout(request.like, table)
+        assert isinstance(layout, Columns)
+        if layout.group and not has_group(layout.group, table.groups):
+            layout = layout.but(group=None)
     if layout is None:
         try:
             layout = choose_layout(table)
@@ -64,6 +77,11 @@ def read_likeliest(request: TableRequest) -> tuple[TableSource, list[Question]]:
             layout = choose_layout(table, table.description.but(**likeliest(question)))
     source = source_of(request.name, table, layout, options, path).but(sha256=sha256)
     return source.keeping_exclusions(earlier) if earlier else source, questions
+
+
+def _fitting_all_rows(source: TableSource) -> TableSource:
+    """The source without its group, which another file may lack."""
+    return source.but(layout=source.layout.but(group=None))
 
 
 def _needs_file(request: TableRequest, earlier: TableSource) -> bool:

@@ -1,10 +1,13 @@
 """The Compare page for one input: curves over their residuals."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from basisgui.core.data.domain import outside
+from basisgui.core.errors import InputError
+from basisgui.core.selection.points import read_points
 from basisgui.gui.pages import curves
 from basisgui.gui.pages.comparison import Comparison
 from basisgui.gui.pages.scales import ends_of, error_scale, is_round_off, range_warning
@@ -75,14 +78,17 @@ def _legend(
 
 
 def _background(comparison: Comparison) -> curves.CurveBackground:
-    """Widened, if need be, to show the point that is read off."""
+    """Widened, if need be, to show the points that are read off."""
     remember, dataset = comparison.evaluator.remember, comparison.dataset
-    point = [np.array([x]) for x in comparison.point]
-    if not (point and comparison.fitted and outside(dataset.domain, point)[0]):
+    x = np.array(comparison.point)
+    if table := comparison.study.view.table:
+        with suppress(InputError):
+            x = remember(read_points, table, dataset.observations.dates)[:, 0]
+    if not (comparison.fitted and outside(dataset.domain, [x]).any()):
         return remember(curves.curve_background, dataset)
     with np.errstate(all="ignore"):
-        values = np.concatenate([scored.fit.model.at(point) for _, _, scored in comparison.fitted])
-    return remember(curves.curve_background, dataset, comparison.point, ends_of(values))
+        values = np.concatenate([scored.fit.model.at([x]) for _, _, scored in comparison.fitted])
+    return remember(curves.curve_background, dataset, ends_of(x), ends_of(values))
 
 
 def _residual_scales(
