@@ -30,12 +30,12 @@ def has_plain_powers(basis: Basis, domain: Domain) -> bool:
     """Whether the terms to choose from are powers of the inputs as the user gave them."""
     if not isinstance(basis, Poly) or basis.centered:
         return False
-    return all(
-        abs(span.low) <= _FAR_FROM_ZERO * span.width
-        and basis.order * abs(math.log10(span.width)) <= _MOST_DIGITS
-        for span in domain
-        if span.high > span.low
-    )
+    for low, high in domain:
+        is_far = low < high and abs(low) > _FAR_FROM_ZERO * (high - low)
+        digits = basis.order * abs(math.log10(max(abs(low), abs(high)) or 1.0))
+        if is_far or digits > _MOST_DIGITS:
+            return False
+    return True
 
 
 def terms_to_choose(basis: Basis, domain: Domain) -> Design:

@@ -22,6 +22,8 @@ _POOLED_SHARE = 2 / 3
 _HEAVIEST = 1e6
 # Repeats that differ by less than this share of the values' deviation are copies of one row.
 _SAME_VALUE = 1e-12
+# A σ that is further than this factor from the values' deviation would overflow when squared.
+_EXTREME_SIGMA = 1e100
 
 _pooled: WeakKeyDictionary[Samples, "Places"] = WeakKeyDictionary()
 _unpooled: WeakKeyDictionary[Samples, "Places"] = WeakKeyDictionary()
@@ -154,6 +156,7 @@ def pool(samples: Samples, numbers: Indices) -> Places:
     within = float(row_weights @ (standardised - values[numbers]) ** 2)
     are_copies = within <= _SAME_VALUE**2 * rows.count
     inputs = zip(samples.span, rows.coordinates, strict=True)
+    sigma = min(max(row_scale / deviation, 1 / _EXTREME_SIGMA), _EXTREME_SIGMA)
     return Places(
         units=np.array([means(span.unit(x)) * (span.high > span.low) for span, x in inputs]),
         span=samples.span,
@@ -164,7 +167,7 @@ def pool(samples: Samples, numbers: Indices) -> Places:
         row_scale=row_scale,
         within=0.0 if are_copies else within,
         repeats=0 if are_copies else rows.count - len(values),
-        known_variance=None if rows.sigma is None else (row_scale / deviation) ** 2,
+        known_variance=None if rows.sigma is None else sigma**2,
         numbers=numbers,
         row_weights=row_weights,
     )

@@ -16,6 +16,9 @@ from basisgui.core.models.lookup import Lookup, uneven_pieces
 from basisgui.core.models.model import ClosedForm, Model, Style
 from basisgui.core.text import shortest
 
+# An input whose range is further than so many powers of ten from 1 is scaled in a formula.
+_MOST_DECADES = 6
+
 
 @dataclass(frozen=True)
 class Seasons:
@@ -73,13 +76,16 @@ class CurveModel(Model):
     def expression(self, inputs: Sequence[Expression], style: Style) -> ClosedForm:
         x = inputs[self.axis]
         at_knots, seasonal = np.split(self.coefficients, [len(self.splines.knots)])
-        per_unit = self.span.width ** -np.arange(4.0)
+        # The cubes of a very large or small input would overflow, first of all in single precision.
+        decades = round(math.log10(self.span.width))
+        scale = float(f"1e{decades}") if abs(decades) > _MOST_DECADES else 1.0
+        per_unit = (self.span.width / scale) ** -np.arange(4.0)
         pieces = (self.splines.pieces @ at_knots).T * per_unit
-        knots = self._knots.tolist()
+        scaled, knots = x / scale, (self._knots / scale).tolist()
         if style.brief:
-            spline = Lookup(_truncated_powers(x, knots, pieces), names={})
+            spline = Lookup(_truncated_powers(scaled, knots, pieces), names={})
         else:
-            spline = uneven_pieces(x, starts=np.array([knots[0], *knots]), coefficients=pieces)
+            spline = uneven_pieces(scaled, starts=np.array([knots[0], *knots]), coefficients=pieces)
         waves = zip(seasonal.tolist(), self.seasons.expressions(x), strict=True)
         value = total([spline.value, *(w * wave for w, wave in waves)])
         return ClosedForm(dimension=len(inputs), value=value, features=[], names=spline.names)

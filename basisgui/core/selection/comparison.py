@@ -18,6 +18,8 @@ _PRECISE, _SHORT = 1e-3, 15
 _FAR = 1.5
 # On level evidence it loses unless it is about as good, or within this over the number of samples.
 _CHANCE = 2.0
+# Against another order of its method, it is this much more for each term between them, up to that.
+_CHANCE_PER_TERM, _MOST_CHANCE = 0.8, 2.0
 # Expected errors within this factor are about as good.
 ABOUT_AS_GOOD = 1.05
 # Expected errors below this many times the rounding of the values are all as good as 0.
@@ -86,14 +88,21 @@ def _is_outdone(standing: Standing, standings: Sequence[Standing]) -> bool:
     """Whether a fit has a flaw, or a rival expects so much less that the evidence must yield."""
     if standing.flaw:
         return True
-    near = max(ABOUT_AS_GOOD, 1 + _CHANCE / standing.fit.samples.count)
-    for rival in standings:
-        # Among the orders of one method, the least error is a lottery.
-        is_near = rival.kind != standing.kind and _is_level(rival, standing)
-        share = 1 / (near if is_near else _FAR)
-        if _counts_alike(rival.fit, standing.fit) and _expects_at_most(rival, standing.fit, share):
-            return True
-    return False
+    return any(
+        _counts_alike(rival.fit, standing.fit)
+        and _expects_at_most(rival, standing.fit, 1 / _tolerated(rival, standing))
+        for rival in standings
+    )
+
+
+def _tolerated(rival: Standing, standing: Standing) -> float:
+    """How many times the rival's expected error a fit with more evidence may have."""
+    count = standing.fit.samples.count
+    if rival.kind == standing.kind:
+        # The least error over the orders is a lottery, so each further term must beat chance.
+        further = abs(rival.fit.effective_dof - standing.fit.effective_dof)
+        return math.exp(min((_CHANCE + _CHANCE_PER_TERM * further) / count, _MOST_CHANCE))
+    return max(ABOUT_AS_GOOD, 1 + _CHANCE / count) if _is_level(rival, standing) else _FAR
 
 
 def _is_level(rival: Standing, standing: Standing) -> bool:
@@ -125,8 +134,9 @@ def _expects_at_most(rival: Standing, fit: Fit, share: float = 1.0) -> bool:
         return False
     round_off = _ROUND_OFF * fit.rounding
     bar = share * fit.expected_error + (round_off if share == 1 else -round_off)
-    # A fit never expects less than its residuals, which are far quicker to find.
-    if not rival.fit.outliers and rival.fit.rmse > bar:
+    # A fit never expects less than generalised cross-validation does, which is far quicker.
+    share_left = 1 - rival.fit.effective_dof / rival.fit.samples.count
+    if not rival.fit.outliers and rival.fit.rmse > bar * share_left:
         return False
     error = rival.fit.expected_error
     return error is not None and error <= bar and not rival.flaw

@@ -1,6 +1,7 @@
 """Fits the methods that could be best for a table, and as few others as can be."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 
@@ -215,5 +216,8 @@ def periods_of(dataset: Dataset) -> list[Proposal]:
 def _periodic(periods: Sequence[Proposal]) -> list[Family]:
     families: list[Family] = []
     for period, harmonics, trend, _ in periods:
-        families += [Trig(order=harmonics, period=period, trend=trend), Smooth(period=period)]
+        # A period can be too short for a spec to name.
+        with suppress(InputError):
+            families.append(Trig.checked(order=harmonics, period=period, trend=trend))
+            families.append(Smooth(period=period))
     return families

@@ -16,6 +16,7 @@ from basisgui.core.errors import InputError
 from basisgui.core.fitting.method import Method, parse_method
 from basisgui.core.fitting.procedure import problem_of
 from basisgui.core.fitting.rational import Rational
+from basisgui.core.limits import MAX_MAGNITUDE
 from basisgui.core.linalg.evidence import least_squares_evidence, least_squares_floor, log_units
 from basisgui.core.models.transforms.catalogue import TRANSFORMS
 from basisgui.core.progress import steps
@@ -68,7 +69,7 @@ def _output_scales(dataset: Dataset, plain: Places) -> Iterator[_Output]:
     samples = dataset.fitted
     low, high = samples.extremes
     options = [""]
-    if low > 0 and high > _WIDE_OUTPUT * low:
+    if low > 1 / MAX_MAGNITUDE and high > _WIDE_OUTPUT * low:
         options += [",output=log", ",output=sqrt", ",output=reciprocal", ",relative=true"]
     for option in options:
         method = parse_method(f"poly:0{option}")

@@ -133,7 +133,7 @@ class Standing:
             model = inference.model if inference else self.fit.model
             return place_squares(places, model, self._samples)
         unit = places.deviation / places.row_scale
-        return inference.squared_errors.weighted / unit**2 + least_squares_floor(places)
+        return inference.squared_errors.weighted / unit / unit + least_squares_floor(places)
 
     def _swings(self) -> bool:
         between, places = self.fit.between, self._places

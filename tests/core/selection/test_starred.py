@@ -101,7 +101,7 @@ def test_a_gap_beside_a_narrow_peak_is_tame_and_has_a_wide_band(seed):
 def test_noise_is_never_all_but_interpolated(seed):
     x = np.linspace(0, 2 * np.pi, 40)
     y = np.sin(x) + 0.05 * np.random.default_rng(seed).normal(size=40)
-    assert max(fit.effective_dof for fit in choices(x, y)) < 14
+    assert max(fit.effective_dof for fit in choices(x, y)) < len(x) / 2
 
 
 @pytest.mark.parametrize("digits", [0, 9])

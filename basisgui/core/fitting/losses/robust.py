@@ -88,15 +88,18 @@ def outliers_about(inference: Inference, samples: Scatter, set_aside: Mask) -> M
 
     # Shrunk so that the searched rows stand for all, with the leverages of so many rows.
     stand_in = np.sqrt(samples.count / searched.count)
-    verdict = find_outliers(
-        Linearised(
-            gradients=stand_in * whitened(model, root, searched).T,
-            residuals=scaled_residuals(model, searched),
-            fitted=~set_aside[rows],
-            least_noise=_least_noise(inference, searched),
-            is_whole=searched.count == samples.count,
-        )
+    problem = Linearised(
+        gradients=stand_in * whitened(model, root, searched).T,
+        residuals=scaled_residuals(model, searched),
+        fitted=~set_aside[rows],
+        least_noise=_least_noise(inference, searched),
+        is_whole=searched.count == samples.count,
     )
+    try:
+        verdict = find_outliers(problem)
+    except np.linalg.LinAlgError:
+        # Rows of vastly unequal weight leave nothing to judge the others by.
+        return set_aside
     if searched.count == samples.count:
         return verdict.outlying
 
