@@ -20,9 +20,9 @@ SYNTAX = {
 }
 _MOUSE = {
     "Drag, or arrow keys": "Turn the surfaces, or pan a plot",
-    "Wheel, or + and −": "Zoom",
+    "Wheel, or + and −": "Zoom; on an axis, the wheel and a drag move only that axis",
     "Double-click, or Enter": "Enlarge a plot, or go back",
-    "Right-click": "Export one plot",
+    "Right-click": "Set axes and lines, or export one plot",
     "Click; Shift-drag": "Exclude or restore a table's samples",
 }
 

@@ -55,6 +55,8 @@ class Theme:
     def style_sheet(self, magnified: float = 1) -> str:
         """With the text of cards, tabs and the formula `magnified` so many times."""
         sheet = _STYLE.format(**vars(self))
+        for ink, colour in enumerate(self.cards):
+            sheet += f'#number[ink="{ink}"] {{ background: {colour}; }}'
         if magnified != 1:
             sheet += _LARGE_TEXT.format(*(round(magnified * size) for size in (12, 11)))
         return sheet
@@ -105,6 +107,7 @@ QCheckBox::indicator:unchecked {{ background: {field}; border: 1px solid {muted}
 #formula {{ font-size: 16px; padding: 4px 6px; border: 1px solid {border}; border-radius: 6px;
     background: {paper}; }}
 #formula:focus {{ border-color: {accent}; }}
+#number {{ color: {paper}; border-radius: 8px; font-weight: 600; }}
 #score, #heading {{ font-weight: 600; }}
 #section {{ color: {muted}; font-size: 11px; font-weight: 600; padding-top: 6px; }}
 QLabel[tone="muted"] {{ color: {muted}; }}

@@ -99,7 +99,7 @@ def test_play_steps_the_order_and_is_one_undo_step(on_table):
     user.click("Pause")
     user.click("Play")
     assert user.orders == [1]
-    seen = set()
+    seen = {1}
     user.window.stepper.timer.setInterval(1)
     user.wait_until(lambda: seen.update(user.orders) or not user.window.stepper.timer.isActive())
     assert seen == set(range(1, 12))

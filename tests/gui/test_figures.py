@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -64,6 +65,20 @@ def test_an_svg_is_exact_over_one_hour_of_dates(start, table, tmp_path):
         here, there = (np.abs(rgb - colour).max(axis=-1) < 6 for rgb in (drawn, expected))
         assert here.sum() > 500
         assert (here & ndimage.binary_dilation(there, iterations=2)).sum() > 0.9 * here.sum()
+
+
+@pytest.mark.parametrize("place", [None, (0, 2)])
+def test_a_figure_has_a_legend_and_each_models_whole_name(start_on, tmp_path, place):
+    specs = ["poly:2", "spline:4,degree=2", *["legendre:1"] * 6]
+    user = start_on(*specs, formula="exp(x)", source={"noise": 0.1}, view={"bands": True})
+    with user.options(user.cards[1]) as options:
+        user.click("use ridge", options)
+    scene = user.window.presenter.scene
+    Figure.of(scene, user.window.view_state.look, place).save(tmp_path / "a.svg")
+    texts = [each.text for each in ElementTree.parse(tmp_path / "a.svg").findall(".//{*}text")]
+    assert {"samples", "true", "95% confidence", "95% prediction"} <= set(texts)
+    assert "B-spline, order 4, ridge 0.001, degree 2" in " ".join(texts)
+    assert not any("…" in text for text in texts)
 
 
 def test_a_figure_from_the_dark_window_is_on_white_at_the_chosen_size(user, save_to):

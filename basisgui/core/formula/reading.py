@@ -3,6 +3,7 @@
 import math
 import re
 from contextlib import suppress
+from functools import lru_cache
 
 from basisgui.core.errors import InputError
 from basisgui.core.formula.expression import Expression
@@ -22,6 +23,7 @@ def read_formula(
     return parse(text, numbered_inputs, words)
 
 
+@lru_cache(maxsize=32)
 def read_target(text: str) -> tuple[Expression, tuple[str, ...]]:
     """Return a formula's tree, and the names of its inputs up to the last that it uses."""
     # Without an x1, an x2 is more likely a square that has lost its caret.

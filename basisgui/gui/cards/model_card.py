@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any, ClassVar, Generic, TypeVar, cast
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtWidgets import QMenu, QSlider, QWidget
 
 from basisgui.core.bases.family import Family
@@ -29,7 +29,6 @@ from basisgui.gui.widgets.builders import (
     row,
     set_text,
     set_tip,
-    swatch,
 )
 from basisgui.gui.widgets.controls import IntBox, TextBox
 
@@ -40,6 +39,7 @@ _SLIDER_ORDERS, _SLIDER_TERMS = 30, 450
 # The order that a card gets when its last family had none.
 _FIRST_ORDER = 3
 _ORDER_WIDTH = 52
+_NUMBER_SIZE = 17
 # The option of a typed family, which is the model itself and so stays in view.
 _TYPED_TEXT = "text"
 
@@ -57,13 +57,14 @@ class ModelCard(ScoreCard, Generic[AnyCard]):
         self._shown: object = None
         self.setAccessibleName(f"card {position + 1}")
 
-        self._swatch = label()
+        self._number = label(str(position + 1), name="number")
+        self._number.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.basis = BasisChooser(store.study.experiment.families())
         self.basis.edited.connect(self._choose_family)
         self.actions_menu = QMenu(self)
         self.actions_menu.aboutToShow.connect(self._fill_actions)
         more = button("⋯", "Duplicate or remove", self.actions_menu)
-        heading = row(self._swatch, self.basis, more, spacing=2)
+        heading = row(self._number, self.basis, more, spacing=4)
         heading.setStretch(1, 1)
 
         self.order = IntBox(0, MAX_TERMS)
@@ -104,7 +105,9 @@ class ModelCard(ScoreCard, Generic[AnyCard]):
             return
         self._shown = state
         family = card.family
-        self._swatch.setPixmap(swatch(theme.colour(card.colour)).pixmap(16, 16))
+        if self._number.property("ink") != card.colour:
+            self._number.setProperty("ink", card.colour)
+            self._number.style().polish(self._number)
         self.basis.offer_for(self._store.study.experiment.dimension)
         self.basis.present(family.name)
         self.options.heading.setText(f"Card {self._position + 1}: {family.title}")
@@ -122,6 +125,7 @@ class ModelCard(ScoreCard, Generic[AnyCard]):
     def magnify(self, factor: float) -> None:
         """Widens what does not grow with its text."""
         self.order.setFixedWidth(round(factor * _ORDER_WIDTH))
+        self._number.setFixedSize(QSize(_NUMBER_SIZE, _NUMBER_SIZE) * factor)
 
     def show_card(self, card: AnyCard) -> None:
         """Shows the order, and what is particular to this kind of card."""
