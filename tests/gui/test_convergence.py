@@ -8,9 +8,9 @@ X = np.arange(12.0)
 Y = np.cos(X) + X / 3
 
 
-def curves(user, column="all"):
+def curves(user):
     """Each curve of errors by its entry in the legend."""
-    plot = user.view(0, column).picture
+    plot = user.view(0, "all").picture
     lines = [layer for layer in plot.layers if isinstance(layer, Line) and layer.opacity == 1]
     keys = [key.label for key in plot.keys if key.style != "ring" and "slope" not in key.label]
     return dict(zip(keys, lines, strict=True))
@@ -114,5 +114,8 @@ def test_many_curves_of_several_cards_get_a_plot_each(start_on):
     view = {"page": "convergence"}
     user = start_on("poly:3", "spline:3", formula="sin(5x)", source={"noise": 0.1}, view=view)
     show_only(user, "Training", "True", "Bias²", "Variance")
+    keys = user.view(0, "legend").picture.keys
+    assert [key.label for key in keys] == ["training", "true", "bias²", "variance"]
     for column in (1, 2):
-        assert list(curves(user, column)) == ["training", "true", "bias²", "variance"]
+        lines = [each for each in user.view(0, column).picture.layers if isinstance(each, Line)]
+        assert [line.ink for line in lines] == [key.ink for key in keys]

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from basisgui.core.tables.layout import Columns
@@ -63,6 +63,18 @@ def test_a_drag_beside_the_samples_still_pans(line):
     before, low = samples(line), line.view(0, 1).frame.x.low
     drag(line, (0.2, 0.9), (0.5, 0.9))
     assert (samples(line) == before).all() and line.view(0, 1).frame.x.low < low
+
+
+def test_a_zoom_stays_while_a_sample_is_dragged(start):
+    user = start("overfitting")
+    view = user.view(0, 1)
+    before = samples(user)
+    spot = user.spot(view, *before[4])
+    user.scroll(view, spot, 3)
+    axes = view.frame.x, view.frame.y
+    user.drag(view, spot, spot + QPoint(5, 30), each=user.settle)
+    assert (view.frame.x, view.frame.y) == axes
+    assert samples(user)[4, 1] < before[4, 1]
 
 
 def test_ctrl_click_and_the_menu_add_and_delete(line):

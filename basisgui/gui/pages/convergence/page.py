@@ -29,7 +29,7 @@ from basisgui.gui.pages.convergence.errors import KINDS, without_round_off
 from basisgui.gui.pages.density.page import fit_plot
 from basisgui.gui.pages.scales import ends_of, log_scale, padded
 from basisgui.gui.pages.scene import Scene
-from basisgui.gui.plots.pictures import Notice, Plot, PlotCell, Scale, Targets
+from basisgui.gui.plots.pictures import Legend, Notice, Plot, PlotCell, Scale, Targets
 
 
 def with_picked_stops(study: Study, ids: list[int]) -> Study:
@@ -95,12 +95,14 @@ def _error_cells(comparison: Comparison, traces: list[Errors]) -> list[PlotCell]
     if len(traces) == 1 or len(curves) <= len(DASHES):
         plot = replace(error_plot(comparison, traces, axes), remark=remark)
         return [PlotCell(plot, row=0, column="all")]
-    plots = [error_plot(comparison, [errors], axes) for errors in traces]
-    return [
-        PlotCell(plot, row=0, column=position + 1)
-        for plot, errors in zip(plots, traces, strict=True)
-        for position in errors.positions
-    ]
+    cells = []
+    for errors in traces:
+        # The curves' keys are the same in every plot, and only the slopes are its own.
+        plot = error_plot(comparison, [errors], axes)
+        legend = Legend(plot.keys[: len(curves)])
+        plot = replace(plot, title="", keys=plot.keys[len(curves) :])
+        cells += [PlotCell(plot, row=0, column=position + 1) for position in errors.positions]
+    return [*cells, PlotCell(legend, row=0, column="legend")]
 
 
 def _cost_plot(
