@@ -94,7 +94,7 @@ def test_the_density_page_has_a_row_per_step_with_both_errors(start):
     assert not user.window.plot_grid.views[2, 1].isVisible()
     user.type("repeat draws", "40")
     simple, flexible = (
-        dict(map(str.split, user.view(0, c).picture.remark.splitlines()[-2:])) for c in (1, 3)
+        dict(map(str.split, user.view(0, c).picture.title.split(" · "))) for c in (1, 3)
     )
     assert float(simple["bias²"]) > float(flexible["bias²"])
     assert float(simple["variance"]) < float(flexible["variance"])

@@ -7,6 +7,7 @@ import numpy as np
 
 from basisgui.core.data.domain import outside
 from basisgui.core.errors import InputError
+from basisgui.core.fitting.fit import Fit
 from basisgui.core.selection.points import read_points
 from basisgui.gui.pages import curves
 from basisgui.gui.pages.comparison import Comparison
@@ -128,10 +129,12 @@ def _fit_layers(
     for column, card, scored in comparison.fitted:
         ink = card.colour
         curve = remember(curves.fit_curve, scored, ink, background.x, background.extends)
-        marks = remember(curves.outlier_rings, scored, ink)
+        marks: tuple[Layer, ...] = remember(curves.outlier_rings, scored, ink)
         if point:
             with np.errstate(all="ignore"):
                 marks += (Dots(point[0], scored.fit.model.at(point), ink, shape="halo", size=8),)
+        if comparison.inverse is not None:
+            marks += remember(_solution_marks, scored.fit, comparison.inverse, ink)
         residuals = remember(curves.residuals, scored, ink, background, scales[column], percent)
         errors: tuple[Layer, ...] = residuals.dots
         if background.shows_truth:
@@ -145,6 +148,12 @@ def _fit_layers(
             warnings=range_warning(curve.ends, background.y),
         )
     return fits
+
+
+def _solution_marks(fit: Fit, value: float, ink: int) -> tuple[Layer, ...]:
+    """A level at the value, and a ring wherever the fit meets it."""
+    x = np.array([solution.x for solution in fit.inverse(value)])
+    return Level(value, dash="dotted"), Dots(x, np.full_like(x, value), ink, shape="halo", size=8)
 
 
 def _upper(background: curves.CurveBackground, fits: list[_FitLayers]) -> Plot:

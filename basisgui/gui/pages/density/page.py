@@ -83,7 +83,9 @@ def _panel(evaluator: Evaluator, study: Study, card: FitCard, scored_fit: Scored
     facts = [f"order {fit.order}"] if card.has_automatic_order else []
     if fit.rank < fit.terms and not fit.ridge:
         facts.append("not unique")
-    remarks = [", ".join(facts)]
+    title = f"train {brief(0 if fit.rmse < fit.rounding else fit.mse)}"
+    if scored_fit.held_out_mse is not None:
+        title += f" · held-out {brief(scored_fit.held_out_mse)}"
 
     plot = fit_plot(evaluator, scored_fit, card.colour)
     if fitting.density.draws and source.kind == "formula" and repeats_draws(study):
@@ -92,12 +94,8 @@ def _panel(evaluator: Evaluator, study: Study, card: FitCard, scored_fit: Scored
         lines = evaluator.remember(_draw_lines, fit, noise, fitting.solver, card.colour)
         mean = Line(parts.points[0], parts.mean, card.colour)
         plot = replace(plot, layers=(*plot.layers[:-1], *lines, mean))
-        remarks += [f"bias² {brief(parts.bias_squared)}", f"variance {brief(parts.variance)}"]
-
-    title = f"train {brief(0 if fit.rmse < fit.rounding else fit.mse)}"
-    if scored_fit.held_out_mse is not None:
-        title += f" · held-out {brief(scored_fit.held_out_mse)}"
-    return replace(plot, title=title, remark="\n".join(remarks).strip())
+        title = f"bias² {brief(parts.bias_squared)} · variance {brief(parts.variance)}"
+    return replace(plot, title=title, remark=", ".join(facts))
 
 
 def _draw_lines(fit: Fit, noise: Noise, solver: Solver, ink: int) -> list[Line]:
