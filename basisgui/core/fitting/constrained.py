@@ -17,12 +17,12 @@ from basisgui.core.bases.family import Family
 from basisgui.core.data.samples import Scatter
 from basisgui.core.errors import InputError
 from basisgui.core.fitting.constraints import Constraints
-from basisgui.core.fitting.estimate import Estimate
+from basisgui.core.fitting.estimate import Estimate, Estimator
 from basisgui.core.fitting.inference import CovarianceInference, Inference
 from basisgui.core.fitting.linear_inference import LinearInference
 from basisgui.core.fitting.problem import Problem
 from basisgui.core.fitting.residuals import block_rows, whitened
-from basisgui.core.linalg.constraints import Infeasible, Subspace
+from basisgui.core.linalg.constraints import Infeasible, Subspace, held_root
 from basisgui.core.linalg.exchange import Unsettled, flat_fit, nearest_with_shape
 from basisgui.core.models.linear import LinearModel
 from basisgui.core.models.model import Model
@@ -31,8 +31,6 @@ from basisgui.core.models.model import Model
 _LEAST_SINGULAR_VALUE = 1e-5
 # A shape takes about a minute at this many terms.
 _MAX_SHAPED_TERMS = 600
-# A constraint repeats the others if it adds less than this share of the largest singular value.
-_DEPENDENT = 1e-4
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,10 +94,7 @@ def constrained(estimate: Estimate, problem: Problem) -> Estimate:
     if constraints is None:
         return estimate
     if not isinstance(model, _WeightedSum) or inference is None:
-        raise InputError(
-            f"{estimate.family.title} cannot be held to a point or a shape by least squares: "
-            "choose a basis such as a polynomial, a spline or smooth."
-        )
+        return _nonlinear(estimate.family, problem, constraints)
     design = model.design if isinstance(model, LinearModel) else _TermsOf(model)
 
     shape = constraints.shape(design, problem.domain, _MAX_SHAPED_TERMS)
@@ -120,8 +115,8 @@ def constrained(estimate: Estimate, problem: Problem) -> Estimate:
                 weights, binding = nearest_with_shape(allowed, shape, slack)
 
     model = _with_coefficients(model, weights)
-    root = _held(inference.covariance_root, equalities.rows)
-    bound_root = _held(root, binding)
+    root = held_root(inference.covariance_root, equalities.rows)
+    bound_root = held_root(root, binding)
     effective_dof = float(bound_root.shape[1])
     if inference.effective_dof < inference.covariance_root.shape[1]:
         # Under a penalty the leverages must be added up.
@@ -140,6 +135,19 @@ def constrained(estimate: Estimate, problem: Problem) -> Estimate:
             free=inference,
         ),
     )
+
+
+def _nonlinear(family: Family, problem: Problem, constraints: Constraints) -> Estimate:
+    # Imported only now, as the nonlinear families themselves are.
+    from basisgui.core.fitting.anchored import anchored
+
+    if constraints.bends or not isinstance(family, Estimator):
+        raise InputError(
+            f"{family.title} cannot be held to a shape: choose a basis such as a polynomial, a "
+            "spline or smooth."
+        )
+    with explained(family, constraints):
+        return anchored(family, problem, constraints)
 
 
 def _with_coefficients(model: Any, coefficients: Array) -> Model:
@@ -182,16 +190,3 @@ def _reachable(inference: Inference, design: Design, coefficients: Array) -> Sub
     along = Vt @ ((coefficients - flat.origin) / flat.directions.diagonal())
     origin = flat.at(Vt.T @ (along * (singular / raised) ** 2))
     return Subspace(origin, flat.directions @ Vt.T / raised)
-
-
-def _held(root: Array, rows: Array) -> Array:
-    """Return the covariance root that is left once rows·weights is fixed."""
-    seen = rows @ root
-    lengths = np.linalg.norm(seen, axis=1)
-    # A row of round-off, as every odd term gives at 0, fixes nothing.
-    matters = lengths > 1e-14 * np.abs(root).max(initial=0)
-    if not matters.any():
-        return root
-    seen = seen[matters] / lengths[matters, None]
-    _, singular, Vt = np.linalg.svd(seen, full_matrices=len(seen) < seen.shape[1])
-    return root @ Vt[(singular > _DEPENDENT * singular[0]).sum() :].T

@@ -32,7 +32,7 @@ class Rational(MinimaxEstimator):
     order_meaning = "The degree of the numerator."
     highest_useful_order = 8
     dimensions = (1, 2)
-    unused_options = ("sparse", "shape", "through", "ridge")
+    unused_options = ("sparse", "shape", "ridge")
 
     denominator: int | None = Field(
         default=None,

@@ -10,6 +10,8 @@ from basisgui.core.arrays import EPSILON, Array
 _DEPENDENT = 1e-11
 # Equalities contradict each other if the best weights miss them by this share of their values.
 _CONTRADICTION = 1e-8
+# Rows that differ by less than this fix only one degree of freedom, as at the two sides of a dip.
+_ALIKE = 1e-4
 
 
 class Infeasible(Exception):
@@ -70,3 +72,16 @@ class Subspace:
         if np.abs(equalities.rows @ origin - equalities.values).max() > _CONTRADICTION * size:
             raise Infeasible
         return Subspace(origin=origin, directions=self.directions @ Vt[rank:].T)
+
+
+def held_root(root: Array, rows: Array) -> Array:
+    """Return the covariance root that is left once rows·weights is fixed."""
+    seen = rows @ root
+    lengths = np.linalg.norm(seen, axis=1)
+    # A row of round-off, as every odd term gives at 0, fixes nothing.
+    matters = lengths > 1e-14 * np.abs(root).max(initial=0)
+    if not matters.any():
+        return root
+    seen = seen[matters] / lengths[matters, None]
+    _, singular, Vt = np.linalg.svd(seen, full_matrices=len(seen) < seen.shape[1])
+    return root @ Vt[(singular > _ALIKE * singular[0]).sum() :].T

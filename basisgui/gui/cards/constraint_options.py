@@ -5,7 +5,6 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from basisgui.core.bases.basis import Basis
 from basisgui.core.data.dataset import split
 from basisgui.core.errors import InputError
 from basisgui.core.fitting.constraints import NO_SHAPE, ORIGIN, SHAPES
@@ -30,9 +29,9 @@ class _Offered(Choice):
 
 
 def constraint_options(name: str, option: Option, method: Method, fitting: Fitting) -> list[Option]:
-    """Returns the rows for one of the CONSTRAINTS: none where it cannot apply and is not set."""
-    is_set = option.value != Method.model_fields[name].default
-    if not (is_set or _applies(name, method)):
+    """Returns the rows for one of the CONSTRAINTS. A rational parity needs loss=max."""
+    is_rational = isinstance(method.family, MinimaxEstimator)
+    if name == "parity" and is_rational and method.loss != "max" and method.parity == (NO_PARITY,):
         return []
     if name == "through":
         return _point_rows(option, fitting.dimension)
@@ -43,13 +42,6 @@ def constraint_options(name: str, option: Option, method: Method, fitting: Fitti
     titles.setdefault(chosen, chosen)
     value = {"chosen": chosen, "titles": titles}
     return [option._replace(value=value, new_control=partial(_Offered, {}))]
-
-
-def _applies(name: str, method: Method) -> bool:
-    family = method.family
-    if isinstance(family, MinimaxEstimator):
-        return method.loss == "max" and name != "shape"
-    return isinstance(family, Basis) or (family.name == "smooth" and name != "parity")
 
 
 def _parity_titles(fitting: Fitting) -> dict[str, str]:

@@ -13,6 +13,7 @@ from basisgui.core.data.domain import Interval
 from basisgui.core.data.samples import Grid, Samples
 from basisgui.core.selection.scored_fit import ScoredFit
 from basisgui.gui.pages.curves import OUTLIER_SIZE, outliers_of
+from basisgui.gui.pages.extremes import extreme_rings
 from basisgui.gui.pages.scales import (
     Ends,
     ends_of,
@@ -181,7 +182,11 @@ def errors(background: MapBackground, scored: ScoredFit, percent: bool) -> Error
     if percent:
         values = in_percent(values, target.values)
     ends = _usual_ends(values if truth else dataset.without_excluded(values))
-    return Errors(replace(target, values=values), ends, rings=_outlier_rings(scored))
+    return Errors(
+        replace(target, values=values),
+        ends,
+        rings=(*_outlier_rings(scored), *extreme_rings(scored)),
+    )
 
 
 def _outlier_rings(scored: ScoredFit) -> tuple[Dots, ...]:

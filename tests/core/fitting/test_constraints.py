@@ -76,6 +76,26 @@ def test_a_smooth_fit_takes_both_constraints(shape):
     assert fit.effective_dof < basisgui.fit(*wavy(), "smooth").effective_dof
 
 
+@pytest.mark.parametrize(
+    ("spec", "built_in"),
+    [
+        ("rational:1,through=0:0", "model:a*x/(1 + b*x)"),
+        ("rational:2,denominator=1,through=0:0", "model:(a*x + b*x^2)/(1 + c*x)"),
+        ("model:a*x^b + c,through=2:3", "model:a*(x^b - 2^b) + 3"),
+        ("model:a - b*exp(-c*x),through=0:0;5:4", "model:4*(1 - exp(-c*x))/(1 - exp(-5c))"),
+    ],
+)
+@pytest.mark.parametrize("sigma", [None, 0.1])
+def test_a_nonlinear_fit_through_a_point_is_that_with_the_point_built_in(spec, built_in, sigma):
+    x = np.linspace(0.5, 8, 25)
+    y = 0.3 + 5 * x / (1.5 + x) + 0.05 * np.random.default_rng(1).normal(size=25)
+    sigma = sigma and sigma * x
+    fit, wanted = (basisgui.fit(x, y, each, sigma=sigma) for each in (spec, built_in))
+    np.testing.assert_allclose(fit.predict(x), wanted.predict(x), rtol=1e-5)
+    np.testing.assert_allclose(fit.interval(x), wanted.interval(x), rtol=0.05, atol=1e-6)
+    assert fit.spec == spec
+
+
 def test_a_point_on_an_axis_of_dates_is_a_date():
     days = np.arange("2024-01-01", "2024-01-11", dtype="datetime64[D]")
     fit = basisgui.fit(days, np.arange(10.0), "poly:1,through=2024-01-05:7")
@@ -176,7 +196,8 @@ def test_a_spec_with_constraints_reads_back():
         ("poly:3,through=1:2:3", "a point is 2 numbers"),
         ("poly:3,input=log,through=0:0", "log scale of x needs"),
         ("poly:3,output=log,shape=convex", "only on a linear output scale"),
-        ("model:a*x^b,through=1:1", "cannot be held to a point or a shape"),
+        ("model:a*x^b,shape=rising", "cannot be held to a shape"),
+        ("model:a*x,through=0:1", "cannot pass through 0:1"),
         ("rational:2,loss=max,shape=rising", "cannot be held to a shape"),
         ("spline:300,loss=max,shape=rising", "303 terms, and can be held to a shape with 200"),
         ("poly:3,shape=up", "Unknown shape 'up'"),

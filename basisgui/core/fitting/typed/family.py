@@ -20,7 +20,7 @@ class TypedFormula(TypedText, Estimator):
     family = "model"
     family_title = "Typed model"
     description = "Your own formula with parameters, such as a·x/(b + x)"
-    unused_options = ("sparse", "shape", "through", "parity", "ridge")
+    unused_options = ("sparse", "shape", "parity", "ridge")
 
     text: str = Field(
         default="a*x + b",
