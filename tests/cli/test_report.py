@@ -106,8 +106,33 @@ def test_a_model_too_long_to_print_is_attached(report, tmp_path):
     subprocess.run(["pdfdetach", "-saveall", "out.pdf"], check=True)
     f = engines.python_module((tmp_path / "fit.py").read_text("utf-8"))["f"]
     assert f(*points.T) == pytest.approx(basisgui.fit(points, values, "cosine:4").predict(points))
-    attached = np.loadtxt("samples.csv", delimiter=",", skiprows=1, usecols=range(10))
+    attached = np.loadtxt("samples.csv", delimiter=",", skiprows=1)
     assert attached == pytest.approx(np.c_[points, values])
+
+
+def test_the_attached_samples_make_the_same_fit(report, capsys, tmp_path):
+    rows = [f"2024-01-{i + 1:02} 06:30,{-Y[i]},{0.1 + i % 3},{'AB'[i % 2]}" for i in range(30)]
+    (tmp_path / "log.csv").write_text("\n".join(["when,=v,sd,probe", *rows]), "utf-8")
+    words = ["log.csv", "--output", "2", "--sigma", "sd", "--group", "B", "--exclude", "1"]
+    text = report(*words, "--hold-last", "2", "--basis", "spline:3")
+    subprocess.run(["pdfdetach", "-saveall", "out.pdf"], check=True)
+    command = re.search(r"for: basisgui fit (.*?) The 12 fitted", text)[1]
+    assert main(["export", *shlex.split(command), "--to", "python"]) == 0
+    codes = capsys.readouterr().out, (tmp_path / "fit.py").read_text("utf-8")
+    again, attached = (engines.python_module(code)["f"](45300.0) for code in codes)
+    assert again == pytest.approx(attached)
+
+
+@pytest.mark.parametrize(("gap", "words"), [(0.1, "“probe” differ"), (0, "normal noise")])
+def test_it_tells_whether_pooled_groups_differ(report, tmp_path, gap, words):
+    noise = np.sort(np.random.default_rng(5).normal(0, 0.02, (20, 4)))
+    rows = [
+        f"{x},{x + error + gap * ((x + i) % 2)},{'AB'[(x + i) % 2]}"
+        for (x, i), error in np.ndenumerate(noise)
+    ]
+    (tmp_path / "two.csv").write_text("\n".join(["x,y,probe", *rows]), "utf-8")
+    text = report("two.csv", "--basis", "poly:1")
+    assert "are pooled" in text and words in text
 
 
 def test_an_exact_fit_and_the_fewest_samples_are_reported(report, tmp_path):

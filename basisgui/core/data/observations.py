@@ -1,7 +1,7 @@
 """What a formula or a table yields, before any sample is held out or excluded."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 
 from basisgui.core.arrays import Array, Coordinates, Indices
 from basisgui.core.data.domain import Domain
@@ -30,6 +30,8 @@ class Observations:
     exact: bool = False
     # Counts of what else a file holds, each in a few words.
     left_out: tuple[str, ...] = ()
+    # For each text column whose groups are pooled: every sample's group, as a number from −1.
+    groups: Mapping[str, Array] = field(default_factory=dict)
     # For samples that were placed or moved by hand.
     frame: PlotFrame | None = None
 

@@ -122,6 +122,8 @@ class Diagnostics:
             return self.nothing_to_show
         if self.fit.dataset.observations.exact:
             return "The formula has no noise, so the residuals are the fit's own error."
+        if column := self._differing_groups():
+            return f"The groups in “{column}” differ by more than the noise: fit one at a time."
         test = self.lack_of_fit
         if test and test.p < _LEVEL:
             return f"The fit misses by more than repeats differ, so it lacks something: {test}."
@@ -129,6 +131,26 @@ class Diagnostics:
         if test:
             return f"{verdict}; the repeats show no clear lack of fit: {test}."
         return f"{verdict}."
+
+    def _differing_groups(self) -> str:
+        """The first text column whose groups an analysis of variance tells apart; or empty."""
+        from scipy.special import fdtrc
+
+        dataset = self.fit.dataset
+        for column, codes in dataset.observations.groups.items():
+            with np.errstate(all="ignore"):
+                residuals = self.fit.model.residuals(dataset.observations.samples)[dataset.used]
+            _, group, counts = np.unique(
+                codes[dataset.used], return_inverse=True, return_counts=True
+            )
+            means = (np.bincount(group, residuals) / counts)[group]
+            between_dof, within_dof = len(counts) - 1, len(group) - len(counts)
+            between, within = np.var(means), np.var(residuals - means)
+            if between_dof and within_dof and between > _SLIGHT_CORRELATION**2 * within:
+                f = (between / between_dof) / (within / within_dof) if within else math.inf
+                if fdtrc(between_dof, within_dof, f) < _LEVEL:
+                    return column
+        return ""
 
     def _fault(self) -> str:
         from scipy.special import ndtri
@@ -184,4 +206,6 @@ class Diagnostics:
             rows = fit.inference.samples.rows(slice(None))
         if rows.dimension > 1:
             return rows
-        return rows.rows(np.argsort(rows.coordinates[0], kind="stable"))
+        # Repeats at one input have no order, though a file may sort them by value or by group.
+        ties = np.random.default_rng(0).random(rows.count)
+        return rows.rows(np.lexsort((ties, rows.coordinates[0])))

@@ -37,21 +37,36 @@ def description_words(settings: Answer) -> list[str]:
 
 
 def fit_command(fitting: Fitting, fit: Fit) -> str:
-    """Returns the command that makes this fit again from the experiment's formula or file."""
+    """Returns the command that makes this fit again from its formula or file; empty for neither."""
     source = fitting.source
     words = ["basisgui", "fit"]
     if isinstance(source, FormulaSource):
         words += _formula_words(source)
-    elif isinstance(source, TableSource):
+    elif isinstance(source, TableSource) and source.path is not None:
         words += _table_words(source)
         for name, low, high in fitting.limits:
             words += ["--within", f"{name}={shortest(low)}:{shortest(high)}"]
         if fitting.hold_last:
             words += ["--hold-last", str(fitting.hold_last)]
+    else:
+        return ""
     if fitting.every > 1:
         words += ["--every", str(fitting.every)]
+    return _with_method(words, fitting, fit)
+
+
+def samples_command(name: str, fitting: Fitting, fit: Fit) -> str:
+    """Returns the command for a file of only the fitted samples: inputs, output and any σ."""
+    count = len(fit.domain)
+    columns: Answer = {"inputs": range(1, count + 1), "output": count + 1}
+    if fit.samples.sigma is not None:
+        columns["sigma"] = count + 2
+    return _with_method(["basisgui", "fit", name, *description_words(columns)], fitting, fit)
+
+
+def _with_method(words: list[str], fitting: Fitting, fit: Fit) -> str:
     if fitting.solver != "stable":
-        words += ["--solver", fitting.solver]
+        words = [*words, "--solver", fitting.solver]
     return " ".join(map(_quoted, [*words, "--basis", fit.spec]))
 
 
@@ -84,6 +99,9 @@ def _table_words(source: TableSource) -> list[str]:
     else:
         settings["shape"] = layout.kind
         settings["axes"] = _AXES[layout.x_in_first_row, layout.y_in_first_column]
+    if source.codes:
+        # The exclusions say which of them are left out.
+        settings.setdefault("missing", ())
     if source.excluded:
         choices += ["--exclude", ",".join(str(position + 1) for position in source.excluded)]
     return [source.name, *description_words(settings), *choices]

@@ -140,7 +140,9 @@ class _Writer:
         sheet.set_column(0, 0, _COLUMN_WIDTH, self._book.add_format({"valign": "top"}))
         sheet.set_column(1, 1, _TEXT_WIDTH, self._book.add_format({"text_wrap": True}))
         others = [("Formula", remark), ("To fit again", summary.command), ("Made", summary.origin)]
-        for row, fact in enumerate([*summary.facts, *others], start=1):
+        for row, fact in enumerate(
+            [*summary.facts, *(pair for pair in others if pair[1])], start=1
+        ):
             _write_cells(sheet, row, fact)
 
     def _sheet(self, name: str, headings: list[str], parts: int = 0) -> Any:

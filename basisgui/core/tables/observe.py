@@ -101,7 +101,12 @@ def _of_columns(table: Table, layout: Columns) -> Observations:
     words = [f"only {layout.group}"] if layout.group else []
     words += [f"{len(labels)} groups of {name} pooled" for name, labels in pooled.items()]
     notes += _DATES * any(dates)
-    return Observations(samples, variables, output, len(bad), notes, rows, left_out=tuple(words))
+    groups = {
+        name: table.groups[name].codes[slice(None) if rows is None else rows] for name in pooled
+    }
+    return Observations(
+        samples, variables, output, len(bad), notes, rows, left_out=tuple(words), groups=groups
+    )
 
 
 def _of_matrix(table: Table, layout: Matrix) -> Observations:

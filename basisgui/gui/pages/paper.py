@@ -1,13 +1,11 @@
 """The report of one fit: a PDF of one or two pages, from which the fit can be reproduced."""
 
 import html
-import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-import numpy as np
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSizeF, QUrl
 from PySide6.QtGui import (
     QImage,
@@ -19,15 +17,24 @@ from PySide6.QtGui import (
     QTextDocument,
 )
 
-from basisgui.core.data.dates import date_text
 from basisgui.core.errors import InputError
 from basisgui.core.export.code import equation
 from basisgui.core.files import write_atomically
 from basisgui.core.fitting.fit import Fit
-from basisgui.core.study.csv_tables import as_csv, fitted_rows
+from basisgui.core.study.command import samples_command
+from basisgui.core.study.csv_tables import as_csv
 from basisgui.core.study.summary import Summary
-from basisgui.core.text import counted, printable, shortest
+from basisgui.core.text import counted, shortest
 from basisgui.gui.pages.paper_plots import fit_plots
+from basisgui.gui.pages.paper_text import (
+    LONGEST_TEXT,
+    TABLE_SIZE,
+    html_command,
+    html_table,
+    html_text,
+    sample_rows,
+    weight_rows,
+)
 from basisgui.gui.pages.residual_plots import residual_plots
 from basisgui.gui.plots.canvas import Canvas, font
 from basisgui.gui.plots.drawing import draw
@@ -41,7 +48,7 @@ _MOST_PAGES = 2
 # Lengths are in dots, at this many to the inch. The text area fits Letter paper too.
 _RESOLUTION = 120
 _MARGIN, _TOP, _HEIGHT = 70, 60, 1220
-_TEXT_SIZE, _TABLE_SIZE, _SMALL_SIZE = 13, 11, 9
+_TEXT_SIZE, _SMALL_SIZE = 13, 9
 _ROOM_FOR_HEADING = 70
 _MESH_POINTS = 42
 # Longer tables of samples are not printed; and longer ones still are not attached.
@@ -50,8 +57,8 @@ _PRINTED_SAMPLES, _ATTACHED_SAMPLES = 150, 100_000
 _FEW_WEIGHTS = 16
 # No equation or table that is longer than this could fit, so it is not worth laying out.
 _LONGEST_EQUATION, _MOST_WEIGHTS = 40_000, 300
-_LONGEST_TEXT = 700
 _MANY_TERMS = 50
+_SAMPLES_FILE = "samples.csv"
 _SYMBOL_FOR_IMAGE = "\ufffc"
 _STYLE = """
     h1 { font-size: 22px; margin: 0; }
@@ -68,7 +75,7 @@ class _Detail:
 
     samples: bool = False
     weights: int = _MOST_WEIGHTS
-    equation_size: int | None = _TABLE_SIZE
+    equation_size: int | None = TABLE_SIZE
 
 
 # From the fullest, of which the first that fits is taken.
@@ -101,20 +108,20 @@ class Paper:
         if diagnostics := residual_plots(summary.diagnostics, ink=0):
             plots.append((diagnostics, 170))
         attachments = {"fit.py": fit.export("python")}
-        if fit.dataset.observations.samples.count <= _ATTACHED_SAMPLES:
-            attachments["samples.csv"] = "".join(as_csv(fitted_rows([summary.scored])))
+        if fit.dataset.observations.truth is None and fit.samples.count <= _ATTACHED_SAMPLES:
+            attachments[_SAMPLES_FILE] = "".join(as_csv(sample_rows(fit)))
         try:
             lines = equation(fit.model, fit.samples, tolerance=_tolerance(fit))
         except InputError:
             lines = []
         rows = (
-            f"<tr><td class=muted width=125>{title}</td><td>{_text(text)}</td></tr>"
+            f"<tr><td class=muted width=125>{title}</td><td>{html_text(text)}</td></tr>"
             for title, text in summary.facts
         )
         return cls(
             summary=summary,
             facts=f"<table cellspacing=0 cellpadding=1>{''.join(rows)}</table>",
-            weights=_weight_rows(fit),
+            weights=weight_rows(fit),
             equation=lines if sum(map(len, lines)) <= _LONGEST_EQUATION else [],
             plots=plots,
             attachments=attachments,
@@ -167,11 +174,11 @@ class Paper:
 
     def _sections(self, detail: _Detail) -> Iterator[str]:
         summary, fit = self.summary, self.summary.fit
-        yield f"<h1>{_text(summary.title, longest=150)}</h1>"
+        yield f"<h1>{html_text(summary.title, longest=150)}</h1>"
         yield f"<p class=muted>Fit report · {summary.origin}</p><hr>{self.facts}"
 
         # A short equation belongs with the facts; a long one would push the plots off the page.
-        is_short = sum(map(len, self.equation)) <= _LONGEST_TEXT
+        is_short = sum(map(len, self.equation)) <= LONGEST_TEXT
         if is_short:
             yield from self._equation(_TEXT_SIZE)
         for _, height in self.plots:
@@ -181,23 +188,32 @@ class Paper:
 
         headings, *rows = self.weights
         yield "<h2>Weights</h2>"
-        yield _table(headings, rows[: detail.weights], blocks=1 if len(rows) <= 12 else 2)
+        yield html_table(headings, rows[: detail.weights], blocks=1 if len(rows) <= 12 else 2)
         if fit.terms > detail.weights:
             yield f"<p>And {fit.terms - detail.weights:,} more, which are in fit.py.</p>"
         if fit.scaling:
-            yield f"<p class=muted>Here {_text(fit.scaling)}.</p>"
+            yield f"<p class=muted>Here {html_text(fit.scaling)}.</p>"
 
         yield "<h2>To fit again</h2>"
-        # An option is not to be broken at its hyphens.
-        command = _text(summary.command, longest=4 * _LONGEST_TEXT)
-        yield "<p>" + re.sub(r"\S*-\S*", r"<nobr>\g<0></nobr>", command) + "</p>"
-        yield f"<p class=muted>Attached to this PDF: {' and '.join(self.attachments)}.</p>"
+        if summary.command:
+            yield f"<p>{html_command(summary.command)}</p>"
+        attached = "Attached to this PDF: the model as fit.py"
+        if _SAMPLES_FILE in self.attachments:
+            command = html_command(samples_command(_SAMPLES_FILE, summary.fitting, fit))
+            attached += f", and the fitted samples, for:<br>{command}"
+        yield f"<p class=muted>{attached}</p>"
 
-        is_table = fit.dataset.observations.truth is None
-        if detail.samples and is_table and fit.samples.count <= _PRINTED_SAMPLES:
+        if (
+            detail.samples
+            and _SAMPLES_FILE in self.attachments
+            and fit.samples.count <= _PRINTED_SAMPLES
+        ):
             yield f"<h2>The {counted(fit.samples.count, 'fitted sample')}</h2>"
-            headings, *rows = _sample_rows(fit)
-            yield _table(headings, rows, blocks=max(8 // len(headings), 1))
+            headings, *rows = (
+                [cell if isinstance(cell, str) else shortest(cell) for cell in row]
+                for row in sample_rows(fit)
+            )
+            yield html_table(headings, rows, blocks=max(8 // len(headings), 1))
 
     def _equation(self, size: int | None) -> Iterator[str]:
         yield "<h2>Equation</h2>"
@@ -207,7 +223,7 @@ class Paper:
             # A line is to break before a sign, and not inside a number such as 1e-05.
             joined = html.escape(line).replace(" - ", " −\xa0").replace(" + ", " +\xa0")
             yield f"<p style='font-size: {size}px'>{joined.replace('-', '−')}</p>"
-        yield f"<p class=muted>Here {_text(self.summary.symbols)}.</p>"
+        yield f"<p class=muted>Here {html_text(self.summary.symbols)}.</p>"
 
     def _paint(self, canvas: Canvas, document: QTextDocument, page: int) -> None:
         size = document.pageSize()
@@ -245,55 +261,3 @@ def _draw_row(canvas: Canvas, rect: QRectF, pictures: Sequence[Picture]) -> None
 def _tolerance(fit: Fit) -> float:
     """Returns how far the printed equation may stray. A long one has no room for idle digits."""
     return 1e-4 * fit.rmse if fit.terms > _MANY_TERMS else 0.0
-
-
-def _weight_rows(fit: Fit) -> list[list[str]]:
-    """Returns the headings, and then a row for each weight."""
-    columns = {"term": fit.labels, "weight": [f"{weight:.15g}" for weight in fit.weights]}
-    if fit.standard_errors is not None:
-        errors = fit.standard_errors
-        columns["standard error"] = [f"{each:.3g}" if np.isfinite(each) else "–" for each in errors]
-    if fit.p_values is not None:
-        columns["p"] = [
-            f"{p:.2g}" if p >= 1e-4 else "< 0.0001" if p >= 0 else "–" for p in fit.p_values
-        ]
-    return [list(columns), *map(list, zip(*columns.values(), strict=True))]
-
-
-def _sample_rows(fit: Fit) -> list[list[str]]:
-    """Returns the headings, and then a row for each fitted sample, with every digit."""
-    observations, samples = fit.dataset.observations, fit.samples.rows(slice(None))
-    headings = [*observations.input_names, observations.output_name]
-    pairs = zip(samples.coordinates, observations.dates, strict=True)
-    columns = [map(date_text if is_date else shortest, x) for x, is_date in pairs]
-    columns.append(map(shortest, samples.values))
-    if samples.sigma is not None:
-        headings.append("σ")
-        columns.append(map(shortest, samples.sigma))
-    return [headings, *map(list, zip(*columns, strict=True))]
-
-
-def _table(headings: list[str], rows: list[list[str]], blocks: int) -> str:
-    """Returns the rows in up to so many blocks side by side, as far as the page is wide enough."""
-    widths = [max(map(len, column)) + 3 for column in zip(headings, *rows, strict=True)]
-    blocks = max(min(blocks, 125 // sum(widths), len(rows)), 1)
-    length = -(-len(rows) // blocks)
-    lines = []
-    for line in range(-1, length):
-        tag = "th" if line < 0 else "td"
-        cells = []
-        for row in [headings] * -(-len(rows) // length) if line < 0 else rows[line::length]:
-            for column, cell in enumerate(row):
-                side = "left" if headings[column] == "term" else "right"
-                gap = 34 if column == len(row) - 1 and blocks > 1 else 14
-                style = f"font-size: {_TABLE_SIZE}px; padding-right: {gap}px"
-                cells.append(f"<{tag} align={side} style='{style}'>{_text(cell, 90)}</{tag}>")
-        lines.append(f"<tr>{''.join(cells)}</tr>")
-    return f"<table cellspacing=0><thead>{lines[0]}</thead>{''.join(lines[1:])}</table>"
-
-
-def _text(text: str, longest: int = _LONGEST_TEXT) -> str:
-    """Returns a user's text as HTML that shows it, cut short if it would fill the page."""
-    if len(text) > longest:
-        text = text[:longest] + "…"
-    return html.escape(printable(text))
