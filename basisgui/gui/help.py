@@ -24,6 +24,7 @@ _MOUSE = {
     "Double-click, or Enter": "Enlarge a plot, or go back",
     "Right-click": "Set axes and lines, or export one plot",
     "Click; Shift-drag": "Exclude or restore a table's samples",
+    "Ctrl+drag": "Fit only that range of a table",
 }
 
 
