@@ -3,6 +3,8 @@
 import numpy as np
 import pytest
 
+from basisgui.gui.plots.pictures import Dots
+from tests.gui.test_plotted_values import layers
 from tests.gui.user import cells
 
 LAYOUT = {"layout": {"kind": "columns", "inputs": [0], "output": 1}}
@@ -19,6 +21,19 @@ def test_the_example_shows_both_largest_errors_and_how_good_minimax_is(start):
     assert minimax < squares / 2
     shown = [label.text() for label in user.cards[1].findChildren(type(user.cards[1].terms))]
     assert any("within 0.01% of the least possible" in text for text in shown)
+
+
+def test_the_error_plot_rings_the_extremes_of_a_minimax_fit_only(start_on):
+    # The error of the best quadratic to x³ on [−1, 1] is T₃/4.
+    source = {"x": {"low": -1, "high": 1}}
+    user = start_on("poly:2,loss=max", "poly:2", formula="x^3", source=source)
+    rings, none = (
+        [dots for dots in layers(user.view(1, column), Dots) if dots.shape == "halo"]
+        for column in (1, 2)
+    )
+    wanted = [[-1, -0.5, 0.5, 1], [-0.25, 0.25, -0.25, 0.25]]
+    np.testing.assert_allclose([rings[0].x, rings[0].y], wanted, atol=1e-4)
+    assert none == []
 
 
 def test_the_origin_is_one_click(start_on):

@@ -11,6 +11,7 @@ from basisgui.core.fitting.fit import Fit
 from basisgui.core.selection.points import read_points
 from basisgui.gui.pages import curves
 from basisgui.gui.pages.comparison import Comparison
+from basisgui.gui.pages.extremes import extreme_marks, has_extremes
 from basisgui.gui.pages.scales import ends_of, error_scale, is_round_off, range_warning
 from basisgui.gui.pages.scene import Scene
 from basisgui.gui.plots.pictures import (
@@ -72,6 +73,8 @@ def _legend(
     keys = list(background.keys)
     if any(scored.fit.outliers for _, _, scored in comparison.fitted):
         keys.append(Key("outliers", "muted", "halo"))
+    if any(has_extremes(scored.fit) for _, _, scored in comparison.fitted):
+        keys.append(Key("largest errors", "muted", "halo"))
     if any(fit.bands for fit in fits):
         keys.append(Key("95% confidence", "muted", "band", opacity=0.4))
         keys.append(Key("95% prediction", "muted", "band", opacity=0.15))
@@ -142,7 +145,7 @@ def _fit_layers(
         fits[column] = _FitLayers(
             bands=remember(curves.bands, scored, curve.line) if comparison.study.view.bands else (),
             curve=(curve.line, *marks),
-            errors=errors,
+            errors=(*errors, *remember(extreme_marks, scored, ink, percent)),
             error_targets=residuals.targets,
             key=Key(scored.fit.name, ink),
             warnings=range_warning(curve.ends, background.y),
