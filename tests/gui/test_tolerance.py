@@ -26,7 +26,9 @@ def test_the_example_shows_both_largest_errors_and_how_good_minimax_is(start):
 def test_the_error_plot_rings_the_extremes_of_a_minimax_fit_only(start_on):
     # The error of the best quadratic to x³ on [−1, 1] is T₃/4.
     source = {"x": {"low": -1, "high": 1}}
-    user = start_on("poly:2,loss=max", "poly:2", formula="x^3", source=source)
+    user = start_on("poly:2", "poly:2", formula="x^3", source=source)
+    with user.options(user.cards[0]):
+        user.choose("loss", "minimax", user.cards[0])
     rings, none = (
         [dots for dots in layers(user.view(1, column), Dots) if dots.shape == "halo"]
         for column in (1, 2)
