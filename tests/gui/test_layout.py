@@ -1,5 +1,6 @@
 """Cards and their plots form blocks that fit the window, keep their shape and stay put."""
 
+import re
 from itertools import combinations
 
 import numpy as np
@@ -96,6 +97,14 @@ def test_a_far_better_fit_has_its_own_scale_of_residuals(start_on):
     for view, colour in ((poor, BLUE), (good, ORANGE)):
         rows, _ = np.nonzero(np.abs(pixels(view) - colour).max(axis=-1) < 40)
         assert np.ptp(rows) > 0.3 * view.frame.area.height()
+
+
+def test_a_low_plot_of_tiny_residuals_shows_their_factor_whole(start_on):
+    user = start_on("poly:14", **WAVE)
+    user.drawer("Scores")
+    plot = Painted(user.view(1, 1))
+    assert any(re.search(r"×10⁻", label.text) for label in plot.labels)
+    assert not any("…" in label.text for label in plot.labels)
 
 
 @pytest.mark.parametrize("count", [1, 3])

@@ -22,6 +22,7 @@ from basisgui.gui.plots.pictures import (
     Shades,
 )
 from basisgui.gui.plots.scene import PlotScene
+from basisgui.gui.plots.ticks import Ticks
 from basisgui.gui.plots.view_state import PlotStyle
 
 _BAR_WIDTH = 11
@@ -40,13 +41,7 @@ def draw_plot(canvas: Canvas, rect: QRectF, plot: Plot, style: PlotStyle, scene:
     if plot.axis_labels == "title":
         title = ticks["bottom"].title(plot.x)
         canvas.text(area.center().x(), area.bottom() + 25, title, room=area.width())
-    widest_label = max(map(canvas.text_width, ticks["left"].labels), default=0)
-    canvas.vertical_text(
-        x=max(area.left() - 15 - widest_label, rect.left() + 6),
-        y=area.center().y(),
-        text=ticks["left"].title(plot.y),
-        room=area.height() + 2 * LINE_HEIGHT,
-    )
+    _draw_y_title(canvas, rect, frame, ticks["left"])
     draw_title_and_legend(canvas, rect, frame, plot)
     draw_remark(canvas, frame, plot)
 
@@ -71,6 +66,20 @@ def draw_notice(canvas: Canvas, rect: QRectF, notice: Notice) -> None:
     flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
     canvas.painter.drawText(rect.adjusted(16, 4, -16, -4), flags, notice.text)
     canvas.use_font()
+
+
+def _draw_y_title(canvas: Canvas, rect: QRectF, frame: Frame, ticks: Ticks) -> None:
+    area = frame.area
+    title = ticks.title(frame.y)
+    room = area.height() + 2 * LINE_HEIGHT
+    corner = area.left() - rect.left() - 4
+    if canvas.text_width(title) > room and 0 < canvas.text_width(ticks.shared) <= corner:
+        # The factor must stay whole, so beside a low plot it moves above the labels.
+        canvas.text(area.left() - 4, area.top() - 12, ticks.shared, align="right")
+        title, room = frame.y.label, area.height() + 10
+    widest_label = max(map(canvas.text_width, ticks.labels), default=0)
+    x = max(area.left() - 15 - widest_label, rect.left() + 6)
+    canvas.vertical_text(x=x, y=area.center().y(), text=title, room=room)
 
 
 def _gradient(bar: ColourBar) -> Image:

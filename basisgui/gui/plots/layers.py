@@ -66,20 +66,22 @@ class LineItem(pg.PlotCurveItem):
         )
 
 
-class BandItem(pg.FillBetweenItem):
-    def __init__(self) -> None:
-        super().__init__(pg.PlotCurveItem(), pg.PlotCurveItem(), pen=_NO_PEN)
+class BandItem(pg.PlotCurveItem):
+    """One closed curve, since pyqtgraph's FillBetweenItem joins its two edges point by point."""
 
     def present(self, band: Band, setting: Setting) -> None:
+        # The outline runs out along the low edge, and back along the high one.
         known = ~(np.isnan(band.low) | np.isnan(band.high))
-        x = setting.frame.across(band.x[known])
-        for curve, y in zip(self.curves, (band.low, band.high), strict=True):
-            curve.setData(x=x, y=setting.frame.down(y[known]))
-        self.setBrush(setting.theme.colour(band.ink, opacity=band.opacity))
-
-    def paint(self, painter: QPainter, *options: Any) -> None:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        super().paint(painter, *options)
+        x = np.concatenate([band.x[known], band.x[known][::-1]])
+        y = np.concatenate([band.low[known], band.high[known][::-1]])
+        self.setData(
+            x=setting.frame.across(x),
+            y=setting.frame.down(y),
+            pen=_NO_PEN,
+            brush=setting.theme.colour(band.ink, opacity=band.opacity),
+            fillLevel="enclosed",
+            antialias=True,
+        )
 
 
 class ErrorBarsItem(pg.ErrorBarItem):
