@@ -148,24 +148,26 @@ def operations_of(model: Model, root: float | None) -> Operations:
 
 def spreadsheet_form(model: Model) -> ClosedForm:
     """The model in a spreadsheet's functions and digits."""
-    form = rewritten(_brief_form(model), at_digits(excel.DIGITS))
+    form = rewritten(_form(model, Style(brief=True)), at_digits(excel.DIGITS))
     return spreadsheet.in_spreadsheet_functions(runnable(form))
 
 
 def equation(model: Model, samples: Samples, tolerance: float) -> list[str]:
     """Lines such as "f = 2 + 3·t" and "t = x/5", with the digits that reproduce the model."""
-    exact = _brief_form(model, nested=False)
-    for count in _DIGITS_FOR_READING:
-        form = rewritten(exact, at_digits(count)) if count < ALL_DIGITS else exact
-        deviation, size = _deviation(model, samples, form, LANGUAGES["latex"])
-        if deviation <= max(_FAITHFUL * size, tolerance):
-            break
+    # Plain powers match the table of weights, so they are taken wherever they are accurate enough.
+    for plain in [True, False] if model.is_polynomial else [False]:
+        exact = _form(model, Style(plain=plain, nested=False, brief=True))
+        for count in _DIGITS_FOR_READING[:-1] if plain else _DIGITS_FOR_READING:
+            form = rewritten(exact, at_digits(count)) if count < ALL_DIGITS else exact
+            deviation, size = _deviation(model, samples, form, LANGUAGES["latex"])
+            if deviation <= max(_FAITHFUL * size, tolerance):
+                return plain_lines(form)
     return plain_lines(form)
 
 
-def _brief_form(model: Model, nested: bool = True) -> ClosedForm:
+def _form(model: Model, style: Style) -> ClosedForm:
     inputs = [Name(name) for name in input_names(len(model.domain))]
-    return replace(model.expression(inputs, Style(nested=nested, brief=True)), features=[])
+    return replace(model.expression(inputs, style), features=[])
 
 
 def runnable(form: ClosedForm) -> ClosedForm:

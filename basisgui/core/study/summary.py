@@ -77,7 +77,7 @@ class Summary:
             Fact("Held out", self._held_out()),
             Fact("Excluded", self._excluded()),
             Fact("Outliers", self._outliers()),
-            Fact("Residuals", self.diagnostics.sentence),
+            Fact("Residuals", "" if fit.dataset.observations.exact else self.diagnostics.sentence),
             Fact("Warnings", " ".join([*fit.notes, *fit.weight_notes]) or "None."),
             Fact("Notes", " ".join(fit.dataset.observations.notes)),
         ]

@@ -38,7 +38,7 @@ from basisgui.gui.pages.paper_text import (
 from basisgui.gui.pages.residual_plots import residual_plots
 from basisgui.gui.plots.canvas import Canvas, font
 from basisgui.gui.plots.drawing import draw
-from basisgui.gui.plots.pictures import Picture
+from basisgui.gui.plots.pictures import ColourBar, Picture
 from basisgui.gui.plots.scene import PlotScene
 from basisgui.gui.plots.surface import painted_quads
 from basisgui.gui.plots.view_state import PlotStyle
@@ -50,6 +50,7 @@ _RESOLUTION = 120
 _MARGIN, _TOP, _HEIGHT = 70, 60, 1220
 _TEXT_SIZE, _SMALL_SIZE = 13, 9
 _ROOM_FOR_HEADING = 70
+_BAR_WIDTH = 64
 _MESH_POINTS = 42
 # Longer tables of samples are not printed; and longer ones still are not attached.
 _PRINTED_SAMPLES, _ATTACHED_SAMPLES = 150, 100_000
@@ -105,7 +106,8 @@ class Paper:
     def of(cls, summary: Summary) -> "Paper":
         fit = summary.fit
         plots = fit_plots(summary.scored, ink=0)
-        if diagnostics := residual_plots(summary.diagnostics, ink=0):
+        has_noise = not fit.dataset.observations.exact
+        if has_noise and (diagnostics := residual_plots(summary.diagnostics, ink=0)):
             plots.append((diagnostics, 170))
         attachments = {"fit.py": fit.export("python")}
         if fit.dataset.observations.truth is None and fit.samples.count <= _ATTACHED_SAMPLES:
@@ -164,10 +166,12 @@ class Paper:
         document.addResource(QTextDocument.ResourceType.ImageResource, QUrl("blank"), blank)
         document.setHtml("".join(self._sections(detail)))
         document.setPageSize(size)
-        # A heading is not left alone at the foot of a page.
-        for block in _blocks(document):
+        # A heading is not left alone at the foot of a page, and the last section is not split.
+        headings = [block for block in _blocks(document) if block.blockFormat().headingLevel()]
+        for block in headings:
             style = block.blockFormat()
-            if style.headingLevel() and _top(block) % _HEIGHT > _HEIGHT - _ROOM_FOR_HEADING:
+            is_split = block == headings[-1] and document.pageCount() == 2 and _top(block) < _HEIGHT
+            if is_split or _top(block) % _HEIGHT > _HEIGHT - _ROOM_FOR_HEADING:
                 style.setPageBreakPolicy(style.PageBreakFlag.PageBreak_AlwaysBefore)
                 QTextCursor(block).setBlockFormat(style)
         return document
@@ -251,10 +255,14 @@ def _top(block: QTextBlock) -> float:
 
 
 def _draw_row(canvas: Canvas, rect: QRectF, pictures: Sequence[Picture]) -> None:
-    width = rect.width() / len(pictures)
+    bars = sum(isinstance(picture, ColourBar) for picture in pictures)
+    plot_width = (rect.width() - bars * _BAR_WIDTH) / (len(pictures) - bars)
+    left = rect.left()
     style, scene = replace(PlotStyle(), theme=LIGHT), PlotScene()
-    for place, picture in enumerate(pictures):
-        cell = QRectF(rect.left() + place * width, rect.top(), width, rect.height())
+    for picture in pictures:
+        width = _BAR_WIDTH if isinstance(picture, ColourBar) else plot_width
+        cell = QRectF(left, rect.top(), width, rect.height())
+        left += width
         draw(canvas, cell, picture, style, scene=scene, paint_mesh=painted_quads(_MESH_POINTS))
 
 

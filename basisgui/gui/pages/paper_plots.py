@@ -1,13 +1,24 @@
 """The plots of a report that show the fit itself."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from basisgui.core.selection.scored_fit import ScoredFit
-from basisgui.gui.pages import curves
+from basisgui.gui.pages import curves, maps
 from basisgui.gui.pages.scales import ends_of, error_scale, input_scale, output_scale
-from basisgui.gui.plots.pictures import Dots, Key, Layer, Level, Line, Picture, Plot, Scale
+from basisgui.gui.plots.pictures import (
+    ColourBar,
+    Dots,
+    Key,
+    Layer,
+    Level,
+    Line,
+    Picture,
+    Plot,
+    Scale,
+)
 from basisgui.gui.theme import Ink
 
 _MOST_DOTS = 100_000
@@ -20,7 +31,20 @@ PlotRow = tuple[Sequence[Picture], int]
 def fit_plots(scored: ScoredFit, ink: Ink) -> list[PlotRow]:
     if scored.dataset.dimension == 1:
         return _along_input(scored, ink)
-    return _against_actual(scored, ink)
+    agreement, *by_input = _against_actual(scored, ink)
+    if scored.dataset.dimension == 2:
+        return [_maps(scored), (agreement[0], 180)]
+    return [agreement, *by_input]
+
+
+def _maps(scored: ScoredFit) -> PlotRow:
+    """The fit over two inputs, and its errors."""
+    background = maps.background(scored.dataset)
+    errors = maps.errors(background, scored, percent=False)
+    bar = ColourBar(error_scale("error", [errors.ends]), diverging=True)
+    fit = replace(maps.fit_pictures(background, scored).map, title="fit")
+    misfit = replace(maps.sample_map(background, errors.samples, bar), title="target − fit")
+    return [fit, background.bar, misfit, bar], 250
 
 
 def _along_input(scored: ScoredFit, ink: Ink) -> list[PlotRow]:

@@ -47,11 +47,12 @@ def html_table(headings: list[str], rows: list[list[str]], blocks: int) -> str:
     widths = [max(map(len, column)) + 3 for column in zip(headings, *rows, strict=True)]
     blocks = max(min(blocks, _PAGE_WIDTH // sum(widths), len(rows)), 1)
     length = -(-len(rows) // blocks)
+    rows = rows + [["\xa0"] * len(headings)] * (-len(rows) % length)
     lines = []
     for line in range(-1, length):
         tag = "th" if line < 0 else "td"
         cells = []
-        for row in [headings] * -(-len(rows) // length) if line < 0 else rows[line::length]:
+        for row in [headings] * (len(rows) // length) if line < 0 else rows[line::length]:
             for column, cell in enumerate(row):
                 side = "left" if headings[column] == "term" else "right"
                 gap = 34 if column == len(row) - 1 and blocks > 1 else 14
