@@ -56,5 +56,7 @@ def _ranking_text(ranking: Ranking, tolerance: Tolerance | None) -> str:
         cells = [score.on_screen(score.of(ScoredFit(candidate.fit))) for score in scores]
         rows.append([mark + printable(candidate.fit.spec), *cells])
     reasons = ["", *(candidate.reason for candidate in ranking.candidates)]
+    if tolerance:
+        reasons[1:] = (f"{each.fit.operations}. {each.reason}" for each in ranking.candidates)
     lines = zip(output.aligned(rows).splitlines(), reasons, strict=True)
     return "\n".join(f"{line}  {reason}".rstrip() for line, reason in lines)

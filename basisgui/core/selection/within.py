@@ -207,7 +207,7 @@ def _cost(fit: Fit) -> tuple[int, int, int, float]:
 def _reason(fit: Fit, ranked: Sequence[Fit]) -> str:
     quickest = min(ranked, key=lambda each: (each.operations.calls, each.operations.total))
     merits = ["terms"] * (fit is ranked[0]) + ["operations"] * (fit is quickest)
-    sentences = [f"{fit.operations}.".capitalize()]
+    sentences = []
     if merits:
         sentences.append(f"The fewest {' and '.join(merits)}.")
     if fit.method.parity != ("none",):

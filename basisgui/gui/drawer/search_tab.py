@@ -17,7 +17,15 @@ from basisgui.gui.pages.scene import Scene
 from basisgui.gui.plots.view_state import ViewState
 from basisgui.gui.presenter import Presenter
 from basisgui.gui.store import Store
-from basisgui.gui.widgets.builders import ElidedLabel, column, holding, label, row, set_tip
+from basisgui.gui.widgets.builders import (
+    ElidedLabel,
+    column,
+    holding,
+    label,
+    row,
+    set_text,
+    set_tip,
+)
 from basisgui.gui.widgets.controls import IntBox, TextBox
 from basisgui.gui.worker import Worker
 
@@ -44,7 +52,9 @@ class SearchTab(QWidget):
         self.view = TableView("ranking", view_state)
         self.view.clicked.connect(self._add)
         self.view.activated.connect(self._add)
-        self.setLayout(column(self.view, margins=(8, 0, 8, 0)))
+        self.failure = label(name="no model", wrap=True)
+        set_text(self.failure, "")
+        self.setLayout(column(self.failure, self.view, margins=(8, 0, 8, 0)))
 
         self.budget = IntBox(1, MAX_TERMS, blank="auto")
         self.budget.setAccessibleName("most terms")
@@ -109,7 +119,7 @@ class SearchTab(QWidget):
     def _show(self, ranking: Ranking | str) -> None:
         """Shows the ranking, or why there is none."""
         if isinstance(ranking, str):
-            self.view.present(TableContent([Column("Model", numeric=False)], [[ranking]]))
+            set_text(self.failure, ranking)
             self.remark.say("")
             return
         self._candidates = ranking.candidates
@@ -130,12 +140,14 @@ class SearchTab(QWidget):
             ]
             for place, candidate in enumerate(ranking.candidates)
         ]
+        if self._tolerance:
+            columns.insert(-1, Column("", numeric=False))
+            for cells, candidate in zip(rows, ranking.candidates, strict=True):
+                cells.insert(-1, f"   {candidate.fit.operations}")
         self.view.present(TableContent(columns, rows))
         self.remark.say("Click a row to add it as a card.")
 
     def _add(self, index: QModelIndex) -> None:
-        if not self._candidates:
-            return
         method = self._candidates[self.view.table.order[index.row()]].method
         fitting = self._store.study.fitting
         if any(card.method == method and not card.rule for card in fitting.cards):
@@ -153,7 +165,7 @@ class SearchTab(QWidget):
 
     def _clear(self) -> None:
         self._samples = None
-        self._candidates = []
+        set_text(self.failure, "")
         self._worker.cancel()
         self.view.present(TableContent([], []))
         self.remark.say("")

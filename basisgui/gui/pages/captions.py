@@ -111,7 +111,7 @@ def with_verdict(
 
 def _terms_text(fit: Fit) -> str:
     """A fit that chose its own smoothness uses only some of its terms' freedom."""
-    if fit.effective_dof < fit.rank - 0.5 and not fit.ridge:
+    if fit.estimate.complexity is not None and fit.effective_dof < fit.rank - 0.5:
         return f"≈ {counted(round(fit.effective_dof), 'term')}"
     return counted(fit.terms, "term")
 

@@ -10,6 +10,7 @@ from basisgui.gui.plots.pictures import Dots, Layer, Level
 from basisgui.gui.theme import Ink
 
 _RING_SIZE = 9
+_INSET = 0.005
 # More rings than this would hide the error that they mark.
 _MOST_RINGS = 150
 
@@ -43,5 +44,7 @@ def extreme_rings(scored: ScoredFit) -> tuple[Dots, ...]:
     fit = scored.fit
     if not has_extremes(fit) or fit.extremes.points.shape[1] > _MOST_RINGS:
         return ()
-    x, y = fit.extremes.points
+    # Most lie on the map's very edge, where a marker would not be drawn.
+    low, high = np.array(fit.domain).T[:, :, None]
+    x, y = fit.extremes.points.clip(low + _INSET * (high - low), high - _INSET * (high - low))
     return (Dots(x, y, "text", shape="halo", size=_RING_SIZE),)
