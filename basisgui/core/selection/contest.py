@@ -35,6 +35,8 @@ PLAIN = Method(family=Poly(order=0))
 _SCREENING_ERROR = 0.5
 # Another scale is tried with the dearer families if polynomials on it come within this of plain.
 _PROMISING = 3.0
+# A score that is this far behind is out of the running.
+_FAR_BEHIND = 30.0
 # Terms are chosen from about so many for each row, within these bounds,
 _SPARSE_TERMS_PER_ROW, _SPARSE_TERMS = 8, (300, 1400)
 # and of at most this degree: for powers, and for Legendre's polynomials.
@@ -126,6 +128,9 @@ class Contest:
         other = max(others, key=lambda lead: lead.score, default=None)
         if other and other.score > plain.score - _PROMISING:
             scales.append(other.method)
+            # Samples that span decades have nothing to gain from a supple fit on the plain scale.
+            if other.method.output == "log" and other.score > plain.score + _FAR_BEHIND:
+                del scales[0]
 
         # A curve that followed many cycles one by one would be slow to fit, and would lose.
         width = self.dataset.domain[0].width
@@ -142,14 +147,14 @@ class Contest:
         for method in steps(methods):
             self.enter(method)
 
-        for scale in scales[1:]:
-            self.enter(scale)
+        if scales[-1] is not PLAIN:
+            self.enter(scales[-1])
         for lead in sorted(self.leads, key=lambda lead: -lead.score):
             if lead.score + _SCREENING_ERROR + LEVEL < self._bar:
                 break
             self.polynomial(lead.method)
         degrees = self._quotient_degrees()
-        for names in dict.fromkeys(scale.input for scale in scales):
+        for names in dict.fromkeys(scale.input for scale in (PLAIN, *scales)):
             for lead in screen_quotients(self.dataset, names, degrees):
                 if lead.score + _SCREENING_ERROR > self._bar:
                     self.enter(lead.method)
@@ -185,11 +190,18 @@ class Contest:
 
     def _run_robust(self, periods: Sequence[Proposal]) -> None:
         """Outliers mislead every choice, so the contest is run again without them."""
-        smooth = [each for each in self.standings if isinstance(each.fit.method.family, Smooth)]
+        best = self.best
+        if best is None:
+            return
+        near = [each for each in self.standings if each.score > best.score - _FAR_BEHIND]
+        smooth = [each for each in near if isinstance(each.fit.method.family, Smooth)]
         # An outlier can pass for a reason to change the scale, so the plain fit is looked at too.
-        witnesses = [self.best, *smooth[:1]]
-        if self.dataset.fitted.count <= _FEW_ROWS:
-            witnesses.append(self.enter(self.leads[0].method))
+        witnesses: list[Standing | None] = [best, *smooth[:1]]
+        polynomial = self.enter(self.leads[0].method)
+        if self.dataset.fitted.count <= _FEW_ROWS and (
+            polynomial in near or best.fit.scales.are_linear
+        ):
+            witnesses.append(polynomial)
         found = (find_outliers(each.fit) for each in dict.fromkeys(witnesses) if each)
         outliers = next(filter(None, found), None)
         if outliers is None:

@@ -13,6 +13,7 @@ from basisgui.core.linalg.outliers import DEVIATIONS_PER_MAD
 # Outliers are looked for if the suspects hold this share of the squared residuals, or one lies so
 # many deviations out and holds that share. Slightly heavy tails do least squares no harm.
 _HARMFUL_SHARE, _GROSS, _GROSS_SHARE = 0.2, 7.0, 0.02
+_SUPPLE_DOF = 12
 # No more than this share of the samples are strays.
 _MOST_OUTLIERS = 0.25
 # Outliers are a pattern if more than this share of them lie on a jump or near one another.
@@ -39,7 +40,9 @@ def find_outliers(fit: Fit) -> list[int]:
         return []
     outlying = outliers_about(inference, rows, np.zeros(rows.count, dtype=bool))
     outliers = [int(row) for row in np.flatnonzero(outlying)]
-    return [] if are_a_pattern(fit.samples, outliers) else outliers
+    # A stiff fit blames good samples too, and these may look like a pattern.
+    is_supple = fit.effective_dof > _SUPPLE_DOF
+    return [] if is_supple and are_a_pattern(fit.samples, outliers) else outliers
 
 
 def are_a_pattern(samples: Samples, outliers: Sequence[int]) -> bool:
