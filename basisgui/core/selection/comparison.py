@@ -14,8 +14,9 @@ from basisgui.core.selection.standing import Standing
 LEVEL, _NEAR = 1.5, 4.0
 # Once residuals are below this share of the values' spread, any formula this short is level too.
 _PRECISE, _SHORT = 1e-3, 15
-# Whatever the evidence, a fit loses to one that expects this many times less.
-_FAR = 1.5
+# Whatever the evidence, a fit loses to one that expects the first times less; more so if that
+# has not many more samples to spare than the second.
+_FAR, _FEW_SPARE = 1.4, 6.0
 # On level evidence it loses unless it is about as good, or within this over the number of samples.
 _CHANCE = 2.0
 # Against another order of its method, it is this much more for each term between them, up to that.
@@ -102,7 +103,11 @@ def _tolerated(rival: Standing, standing: Standing) -> float:
         # The least error over the orders is a lottery, so each further term must beat chance.
         further = abs(rival.fit.effective_dof - standing.fit.effective_dof)
         return math.exp(min((_CHANCE + _CHANCE_PER_TERM * further) / count, _MOST_CHANCE))
-    return max(ABOUT_AS_GOOD, 1 + _CHANCE / count) if _is_level(rival, standing) else _FAR
+    if _is_level(rival, standing):
+        return max(ABOUT_AS_GOOD, 1 + _CHANCE / count)
+    # An error that rests on few spare samples is itself unsure.
+    spare = max(count - rival.fit.effective_dof, 1)
+    return _FAR * math.exp(min(_FEW_SPARE / spare, _MOST_CHANCE))
 
 
 def _is_level(rival: Standing, standing: Standing) -> bool:

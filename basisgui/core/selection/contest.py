@@ -17,6 +17,7 @@ from basisgui.core.data.dataset import Dataset
 from basisgui.core.data.places import places_of
 from basisgui.core.errors import InputError
 from basisgui.core.fitting.fit import Fit
+from basisgui.core.fitting.losses.robust import may_hide_outliers, stiff_family
 from basisgui.core.fitting.method import Method
 from basisgui.core.fitting.procedure import fit_method
 from basisgui.core.fitting.rational import Rational
@@ -202,6 +203,9 @@ class Contest:
             polynomial in near or best.fit.scales.are_linear
         ):
             witnesses.append(polynomial)
+        if smooth and may_hide_outliers(smooth[0].fit.estimate):
+            stiff = smooth[0].fit.method.but(family=stiff_family(self.dataset.fitted))
+            witnesses.append(self.enter(stiff))
         found = (find_outliers(each.fit) for each in dict.fromkeys(witnesses) if each)
         outliers = next(filter(None, found), None)
         if outliers is None:

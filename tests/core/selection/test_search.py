@@ -146,6 +146,28 @@ def test_good_samples_at_a_sharp_feature_are_no_outliers(truth, inputs, seed):
     assert basisgui.best(*noisy(truth, inputs, 0.05, seed)).outliers == []
 
 
+@pytest.mark.parametrize(
+    ("truth", "rows", "dimension", "count"),
+    [
+        (lambda x: np.log(1 + 9 * x), 60, 1, 3),
+        (lambda x: (x - 0.3) ** 2, 15, 1, 1),
+        (lambda a, b, c, d: a * b + np.sin(3 * c) + d, 120, 4, 6),
+    ],
+)
+def test_outliers_are_found_even_where_a_smooth_fit_could_pass_through_them(
+    truth, rows, dimension, count
+):
+    found = 0
+    for seed in range(10):
+        rng = np.random.default_rng(seed)
+        inputs = rng.random((rows, dimension))
+        exact = truth(*inputs.T)
+        values = exact + 0.04 * exact.std() * rng.normal(size=rows)
+        values[:count] += exact.std() * rng.choice([-1, 1], count) * rng.uniform(1.5, 4, count)
+        found += set(range(count)) <= set(basisgui.best(inputs, values).outliers)
+    assert found >= 9
+
+
 def test_a_factorial_design_is_written_in_plain_powers():
     corners = np.reshape(np.meshgrid(*[[-1.0, 1.0]] * 4), (4, -1)).T
     fit = basisgui.best(*noisy(lambda a, b, c, d: 3 * a - 2 * c + a * c, corners, 0.1, seed=1))

@@ -6,7 +6,8 @@ import numpy as np
 
 from basisgui.core.arrays import EPSILON, Mask
 from basisgui.core.bases.family import Family
-from basisgui.core.data.samples import Scatter
+from basisgui.core.bases.poly import Poly
+from basisgui.core.data.samples import Samples, Scatter
 from basisgui.core.fitting.estimate import Estimate
 from basisgui.core.fitting.inference import Inference
 from basisgui.core.fitting.least_squares import least_squares
@@ -28,6 +29,8 @@ _BEYOND_CHANCE = 1.2
 
 # In comparing two fits, no residual counts for more than this many times the median one.
 _CAPPED_MEDIANS = 6
+# A smooth fit is supple if it has this share of the samples as degrees of freedom.
+_SUPPLE_SHARE, _ROWS_PER_STIFF_TERM = 0.35, 3
 
 
 class Robust(Loss):
@@ -44,6 +47,12 @@ class Robust(Loss):
         estimate = least_squares(family, problem)
         if isinstance(estimate.inference, TangentInference):
             estimate, outlying = _freed_from_spikes(estimate, problem, samples)
+        if may_hide_outliers(estimate):
+            # Good samples that the stiff fit blames come back in the rounds below.
+            stiff = self.fit(stiff_family(samples), replace(problem, constraints=None))
+            if stiff.outliers is not None and len(stiff.outliers):
+                outlying[stiff.outliers] = True
+                estimate = least_squares(family, problem.with_samples(samples.select(~outlying)))
         for _ in steps(range(_MAX_ROUNDS)):
             if estimate.inference is None:
                 break
@@ -53,6 +62,21 @@ class Robust(Loss):
             outlying = found
             estimate = least_squares(family, problem.with_samples(samples.select(~outlying)))
         return replace(estimate, outliers=np.flatnonzero(outlying))
+
+
+def may_hide_outliers(estimate: Estimate) -> bool:
+    """Whether a fit that chose its own smoothness is so supple that it may pass through them."""
+    inference = estimate.inference
+    if estimate.complexity is None or inference is None:
+        return False
+    return inference.effective_dof > _SUPPLE_SHARE * inference.samples.count
+
+
+def stiff_family(samples: Samples) -> Family:
+    """A quadratic, or a plane if the samples are too few to judge that by."""
+    quadratic = Poly(order=2)
+    has_enough = samples.count >= _ROWS_PER_STIFF_TERM * quadratic.term_count(samples.dimension)
+    return quadratic if has_enough else Poly(order=1)
 
 
 def _freed_from_spikes(
