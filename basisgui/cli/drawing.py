@@ -1,6 +1,7 @@
 """What needs Qt: the window, and drawing into files."""
 
 import ctypes
+import gc
 import os
 import re
 import sys
@@ -41,6 +42,8 @@ def window(arguments: Namespace) -> int:
         load_example(arguments.example)
     if sys.platform == "linux":
         _check_display()
+    # The window collects garbage on a timer of its own, and until then that would only delay it.
+    gc.disable()
     from basisgui.gui.app import run
 
     return run(arguments.file, arguments.example)
