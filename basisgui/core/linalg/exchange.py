@@ -10,7 +10,7 @@ from basisgui.core.bases.design import Design
 from basisgui.core.linalg.constraints import Equalities, Subspace
 from basisgui.core.linalg.least_distance import least_distance
 from basisgui.core.linalg.minimax import Minimax, constrained_minimax, minimax
-from basisgui.core.linalg.optimality import Optimality
+from basisgui.core.linalg.optimality import CLOSEST_CLAIM, Optimality
 from basisgui.core.linalg.shapes import Shape
 from basisgui.core.linalg.targets import Reference, Target
 from basisgui.core.progress import steps
@@ -21,6 +21,8 @@ MAX_ROUNDS = 60
 _GAP = {1: 1e-9, 2: 2e-7}
 # Beyond two inputs the peaks are countless, and the search for them is no more exact than this.
 _GAP_IN_MANY_INPUTS = 1e-3
+# With more terms than this in two inputs, the last digits would take most of the time.
+_MANY_TERMS = 100
 # The same under a shape, in one input and in more.
 _SHAPE_GAP, _SHAPE_GAP_IN_MORE_INPUTS = 1e-6, 1e-3
 _MAX_REFINEMENTS = 5
@@ -63,6 +65,8 @@ def fit_minimax(
     reference = target.first_reference(design.count)
     X, y = _rows(design, reference)
     gap = _GAP.get(len(reference.points), _GAP_IN_MANY_INPUTS)
+    if len(reference.points) == 2 and design.count > _MANY_TERMS:
+        gap = CLOSEST_CLAIM / 2
 
     # A relative error is finite only if the fit is 0 wherever the target is.
     if target.zeros.size:
