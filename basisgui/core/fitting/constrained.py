@@ -29,7 +29,7 @@ from basisgui.core.models.model import Model
 
 # A direction with a singular value below this share of the largest counts as hardly determined.
 _LEAST_SINGULAR_VALUE = 1e-5
-# A shape takes about a minute at this many terms.
+# The work of holding a shape grows as the cube of the terms.
 _MAX_SHAPED_TERMS = 600
 
 

@@ -20,7 +20,7 @@ from basisgui.core.models.linear import LinearModel
 from basisgui.core.text import counted
 from basisgui.core.threads import threads_for
 
-# The work grows as the cube of the terms, and takes about a minute at this many.
+# The work grows as the cube of the terms, and at this many a whole surface takes minutes.
 MAX_MINIMAX_TERMS = 600
 # A shape needs many more rounds, the more so in three or more inputs.
 _MAX_SHAPED_TERMS, _MAX_SHAPED_IN_MANY_INPUTS = 200, 60
