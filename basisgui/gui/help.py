@@ -13,6 +13,7 @@ from basisgui.gui.widgets.builders import column
 SYNTAX = {
     "2x^2 + 1,  2x**2 + 1,  2x² + 1": "Products need no sign. 1/2x is (1/2)·x.",
     "sin(2πx)cos(2πy),  sin 2pi x": "A formula with y has two inputs.",
+    "xy + z²,  x1 + x2·x8": "More inputs are x, y and z, or x1 to x20.",
     "|x|,  √x,  e^x,  sin²x,  x % 2": "As in a textbook. log is the natural logarithm.",
     "x > 0.5,  0 < x < 1,  x < 0 or x > 1": "1 where true, else 0.",
     "where(x < 0, 0, x)": "The second argument where the first is true, else the third.",

@@ -24,6 +24,7 @@ from basisgui.gui.pages.catalogue import PAGES
 from basisgui.gui.pages.scene import subject_of
 from basisgui.gui.pages.spectrum import has_spectrum
 from basisgui.gui.panels.formula_bar import FormulaBar
+from basisgui.gui.panels.held_inputs import HeldInputs
 from basisgui.gui.panels.page_area import PageArea
 from basisgui.gui.panels.range_drag import RangeDragger
 from basisgui.gui.panels.sample_editor import SampleEditor
@@ -70,9 +71,9 @@ class MainWindow(QMainWindow):
         self.banner = Banner()
         self.opener = Opener(store, self.open_worker, self.banner, self.autosave.folder, self)
         self.formula_bar = FormulaBar(store)
-        self.side = SidePanel(store, self.find_best)
         self.page_area = PageArea(store, presenter, view_state)
         self.plot_grid = self.page_area.plot_grid
+        self.side = SidePanel(store, self.find_best, HeldInputs(store, presenter, self.plot_grid))
         self.stepper = Stepper(store, presenter, self)
         self.page_area.pages.add_tool(self.stepper.button)
         RangeDragger(store, self.plot_grid)
@@ -342,6 +343,8 @@ class MainWindow(QMainWindow):
         hint = ""
         if not self.opener.waiting:
             hint = PAGES[self.store.study.view.page].hint
+            if self.presenter.scene and self.presenter.scene.hint:
+                hint = self.presenter.scene.hint
         self.status.show_readout(items, hint=hint, theme=self.view_state.look.theme)
 
     def _fade_if_outdated(self) -> None:

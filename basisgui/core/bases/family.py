@@ -88,6 +88,13 @@ class Family(Frozen):
     def works_in(self, dimension: int) -> bool:
         return self.dimensions is None or dimension in self.dimensions
 
+    def is_offered_in(self, dimension: int) -> bool:
+        """Whether it works, and has an order within the limit on terms that follows every input."""
+        if not self.works_in(dimension) or self.lowest_order is None:
+            return self.works_in(dimension)
+        counts = (self.but(order=self.lowest_order + k).term_count(dimension) for k in range(2))
+        return any(dimension < count <= MAX_TERMS for count in counts) or dimension <= 2
+
     def highest_order(self, dimension: int) -> int:
         """The limit on the order in so many inputs, apart from that on the terms."""
         return MAX_TERMS

@@ -16,5 +16,9 @@ class ArraySource(Frozen):
     def dimension(self) -> int:
         return len(self.observations.inputs)
 
+    @property
+    def input_names(self) -> tuple[str, ...]:
+        return self.observations.input_names
+
     def observe(self) -> Observations:
         return self.observations

@@ -2,17 +2,19 @@
 
 from collections.abc import Callable
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from basisgui.core.arrays import EPSILON, Array, Coordinates, Indices
-from basisgui.core.bases.chosen import ChosenDesign
+from basisgui.core.bases.chosen import Chosen, ChosenDesign
 from basisgui.core.bases.design import ProductDesign
 from basisgui.core.data.dataset import Dataset
 from basisgui.core.data.samples import Samples, Scatter
 from basisgui.core.data.spread import in_domain, spread_points
 from basisgui.core.fitting.fit import Fit
 from basisgui.core.models.linear import LinearModel
+from basisgui.core.models.model import Model
 from basisgui.core.models.rational import RationalModel
 from basisgui.core.progress import steps
 
@@ -22,6 +24,10 @@ _MOST_POINTS = 8192
 _WORK = 5e6
 # Of more samples than this, a random choice stands for all.
 _MOST_ROWS = 2000
+# Terms up to this degree are centred. Higher ones have too many divisors, and are seldom read.
+_CENTRED_DEGREE = 6
+
+_effects: WeakKeyDictionary[Fit, Array] = WeakKeyDictionary()
 
 
 class Shares(NamedTuple):
@@ -31,6 +37,11 @@ class Shares(NamedTuple):
     alone: Array
     # With all that it does together with other inputs. These add up to 1 at least.
     total: Array
+
+
+def shares_of(fit: Fit) -> Shares:
+    """Return each input's share of the variance of a fit."""
+    return variance_shares(fit.model.at, fit.dataset, terms=fit.terms)
 
 
 def variance_shares(
@@ -68,41 +79,50 @@ def term_effects(fit: Fit) -> Array:
 
     A polynomial's terms are first centred, so that the origin of an input does not matter either.
     """
-    model = fit.estimate.model
-    with np.errstate(all="ignore"):
-        points = fit.scales.points(_some_rows(fit.samples).coordinates)
+    if fit not in _effects:
+        with np.errstate(all="ignore"):
+            points = fit.scales.points(_some_rows(fit.samples).coordinates)
+            _effects[fit] = _effects_at(fit.estimate.model, points)
+    return _effects[fit]
+
+
+def _effects_at(model: Model, points: Coordinates) -> Array:
+    if isinstance(model, RationalModel):
+        # Its gradient is by other parameters than its weights.
+        columns = np.array([model.term(j, points) for j in steps(range(model.term_count))])
+    else:
         columns = model.gradient(points)
-        if not isinstance(model, LinearModel):
-            if isinstance(model, RationalModel):
-                # Its gradient is by other parameters than its weights.
-                columns = np.array([model.term(j, points) for j in steps(range(model.term_count))])
-            return np.asarray(np.abs(model.weights) * columns.std(axis=1))
+    deviations = columns.std(axis=1)
+    if not isinstance(model, LinearModel):
+        return np.asarray(np.abs(model.weights) * deviations)
 
-        # A whole polynomial is computed in Chebyshev terms, which are centred already.
-        design = model.design
-        if isinstance(design, ChosenDesign) and isinstance(design.whole, ProductDesign):
-            degrees = design.whole.terms.index[list(design.kept)]
-            if design.has_constant and design.whole.terms.levels is not None:
-                return _centred_effects(model.coefficients, columns, degrees)
-        return np.asarray(np.abs(model.coefficients) * columns.std(axis=1))
+    # Scale each term to a deviation of 1, so that its weight is its effect.
+    X = (columns.T - columns.mean(axis=1)) / np.where(deviations > 0, deviations, 1)
+    w = model.coefficients * deviations
+    degrees = _degrees(model)
+    if degrees is None:
+        return np.abs(w)
+
+    # From the highest degree down, each term hands its divisors the part that they can express.
+    totals = degrees.sum(axis=1)
+    low = np.flatnonzero((totals > 0) & (totals <= _CENTRED_DEGREE))
+    for j in steps(low[np.argsort(-totals[low])].tolist()):
+        divisors = low[(degrees[low] <= degrees[j]).all(axis=1) & (low != j)]
+        beta = np.linalg.lstsq(X[:, divisors], X[:, j], rcond=None)[0]
+        w[divisors] += w[j] * beta
+        w[j] *= (X[:, j] - X[:, divisors] @ beta).std()
+    return np.abs(w)
 
 
-def _centred_effects(weights: Array, columns: Array, degrees: Indices) -> Array:
-    """Return the effects once each term has handed its divisors the part that they can express.
-
-    The first weight is the constant's, which has no row of degrees.
-    """
-    deviations = columns[1:].std(axis=1)
-    X = (columns[1:].T - columns[1:].mean(axis=1)) / np.where(deviations > 0, deviations, 1)
-    w = weights[1:] * deviations
-    effects = np.zeros(len(w))
-    for j in steps(np.argsort(-degrees.sum(axis=1)).tolist()):
-        divides = (degrees <= degrees[j]).all(axis=1)
-        divides[j] = False
-        beta = np.linalg.lstsq(X[:, divides], X[:, j], rcond=None)[0]
-        w[divides] += w[j] * beta
-        effects[j] = abs(w[j]) * (X[:, j] - X[:, divides] @ beta).std()
-    return np.concatenate([[0.0], effects])
+def _degrees(model: LinearModel) -> Indices | None:
+    """Return each term's degree in each input; None unless the terms are a polynomial's."""
+    basis, design = model.basis, model.design
+    if isinstance(basis, Chosen) and isinstance(design, ChosenDesign):
+        if basis.whole.is_polynomial and isinstance(design.whole, ProductDesign):
+            return design.whole.terms.index[[0] * design.has_constant + list(design.kept)]
+    elif basis.is_polynomial and isinstance(design, ProductDesign):
+        return design.terms.index
+    return None
 
 
 def _distributed(units: Array, dataset: Dataset) -> list[Array]:

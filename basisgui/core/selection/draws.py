@@ -10,6 +10,8 @@ import numpy as np
 
 from basisgui.core.arrays import Array, Coordinates
 from basisgui.core.bases.basis import Basis
+from basisgui.core.data.domain import Domain
+from basisgui.core.data.spread import in_domain, spread_points
 from basisgui.core.errors import InputError
 from basisgui.core.fitting.fit import Fit
 from basisgui.core.fitting.method import Method
@@ -20,6 +22,8 @@ from basisgui.core.progress import steps
 
 # Points per axis over which bias² and variance are averaged, for one input and for two.
 _POINTS = {1: 500, 2: 40}
+# And in all, for more.
+_SPREAD = 2000
 # A bias² below this share of the variance is round-off.
 _NEGLIGIBLE = 1e-16
 
@@ -62,8 +66,7 @@ def redrawn(fit: Fit, noise: Noise, solver: Solver, points: Coordinates) -> Arra
 
 def decompose(fit: Fit, noise: Noise, solver: Solver) -> Decomposition:
     """Return bias² and variance: exact if the fit is linear in the values, and else from draws."""
-    axes = [span.midpoints(_POINTS[len(fit.domain)]) for span in fit.domain]
-    points = [x.ravel() for x in np.meshgrid(*axes, indexing="ij")]
+    points = _even_points(fit.domain)
     with np.errstate(all="ignore"):
         if _is_linear(fit, solver):
             mean, variances = _exact_moments(fit, noise.deviation, points)
@@ -83,6 +86,13 @@ def decompose(fit: Fit, noise: Noise, solver: Solver) -> Decomposition:
     if bias_squared < _NEGLIGIBLE * variance + fit.rounding**2:
         bias_squared = 0.0
     return Decomposition(bias_squared=bias_squared, variance=variance, points=points, mean=mean)
+
+
+def _even_points(domain: Domain) -> Coordinates:
+    if len(domain) not in _POINTS:
+        return in_domain(domain, spread_points(_SPREAD, len(domain), seed=1))
+    axes = [span.midpoints(_POINTS[len(domain)]) for span in domain]
+    return [x.ravel() for x in np.meshgrid(*axes, indexing="ij")]
 
 
 def _is_linear(fit: Fit, solver: Solver) -> bool:

@@ -13,6 +13,7 @@ from basisgui.core.fitting.families import named_families
 from basisgui.core.fitting.problem import Solver
 from basisgui.core.frozen import Choices, Frozen
 from basisgui.core.limits import MAX_SAMPLES, MAX_TERMS
+from basisgui.core.selection.orders import largest_within
 from basisgui.core.selection.ranking import CARDS, Ranking
 from basisgui.core.study.card import FitCard
 from basisgui.core.study.experiment import Experiment
@@ -20,6 +21,8 @@ from basisgui.core.tables.table_source import TableSource
 
 Source = FormulaSource | TableSource | ArraySource
 
+# A card that more inputs would give more terms than this takes a lower order.
+_AFFORDABLE_TERMS = 500
 _SOLVERS = {"stable": "Stable", "normal": "Normal equation"}
 
 
@@ -103,7 +106,13 @@ class Fitting(Experiment):
         return self.source, self.every, self.hold_last, self.within
 
     def following(self, earlier: "Fitting") -> Self:
-        """Where the samples are no longer the earlier ones, the search's cards wait for another."""
+        """Where the samples are no longer the earlier ones, the search's cards wait for another.
+
+        In more inputs than before, a card that has grown too large is made smaller.
+        """
+        if self.dimension > max(earlier.dimension, 2):
+            cards = [_affordable(card, self.dimension) for card in self.cards]
+            self = self.but(cards=cards)
         is_searched = any(card.search for card in self.cards)
         if not is_searched or self.sampling == earlier.sampling:
             return self
@@ -131,3 +140,19 @@ class Fitting(Experiment):
 
     def families(self) -> Mapping[str, Family]:
         return named_families()
+
+
+def _affordable(card: FitCard, dimension: int) -> FitCard:
+    """Return the card at an order that is quick to fit, and if need be in a leaner family."""
+    if card.family.lowest_order is None:
+        return card
+    families = named_families()
+    order = card.family.order
+    # A tensor family falls back on its namesake of total degree.
+    for family in (card.family, families[card.family.family], families["poly"]):
+        lowered = largest_within(family, dimension, _AFFORDABLE_TERMS)
+        terms = lowered.term_count(dimension)
+        if family.works_in(dimension) and dimension < terms <= _AFFORDABLE_TERMS:
+            lowered = lowered.but(order=min(order, lowered.order))
+            return card if lowered == card.family else card.with_family(lowered)
+    return card

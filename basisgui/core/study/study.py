@@ -2,11 +2,11 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, NonNegativeInt, model_validator
 
 from basisgui.core.fitting.method import Method
 from basisgui.core.frozen import Frozen
-from basisgui.core.limits import MAX_MAGNITUDE
+from basisgui.core.limits import MAX_INPUTS, MAX_MAGNITUDE
 from basisgui.core.study.card import MAX_CARDS, FitCard
 from basisgui.core.study.experiment import Experiment
 from basisgui.core.study.fitting import Fitting, Source
@@ -48,6 +48,11 @@ class View(Frozen):
     episode: int | None = Field(default=None, ge=0)
     # Where the fits are read off: a coordinate per input.
     at: tuple[Annotated[float, Field(ge=-MAX_MAGNITUDE, le=MAX_MAGNITUDE)], ...] = ()
+    # Of three or more inputs: what Compare draws; the two inputs of its maps, from 0, unless they
+    # are those that matter most; and the card whose residuals are drawn, unless it is the best.
+    plots: Literal["profiles", "maps", "residuals"] = "profiles"
+    shown: tuple[NonNegativeInt, NonNegativeInt] | None = None
+    card: NonNegativeInt | None = None
     # The output from which the fits are read backwards.
     inverse: float | None = None
     # A list or range of points, as it was typed, at which the Values tab reads a fit off.
@@ -63,8 +68,8 @@ class Study(Frozen):
 
     @model_validator(mode="after")
     def _can_be_shown(self) -> Self:
-        if self.fitting.dimension > 2:
-            raise ValueError("The window takes one or two inputs; the command line takes more.")
+        if self.fitting.dimension > MAX_INPUTS:
+            raise ValueError(f"The window takes up to {MAX_INPUTS} inputs; the command line, more.")
         if not all(1 <= len(each.cards) <= MAX_CARDS for each in (self.fitting, self.prediction)):
             raise ValueError(f"A study has 1 to {MAX_CARDS} cards.")
         return self

@@ -7,6 +7,7 @@ import numpy as np
 
 from basisgui.core.arrays import Array
 from basisgui.core.errors import InputError
+from basisgui.core.limits import MAX_INPUTS
 from basisgui.core.tables.description import Answer, Description, Question
 from basisgui.core.tables.layout import Columns, Layout
 from basisgui.core.tables.matrix import find_matrix
@@ -21,6 +22,8 @@ _SIGMA = re.compile(
     r"(?:.*[ _]|[xyz])?(?:σ|sigma|sd|std ?(?:dev)?|stderr|err|error|unc|uncertainty)"
     r"(?:[ _]?[xyz])?|dy"
 )
+# How the runs of a designed experiment are numbered.
+_RUN = re.compile(r"(?:run|std|trial|test|exp|experiment)[ _.]*(?:order|#|no\.?|number)?|order")
 _AXES = {"x": 0, "y": 1, "z": 2}
 
 
@@ -113,19 +116,43 @@ def _answers(
         choices = [([free[first]], i) for i in free[first + 1 : first + 4]]
     if not inputs and len(free) == (3 if output is None else 2):
         choices.append((free[:2], free[2] if output is None else output))
+    factors = [i for i in free if not _RUN.fullmatch(_bare(table.names[i]))]
+    if not inputs and 3 <= len(factors) - (output is None) <= MAX_INPUTS:
+        response = _response(table, factors) if output is None else output
+        of_all = ([i for i in factors if i != response], response)
+        is_series = any(_is_time(table, i) for i in factors[:3])
+        choices.insert(len(choices) if is_series else 0, of_all)
     numbers = (*table.numbers, 0)
 
     def title(i: int) -> str:
         name = table.name(i)
         return name if table.names.count(name) < 2 else f"{name} in column {numbers[i]}"
 
+    def titles(columns: list[int]) -> str:
+        if len(columns) > 2:
+            return f"{len(columns)} inputs"
+        return " and ".join(map(title, columns))
+
     return {
-        f"{title(y)} against {' and '.join(map(title, xs))}": {
+        f"{title(y)} against {titles(xs)}": {
             "inputs": tuple(numbers[i] for i in xs),
             "output": numbers[y],
         }
         for xs, y in choices
     }
+
+
+def _response(table: Table, columns: list[int]) -> int:
+    """The column that is named as an output, or else the last."""
+    names = [_bare(table.names[i]) for i in columns]
+    outputs = {"output", "response", "target"} | ({"y"} if "x" not in names else set())
+    return next((i for i, name in zip(columns, names, strict=True) if name in outputs), columns[-1])
+
+
+def _is_time(table: Table, column: int) -> bool:
+    """Whether a column holds dates, or rises in most rows and never falls."""
+    steps = np.diff(table.columns[column])
+    return table.dates[column] or (not (steps < 0).any() and 2 * (steps > 0).sum() > len(steps))
 
 
 def _is_surface(table: Table, columns: list[int]) -> bool:

@@ -9,7 +9,7 @@ import numpy as np
 from pydantic import Field, InstanceOf, NonNegativeInt
 
 from basisgui.core.arrays import Array, Indices
-from basisgui.core.data.domain import UNIT
+from basisgui.core.data.domain import UNIT, input_names
 from basisgui.core.data.observations import Observations
 from basisgui.core.data.plot_frame import PlotFrame
 from basisgui.core.data.samples import Scatter
@@ -54,6 +54,12 @@ class TableSource(Frozen):
     @property
     def dimension(self) -> int:
         return len(self.dates)
+
+    @property
+    def input_names(self) -> tuple[str, ...]:
+        if isinstance(self.layout, Columns):
+            return tuple(map(self.table.name, self.layout.inputs))
+        return input_names(self.dimension)
 
     @property
     def lacks_data(self) -> bool:

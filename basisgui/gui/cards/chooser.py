@@ -31,7 +31,7 @@ class BasisChooser(Choice):
         assert isinstance(view, QListView) and isinstance(model, QStandardItemModel)
         for position, basis in enumerate(self._bases):
             is_duplicate = dimension == 1 and isinstance(basis, GradedBasis) and basis.tensor
-            is_offered = basis.works_in(dimension) and not is_duplicate
+            is_offered = basis.is_offered_in(dimension) and not is_duplicate
             view.setRowHidden(position, not is_offered)
             # The arrow keys pass over a disabled row, but not over a hidden one.
             model.item(position).setEnabled(is_offered)

@@ -17,7 +17,7 @@ from basisgui.gui.cards.options import Option
 from basisgui.gui.pages.scene import Caption
 from basisgui.gui.store import Store
 from basisgui.gui.widgets.builders import button
-from basisgui.gui.widgets.controls import Choice, TextBox, Toggle, number_box
+from basisgui.gui.widgets.controls import Choice, ChoicePerInput, TextBox, Toggle, number_box
 
 _RIDGE = ("method", "ridge")
 _FIRST_RIDGE = 1e-3
@@ -90,7 +90,7 @@ class FitCardView(ModelCard[FitCard]):
                 continue
             option = Option.of_field(method, name, ("method",))
             if name == "input":
-                options += _input_scales(option, fitting.dimension)
+                options += _input_scales(option, fitting.source.input_names)
             elif name in CONSTRAINTS:
                 options += constraint_options(name, option, method, fitting)
             elif name == "ridge":
@@ -133,10 +133,15 @@ class FitCardView(ModelCard[FitCard]):
         self.set_value("ridge", _RIDGE, "auto" if self.auto_ridge.isChecked() else self._strength)
 
 
-def _input_scales(option: Option, dimension: int) -> list[Option]:
-    """A row for each input, in place of one for them all."""
+def _input_scales(option: Option, inputs: tuple[str, ...]) -> list[Option]:
+    """A row for each of one or two inputs, and for more a row that takes each in turn."""
+    dimension = len(inputs)
     choices = declaration(Method, "input").choices
     names = (option.value * dimension)[:dimension]
+
+    if dimension > 2:
+        pairs = tuple(zip(inputs, names, strict=True))
+        return [option._replace(value=pairs, new_control=lambda: ChoicePerInput(choices))]
 
     def of_input(axis: int) -> Option:
         return option._replace(

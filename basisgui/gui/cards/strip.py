@@ -145,7 +145,9 @@ def _with_new_card(study: Study) -> Study:
     """A family that is not there yet, of about the size of the others."""
     experiment = study.experiment
     present = {card.family.name for card in experiment.cards}
-    name = next((name for name in _SUGGESTED if name not in present), _SUGGESTED[0])
+    families = experiment.families()
+    offered = [name for name in _SUGGESTED if families[name].is_offered_in(experiment.dimension)]
+    name = next((name for name in offered if name not in present), offered[0])
     terms = max(card.family.term_count(experiment.dimension) for card in experiment.cards)
-    family = largest_within(experiment.families()[name], experiment.dimension, min(terms, 400))
+    family = largest_within(families[name], experiment.dimension, min(terms, 400))
     return study.with_experiment(experiment.adding(experiment.cards[-1].successor(family)))

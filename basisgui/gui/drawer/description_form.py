@@ -6,6 +6,7 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFormLayout, QWidget
 
+from basisgui.core.limits import MAX_INPUTS
 from basisgui.core.tables.layout import Columns, Matrix
 from basisgui.core.tables.phrases import read_codes, read_line_range, read_lines
 from basisgui.core.tables.table import ROW_NUMBER
@@ -14,7 +15,8 @@ from basisgui.core.text import shortest
 from basisgui.gui.widgets.builders import column, label, row, set_tip
 from basisgui.gui.widgets.controls import Choice, TextBox, Toggle
 
-_INPUTS = ("Input", "2nd input")
+_INPUTS = ("Input", "2nd input", "3rd input", *(f"{n}th input" for n in range(4, MAX_INPUTS + 1)))
+_ALL_OTHERS = "all other columns"
 _NO_COLUMN = "none"
 _ENCODINGS = "utf-8 utf-16 cp1252 cp1250 cp1251 koi8-r gb18030 big5 shift-jis euc-kr"
 _SHAPES = {"columns": "Columns", "rows": "Rows", "matrix": "Matrix", "series": "One series"}
@@ -93,13 +95,22 @@ class DescriptionForm(QWidget):
         form.setRowVisible(self._shape, _can_reread(source) or len(table.columns) > 2)
         chosen = _roles_of(layout) if isinstance(layout, Columns) else {}
         names: dict[Any, str] = dict(enumerate(table.names)) if chosen else {}
+        # One more input is on offer for as long as a column is to spare.
+        spare = len(names) - len(chosen)
+        further = next((title for title in _INPUTS if title not in chosen), None)
         for title, control in self._roles.items():
-            is_optional = title not in (_INPUTS[0], "Output")
-            titles = {_NO_COLUMN: "none"} | names if is_optional else names
-            control.offer(titles | {ROW_NUMBER: "row number"} if title in _INPUTS else titles)
+            has_use = title in chosen or (title == further and spare > 0)
+            has_use |= title in ("2nd input", "σ") and len(names) > 2
+            form.setRowVisible(control, has_use)
+            if not has_use:
+                continue
+            titles = names if title in (_INPUTS[0], "Output") else {_NO_COLUMN: "none"} | names
+            if title in _INPUTS:
+                titles = titles | {ROW_NUMBER: "row number"}
+            if title == further and spare > 1:
+                titles = {_NO_COLUMN: "none", _ALL_OTHERS: _ALL_OTHERS} | titles
+            control.offer(titles)
             control.present(chosen.get(title, _NO_COLUMN))
-            has_use = title in chosen or len(names) > 2
-            form.setRowVisible(control, isinstance(layout, Columns) and has_use)
         for name, toggle in self._axes.items():
             toggle.present(getattr(layout, name, False))
             form.setRowVisible(toggle, isinstance(layout, Matrix))
@@ -159,6 +170,8 @@ class DescriptionForm(QWidget):
         if isinstance(index, int):
             roles[title] = index
         inputs = [roles[each] for each in _INPUTS if each in roles]
+        if index == _ALL_OTHERS:
+            inputs += [i for i in range(len(self._source.table.names)) if i not in roles.values()]
         if (
             not inputs
             or roles.get("Output", ROW_NUMBER) == ROW_NUMBER

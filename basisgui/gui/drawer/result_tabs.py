@@ -31,6 +31,25 @@ from basisgui.gui.widgets.builders import (
 from basisgui.gui.widgets.controls import Choice, IntBox, Toggle
 
 _EMPTY_TABLE = TableContent(columns=[], rows=[])
+# Smaller p values than this all mean the same.
+_LEAST_P = 1e-4
+
+
+def _p_text(p: float | None) -> str:
+    if p is None or np.isnan(p):
+        return "–"
+    return f"< {_LEAST_P:g}" if p < _LEAST_P else f"{p:.2g}"
+
+
+def _end_text(end: float | None) -> str:
+    return "–" if end is None or np.isnan(end) else f"{end:.5g}"
+
+
+_TEST_COLUMNS = [
+    Column("p value", meaning="The chance of so large a weight if it were truly 0.", text=_p_text),
+    Column("95% from", meaning="The low end of the weight's 95% interval.", text=_end_text),
+    Column("to", meaning="The high end of the weight's 95% interval.", text=_end_text),
+]
 
 
 class ResultTab(QWidget):
@@ -120,10 +139,10 @@ class WeightsTab(ResultTab):
         self._view_state = view_state
         view_state.changed.connect(self._follow_theme)
         self._follow_theme()
-        line = row(self.view, self.inspector, margins=(8, 0, 0, 0))
-        line.setStretchFactor(self.view, 2)
-        line.setStretchFactor(self.inspector, 3)
-        self.setLayout(line)
+        self._line = row(self.view, self.inspector, margins=(8, 0, 0, 0))
+        self._line.setStretchFactor(self.view, 2)
+        self._line.setStretchFactor(self.inspector, 3)
+        self.setLayout(self._line)
         self._lay_out_tools(self.card, _copy_button(self.view))
 
     def work(self, scene: Scene) -> Callable[[], Weights]:
@@ -140,6 +159,12 @@ class WeightsTab(ResultTab):
                 Column("Standard error", meaning=meaning, text=lambda error: f"{error:.4g}")
             )
             cells.append(result.standard_errors.tolist())
+        if result.p_values is not None and result.intervals is not None:
+            columns += _TEST_COLUMNS
+            cells += [each.tolist() for each in (result.p_values, *result.intervals)]
+        # The table's share of the width grows with its columns, and where no term is drawn.
+        share = 2 if result.p_values is None else 4
+        self._line.setStretchFactor(self.view, share + 2 * (len(result.domain) > 2))
         self.view.present(TableContent(columns, list(zip(*cells, strict=True))))
         self.remark.say(result.remark)
         set_tone(self.remark, "muted")

@@ -7,9 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from basisgui.core.arrays import Array, Coordinates
+from basisgui.core.bases.typed import TypedText
 from basisgui.core.data.domain import input_names
+from basisgui.core.data.slices import Slice
 from basisgui.core.fitting.fit import Fit
 from basisgui.core.fitting.linear_inference import NormalEquationInference
+from basisgui.core.fitting.significance import in_names
 from basisgui.core.linalg.rows import accumulate, weighted_blocks
 from basisgui.core.models.rational import RationalModel
 from basisgui.core.models.typed import TypedModel
@@ -18,6 +21,7 @@ from basisgui.core.selection.scored_fit import ScoredFit
 from basisgui.core.study.card import MAX_CARDS
 from basisgui.core.text import brief
 from basisgui.gui.pages.equation import DIGITS, fit_equation, linear_equation
+from basisgui.gui.pages.held import middle_of
 from basisgui.gui.pages.reports import Column, TableContent, Weights
 from basisgui.gui.pages.scales import ends_of, input_scale, padded, spaced
 from basisgui.gui.pages.scene import Scene
@@ -61,23 +65,21 @@ def basis_view(scene: Scene, position: int) -> BasisView:
     weights = scene.report.weights(position)
     result = scene.report.results[position]
     fit = result.fit if isinstance(result, ScoredFit) else None
-    dimension = len(weights.domain)
+    dimension = min(len(weights.domain), 2)
+    names = input_names(len(weights.domain))
     scales = [
         input_scale(fit.dataset, axis, span) if fit else padded(name, span)
-        for axis, (name, span) in enumerate(
-            zip(input_names(dimension), weights.domain, strict=True)
-        )
+        for axis, (name, span) in enumerate(zip(names, weights.domain, strict=True))
     ]
-    axes = [
-        spaced(scale, span, _POINTS[dimension])
-        for scale, span in zip(scales, weights.domain, strict=True)
-    ]
-    mesh = np.meshgrid(*axes, indexing="ij")
-    points = [x.ravel() for x in mesh]
+    held = Slice(shown=tuple(range(dimension)), fixed=(0.0,) * dimension)
+    if fit and len(names) > 2:
+        held = scene.held or held._replace(fixed=middle_of(fit.dataset))
+    axes = [spaced(scales[i], weights.domain[i], _POINTS[dimension]) for i in held.shown]
+    points = held.points(axes)
     count = min(len(weights.labels), _MOST_DRAWN[dimension])
     with np.errstate(all="ignore"):
         functions = np.array([weights.term(j, points) for j in steps(range(count))])
-        functions = functions.reshape(count, *mesh[0].shape)
+        functions = functions.reshape(count, *map(len, axes))
         total = _total(weights, fit, points)
 
     remark, digits = "", DIGITS
@@ -85,8 +87,12 @@ def basis_view(scene: Scene, position: int) -> BasisView:
         remark = "This model is not a weighted sum, so its derivatives by the weights are drawn."
     elif count < len(weights.labels):
         remark = f"The first {count} of {len(weights.labels):,} functions are drawn."
-    else:
+    elif len(names) <= 2:
+        # Of more inputs, a term that is 0 where they are held need not be so elsewhere.
         weights, digits = _for_reading(weights, functions, total)
+    if len(names) > 2:
+        across, up = (scales[i].label for i in held.shown)
+        remark += f" Drawn over {across} and {up}, with the other inputs held."
     exhibits: dict[str, Exhibit]
     if dimension == 1:
         name = fit.scales.output.label.format("f") if fit else "v"
@@ -97,7 +103,10 @@ def basis_view(scene: Scene, position: int) -> BasisView:
         exhibits["Matrices"] = matrices
 
     if fit:
-        return BasisView(fit_equation(fit, weights.values, digits), remark, exhibits)
+        equation = fit_equation(fit, weights.values, digits)
+        if len(names) > 2 and not isinstance(fit.method.family, TypedText):
+            (equation,) = in_names([equation], fit.dataset.observations.input_names)
+        return BasisView(equation, remark, exhibits)
     equation = linear_equation("v(s)", "s", weights.labels, weights.values, digits)
     return BasisView(f"{equation}\n{weights.remark}".strip(), remark, exhibits)
 

@@ -148,6 +148,9 @@ def _value_at(fit: Fit, point: tuple[float, ...]) -> tuple[str, str]:
     """The value with its intervals, and whatever stands against them."""
     observations = fit.dataset.observations
     place = ", ".join(coordinate_text(observations, axis, x, 8) for axis, x in enumerate(point))
+    if len(point) > 2:
+        # The sliders show so many coordinates better.
+        place = "…"
     estimate = estimate_at(fit, point)
     if estimate.value is None or estimate.confidence is None or estimate.prediction is None:
         return f"f({place}) = {estimate.text}", estimate.note

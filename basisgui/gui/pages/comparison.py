@@ -16,6 +16,7 @@ from basisgui.core.study.card import FitCard
 from basisgui.core.study.evaluator import Evaluation, Evaluator
 from basisgui.core.study.study import Study
 from basisgui.gui.pages.captions import card_caption, target_caption, with_verdict
+from basisgui.gui.pages.held import middle_of
 from basisgui.gui.pages.reports import FitReport
 from basisgui.gui.pages.scales import coordinate_text, has_log_output
 from basisgui.gui.pages.scene import Scene
@@ -52,9 +53,13 @@ class Comparison:
 
     @property
     def point(self) -> tuple[float, ...]:
-        """Where the fits are read off; empty for nowhere."""
+        """Where the fits are read off; empty for nowhere. Many inputs are always held somewhere."""
         at = self.study.view.at
-        return at if len(at) == self.dataset.dimension else ()
+        if len(at) == self.dataset.dimension:
+            return at
+        if self.dataset.dimension > 2 and self.study.view.page == "compare":
+            return self.evaluator.remember(middle_of, self.dataset)
+        return ()
 
     @property
     def inverse(self) -> float | None:

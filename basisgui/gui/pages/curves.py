@@ -89,7 +89,7 @@ def curve_background(
     x_ends = (min([x_ends[0], *at]), max([x_ends[1], *at]))
     extends = observations.truth is None or x_ends != span
     under: list[Layer] = [Beyond(*span)] if extends else []
-    keys = [Key(label, "text", shape) for label, shape, _ in _kinds(dataset)]
+    keys = sample_keys(dataset)
 
     low, high = ends_of(dataset.without_excluded(values))
     if observations.truth is not None:
@@ -120,7 +120,7 @@ def curve_background(
         x=across,
         y=up,
         under=tuple(under),
-        samples=(*bars, *_sample_dots(dataset, sample_x, sample_y, "text")),
+        samples=(*bars, *sample_dots(dataset, sample_x, sample_y, "text")),
         keys=tuple(keys),
         sample_x=sample_x,
         targets=_sample_targets(dataset, sample_x, sample_y),
@@ -179,12 +179,12 @@ def residuals(
     y = pinned(_residuals(scored, percent), up, set_aside)
     dots: tuple[Layer, ...] = (
         *_error_bars(dataset, x, y, percent, ink),
-        *_sample_dots(dataset, x, y, ink),
+        *sample_dots(dataset, x, y, ink),
     )
     if len(outliers):
         rings = Dots(x[outliers], y[outliers], ink, shape="halo", size=OUTLIER_SIZE)
         dots = (*dots, rings)
-    return Residuals(dots=dots, targets=_targets(dataset, x, y))
+    return Residuals(dots=dots, targets=click_targets(dataset, x, y))
 
 
 def true_error(scored: ScoredFit, ink: Ink, across: Scale, percent: bool) -> Curve:
@@ -207,7 +207,7 @@ def _residuals(scored: ScoredFit, percent: bool) -> Array:
     return residuals
 
 
-def _targets(dataset: Dataset, x: Array, y: Array) -> Targets | None:
+def click_targets(dataset: Dataset, x: Array, y: Array) -> Targets | None:
     """A table's samples can be clicked."""
     if dataset.observations.truth is not None:
         return None
@@ -217,7 +217,7 @@ def _targets(dataset: Dataset, x: Array, y: Array) -> Targets | None:
 def _sample_targets(dataset: Dataset, x: Array, y: Array) -> Targets | None:
     """Samples that can be told apart can also be dragged, those of a formula too."""
     if len(x) > MAX_MOVABLE:
-        return _targets(dataset, x, y)
+        return click_targets(dataset, x, y)
     frame = dataset.observations.frame
     return Targets(x, y, np.arange(len(x)), movable=True, adds=bool(frame and frame.is_sketch))
 
@@ -233,7 +233,11 @@ def _error_bars(
     return (ErrorBars(x, y, sigma, ink),)
 
 
-def _sample_dots(dataset: Dataset, x: Array, y: Array, ink: Ink) -> tuple[Dots, ...]:
+def sample_keys(dataset: Dataset) -> list[Key]:
+    return [Key(label, "text", shape) for label, shape, _ in _kinds(dataset)]
+
+
+def sample_dots(dataset: Dataset, x: Array, y: Array, ink: Ink) -> tuple[Dots, ...]:
     layers = []
     for _, shape, mask in reversed(_kinds(dataset)):
         shown = np.flatnonzero(mask)

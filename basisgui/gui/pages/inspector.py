@@ -6,6 +6,8 @@ from basisgui.core.data.domain import input_names
 from basisgui.gui.pages.reports import Weights
 from basisgui.gui.pages.scales import ends_of, error_scale, log_scale, padded
 from basisgui.gui.plots.pictures import (
+    Bar,
+    Bars,
     ColourBar,
     Dots,
     Image,
@@ -20,7 +22,24 @@ from basisgui.gui.plots.pictures import (
 
 
 def inspection(weights: Weights, term: int) -> PlotLayout:
-    return PlotLayout((PlotCell(_sizes(weights, term), 0, 0), *_term(weights, term)))
+    picture = _sizes(weights, term) if weights.effects is None else _ranking(weights)
+    cells = [PlotCell(picture, row=0, column=0)]
+    if len(weights.domain) <= 2:
+        cells += _term(weights, term)
+    return PlotLayout(tuple(cells))
+
+
+def _ranking(weights: Weights) -> Bars:
+    """Return the terms by falling effect, without the constant, which has none."""
+    assert weights.effects is not None
+    effects = np.nan_to_num(weights.effects, posinf=0)
+    ranked = [j for j in np.argsort(-effects, kind="stable") if weights.labels[j] != "1"]
+    bars = tuple(
+        Bar(weights.labels[j], effects[j], effects[j], f"{effects[j]:.3g}") for j in ranked
+    )
+    return Bars(
+        bars, title="effect of each term", ink=weights.colour, note="as a standard deviation"
+    )
 
 
 def _sizes(weights: Weights, term: int) -> Plot:

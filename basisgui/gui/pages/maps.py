@@ -46,7 +46,7 @@ _MAX_TARGETS = 1_000_000
 # Red, which no part of the colour map for values has.
 _RING_INK = 7
 # Scattered samples always miss the very corners, and that share of the map is not marked.
-_LEAST_MARKED = 0.12
+LEAST_MARKED = 0.12
 # The most that one side of a map is of the other: in true proportion, and otherwise.
 _MAX_TRUE_ASPECT = 4
 _WIDEST = 1.8
@@ -73,7 +73,7 @@ class MapBackground:
         """Which points of a fit's map are extrapolation; None if too few to be worth marking."""
         mesh = np.meshgrid(*_fine_axes(self), indexing="ij")
         outside = self.dataset.outside_hull([x.ravel() for x in mesh]).reshape(mesh[0].shape)
-        return outside if outside.mean() > _LEAST_MARKED else None
+        return outside if outside.mean() > LEAST_MARKED else None
 
 
 class Pictures(NamedTuple):
@@ -138,7 +138,7 @@ def target_pictures(background: MapBackground) -> Pictures:
     samples, ends = observations.samples, (background.bar.scale.low, background.bar.scale.high)
     if not isinstance(samples, Grid) and observations.truth is not None:
         axes = _fine_axes(background)
-        return _smooth(background, axes, observations.truth(np.ix_(*axes)))
+        return smooth_pictures(background, axes, observations.truth(np.ix_(*axes)))
     if isinstance(samples, Grid):
         surface = Surface(
             background.box,
@@ -158,7 +158,7 @@ def fit_pictures(background: MapBackground, scored: ScoredFit) -> Pictures:
     axes = _fine_axes(background)
     with np.errstate(all="ignore"):
         values = scored.fit.model.on(axes)
-    pictures = _smooth(background, axes, values, background.beyond_samples)
+    pictures = smooth_pictures(background, axes, values, background.beyond_samples)
     layers = (*pictures.map.layers, *_outlier_rings(scored))
     return pictures._replace(map=replace(pictures.map, layers=layers))
 
@@ -233,7 +233,7 @@ def _sample_layer(background: MapBackground, samples: Samples, bar: ColourBar) -
     return Image(Shades(means.reshape(bins, bins), bar), x_ends, y_ends)
 
 
-def _smooth(
+def smooth_pictures(
     background: MapBackground, axes: Coordinates, values: Array, faint: Mask | None = None
 ) -> Pictures:
     """The pictures of a function's values on a fine grid."""

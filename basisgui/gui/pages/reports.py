@@ -3,12 +3,17 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from string import ascii_uppercase
 from typing import ClassVar, Generic, NamedTuple, TypeVar
 
 from basisgui.core.arrays import Array, Coordinates
-from basisgui.core.data.domain import Domain
+from basisgui.core.bases.poly import Poly
+from basisgui.core.data.domain import Domain, input_names
 from basisgui.core.errors import InputError
 from basisgui.core.export.code import LANGUAGES
+from basisgui.core.fitting.effects import term_effects
+from basisgui.core.fitting.fit import Fit
+from basisgui.core.fitting.significance import in_names
 from basisgui.core.selection.scored_fit import Failure, ScoredFit
 from basisgui.core.selection.scores import scores_for
 from basisgui.core.study import csv_tables
@@ -51,6 +56,11 @@ class Weights(NamedTuple):
     term: Callable[[int, Coordinates], Array]
     domain: Domain
     colour: int
+    # Where they hold: a p value for each weight, and the low and high ends of its 95% interval.
+    p_values: Array | None = None
+    intervals: tuple[Array, Array] | None = None
+    # How far each term moves the fit, for weights that have unlike units.
+    effects: Array | None = None
 
 
 class ExportOptions(NamedTuple):
@@ -137,14 +147,20 @@ class FitReport(Report[ScoredFit]):
 
     def weights(self, position: int) -> Weights:
         fit = self.success(position).fit
+        names = fit.dataset.observations.input_names
+        has_units = fit.dataset.observations.truth is None or len(fit.domain) > 2
+        notes = fit.weight_notes + _test_notes(fit)
         return Weights(
-            labels=fit.labels,
+            labels=fit.named_labels,
             values=fit.weights,
             standard_errors=fit.standard_errors,
-            remark=where_text(fit.scaling) + " ".join(fit.weight_notes),
+            remark=where_text(*in_names([fit.scaling], names)) + " ".join(notes),
             term=fit.model.term,
             domain=fit.domain,
             colour=self.cards[position].colour,
+            p_values=fit.p_values,
+            intervals=fit.weight_intervals,
+            effects=term_effects(fit) if has_units else None,
         )
 
     def is_polynomial(self, position: int) -> bool:
@@ -156,7 +172,7 @@ class FitReport(Report[ScoredFit]):
         code = fit.code(options.language, digits=options.digits, plain=options.plain)
         verdict = code.verdict
         if options.language.startswith("excel"):
-            verdict += " Put x in A2." if len(fit.domain) == 1 else " Put x in A2, y in B2."
+            verdict += f" Put {_input_cells(fit)}."
         return Formula(text=code.text, verdict=verdict, faithful=code.relative <= _FAITHFUL)
 
     def table(self, which: str) -> Iterable[csv_tables.Row]:
@@ -168,6 +184,30 @@ class FitReport(Report[ScoredFit]):
         if which == "weights":
             return csv_tables.weight_rows(scored_fits)
         return csv_tables.fitted_rows(scored_fits)
+
+
+def _input_cells(fit: Fit) -> str:
+    """Return where a spreadsheet's formula looks for each input."""
+    names = fit.dataset.observations.input_names
+    if len(names) <= 2:
+        names = input_names(len(names))
+    pairs = zip(names, ascii_uppercase, strict=False)
+    return ", ".join(f"{name} in {letter}2" for name, letter in pairs)
+
+
+def _test_notes(fit: Fit) -> list[str]:
+    """Return what to beware of in reading the p values."""
+    if fit.p_values is None or fit.inference is None:
+        return []
+    notes = []
+    if fit.method.sparse:
+        notes.append("These samples also chose the terms, so the p values are too small.")
+    if fit.inference.autocorrelation is not None:
+        notes.append("Neighbouring residuals are alike, so the p values are too small.")
+    is_curved = isinstance(fit.method.family, Poly) and fit.method.family.order > 1
+    if is_curved and any(low * high > 0 for low, high in fit.estimate.model.domain):
+        notes.append("A low power's weight and p value hold where the inputs are 0.")
+    return notes
 
 
 def where_text(scaling: str) -> str:

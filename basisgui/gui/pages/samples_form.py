@@ -7,11 +7,12 @@ from basisgui.core.study.fitting import Fitting
 from basisgui.core.study.study import Study
 from basisgui.core.text import counted
 from basisgui.gui.pages.common_rows import add_equal_terms, add_seed
+from basisgui.gui.pages.range_rows import RangeRows
 from basisgui.gui.pages.table_rows import TableRows
 from basisgui.gui.pages.value_box import ValueBox
 from basisgui.gui.store import Store
 from basisgui.gui.widgets.builders import button, label, wide
-from basisgui.gui.widgets.controls import IntBox, RangeBox
+from basisgui.gui.widgets.controls import IntBox
 from basisgui.gui.widgets.form import Form
 
 _SOURCE = ("fitting", "source")
@@ -22,7 +23,16 @@ def _is_formula(study: Study) -> bool:
 
 
 def _has_y(study: Study) -> bool:
-    return _is_formula(study) and study.fitting.source.dimension == 2
+    return _is_formula(study) and study.fitting.source.dimension >= 2
+
+
+def _has_many(study: Study) -> bool:
+    return _is_formula(study) and study.fitting.source.dimension > 2
+
+
+def _counts_per_axis(study: Study) -> bool:
+    source = study.fitting.source
+    return source.kind == "formula" and source.is_counted_per_axis
 
 
 def _is_table(study: Study) -> bool:
@@ -62,16 +72,11 @@ class SamplesForm(Form):
 
     def _formula_rows(self) -> None:
         self.section("Samples")
-        for axis, (name, applies) in enumerate({"x": _is_formula, "y": _has_y}.items()):
-            box = self.bindings.bind(
-                RangeBox(name),
-                (*_SOURCE, "ranges", axis),
-                name=name,
-                tip=f"The range of {name}; 2pi will do.",
-                applies=applies,
-            )
-            self.add(name, box, applies)
-        points = self.field(FormulaSource, (*_SOURCE, "points"), _is_formula)
+        RangeRows(self)
+        samples = self.field(FormulaSource, (*_SOURCE, "samples"), _has_many)
+        assert isinstance(samples, IntBox)
+        samples.setSpecialValueText("on a grid")
+        points = self.field(FormulaSource, (*_SOURCE, "points"), _counts_per_axis)
         assert isinstance(points, IntBox)
         self.bindings.show_when(_has_y, lambda two: points.setSuffix(" per axis" if two else ""))
         self.field(FormulaSource, (*_SOURCE, "placement"), _is_formula)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from basisgui.core.data.dataset import Dataset
+from basisgui.core.data.slices import Slice
 from basisgui.core.study.fitting import Fitting
 from basisgui.core.study.study import Study
 from basisgui.gui.pages.reports import Report
@@ -68,6 +69,10 @@ class Scene:
     dataset: Dataset | None = None
     # How far learning has come; None where nothing is learned.
     episode: int | None = None
+    # Of three or more inputs: the two that maps show, and where all are held.
+    held: Slice | None = None
+    # What the status bar says in place of the page's own hint.
+    hint: str = ""
     # Whether a fuller scene of the same study is still to come.
     growing: bool = False
     # The experiment as it was asked for, where the search has since filled its cards.

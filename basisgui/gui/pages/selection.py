@@ -30,6 +30,11 @@ class CardSelection(QObject):
         else:
             self.position = self._colours.index(self._picked)
 
+    @property
+    def picked(self) -> int | None:
+        """The position of the card that the user has picked; None while the star is followed."""
+        return None if self._picked is None else self.position
+
     def pick(self, position: int) -> None:
         if position >= len(self._colours):
             return

@@ -178,7 +178,7 @@ class FormulaBar(QWidget):
             self.box.setPlaceholderText("State values (type a formula to fit that instead)")
             self._say("v(s) ≈ φ(s)ᵀw, with each card's basis as the features φ")
         elif source.kind == "formula":
-            self.box.setPlaceholderText("A function of x, or of x and y")
+            self.box.setPlaceholderText("A function of x, y and z, or of x1, x2, …")
             self._say(f"read as {source.reading}")
         elif source.kind == "table":
             self.box.setPlaceholderText(

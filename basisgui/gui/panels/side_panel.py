@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QScrollArea
+from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
 from basisgui.core.study.experiment import Experiment
 from basisgui.core.study.fitting import Fitting
@@ -18,7 +18,8 @@ _WIDTH = 236
 
 
 class SidePanel(QScrollArea):
-    def __init__(self, store: Store, find_best: Callable[[], None]) -> None:
+    def __init__(self, store: Store, find_best: Callable[[], None], held: QWidget) -> None:
+        """`held` stands above the settings."""
         super().__init__(widgetResizable=True)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self._store = store
@@ -29,7 +30,7 @@ class SidePanel(QScrollArea):
         # Each is built when first needed, which spares start-up its many controls.
         self._forms: dict[type[Experiment], Form] = {}
         self._note = label(name="notice", wrap=True)
-        self._column = column(self._note, STRETCH, spacing=12, margins=(12, 2, 10, 8))
+        self._column = column(held, self._note, STRETCH, spacing=12, margins=(12, 2, 10, 8))
         self.setWidget(holding(self._column))
         self.setFixedWidth(_WIDTH)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -42,7 +43,7 @@ class SidePanel(QScrollArea):
         shown = type(experiment)
         if shown not in self._forms:
             self._forms[shown] = self._builders[shown]()
-            self._column.insertWidget(0, self._forms[shown])
+            self._column.insertWidget(1, self._forms[shown])
         for kind, form in self._forms.items():
             form.setVisible(kind is shown)
         set_text(self._note, experiment.note)

@@ -2,10 +2,11 @@
 
 from PySide6.QtCore import QRectF
 
+from basisgui.gui.plots.bars import draw_bars
 from basisgui.gui.plots.canvas import Canvas
 from basisgui.gui.plots.flat import draw_colour_bar, draw_notice, draw_plot
 from basisgui.gui.plots.legend import draw_legend
-from basisgui.gui.plots.pictures import ColourBar, Legend, Notice, Picture, Plot, Surface
+from basisgui.gui.plots.pictures import Bars, ColourBar, Legend, Notice, Picture, Plot, Surface
 from basisgui.gui.plots.scene import PlotScene
 from basisgui.gui.plots.surface import MeshPainter, draw_surface
 from basisgui.gui.plots.view_state import PlotStyle
@@ -26,6 +27,8 @@ def draw(
             draw_surface(canvas, rect, picture, style=style, paint_mesh=paint_mesh)
         case ColourBar():
             draw_colour_bar(canvas, rect, picture, scene)
+        case Bars():
+            draw_bars(canvas, rect, picture)
         case Notice():
             draw_notice(canvas, rect, picture)
         case Legend():

@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
 
-from basisgui.gui.plots.axis import LABEL_HEIGHT
+from basisgui.gui.plots.axis import LABEL_HEIGHT, Side
 from basisgui.gui.plots.canvas import LINE_HEIGHT, Canvas
 from basisgui.gui.plots.colours import LEVELS
 from basisgui.gui.plots.contours import contour_lines
@@ -33,15 +33,20 @@ def draw_plot(canvas: Canvas, rect: QRectF, plot: Plot, style: PlotStyle, scene:
     shown = style.zoomed(plot)
     frame = frame_of(shown, rect)
     area = frame.area
-    has_labels = plot.axis_labels != "nothing"
+    sides: dict[Side, bool] = {"left": plot.has_y_labels, "bottom": plot.axis_labels != "nothing"}
     layers = _layers(plot, shown, style)
-    ticks = scene.draw(canvas, rect, frame, layers, {"left": True, "bottom": has_labels})
+    ticks = scene.draw(canvas, rect, frame, layers, sides)
 
     # pyqtgraph's titles read HTML, and are never shortened to fit.
     if plot.axis_labels == "title":
         title = ticks["bottom"].title(plot.x)
         canvas.text(area.center().x(), area.bottom() + 25, title, room=area.width())
-    _draw_y_title(canvas, rect, frame, ticks["left"])
+    elif plot.axis_labels == "ticks":
+        # With no title to carry it, a factor or offset that the ticks share stands above them.
+        shared = ticks["bottom"].shared
+        canvas.text(area.right() - 2, area.bottom() - 8, shared, align="right", room=area.width())
+    if plot.has_y_labels:
+        _draw_y_title(canvas, rect, frame, ticks["left"])
     draw_title_and_legend(canvas, rect, frame, plot)
     draw_remark(canvas, frame, plot)
 

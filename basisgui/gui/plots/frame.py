@@ -10,6 +10,8 @@ from basisgui.gui.plots.pictures import AxisLabels, Plot, Scale
 
 # The margins around the data area are fixed, so that plots above one another line up.
 _LEFT = 58
+# The part of that which a plot without labels on its y axis does not have.
+Y_LABELS_WIDTH = 52
 _TOP = 20
 _RIGHT = 10
 _BOTTOM: dict[AxisLabels, int] = {"title": 34, "ticks": 19, "nothing": 6}
@@ -56,6 +58,8 @@ def data_area(rect: QRectF, axis_labels: AxisLabels) -> QRectF:
 
 
 def frame_of(plot: Plot, rect: QRectF) -> Frame:
+    if not plot.has_y_labels:
+        rect = rect.adjusted(-Y_LABELS_WIDTH, 0, 0, 0)
     area = data_area(rect, plot.axis_labels)
     if plot.aspect is not None:
         area.setHeight(max(min(area.height(), round(area.width() / plot.aspect)), 1))

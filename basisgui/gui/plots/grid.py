@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
 from basisgui.gui.plots.arrangement import arrange_plainly
-from basisgui.gui.plots.pictures import Place, Plot, PlotCell, PlotLayout, Surface
+from basisgui.gui.plots.pictures import Bars, Place, Plot, PlotCell, PlotLayout, Surface
 from basisgui.gui.plots.view import PlotView
 from basisgui.gui.plots.view_state import ViewState
 
@@ -99,7 +99,7 @@ class PlotGrid(QFrame):
 
     def _has_plot_at(self, place: Place) -> bool:
         cell = self.plots.cell_at(place)
-        return cell is not None and isinstance(cell.picture, Plot | Surface)
+        return cell is not None and isinstance(cell.picture, Plot | Surface | Bars)
 
     def _heading(self, place: Place) -> str:
         _, column = place

@@ -6,7 +6,7 @@ Layers compare by identity and pictures by their layers, so an unchanged picture
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, NewType
 
 import numpy as np
 from numpy.typing import NDArray
@@ -176,9 +176,38 @@ class Plot:
     widest: float = math.inf
     # The exact ratio of its width to its height, for a map in true proportion.
     aspect: float | None = None
+    # False for a panel whose neighbour carries the labels of the axis that they share.
+    has_y_labels: bool = True
+    # The input that a drag across it holds at another value, in place of moving the view.
+    holds: int | None = None
 
     def axis(self, direction: Direction) -> Scale:
         return self.x if direction == "x" else self.y
+
+
+@dataclass(frozen=True)
+class Panels:
+    """Small plots with one y axis, which wrap into rows and are each shown as a cell."""
+
+    plots: tuple[Plot, ...]
+
+
+class Bar(NamedTuple):
+    label: str
+    length: float
+    # The rest of it is pale.
+    solid_length: float
+    text: str
+
+
+@dataclass(frozen=True)
+class Bars:
+    """A ranking, with the longest bar first."""
+
+    bars: tuple[Bar, ...]
+    title: str
+    ink: Ink
+    note: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -228,7 +257,9 @@ class Legend:
     keys: tuple[Key, ...]
 
 
-Picture = Plot | Surface | ColourBar | Notice | Legend
+Picture = Plot | Surface | ColourBar | Notice | Legend | Panels | Bars
+# The column of one of a group of panels.
+PanelColumn = NewType("PanelColumn", str)
 # A cell's row and column.
 Place = tuple[int, int | str]
 
@@ -240,9 +271,13 @@ class PlotCell(NamedTuple):
     row: int
     # Under the target (0) or a card; across all of them; in the margin to their right; or above
     # them. Without a cell in column 0, the target has no block.
-    column: int | Literal["all", "margin", "legend"]
+    column: int | Literal["all", "margin", "legend"] | PanelColumn
     # How many rows it spans.
     rows: int = 1
+
+
+def panel_column(index: int) -> PanelColumn:
+    return PanelColumn(f"panel {index}")
 
 
 class ReadoutItem(NamedTuple):
@@ -264,7 +299,15 @@ class PlotLayout:
     probe: Callable[[tuple[float, ...]], list[ReadoutItem]] | None = None
 
     def cell_at(self, place: Place) -> PlotCell | None:
-        return next((cell for cell in self.cells if (cell.row, cell.column) == place), None)
+        """Returns the cell at a place. One of a group of panels stands in for the whole group."""
+        for cell in self.cells:
+            if (cell.row, cell.column) == place:
+                return cell
+            if isinstance(cell.picture, Panels):
+                for index, plot in enumerate(cell.picture.plots):
+                    if (cell.row, panel_column(index)) == place:
+                        return cell._replace(picture=plot)
+        return None
 
     def only(self, place: Place) -> "PlotLayout":
         """Returns the cell at a place by itself, with the legend and its colour bar, if any."""

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QRectF, QSizeF
 
-from basisgui.gui.plots.pictures import Notice, Picture, Place, Plot, PlotCell, PlotLayout
+from basisgui.gui.plots.panels import PanelsShape, spread
+from basisgui.gui.plots.pictures import Bars, Notice, Picture, Place, Plot, PlotCell, PlotLayout
 from basisgui.gui.plots.shapes import Shape, shape_of
 
 # The width of the margin on the right where it holds colour bars, and beside a shared picture.
@@ -61,7 +62,7 @@ class _Line(NamedTuple):
     """Pictures that stand side by side: in every block, or once across the page."""
 
     rows: list[int]
-    shapes: list[Shape]
+    shapes: list[Shape | PanelsShape]
     width: float
     # How many times it stands on the page, one above the other.
     repeats: int
@@ -135,7 +136,8 @@ class Plan:
         cells = []
         for cell in self.plots.cells:
             if not (rect := _covering(slots, cell, cell.column)).isEmpty():
-                cells.append((cell._replace(picture=self._labelled(cell.picture, cell.row)), rect))
+                labelled = cell._replace(picture=self._labelled(cell.picture, cell.row))
+                cells += spread(labelled, rect, self.magnified)
         size = QSizeF(self.across * self.block_width, top - self.area.top())
         return Arrangement(headers=headers, cells=[*cells, *self._bars(slots)], size=size)
 
@@ -236,6 +238,8 @@ class Plan:
     def _free_top(self, row: int, column: int) -> float:
         cell = self.plots.cell_at((row, column))
         if cell and isinstance(cell.picture, Plot) and (cell.picture.title or cell.picture.keys):
+            return 0
+        if cell and isinstance(cell.picture, Bars):
             return 0
         return _FREE_TOP
 

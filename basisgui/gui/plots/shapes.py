@@ -4,7 +4,8 @@ import math
 from typing import NamedTuple
 
 from basisgui.gui.plots.frame import margins_of
-from basisgui.gui.plots.pictures import Picture, Plot, Surface
+from basisgui.gui.plots.panels import PanelsShape
+from basisgui.gui.plots.pictures import Bars, Panels, Picture, Plot, Surface
 
 # The least and the most that a width should be of a height.
 _CURVE_ASPECTS = (1.15, 2.4)
@@ -31,10 +32,14 @@ class Shape(NamedTuple):
         return math.sqrt(height * min(max(width - self.margin_width, 0), height * self.most_aspect))
 
 
-def shape_of(picture: Picture, magnified: float) -> Shape:
+def shape_of(picture: Picture, magnified: float) -> Shape | PanelsShape:
+    if isinstance(picture, Panels):
+        return PanelsShape(number=len(picture.plots), magnified=magnified)
     margins, aspects = (0, 0), _CURVE_ASPECTS
     if isinstance(picture, Surface):
         margins, aspects = _SURFACE_MARGINS, _SURFACE_ASPECTS
+    elif isinstance(picture, Bars):
+        margins = margins_of("title")
     elif isinstance(picture, Plot):
         margins = margins_of(picture.axis_labels)
         if picture.aspect is not None:

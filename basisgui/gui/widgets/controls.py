@@ -1,6 +1,6 @@
 """Controls that all work alike: `present` shows a value, and `edited` carries a new one."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt, QTimer, Signal
@@ -12,7 +12,7 @@ from basisgui.core.errors import InputError
 from basisgui.core.fields import Declaration
 from basisgui.core.formula.reading import read_number
 from basisgui.core.text import shortest
-from basisgui.gui.widgets.builders import button, label, row, set_tone
+from basisgui.gui.widgets.builders import button, column, label, row, set_tone
 
 _LARGEST_INT = 2**31 - 1
 # What a text box holds before it is first given a value.
@@ -145,12 +145,17 @@ class RangeBox(QWidget):
     def __init__(self, name: str) -> None:
         super().__init__()
         self.ends = (number_box(), number_box())
-        for end, which in zip(self.ends, ("from", "to"), strict=True):
-            end.setAccessibleName(f"{name} {which}")
+        self.set_name(name)
+        for end in self.ends:
             end.edited.connect(self._commit)
             end.refused.connect(self.refused)
         self.setLayout(row(self.ends[0], label("…", tone="muted"), self.ends[1], spacing=3))
         self.setFocusProxy(self.ends[0])
+
+    def set_name(self, name: str) -> None:
+        self.setAccessibleName(name)
+        for end, which in zip(self.ends, ("from", "to"), strict=True):
+            end.setAccessibleName(f"{name} {which}")
 
     def present(self, value: Range) -> None:
         self.ends[0].present(value.low)
@@ -240,7 +245,41 @@ class Segments(QWidget):
         self.buttons[value].setChecked(True)
 
 
-Control = IntBox | TextBox | RangeBox | Choice | Toggle | Segments
+class ChoicePerInput(QWidget):
+    """A list of inputs beside a list of values, which stands for the value of each input."""
+
+    edited = Signal(object)
+
+    def __init__(self, titles: Mapping[Any, str]) -> None:
+        super().__init__()
+        self._values: tuple[Any, ...] = ()
+        self._input = Choice({})
+        self._input.setAccessibleName("of the input")
+        self._input.edited.connect(self._show_value)
+        self._value = Choice(titles)
+        self._value.setAccessibleName("its value")
+        self._value.edited.connect(self._commit)
+        self.setLayout(column(self._input, self._value, spacing=2))
+
+    def present(self, pairs: Sequence[tuple[str, Any]]) -> None:
+        """Show each input's name and value."""
+        names, self._values = zip(*pairs, strict=True)
+        self._input.offer({"all": "all inputs", **dict(enumerate(names))})
+        self._show_value()
+
+    def _is_meant(self, axis: int) -> bool:
+        return self._input.chosen in (axis, "all")
+
+    def _show_value(self) -> None:
+        values = {value for axis, value in enumerate(self._values) if self._is_meant(axis)}
+        self._value.present(values.pop() if len(values) == 1 else None)
+
+    def _commit(self, chosen: Any) -> None:
+        pairs = enumerate(self._values)
+        self.edited.emit(tuple(chosen if self._is_meant(axis) else old for axis, old in pairs))
+
+
+Control = IntBox | TextBox | RangeBox | Choice | Toggle | Segments | ChoicePerInput
 
 
 def control_for(field: Declaration) -> Control:

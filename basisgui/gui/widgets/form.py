@@ -134,7 +134,6 @@ class Form(QWidget):
 
     def add(self, title: str, widget: QWidget, applies: Applies = always) -> None:
         """Add a row. Without a title, the widget takes the whole of it."""
-        index = self._rows.rowCount()
         if title:
             caption = label(title)
             caption.setToolTip(widget.toolTip())
@@ -143,10 +142,14 @@ class Form(QWidget):
             self._rows.addRow(widget)
 
         def show(wanted: bool) -> None:
-            if self._rows.isRowVisible(index) != wanted:
-                self._rows.setRowVisible(index, wanted)
+            if self._rows.isRowVisible(widget) != wanted:
+                self._rows.setRowVisible(widget, wanted)
 
         self.bindings.show_when(applies, show)
+
+    @property
+    def rows(self) -> QFormLayout:
+        return self._rows
 
     def field(self, owner: type[Frozen], path: Path, applies: Applies = always) -> Control:
         """Add a row for a field of `owner`, with the title, tip and limits that it declares."""

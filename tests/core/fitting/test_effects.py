@@ -55,6 +55,15 @@ def test_effects_do_not_depend_on_units(spec, scale, origin):
     assert [effects[label] for label in ("x1", "x1²", "x2")] == pytest.approx(expected, rel=0.05)
 
 
+def test_an_interaction_is_not_credited_to_its_inputs_where_they_are_skewed():
+    X = np.random.default_rng(3).exponential(size=(1500, 3))
+    centred = X - X.mean(axis=0)
+    fit = basisgui.fit(X, centred[:, 0] * centred[:, 1] + X[:, 2], "poly:2")
+    effects = dict(zip(fit.labels, term_effects(fit), strict=True))
+    expected = [0, np.std(centred[:, 0] * centred[:, 1]), X[:, 2].std()]
+    assert [effects[label] for label in ("x1", "x1·x2", "x3")] == pytest.approx(expected, abs=0.1)
+
+
 def line():
     x = np.arange(12.0)
     return x, 0.1 * x + np.random.default_rng(2).normal(size=12)

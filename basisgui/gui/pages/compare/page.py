@@ -9,6 +9,7 @@ from basisgui.core.study.study import Study
 from basisgui.gui.pages.compare.curve_plots import curve_scene
 from basisgui.gui.pages.compare.map_plots import map_scene
 from basisgui.gui.pages.comparison import Comparison
+from basisgui.gui.pages.many.page import many_input_scene
 from basisgui.gui.pages.scene import PENDING, Caption, Scene
 from basisgui.gui.plots.pictures import Notice
 
@@ -26,12 +27,14 @@ def preview(evaluator: Evaluator, study: Study) -> Iterator[Scene]:
     if fitting.source.kind != "table" or evaluator.has_sampled(fitting.source):
         return
     dataset = evaluator.dataset(fitting)
-    if dataset.fitted.count > _SLOW_SAMPLES:
+    if dataset.fitted.count > _SLOW_SAMPLES and dataset.dimension <= 2:
         unfitted = Evaluation(dataset, fitting.cards, results=[Failure("")] * len(fitting.cards))
         yield _samples_alone(_scene(Comparison(evaluator, study, unfitted)))
 
 
 def _scene(comparison: Comparison) -> Scene:
+    if comparison.dataset.dimension > 2:
+        return many_input_scene(comparison)
     scene_of = map_scene if comparison.dataset.dimension == 2 else curve_scene
     return scene_of(comparison)
 

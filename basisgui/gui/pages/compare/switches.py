@@ -15,10 +15,20 @@ def add_compare_switches(switches: Switches) -> None:
     units.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
     tip = "Auto shows errors in percent where the values span decades."
     switches.view_option(units, "percent", tip, _shows_errors)
+    # Last, so that it stays in place as the others come and go.
+    plots = Segments({"profiles": "Profiles", "maps": "Maps", "residuals": "Residuals by input"})
+    tip = "The fits along each input, over two inputs, or their residuals against each input."
+    switches.view_option(plots, "plots", tip, _has_many_inputs)
 
 
 def _shows_errors(study: Study) -> bool:
+    if _has_many_inputs(study) and not _shows_maps(study):
+        return study.view.plots == "residuals"
     return _shows_curves(study) or study.view.errors
+
+
+def _has_many_inputs(study: Study) -> bool:
+    return study.fitting.dimension > 2
 
 
 def _shows_curves(study: Study) -> bool:
@@ -26,4 +36,6 @@ def _shows_curves(study: Study) -> bool:
 
 
 def _shows_maps(study: Study) -> bool:
+    if _has_many_inputs(study):
+        return study.view.plots == "maps"
     return study.fitting.dimension == 2

@@ -15,6 +15,7 @@ from basisgui.core.study.study import Study
 from basisgui.core.text import brief, counted
 from basisgui.gui.pages import curves, maps
 from basisgui.gui.pages.comparison import Comparison
+from basisgui.gui.pages.many.agreement import predicted_against_actual
 from basisgui.gui.pages.scene import Scene
 from basisgui.gui.plots.pictures import AxisLabels, Legend, Line, Notice, Plot, PlotCell
 
@@ -46,14 +47,16 @@ def density(evaluator: Evaluator, study: Study) -> Iterator[Scene]:
             else:
                 picture = replace(_panel(evaluator, study, card, result), axis_labels=axis_labels)
                 # With no target to head the row, the first card does.
-                if dataset.dimension == 1 and column == 1:
+                if dataset.dimension != 2 and column == 1:
                     picture = replace(picture, remark=f"{title}\n{picture.remark}")
             cells.append(PlotCell(picture, row=row, column=column))
     if dataset.dimension == 2:
         bar = evaluator.remember(maps.background, dataset).bar
         cells.append(PlotCell(bar, row=0, column="margin", rows=rows))
     else:
-        keys = evaluator.remember(curves.curve_background, dataset).keys
+        keys = tuple(curves.sample_keys(dataset))
+        if dataset.dimension == 1:
+            keys = evaluator.remember(curves.curve_background, dataset).keys
         cells.append(PlotCell(Legend(keys), row=0, column="legend"))
     yield Comparison.of(evaluator, study).scene(cells, heights=(1.0,) * rows)
 
@@ -69,8 +72,10 @@ def target_plot(evaluator: Evaluator, dataset: Dataset) -> Plot:
 
 
 def fit_plot(evaluator: Evaluator, scored_fit: ScoredFit, ink: int) -> Plot:
-    """Return a fit: as a curve through its samples, or as a map."""
+    """Return a fit: as a curve through its samples, as a map, or as predicted against actual."""
     remember, dataset = evaluator.remember, scored_fit.dataset
+    if dataset.dimension > 2:
+        return remember(predicted_against_actual, scored_fit, ink)
     if dataset.dimension == 2:
         return remember(maps.fit_pictures, remember(maps.background, dataset), scored_fit).map
     plot = target_plot(evaluator, dataset)

@@ -1,0 +1,1 @@
+"""The pictures of fits in three or more inputs."""
