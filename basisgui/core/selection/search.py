@@ -19,7 +19,8 @@ from basisgui.core.selection.comparison import (
     leader,
     reason,
 )
-from basisgui.core.selection.contest import PLAIN, Contest, periods_of
+from basisgui.core.selection.contest import PLAIN, Contest
+from basisgui.core.selection.entrants import enter_all, periods_of
 from basisgui.core.selection.exact import rank_by_truth, swept
 from basisgui.core.selection.ranking import CARDS, NOTHING_FITS, Ranking
 from basisgui.core.selection.standing import Standing
@@ -100,11 +101,11 @@ def _contest(dataset: Dataset, budget: int | None) -> Contest:
     contest = Contest(dataset, budget)
     periods = periods_of(dataset)
     if dataset.fitted.count <= _SEARCHED_ROWS:
-        contest.run(periods)
+        enter_all(contest, periods)
         return contest
 
     trial = Contest(_thinned(dataset), budget)
-    trial.run(periods)
+    enter_all(trial, periods)
     contest.leads = trial.leads
     # More rows show more detail, so the winner must hold its own against a smooth fit to them all.
     winner = _star(trial).fit

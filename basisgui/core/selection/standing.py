@@ -15,6 +15,7 @@ from basisgui.core.fitting.expected import MOST_POOLED_ROWS, place_squares
 from basisgui.core.fitting.fit import Fit
 from basisgui.core.fitting.method import Method
 from basisgui.core.fitting.rational import Rational
+from basisgui.core.fitting.smooth.family import Smooth
 from basisgui.core.linalg.evidence import (
     least_squares_evidence,
     least_squares_floor,
@@ -35,6 +36,9 @@ _ORDER_COST, _CHOSEN_TERM_COST, _CONSTANT_COST = 1.0, 0.5, 6.0
 # But a log scale is the likelier for an input that spans this factor, and has at least this share
 # of its samples in the lower half of that scale.
 _DECADES, _LOWER_HALF, _SPACING_BONUS = 50, 0.35, 2.0
+# A designed experiment was laid out for a polynomial, so a smooth fit pays this much there.
+_DESIGN_LEVELS, _DESIGN_RUNS, _DESIGN_COST = 5, 300, 12.0
+_PARABOLA_TERMS = 3
 # On another output scale a fit counts errors otherwise than the expected error does, and predicts
 # a median. Each sample is charged this, and the variance of its relative error.
 _SCALE_COST_PER_SAMPLE, _RARE_COST_PER_SAMPLE = 0.1, 0.2
@@ -186,6 +190,8 @@ def option_cost(method: Method, dataset: Dataset) -> float:
     cost += _RELATIVE_COST * method.relative + _ROBUST_COST * (method.loss == "robust")
     if isinstance(method.family, Periodic) and method.family.period:
         cost += _PERIOD_COST + math.log(dataset.fitted.count)
+    if isinstance(method.family, Smooth) and is_designed(dataset):
+        cost += _DESIGN_COST
     if method.family.lowest_order is None:
         return cost
     if isinstance(method.family, Rational):
@@ -193,6 +199,16 @@ def option_cost(method: Method, dataset: Dataset) -> float:
     if method.sparse:
         return cost + _SPARSE_COST
     return cost + float(order_cost(np.array(method.family.order), dataset.fitted.count))
+
+
+def is_designed(dataset: Dataset) -> bool:
+    """Whether the samples are a modest number of runs, with several inputs of a few levels each."""
+    if dataset.dimension == 1 or dataset.fitted.count > _DESIGN_RUNS:
+        return False
+    levels = [len(np.unique(x)) for x in dataset.fitted.coordinates]
+    # A full grid of more levels than a parabola has terms is a map of the surface instead.
+    is_map = min(levels) > _PARABOLA_TERMS and 2 * dataset.fitted.count > math.prod(levels)
+    return max(levels) <= _DESIGN_LEVELS and not is_map
 
 
 def order_cost(orders: Indices, count: int) -> Array:

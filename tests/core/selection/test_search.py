@@ -174,6 +174,19 @@ def test_a_factorial_design_is_written_in_plain_powers():
     assert (fit.spec, fit.labels) == ("poly:2,sparse=true", ["1", "x1", "x3", "x1·x3"])
 
 
+@pytest.mark.parametrize("seed", range(6))
+def test_a_central_composite_design_gets_a_quadratic(seed):
+    corners = np.reshape(np.meshgrid(*[[-1.0, 1.0]] * 4), (4, -1)).T
+    runs = np.vstack([corners, 2 * np.eye(4), -2 * np.eye(4), np.zeros((6, 4))])
+
+    def response(a, b, c, d):
+        return 78 + 4 * a + 3 * b + 1.5 * c - 2.5 * a**2 - 2 * b**2 + 2 * a * b
+
+    _, values = noisy(response, runs, 0.8, seed)
+    fit = basisgui.best(runs * [10, 10, 0.5, 50] + [170, 40, 2, 300], values)
+    assert (fit.method.family.name, fit.order) == ("poly", 2)
+
+
 def test_sigma_decides_which_samples_count():
     x = np.linspace(0, 1, 80)
     sigma = np.where(np.arange(80) % 2, 0.01, 2.0)
