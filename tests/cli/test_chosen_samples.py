@@ -72,6 +72,7 @@ def test_a_range_gives_the_fit_of_a_file_with_only_those_rows(fit):
     inside = "x,y\n" + "".join(f"{x},{min(x, 6) * 3}\n" for x in range(8, 1, -1))
     limited = fit(KNEE, "--within", "1.5:8", basis="cosine:3")
     assert weights(limited) == fit(inside, basis="cosine:3")["fits"][0]["weights"]
+    assert "No sample lies in" in fit(KNEE, "--within", "20:30")
     assert weights(fit(KNEE, "--exclude", "1,2,3")) == [0, 3]
 
 

@@ -32,8 +32,8 @@ class Dataset:
     # Masks shaped like the observed values; None where no sample is of that kind.
     held_out: Mask | None = None
     excluded: Mask | None = None
-    # Whether the user has limited the range, so that those outside it are sound samples.
-    is_limited: bool = False
+    # Of the excluded: those that are sound, but lie outside the range that the fit is limited to.
+    outside: Mask | None = None
 
     @classmethod
     def of(
@@ -60,6 +60,14 @@ class Dataset:
             if mask is not None:
                 used &= ~mask
         return used
+
+    @cached_property
+    def rejected(self) -> Mask | None:
+        """The samples that are excluded one by one, and not for lying outside a range."""
+        if self.excluded is None or self.outside is None:
+            return self.excluded
+        rejected = self.excluded & ~self.outside
+        return rejected if rejected.any() else None
 
     @cached_property
     def truth(self) -> Samples | None:
@@ -121,10 +129,16 @@ def split(
     dropped = np.zeros(samples.values.shape, dtype=bool)
     dropped.flat[[position for position in excluded if position < samples.count]] = True
     axes = np.ix_(*samples.coordinates) if isinstance(samples, Grid) else samples.coordinates
+    outside = np.zeros_like(dropped)
     for name, low, high in limits:
         x = axes[observations.input_names.index(name)]
-        dropped |= ((x < low) | (x > high)) & np.isfinite(samples.values)
+        outside |= ((x < low) | (x > high)) & np.isfinite(samples.values) & ~dropped
+    dropped |= outside
     usable = np.isfinite(samples.values) & ~dropped
+    if outside.any() and not usable.any():
+        raise InputError("No sample lies in the chosen range.")
+    if last >= usable.sum() > 0:
+        raise InputError(f"No sample is left to fit once the last {last:,} are held out.")
     before_last = usable.copy()
     if last:
         before_last.flat[_in_order(observations, usable)[-last:]] = False
@@ -145,7 +159,7 @@ def split(
         inputs=inputs,
         held_out=held_out if held_out.any() else None,
         excluded=dropped if dropped.any() else None,
-        is_limited=bool(limits),
+        outside=outside if outside.any() else None,
     )
 
 

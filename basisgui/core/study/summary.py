@@ -137,8 +137,8 @@ class Summary:
         parts = []
         if source.excluded:
             parts.append(self._samples(list(source.excluded)))
-        if dataset.excluded is not None and self.fitting.limits:
-            count = int(dataset.excluded.sum()) - len(source.excluded)
+        if dataset.outside is not None:
+            count = int(dataset.outside.sum())
             parts.append(f"{counted(count, 'sample')} outside the valid range")
         return "; ".join(parts) or "None."
 

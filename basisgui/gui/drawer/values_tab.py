@@ -20,6 +20,7 @@ from basisgui.gui.presenter import Presenter
 from basisgui.gui.widgets.builders import button, column, set_tone
 
 _NOTHING = TableContent(columns=[], rows=[])
+_SECONDS_PER_DAY = 86400
 _INPUT_DIGITS, _VALUE_DIGITS = 12, 7
 
 
@@ -76,8 +77,10 @@ def _table(fit: Fit, view: View) -> tuple[TableContent, str]:
 
 
 def _input(fit: Fit, x: float | None) -> str | float | None:
-    is_date = x is not None and math.isfinite(x) and fit.dataset.inputs[0].is_date
-    return date_text(x) if x is not None and is_date else x
+    """Returns a solution, or an end of its interval; a date is given to the second."""
+    if x is None or not (math.isfinite(x) and fit.dataset.inputs[0].is_date):
+        return x
+    return date_text(round(x * _SECONDS_PER_DAY) / _SECONDS_PER_DAY)
 
 
 def _number(digits: int, value: float | None) -> str:

@@ -37,7 +37,11 @@ def target_caption(dataset: Dataset) -> Caption:
     details = []
     if isinstance(samples, Grid):
         details.append(f"on a {' × '.join(map(str, samples.values.shape))} grid")
-    for mask, kind in ((dataset.held_out, "held out"), (dataset.excluded, "excluded")):
+    for mask, kind in (
+        (dataset.held_out, "held out"),
+        (dataset.rejected, "excluded"),
+        (dataset.outside, "outside the range"),
+    ):
         if mask is not None:
             details.append(f"and {int(mask.sum()):,} {kind}")
     if samples.sigma is not None:

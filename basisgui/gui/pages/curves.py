@@ -40,6 +40,7 @@ _MAX_DRAWN = 300_000
 _MAX_ERROR_BARS = 300
 # Samples outside a chosen range stay in view from so many times further than other excluded ones.
 _LIMITED_REACH = 40
+_OUTSIDE = "outside the range"
 OUTLIER_SIZE = 11
 
 
@@ -82,7 +83,7 @@ def curve_background(
     observations = dataset.observations
     (span,), (x,) = dataset.domain, observations.samples.coordinates
     values = observations.samples.values
-    reach = _LIMITED_REACH if dataset.is_limited else 1
+    reach = 1 if dataset.outside is None else _LIMITED_REACH
     x_ends = near_enough(span, ends_of(x), widths=0.5 * reach)
     if dataset.held_out is not None:
         x_ends = near_enough(x_ends, ends_of(x[dataset.held_out]), widths=np.inf)
@@ -110,8 +111,8 @@ def curve_background(
     if observations.frame is not None and not at:
         across = fixed_scale(across.label, observations.frame.x, observations.dates[0])
         up = fixed_scale(up.label, observations.frame.y)
-    sample_x = pinned(x, across, dataset.excluded)
-    sample_y = pinned(values, up, dataset.excluded)
+    sample_x = pinned(x, across, dataset.rejected)
+    sample_y = pinned(values, up, dataset.rejected)
     bars = _error_bars(dataset, sample_x, sample_y, percent=False)
     if bars:
         keys.append(Key("±σ", "muted", "bar"))
@@ -173,7 +174,7 @@ def residuals(
 ) -> Residuals:
     """Outliers and excluded samples that lie beyond the scale stand at its edge."""
     dataset, x = scored.dataset, background.sample_x
-    set_aside = np.zeros(len(x), bool) if dataset.excluded is None else dataset.excluded.copy()
+    set_aside = np.zeros(len(x), bool) if dataset.rejected is None else dataset.rejected.copy()
     outliers = outliers_of(scored)
     set_aside[outliers] = True
     y = pinned(_residuals(scored, percent), up, set_aside)
@@ -234,17 +235,21 @@ def _error_bars(
 
 
 def sample_keys(dataset: Dataset) -> list[Key]:
-    return [Key(label, "text", shape) for label, shape, _ in _kinds(dataset)]
+    return [Key(label, _ink_of(label, "text"), shape) for label, shape, _ in _kinds(dataset)]
 
 
 def sample_dots(dataset: Dataset, x: Array, y: Array, ink: Ink) -> tuple[Dots, ...]:
     layers = []
-    for _, shape, mask in reversed(_kinds(dataset)):
+    for label, shape, mask in reversed(_kinds(dataset)):
         shown = np.flatnonzero(mask)
         if len(shown) > _MAX_DRAWN:
             shown = _sampled_with_extremes(shown, y[shown])
-        layers.append(Dots(x[shown], y[shown], ink, shape))
+        layers.append(Dots(x[shown], y[shown], _ink_of(label, ink), shape))
     return tuple(layers)
+
+
+def _ink_of(kind: str, usual: Ink) -> Ink:
+    return "muted" if kind == _OUTSIDE else usual
 
 
 def _kinds(dataset: Dataset) -> list[tuple[str, Shape, Mask]]:
@@ -253,7 +258,8 @@ def _kinds(dataset: Dataset) -> list[tuple[str, Shape, Mask]]:
     kinds: list[tuple[str, Shape, Mask | None]] = [
         ("samples" if alone else "fitted", "dot", dataset.used),
         ("held out", "ring", dataset.held_out),
-        ("excluded", "cross", dataset.excluded),
+        ("excluded", "cross", dataset.rejected),
+        (_OUTSIDE, "dot", dataset.outside),
     ]
     return [(label, shape, mask) for label, shape, mask in kinds if mask is not None]
 

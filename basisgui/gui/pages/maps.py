@@ -101,7 +101,7 @@ def background(dataset: Dataset) -> MapBackground:
 
     targets, crosses = None, []
     if is_table and samples.count <= _MAX_TARGETS:
-        excluded = None if dataset.excluded is None else dataset.excluded.ravel()
+        excluded = None if dataset.rejected is None else dataset.rejected.ravel()
         across, along = samples.rows(slice(None)).coordinates
         across, along = pinned(across, x, excluded), pinned(along, y, excluded)
         targets = Targets(across, along, np.arange(samples.count), np.inf if is_grid else 10.0)

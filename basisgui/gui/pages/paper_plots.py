@@ -3,25 +3,20 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from basisgui.core.selection.scored_fit import ScoredFit
 from basisgui.gui.pages import curves, maps
-from basisgui.gui.pages.scales import ends_of, error_scale, input_scale, output_scale
+from basisgui.gui.pages.many.agreement import predicted_against_actual, residuals_against_inputs
+from basisgui.gui.pages.scales import error_scale
 from basisgui.gui.plots.pictures import (
     ColourBar,
-    Dots,
     Key,
     Layer,
     Level,
-    Line,
     Picture,
     Plot,
-    Scale,
 )
 from basisgui.gui.theme import Ink
 
-_MOST_DOTS = 100_000
 _PLOTS_IN_A_ROW, _MOST_INPUTS = 4, 8
 
 # Some plots side by side, and their height.
@@ -31,10 +26,14 @@ PlotRow = tuple[Sequence[Picture], int]
 def fit_plots(scored: ScoredFit, ink: Ink) -> list[PlotRow]:
     if scored.dataset.dimension == 1:
         return _along_input(scored, ink)
-    agreement, *by_input = _against_actual(scored, ink)
+    agreement = predicted_against_actual(scored, ink)
+    panels = residuals_against_inputs(scored, ink, percent=False).plots[:_MOST_INPUTS]
+    by_input = [replace(plot, title="", axis_labels="title") for plot in panels]
     if scored.dataset.dimension == 2:
-        return [_maps(scored), (agreement[0], 180)]
-    return [agreement, *by_input]
+        return [_maps(scored), ([agreement, *by_input], 180)]
+    count = len(by_input) if len(by_input) <= _PLOTS_IN_A_ROW else -(-len(by_input) // 2)
+    rows = [(by_input[i : i + count], 150) for i in range(0, len(by_input), count)]
+    return [([replace(agreement, widest=1.6)], 250), *rows]
 
 
 def _maps(scored: ScoredFit) -> PlotRow:
@@ -67,32 +66,3 @@ def _along_input(scored: ScoredFit, ink: Ink) -> list[PlotRow]:
         error = curves.true_error(scored, ink, background.x, percent=False)
         scale, errors = error_scale("true − fit", [error.ends]), (error.line,)
     return [([upper], 260), ([Plot(x=background.x, y=scale, layers=(Level(0), *errors))], 140)]
-
-
-def _against_actual(scored: ScoredFit, ink: Ink) -> list[PlotRow]:
-    """Predicted against actual values, and the residuals against them and against each input."""
-    dataset = scored.dataset
-    samples = dataset.fitted.rows(slice(None, None, 1 + dataset.fitted.count // _MOST_DOTS))
-    with np.errstate(all="ignore"):
-        predicted = scored.fit.model.at(samples.coordinates)
-    residuals = samples.values - predicted
-    errors = error_scale("residual", [ends_of(residuals)])
-
-    def residual_plot(x: np.ndarray, across: Scale) -> Plot:
-        return Plot(x=across, y=errors, layers=(Level(0), Dots(x, residuals, ink, size=4)))
-
-    actual = output_scale(dataset, ends_of(samples.values), margin=0.06)
-    fitted = Scale("predicted", actual.low, actual.high, actual.kind)
-    diagonal = actual.value(np.array([actual.low, actual.high]))
-    layers: tuple[Layer, ...] = (
-        Line(diagonal, diagonal, ink="muted", width=1.2, dash="dashed"),
-        Dots(samples.values, predicted, ink, size=4),
-    )
-    by_input = [
-        residual_plot(x, input_scale(dataset, axis, ends_of(x), margin=0.06))
-        for axis, x in enumerate(samples.coordinates[:_MOST_INPUTS])
-    ]
-    first_row = [Plot(x=actual, y=fitted, layers=layers), residual_plot(predicted, fitted)]
-    rows: list[PlotRow] = [(first_row, 230)]
-    count = len(by_input) if len(by_input) <= _PLOTS_IN_A_ROW else -(-len(by_input) // 2)
-    return rows + [(by_input[i : i + count], 135) for i in range(0, len(by_input), count)]

@@ -40,7 +40,7 @@ def predicted_against_actual(scored_fit: ScoredFit, ink: Ink) -> Plot:
     # Predictions widen their axis a little, and a wild one stays in view at the edge.
     usual = ends_of(dataset.without_excluded(actual))
     up = output_scale(dataset, near_enough(usual, ends_of(predicted), widths=0.5), margin=_MARGIN)
-    x = pinned(actual, scale, dataset.excluded)
+    x = pinned(actual, scale, dataset.rejected)
     y = pinned(predicted, up, np.ones(len(actual), dtype=bool))
     diagonal = scale.value(np.array([scale.low, scale.high]))
     return Plot(
@@ -67,7 +67,7 @@ def residuals_against_inputs(scored_fit: ScoredFit, ink: Ink, percent: bool) -> 
     scales = input_scales(dataset, PANEL_MARGIN)
     plots = []
     for across, values in zip(scales, samples.coordinates, strict=True):
-        x = pinned(values, across, dataset.excluded)
+        x = pinned(values, across, dataset.rejected)
         plot = Plot(
             x=across,
             y=up,
