@@ -24,7 +24,7 @@ COMMANDS = {
     "export": "write a fit, by default the best, as Python, C, Excel, LaTeX or a workbook",
     "report": "write a PDF report of a fit, by default the best; needs no display",
     "figure": "draw a study's page to a PNG, SVG or PDF file; needs no display",
-    "learn": "learn a value function with one or more bases",
+    "learn": "learn values, or to drive a car, with one or more bases",
 }
 _SPEC = "NAME:ORDER[,option=value…], such as poly:4 or spline:5,degree=2"
 
@@ -194,17 +194,33 @@ def _figure(parser: _Parser) -> None:
 def _learn(parser: _Parser) -> None:
     from basisgui.core.learning.grid_world import GridWorld
     from basisgui.core.learning.random_walk import RandomWalk
+    from basisgui.core.learning.sarsa import Sarsa
     from basisgui.core.learning.settings import Learning
+    from basisgui.core.study.study import WORLDS
 
-    add_field(parser, Learning, "world")
+    parser.add_argument("--world", choices=list(WORLDS), default="grid", help="Default: grid.")
     _bases(parser)
     parser.add_argument("--episodes", metavar="N", help="Default: as in the world's textbook.")
     add_field(parser, GridWorld, "length", "N")
     add_field(parser, RandomWalk, "method")
     add_field(parser, FeatureCard, "step_size", "A", option="--alpha")
     add_field(parser, Learning, "seed", "K")
-    add_field(parser, Learning, "runs", "N")
-    _json(parser)
+    parser.add_argument("--runs", metavar="N", help="Independent runs. Default: 1; 30 for the car.")
+    parser.add_argument(
+        "--lambda",
+        dest="trace_decay",
+        metavar="L",
+        help="The decay of eligibility traces. Default: 0; 0.9 for the car.",
+    )
+    add_field(parser, Sarsa, "epsilon", "E")
+    add_field(parser, Sarsa, "start", "X")
+    parser.add_argument(
+        "--step-sizes", action="store_true", help="score the early episodes at many step sizes"
+    )
+    output = parser.add_mutually_exclusive_group()
+    output.add_argument("--json", action="store_true", help="print JSON in place of a table")
+    output.add_argument("--csv", action="store_true", help="print the curves as CSV")
+    output.add_argument("--python", action="store_true", help="print the features and weights")
 
 
 _OPTIONS = {

@@ -10,7 +10,7 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
 from basisgui.core.export.code import LANGUAGES
-from basisgui.core.study.examples import example_groups, example_title, load_example
+from basisgui.core.study.examples import example_groups, example_note, example_title
 from basisgui.gui.appearance import Appearance
 from basisgui.gui.drawer.drawer import Drawer
 from basisgui.gui.help import show_help
@@ -77,6 +77,12 @@ class Menus:
         tables = {"scores": "Scores", "weights": "Weights", "values": "Fitted values"}
         for which, title in tables.items():
             _add(self.export, f"{title} as CSV…", partial(self.exporter.save_table, which))
+        curves = _add(
+            self.export, "Learning curves as CSV…", partial(self.exporter.save_table, "curves")
+        )
+        self.export.aboutToShow.connect(
+            lambda: curves.setVisible(self.store.study.experiment is not self.store.study.fitting)
+        )
         self.plot = QMenu(window)
         bar = window.menuBar()
         self._fill_file(bar.addMenu("&File"))
@@ -164,7 +170,7 @@ class Menus:
             menu.addSection(title)
             for name in names:
                 action = _add(menu, example_title(name), partial(self.opener.open_example, name))
-                set_tip(action, load_example(name).experiment.note)
+                set_tip(action, example_note(name))
 
     def _fill_copy_as(self, menu: QMenu) -> None:
         """Offer the best card's formula in the menu itself, and the others' in submenus."""

@@ -23,6 +23,7 @@ from basisgui.gui.menus import Commands, Menus
 from basisgui.gui.pages.catalogue import PAGES
 from basisgui.gui.pages.scene import subject_of
 from basisgui.gui.pages.spectrum import has_spectrum
+from basisgui.gui.panels.drive import DrivePanel
 from basisgui.gui.panels.formula_bar import FormulaBar
 from basisgui.gui.panels.held_inputs import HeldInputs
 from basisgui.gui.panels.page_area import PageArea
@@ -73,7 +74,12 @@ class MainWindow(QMainWindow):
         self.formula_bar = FormulaBar(store)
         self.page_area = PageArea(store, presenter, view_state)
         self.plot_grid = self.page_area.plot_grid
-        self.side = SidePanel(store, self.find_best, HeldInputs(store, presenter, self.plot_grid))
+        self.side = SidePanel(
+            store,
+            self.find_best,
+            held=HeldInputs(store, presenter, self.plot_grid),
+            drive=DrivePanel(presenter, view_state),
+        )
         self.stepper = Stepper(store, presenter, self)
         self.page_area.pages.add_tool(self.stepper.button)
         RangeDragger(store, self.plot_grid)
@@ -150,6 +156,8 @@ class MainWindow(QMainWindow):
             self.status.say("Find best does not apply to this page.")
 
     def focus_formula(self) -> None:
+        if not self._shows_fits:
+            self.store.look(page="compare")
         self.formula_bar.box.setFocus()
         self.formula_bar.box.selectAll()
 

@@ -86,8 +86,8 @@ def against_a_loop_over_steps(random):
     process = learning.grid.process()
 
     def ours():
-        training = Training(learning, process, parse_basis("fourier-q:3"), None)
-        training.reach_frame(len(training.episodes))
+        training = Training(learning, parse_basis("fourier-q:3"), None)
+        training.reach_frame(len(training.episodes) - 1)
         return training.weights[-1]
 
     def peer():

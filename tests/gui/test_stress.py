@@ -124,7 +124,7 @@ def screen(user):
     user.window.banner.hide()
     user.window.drawer.show_tab(None)
     user.window.view_state.point_at(())
-    user.find("formula").setFocus()
+    user.find("Examples ▾").setFocus()
     # Twice: the cards' height settles only once their width has.
     for _ in range(2):
         user.window.page_area.scroller.verticalScrollBar().setValue(0)
@@ -150,7 +150,7 @@ def test_a_random_walk_ends_on_the_screen_that_a_fresh_start_shows(start, reques
         elif luck < 0.16:
             QApplication.clipboard().setText(chance.choice(TABLES))
             user.window.paste()
-        elif luck < 0.22:
+        elif luck < 0.22 and user.window.formula_bar.isVisible():
             poke(user, user.find("formula"), chance)
         else:
             poke(user, chance.choice(controls(user.window.centralWidget())), chance)

@@ -1,5 +1,6 @@
 """Tile coding: overlapping grids of tiles, each feature 1 inside its tile and 0 outside."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,7 +14,7 @@ from basisgui.core.data.domain import UNIT, Interval
 from basisgui.core.formula.expression import Expression, total
 
 # A sample on an edge belongs to the upper tile, whichever way scaling it has rounded.
-_EDGE = 1e-9
+EDGE = 1e-9
 
 
 @dataclass
@@ -37,7 +38,7 @@ class Indicators(Piecewise):
         values = []
         for tiling, span in enumerate(self.spans):
             # Find each point's tile. Short integers are the quickest to compare.
-            shifted = np.nan_to_num(position + self._shift(tiling))
+            shifted = np.nan_to_num(position + self.shift(tiling))
             tile = shifted.clip(0, len(span) - 1).astype(np.int16)
             reached = np.arange(tile.min(), tile.max() + 1, dtype=np.int16)
             nearby.append(span.start + reached.astype(np.intp))
@@ -54,12 +55,13 @@ class Indicators(Piecewise):
 
     def series(self, weights: Array, u: Expression) -> Expression:
         return total(
-            by_pieces(self.tiles * u + self._shift(tiling), weights[span.start : span.stop, None])
+            by_pieces(self.tiles * u + self.shift(tiling), weights[span.start : span.stop, None])
             for tiling, span in enumerate(self.spans)
         )
 
-    def _shift(self, tiling: int) -> float:
-        return tiling / self.tilings + _EDGE
+    def shift(self, tiling: int) -> float:
+        """Return how far a tiling is shifted, in tiles."""
+        return tiling / self.tilings + EDGE
 
 
 class Tiles(ProductBasis):
@@ -89,3 +91,25 @@ class Tiles(ProductBasis):
         for span in self.factors(UNIT, dimension).spans:
             grids.append(span.start + degree_terms(len(span) - 1, dimension, tensor=True).index)
         return Terms(index=np.vstack(grids), constant_count=len(grids[0]))
+
+    def active_terms(self, dimension: int) -> Callable[[Array], Indices]:
+        """Return a function that finds the term of each tiling that is 1 at each point.
+
+        It takes points of the unit box, of shape (dimension, n), to an array of shape (n, tilings).
+        """
+        factors = self.factors(UNIT, dimension)
+        shifts = np.array([factors.shift(tiling) for tiling in range(self.tilings)])
+        sides = np.array([len(span) for span in factors.spans])
+        last_tiles = sides - 1
+        firsts = np.cumsum(sides**dimension) - sides**dimension
+
+        def active(u: Array) -> Indices:
+            tiles = ((self.order * u)[..., None] + shifts).astype(np.intp)
+            np.minimum(tiles, last_tiles, out=tiles)
+            # Within a tiling, the last input varies fastest.
+            terms = tiles[0]
+            for axis in range(1, dimension):
+                terms = terms * sides + tiles[axis]
+            return firsts + terms
+
+        return active

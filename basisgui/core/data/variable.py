@@ -12,6 +12,8 @@ class Variable(NamedTuple):
     range: Interval
     # Whether it counts days since 1899-12-30, as spreadsheets do.
     is_date: bool = False
+    # Whether plots show it rising downward, as the rows of a grid do.
+    runs_down: bool = False
 
 
 def variables_over(

@@ -1,1 +1,1 @@
-"""Value functions: small worlds, their exact values, and linear learning of them."""
+"""Small worlds, their exact values, and the linear learning of values and of policies."""

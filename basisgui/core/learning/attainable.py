@@ -1,4 +1,4 @@
-"""What a basis can attain in a world: its best fit, and the point at which TD(0) settles."""
+"""What a basis can attain in a world: its best fit, and the point at which TD(λ) settles."""
 
 from dataclasses import dataclass
 
@@ -20,18 +20,19 @@ class Attainable:
     fixed_point: Array
 
 
-def attainable(process: Process, basis: Basis) -> Attainable:
-    """Return the values of the best fit, and those of the TD(0) fixed point."""
+def attainable(process: Process, basis: Basis, trace_decay: float) -> Attainable:
+    """Return the values of the best fit, and those of the TD(λ) fixed point."""
     phi = _orthonormal_features(process, basis)
 
     # The best fit solves ΦᵀMΦ·w = ΦᵀM·v, where M holds each state's importance.
     phi_t_m = phi.T * process.importance
     best = np.linalg.solve(phi_t_m @ phi, phi_t_m @ process.values)
 
-    # TD(0) settles where its expected update ΦᵀD·(r + γPΦw − Φw) is 0. D holds the visits.
-    phi_t_d = phi.T * process.visits
-    a = phi_t_d @ (phi - process.discount * (process.transitions @ phi))
-    b = phi_t_d @ process.rewards
+    # TD(λ) settles where its expected update Zᵀ·(r + γPΦw − Φw) is 0. For λ = 0, Z is DΦ, where
+    # D holds the visits.
+    z_t = process.expected_traces(phi, trace_decay).T
+    a = z_t @ (phi - process.discount * (process.transitions @ phi))
+    b = z_t @ process.rewards
     return Attainable(best=phi @ best, fixed_point=phi @ np.linalg.solve(a, b))
 
 

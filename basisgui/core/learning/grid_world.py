@@ -158,6 +158,7 @@ class GridWorld(World):
             domain=(UNIT, UNIT),
             visits=visits,
             importance=uniform,
+            length=self.length,
         )
 
     def experience(self, random: np.random.Generator) -> Iterator[Episode]:
@@ -191,7 +192,7 @@ class GridWorld(World):
     def first_weights(self, count: int, random: np.random.Generator) -> Array:
         return random.standard_normal(count)
 
-    def textbook_step(self, basis: Basis) -> float:
+    def textbook_step(self, basis: Basis, trace_decay: float) -> float:
         return _TEXTBOOK_STEP_SIZE
 
     def _policy(self) -> Array:

@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 import numpy as np
 
-from basisgui.core.arrays import Array, Indices
+from basisgui.core.arrays import EPSILON, Array, Indices
 from basisgui.core.bases.basis import Basis
 from basisgui.core.data.domain import Domain
 from basisgui.core.frozen import Frozen
+from basisgui.core.progress import steps
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -44,11 +45,37 @@ class Process:
     visits: Array
     # Each state's share in the error.
     importance: Array
+    # After how many steps an episode is cut off, from an even start; None if it ends by itself.
+    length: int | None = None
 
     @cached_property
     def values(self) -> Array:
         """The true value of each state."""
         return solve_bellman(self.transitions, self.rewards, self.discount)
+
+    def expected_traces(self, phi: Array, trace_decay: float) -> Array:
+        """Return, for each state, its share of the steps times the mean trace z in it.
+
+        A trace holds the features of k steps ago, times (γλ)ᵏ.
+        """
+        decay = self.discount * trace_decay
+        backward = self.transitions.T
+        if decay == 0:
+            return self.visits[:, None] * phi
+        if self.length is None:
+            traces = solve_bellman(backward, self.visits[:, None] * phi, discount=decay)
+            return traces.reshape(phi.shape)
+
+        # Only the first length − k steps have a step that is k later. Horner's scheme sums over k.
+        distribution = np.full(len(phi), 1 / len(phi))
+        visits = np.zeros(len(phi))
+        traces = np.zeros_like(phi)
+        for k in steps(range(self.length - 1, -1, -1)):
+            visits += distribution / self.length
+            distribution = backward @ distribution
+            if decay**k > EPSILON:
+                traces = decay * (backward @ traces) + visits[:, None] * phi
+        return traces
 
     def rmse(self, estimates: Array) -> Array:
         """Return the error of estimates of shape (…, states), weighted by importance."""
@@ -87,7 +114,7 @@ class World(Frozen):
         """Return the weights that learning starts from."""
 
     @abstractmethod
-    def textbook_step(self, basis: Basis) -> float:
+    def textbook_step(self, basis: Basis, trace_decay: float) -> float:
         """Return the step size that the textbook uses with polynomial and Fourier features."""
 
 

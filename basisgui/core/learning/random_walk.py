@@ -23,7 +23,9 @@ _MEAN_LENGTH = 83
 # Walks are drawn so many at a time, and so many steps at a time.
 _BATCH_WALKS = 256
 _BATCH_STEPS = 256
-_METHODS = {"monte-carlo": "Monte Carlo", "td": "TD(0)"}
+# TD(0) has so many times Monte Carlo's step size.
+_TD_GAIN = 50
+_METHODS = {"monte-carlo": "Monte Carlo", "td": "TD(λ)"}
 
 
 class RandomWalk(World):
@@ -34,7 +36,7 @@ class RandomWalk(World):
     method: Annotated[str, Choices("method", lambda: _METHODS)] = Field(
         default="monte-carlo",
         title="method",
-        description="Gradient Monte Carlo, or semi-gradient TD(0).",
+        description="Gradient Monte Carlo, or semi-gradient TD(λ).",
     )
     episodes: int = Field(
         default=5000,
@@ -74,10 +76,12 @@ class RandomWalk(World):
     def first_weights(self, count: int, random: np.random.Generator) -> Array:
         return np.zeros(count)
 
-    def textbook_step(self, basis: Basis) -> float:
-        if isinstance(basis, Fourier):
-            return 5e-5
-        return 1e-4
+    def textbook_step(self, basis: Basis, trace_decay: float) -> float:
+        step = 5e-5 if isinstance(basis, Fourier) else 1e-4
+        if self.monte_carlo:
+            return step
+        # TD's errors are far smaller than a return's, and grow to those as λ nears 1.
+        return step * max(_TD_GAIN * (1 - trace_decay), 1)
 
 
 def _extended(paths: Indices, random: np.random.Generator) -> Indices:

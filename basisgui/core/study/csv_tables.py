@@ -11,9 +11,7 @@ import numpy as np
 from basisgui.core.arrays import Indices
 from basisgui.core.data.dataset import Dataset
 from basisgui.core.data.dates import date_text
-from basisgui.core.data.domain import input_names
 from basisgui.core.data.observations import Observations
-from basisgui.core.learning.training import Training
 from basisgui.core.progress import steps
 from basisgui.core.selection.scored_fit import ScoredFit
 from basisgui.core.selection.scores import scores_for
@@ -69,32 +67,6 @@ def fitted_rows(scored_fits: list[ScoredFit]) -> Iterator[Row]:
             columns.append(fitted.tolist())
             columns.append((samples.values - fitted).tolist())
         yield from zip(*columns, strict=True)
-
-
-def learned_weight_rows(trainings: list[Training], frame: int) -> Iterator[Row]:
-    """Yield a row of headings, and then a row for each feature of each basis."""
-    yield ["basis", "term", "weight", "where"]
-    for training in trainings:
-        labels, scaling = training.basis.feature_labels(training.process.domain)
-        for label, weight in zip(labels, training.weights_at(frame).tolist(), strict=True):
-            yield [str(training.basis), label, weight, scaling]
-
-
-def state_rows(trainings: list[Training], frame: int) -> Iterator[Row]:
-    """Yield a row of headings, and then each state's true value and every estimate of it."""
-    process = trainings[0].process
-    titles = [*input_names(len(process.domain)), "true"]
-    columns = [*process.coordinates, process.values]
-    for training in trainings:
-        estimates = {
-            "learned": training.estimate(frame),
-            "fixed point": training.attainable.fixed_point,
-            "best fit": training.attainable.best,
-        }
-        titles.extend(f"{training.basis} {name}" for name in estimates)
-        columns.extend(estimates.values())
-    yield titles
-    yield from np.column_stack(columns).tolist()
 
 
 def as_csv(rows: Iterable[Row], separator: str = ",", decimal: str = ".") -> Iterator[str]:

@@ -50,7 +50,16 @@ def load_example(name: str) -> Study:
     paths = example_paths()
     if name not in paths:
         raise InputError(f"There is no example '{name[:40]}'; choose from {', '.join(paths)}.")
-    return load_study(paths[name])
+    study = load_study(paths[name])
+    if study.experiment is study.fitting:
+        return study
+    # The other pages of an example in learning are about its true values.
+    return study.with_true_values().but(view=study.view)
+
+
+def example_note(name: str) -> str:
+    """Return what an example says to notice."""
+    return load_study(example_paths()[name]).experiment.note
 
 
 def example_title(name: str) -> str:

@@ -6,10 +6,14 @@ from pydantic import Field, NonNegativeInt, model_validator
 
 from basisgui.core.fitting.method import Method
 from basisgui.core.frozen import Frozen
+from basisgui.core.learning.sarsa import Sarsa
+from basisgui.core.learning.settings import PREDICTION_WORLDS
 from basisgui.core.limits import MAX_INPUTS, MAX_MAGNITUDE
 from basisgui.core.study.card import MAX_CARDS, FitCard
+from basisgui.core.study.control import Control
 from basisgui.core.study.experiment import Experiment
 from basisgui.core.study.fitting import Fitting, Source
+from basisgui.core.study.learning import LearningExperiment
 from basisgui.core.study.prediction import Prediction
 from basisgui.core.tables.table_source import TableSource
 
@@ -18,13 +22,8 @@ Curve = Literal["training", "loo", "held_out", "true", "bias", "variance", "sum"
 Against = Literal["terms", "order", "ridge", "samples"]
 ValueEstimate = Literal["learned", "fixed_point", "best"]
 
-# The field of a study that holds the experiment which each page shows.
-_EXPERIMENT_ON: dict[Page, str] = {
-    "compare": "fitting",
-    "convergence": "fitting",
-    "density": "fitting",
-    "values": "prediction",
-}
+# The worlds of the Value functions page: those of prediction, and that of control.
+WORLDS = {**PREDICTION_WORLDS, "car": Sarsa.title}
 
 
 class View(Frozen):
@@ -42,6 +41,9 @@ class View(Frozen):
     log_log: bool = False
     estimate: ValueEstimate = "learned"
     arrows: bool = False
+    time_spent: bool = False
+    # Whether the study of step sizes stands in place of the learning curves.
+    step_sizes: bool = False
     # What a click on the grid places.
     placing: Literal["forbidden", "target"] = "forbidden"
     # How far learning is shown; None for to the end.
@@ -64,24 +66,49 @@ class Study(Frozen):
 
     fitting: Fitting
     prediction: Prediction = Prediction()
+    control: Control = Control()
+    # Which of those two the Value functions page shows.
+    task: Literal["prediction", "control"] = "prediction"
     view: View = View()
 
     @model_validator(mode="after")
     def _can_be_shown(self) -> Self:
         if self.fitting.dimension > MAX_INPUTS:
             raise ValueError(f"The window takes up to {MAX_INPUTS} inputs; the command line, more.")
-        if not all(1 <= len(each.cards) <= MAX_CARDS for each in (self.fitting, self.prediction)):
+        experiments = self.fitting, self.prediction, self.control
+        if not all(1 <= len(each.cards) <= MAX_CARDS for each in experiments):
             raise ValueError(f"A study has 1 to {MAX_CARDS} cards.")
         return self
 
     @property
     def experiment(self) -> Experiment:
         """The one that the page in view shows."""
-        return getattr(self, _EXPERIMENT_ON[self.view.page])
+        return getattr(self, self._experiment_in_view)
+
+    @property
+    def learning_experiment(self) -> LearningExperiment:
+        """The one that the Value functions page shows."""
+        return getattr(self, self.task)
+
+    @property
+    def _experiment_in_view(self) -> str:
+        return self.task if self.view.page == "values" else "fitting"
+
+    @property
+    def world(self) -> str:
+        """The name of the world on the Value functions page."""
+        return "car" if self.task == "control" else self.prediction.learning.world
+
+    def with_world(self, world: str) -> Self:
+        """With another of the `WORLDS`, shown at the end of its learning."""
+        study = self.looking(episode=None)
+        if world == "car":
+            return study.but(task="control")
+        return study.setting(("prediction", "learning", "world"), world).but(task="prediction")
 
     def with_experiment(self, experiment: Experiment) -> Self:
         """With another experiment in place of the one in view."""
-        return self.but(**{_EXPERIMENT_ON[self.view.page]: experiment})
+        return self.but(**{self._experiment_in_view: experiment})
 
     def showing_fits(self) -> Self:
         """On the Compare page, unless a page about fits is in view already."""
@@ -98,7 +125,10 @@ class Study(Frozen):
     def with_data(self, source: TableSource) -> Self:
         """A fresh comparison on a table."""
         return type(self).checked(
-            fitting=Fitting.on_table(source), prediction=self.prediction.but(note="")
+            fitting=Fitting.on_table(source),
+            prediction=self.prediction.but(note=""),
+            control=self.control.but(note=""),
+            task=self.task,
         )
 
     def with_like_data(self, source: TableSource) -> Self:
@@ -116,10 +146,10 @@ class Study(Frozen):
         """The world's exact values as the data of the Compare page, under the same bases."""
         cards = [
             FitCard(method=Method(family=card.basis), colour=card.colour)
-            for card in self.prediction.cards
+            for card in self.learning_experiment.cards
         ]
         fitting = self.fitting.but(
-            source=self.prediction.true_values(), cards=cards, every=1, note=""
+            source=self.learning_experiment.true_values(), cards=cards, every=1, note=""
         )
         return self.but(
             fitting=fitting, view=self.view.but(page="compare", at=(), inverse=None, table="")

@@ -1,70 +1,81 @@
-"""Runs an experiment in prediction: every card learns from the same experience, side by side."""
+"""Runs an experiment in learning: every card learns, side by side, a frame at a time."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 
-from basisgui.core.bases.basis import Basis
 from basisgui.core.errors import InputError
-from basisgui.core.learning.process import Process
-from basisgui.core.learning.settings import Learning
-from basisgui.core.learning.training import Training, frame_episodes
+from basisgui.core.learning.learner import Curve, Learner, frame_episodes
 from basisgui.core.progress import steps
 from basisgui.core.selection.scored_fit import Failure
 from basisgui.core.study.evaluator import Evaluator
-from basisgui.core.study.prediction import Prediction
+from basisgui.core.study.learning import LearningExperiment
+
+AnyLearner = TypeVar("AnyLearner", bound=Learner)
 
 
 @dataclass(frozen=True, eq=False)
-class Snapshot:
+class Snapshot(Generic[AnyLearner]):
     """How far learning has come."""
 
-    process: Process
     # One for each card. They go on learning, and keep what they had learned at each frame.
-    trainings: list[Training | Failure]
+    trainings: list[AnyLearner | Failure]
     frame: int
     episode: int
     is_last: bool
 
-    def learned_rmse(self, position: int) -> float | None:
-        """A card's error at this frame; None if it has no features, or has diverged."""
-        training = self.trainings[position]
-        if isinstance(training, Failure) or self.frame >= len(training.errors):
+    @property
+    def learners(self) -> dict[int, AnyLearner]:
+        """Those that could start, by the position of their card."""
+        pairs = enumerate(self.trainings)
+        return {position: each for position, each in pairs if not isinstance(each, Failure)}
+
+    @property
+    def winner(self) -> int | None:
+        """The position of the card with the least score, if there are several cards."""
+        scores = [(each.score(self.frame), position) for position, each in self.learners.items()]
+        ranked = sorted((score, position) for score, position in scores if score is not None)
+        if len(self.trainings) < 2 or not ranked:
             return None
-        return training.errors[self.frame]
+        return ranked[0][1]
 
 
 def train(
-    evaluator: Evaluator, prediction: Prediction, episode: int | None = None
-) -> Iterator[Snapshot]:
-    """A snapshot for each frame up to an episode, or to the end. None is learned twice."""
-    learning = prediction.learning
-    process = evaluator.remember(type(learning.current).process, learning.current)
+    evaluator: Evaluator, experiment: LearningExperiment, episode: int | None = None
+) -> Iterator[Snapshot[Any]]:
+    """Yield a snapshot for each frame up to an episode, or to the end. None is learned twice."""
+    learning = experiment.learning
     trainings = [
-        evaluator.remember(_start, learning, process, card.basis, card.step_size)
-        for card in steps(prediction.cards)
+        evaluator.remember(_start, type(experiment).learner, learning, card.basis, card.step_size)
+        for card in steps(experiment.cards)
     ]
-    episodes = frame_episodes(learning.current)
+    episodes = frame_episodes(learning.episodes)
     wanted = episodes[-1] if episode is None else episode
     last = int(np.searchsorted(episodes, wanted, side="right")) - 1
     for frame in steps(range(last + 1)):
-        for training in trainings:
-            if isinstance(training, Training):
-                training.reach_frame(frame)
-        yield Snapshot(
-            process=process,
-            trainings=trainings,
-            frame=frame,
-            episode=int(episodes[frame]),
-            is_last=frame == last,
+        snapshot = Snapshot[Learner](
+            trainings=trainings, frame=frame, episode=int(episodes[frame]), is_last=frame == last
         )
+        for learner in snapshot.learners.values():
+            learner.reach_frame(frame)
+        yield snapshot
 
 
-def _start(
-    learning: Learning, process: Process, basis: Basis, step_size: float | None
-) -> Training | Failure:
+def study_step_sizes(
+    evaluator: Evaluator, experiment: LearningExperiment
+) -> Iterator[tuple[int, Curve]]:
+    """Yield the position of each card that can learn, and its early score against step size."""
+    start = type(experiment).learner
+    for position, card in steps(list(enumerate(experiment.cards))):
+        learner = evaluator.remember(_start, start, experiment.learning, card.basis, None)
+        if isinstance(learner, Learner):
+            yield position, evaluator.remember(learner.step_size_study)
+
+
+def _start(learner: Callable[..., Learner], *arguments: Any) -> Learner | Failure:
     try:
-        return Training(learning, process, basis, step_size)
+        return learner(*arguments)
     except InputError as error:
         return Failure(str(error))

@@ -43,6 +43,8 @@ class TableSource(Frozen):
     options: Description = DETECT
     # The file's hash when it was read; only for a table that is too long to embed.
     sha256: str | None = None
+    # Whether plots show the last input rising downward.
+    y_runs_down: bool = False
     # For samples of one input that were placed or moved by hand, of which there may be none.
     frame: PlotFrame | None = None
 
@@ -71,7 +73,11 @@ class TableSource(Frozen):
         return self._observed().codes
 
     def observe(self) -> Observations:
-        return self._observed().observations
+        observations = self._observed().observations
+        if not self.y_runs_down:
+            return observations
+        *others, y = observations.inputs
+        return replace(observations, inputs=(*others, y._replace(runs_down=True)))
 
     def has_columns_of(self, table: Table) -> bool:
         """Whether both are tables of columns under the same headings, in whatever order."""

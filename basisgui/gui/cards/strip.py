@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from basisgui.core.selection.orders import largest_within
 from basisgui.core.study.card import MAX_CARDS
+from basisgui.core.study.control import Control
 from basisgui.core.study.experiment import Experiment
 from basisgui.core.study.fitting import Fitting
 from basisgui.core.study.prediction import Prediction
@@ -27,6 +28,7 @@ _SUGGESTED = ("poly", "fourier", "spline", "rbf", "trig", "cosine", "tiles", "ch
 _VIEWS: dict[type[Experiment], type[ModelCard[Any]]] = {
     Fitting: FitCardView,
     Prediction: FeatureCardView,
+    Control: FeatureCardView,
 }
 
 

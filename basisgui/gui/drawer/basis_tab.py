@@ -76,6 +76,7 @@ class BasisTab(ResultTab):
     def blank(self) -> None:
         self._view = None
         self.equation.clear()
+        self.remark.say("")
         self._show_exhibit()
 
     def _show_exhibit(self) -> None:

@@ -1,5 +1,6 @@
 """The drawer's tabs about the scene in view: scores, weights and the formula."""
 
+import time
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -31,6 +32,8 @@ from basisgui.gui.widgets.builders import (
 from basisgui.gui.widgets.controls import Choice, IntBox, Toggle
 
 _EMPTY_TABLE = TableContent(columns=[], rows=[])
+# While learning goes on, a tab is filled again after so many times as long as that took.
+_REST = 10
 # Smaller p values than this all mean the same.
 _LEAST_P = 1e-4
 
@@ -64,6 +67,7 @@ class ResultTab(QWidget):
         self.card.edited.connect(presenter.selection.pick)
         self.remark = ElidedLabel(tone="muted")
         self.tools = QWidget()
+        self._next_due = 0.0
         presenter.shown.connect(self.refresh)
         presenter.selection.changed.connect(self.refresh)
 
@@ -80,7 +84,7 @@ class ResultTab(QWidget):
         )
         self.card.present(self._presenter.selection.position)
         if scene.growing:
-            self.blank()
+            self._show_meanwhile(scene)
             return
         work = self.work(scene)
         self._presenter.worker.submit(
@@ -98,6 +102,18 @@ class ResultTab(QWidget):
     def blank(self) -> None:
         """Show nothing, in place of content that is out of date."""
         raise NotImplementedError
+
+    def _show_meanwhile(self, scene: Scene) -> None:
+        """Follow learning here, since the worker is busy with it; but only now and then."""
+        started = time.monotonic()
+        if scene.episode is None:
+            self.blank()
+        elif started > self._next_due:
+            try:
+                self.present(self.work(scene)())
+            except InputError as error:
+                self._fail(error)
+            self._next_due = started + _REST * (time.monotonic() - started)
 
     def _fail(self, error: InputError) -> None:
         self.blank()
@@ -175,6 +191,7 @@ class WeightsTab(ResultTab):
         self._weights = None
         self.view.present(_EMPTY_TABLE)
         self.inspector.present(PlotLayout(()))
+        self.remark.say("")
 
     def _pick(self, terms: np.ndarray) -> None:
         self.view.selectRow(self.view.table.order.index(int(terms[0])))

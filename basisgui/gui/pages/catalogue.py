@@ -15,7 +15,7 @@ from basisgui.gui.pages.convergence.page import convergence, with_picked_stops
 from basisgui.gui.pages.convergence.switches import add_convergence_switches
 from basisgui.gui.pages.density.page import density
 from basisgui.gui.pages.density.switches import add_density_switches
-from basisgui.gui.pages.learning.page import values, with_picked_cells
+from basisgui.gui.pages.learning.page import values, with_picked_points
 from basisgui.gui.pages.learning.switches import add_learning_switches
 from basisgui.gui.pages.reports import FitReport
 from basisgui.gui.pages.scene import UNDEFINED, Caption, Scene
@@ -52,9 +52,10 @@ PAGES: dict[Page, PageKind] = {
         compose=values,
         add_switches=add_learning_switches,
         activity="Learning",
-        hint="Click a cell of the true values to edit the grid; double-click to enlarge a plot.",
-        picking="edit the grid",
-        pick=with_picked_cells,
+        hint="Double-click to enlarge a plot. In the grid world, click or drag over the true "
+        "values to edit it.",
+        picking="edit the grid or a step size",
+        pick=with_picked_points,
     ),
 }
 

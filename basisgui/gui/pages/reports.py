@@ -129,7 +129,7 @@ class Report(ABC, Generic[Success]):
 
     @abstractmethod
     def table(self, which: str) -> Iterable[csv_tables.Row]:
-        """Return the rows of a CSV file of "scores", "weights" or "values"."""
+        """Return the rows of a CSV file of "scores", "weights", "values" or "curves"."""
 
 
 class FitReport(Report[ScoredFit]):

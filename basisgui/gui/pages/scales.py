@@ -51,6 +51,8 @@ def padded(label: str, ends: Ends, share: float = 0.0) -> Scale:
 def input_scale(dataset: Dataset, axis: int, ends: Ends, margin: float = 0.0) -> Scale:
     """The axis of an input, with a share of its range added at each end."""
     variable = dataset.inputs[axis]
+    if variable.runs_down:
+        return replace(padded(variable.name, ends, margin), inverted=True)
     if variable.is_date:
         return replace(padded(variable.name, ends, margin), kind="date")
     is_log = _is_table(dataset) and _spans_decades(dataset.fitted.coordinates[axis])

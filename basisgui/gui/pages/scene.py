@@ -87,15 +87,17 @@ class Scene:
     @property
     def topic(self) -> str:
         """What the user's choices of axes and of a card are about. Editing samples keeps it."""
-        return self.study.view.page if self.episode is not None else self.title
+        return self.study.world if self.episode is not None else self.title
 
     def is_laid_out_for(self, study: Study) -> bool:
-        """Whether it is of the same page, with as many cards."""
-        is_same_page = self.study.view.page == study.view.page
+        """Whether it is of the same page and experiment, with as many cards."""
+        is_same_page = (self.study.view.page, self.study.task) == (study.view.page, study.task)
         return is_same_page and len(self.captions) == len(study.experiment.cards)
 
 
 def subject_of(study: Study) -> tuple[str, object]:
     """What the plots are of; those of another subject are of no use even for a moment."""
+    if study.experiment is not study.fitting:
+        return study.view.page, study.world
     source = study.fitting.source
     return study.view.page, source.formula if source.kind == "formula" else table_of(study)

@@ -89,6 +89,10 @@ class FormulaBar(QWidget):
         layout.addWidget(label("f =", tone="muted"), 0, 0, Qt.AlignmentFlag.AlignRight)
         layout.addWidget(self.box, 0, 1)
         layout.addWidget(self.reading, 1, 1)
+        # Learning has no formula. The bar keeps its room there, so that nothing jumps.
+        policy = self.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)
+        self.setSizePolicy(policy)
         self.box.textChanged.connect(self._typed)
         self.box.editingFinished.connect(self._finish)
         store.changed.connect(self._refresh)
@@ -153,6 +157,9 @@ class FormulaBar(QWidget):
         shown = self._text(), self._shows_fits, table_of(self._store.study)
         if shown != self._shown:
             self._shown = shown
+            # Until it has a parent, showing it would open a window.
+            if self.parent() or not self._shows_fits:
+                self.setVisible(self._shows_fits)
             if self._is_card and self._before is not None and shown[2] is table_of(self._before):
                 return
             self._is_card = False
@@ -174,10 +181,7 @@ class FormulaBar(QWidget):
 
     def _describe(self) -> None:
         source = self._store.study.fitting.source
-        if not self._shows_fits:
-            self.box.setPlaceholderText("State values (type a formula to fit that instead)")
-            self._say("v(s) ≈ φ(s)ᵀw, with each card's basis as the features φ")
-        elif source.kind == "formula":
+        if source.kind == "formula":
             self.box.setPlaceholderText("A function of x, y and z, or of x1, x2, …")
             self._say(f"read as {source.reading}")
         elif source.kind == "table":

@@ -5,7 +5,7 @@ import math
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtWidgets import QSlider, QWidget
 
-from basisgui.core.learning.training import MAX_FRAMES
+from basisgui.core.learning.learner import MAX_FRAMES
 from basisgui.gui.pages.scene import Scene
 from basisgui.gui.presenter import Presenter
 from basisgui.gui.store import Store
@@ -36,6 +36,7 @@ class Player(QWidget):
         self.setLayout(column(row(self.play, self.slider), self.episode, spacing=3))
         self.hide()
         presenter.shown.connect(self._show)
+        presenter.worker.activity_changed.connect(self._show_state)
 
     @property
     def _is_playing(self) -> bool:
@@ -78,7 +79,7 @@ class Player(QWidget):
             self._timer.stop()
         if scene.episode is None:
             return
-        last = scene.study.prediction.learning.current.episodes
+        last = scene.study.learning_experiment.learning.episodes
         with QSignalBlocker(self.slider):
             self.slider.setRange(0, last)
             # Weights are kept for at most MAX_FRAMES episodes, and a step must reach the next.

@@ -5,9 +5,8 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
-from basisgui.core.study.experiment import Experiment
 from basisgui.core.study.fitting import Fitting
-from basisgui.core.study.prediction import Prediction
+from basisgui.core.study.learning import LearningExperiment
 from basisgui.gui.pages.learning.form import WorldForm
 from basisgui.gui.pages.samples_form import SamplesForm
 from basisgui.gui.store import Store
@@ -18,19 +17,21 @@ _WIDTH = 236
 
 
 class SidePanel(QScrollArea):
-    def __init__(self, store: Store, find_best: Callable[[], None], held: QWidget) -> None:
-        """`held` stands above the settings."""
+    def __init__(
+        self, store: Store, find_best: Callable[[], None], held: QWidget, drive: QWidget
+    ) -> None:
+        """`held` stands above the settings, and `drive` below them."""
         super().__init__(widgetResizable=True)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self._store = store
-        self._builders: dict[type[Experiment], Callable[[], Form]] = {
+        self._builders: dict[type, Callable[[], Form]] = {
             Fitting: lambda: SamplesForm(store, find_best),
-            Prediction: lambda: WorldForm(store),
+            LearningExperiment: lambda: WorldForm(store),
         }
         # Each is built when first needed, which spares start-up its many controls.
-        self._forms: dict[type[Experiment], Form] = {}
+        self._forms: dict[type, Form] = {}
         self._note = label(name="notice", wrap=True)
-        self._column = column(held, self._note, STRETCH, spacing=12, margins=(12, 2, 10, 8))
+        self._column = column(held, drive, self._note, STRETCH, spacing=12, margins=(12, 2, 10, 8))
         self.setWidget(holding(self._column))
         self.setFixedWidth(_WIDTH)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -40,7 +41,7 @@ class SidePanel(QScrollArea):
 
     def _refresh(self) -> None:
         experiment = self._store.study.experiment
-        shown = type(experiment)
+        shown = next(kind for kind in self._builders if isinstance(experiment, kind))
         if shown not in self._forms:
             self._forms[shown] = self._builders[shown]()
             self._column.insertWidget(1, self._forms[shown])

@@ -145,6 +145,8 @@ class Targets:
     # Whether the points can be dragged, and whether a plain click beside them adds one.
     movable: bool = False
     adds: bool = False
+    # Whether a drag picks the points that it crosses, in place of moving the view.
+    paints: bool = False
 
 
 class Key(NamedTuple):

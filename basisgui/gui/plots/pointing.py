@@ -1,7 +1,11 @@
 """From pixels to data and back: the shared cursor, and what a click or a box picks."""
 
+import math
+from itertools import pairwise
+
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPolygonF
 
 from basisgui.core.arrays import Array, Indices
 from basisgui.gui.plots.camera import Projection
@@ -66,6 +70,17 @@ def ids_at_point(point: QPointF, frame: Frame, targets: Targets) -> Indices:
     if len(ids) and frame.area.contains(point) and squares.min() <= targets.reach**2:
         return ids[[squares.argmin()]]
     return ids[:0]
+
+
+def ids_along(stroke: QPolygonF, frame: Frame, targets: Targets) -> Indices:
+    """Returns the ids of the points that are nearest to any pixel of a stroke, in its order."""
+    ids: dict[int, None] = {}
+    for start, end in pairwise(stroke.toList()):
+        pixels = math.ceil((end - start).manhattanLength())
+        for share in np.linspace(0, 1, pixels + 1).tolist():
+            point = start + share * (end - start)
+            ids.update(dict.fromkeys(ids_at_point(point, frame, targets).tolist()))
+    return np.array(list(ids), dtype=np.intp)
 
 
 def _in_strip(

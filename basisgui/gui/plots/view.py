@@ -10,6 +10,7 @@ from PySide6.QtGui import (
     QPainter,
     QPaintEvent,
     QPixmap,
+    QPolygonF,
     QTransform,
     QWheelEvent,
 )
@@ -31,6 +32,7 @@ _FINE_POINTS = 72
 _REFINE_MS = 250
 _OPENGL_POLL_MS = 50
 
+_STROKE_PIXELS = 7
 _DEGREES_PER_PIXEL = 0.5
 # The zoom of one key press or one notch of the wheel, which Qt reports as 120 units.
 _ZOOM_STEP = 1.2
@@ -75,6 +77,7 @@ class PlotView(QWidget):
         self._is_dragging = False
         self._click_picked = False
         self._rubber_band: QRectF | None = None
+        self._stroke = QPolygonF()
 
         self.setMouseTracking(True)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
@@ -135,6 +138,8 @@ class PlotView(QWidget):
             if self._rubber_band is not None:
                 canvas.use_pen(style.theme.accent, dash="dashed")
                 painter.drawRect(self._rubber_band)
+            canvas.use_pen(style.theme.colour("warning", opacity=0.7), width=_STROKE_PIXELS)
+            painter.drawPolyline(self._stroke)
             by_keyboard = self.window().testAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange)
             if self.hasFocus() and by_keyboard:
                 canvas.use_pen(style.theme.accent)
@@ -164,9 +169,12 @@ class PlotView(QWidget):
             return
 
         has_shift = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
-        can_pick = isinstance(self.picture, Plot) and self.picture.targets is not None
-        if can_pick and (has_shift or self._rubber_band is not None):
+        targets = self.picture.targets if isinstance(self.picture, Plot) else None
+        if targets and (has_shift or self._rubber_band is not None):
             self._rubber_band = QRectF(self._press_position, position).normalized()
+            self.update()
+        elif targets and targets.paints:
+            self._stroke.append([self._drag_position, position])
             self.update()
         else:
             self._drag(by=position - self._drag_position, held_at=self._press_position)
@@ -175,10 +183,13 @@ class PlotView(QWidget):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self._rubber_band is not None:
             self._click_picked = self._pick(self._rubber_band)
+        elif not self._stroke.isEmpty():
+            self._pick(self._stroke)
         elif self._press_position is not None and not self._is_dragging:
             self._click_picked = self._pick(event.position())
         self._press_position = None
         self._rubber_band = None
+        self._stroke.clear()
         self.update()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
@@ -292,13 +303,15 @@ class PlotView(QWidget):
             del ranges["x"]
         self._view_state.zoom(self.picture, ranges)
 
-    def _pick(self, where: QPointF | QRectF) -> bool:
-        """Emits `picked` for the points at a click or in a box. Returns whether there were any."""
+    def _pick(self, where: QPointF | QRectF | QPolygonF) -> bool:
+        """Emits `picked` for the points at a click, in a box or on a stroke, if there are any."""
         frame = self.frame
         if frame is None or not isinstance(self.picture, Plot) or self.picture.targets is None:
             return False
         if isinstance(where, QRectF):
             ids = pointing.ids_in_box(where, frame, self.picture.targets)
+        elif isinstance(where, QPolygonF):
+            ids = pointing.ids_along(where, frame, self.picture.targets)
         else:
             ids = pointing.ids_at_point(where, frame, self.picture.targets)
         if len(ids):

@@ -17,13 +17,14 @@ BOOK_VALUES = [
     [-4.458860, -4.160776, -3.385820, -3.363440, -3.453239],
 ]
 WALK = Learning(world="walk")
+TD_WALK = Learning(world="walk", walk=RandomWalk(method="td"))
 
 
 def training(spec, learning=None, step=None, finish=True):
     learning = learning or Learning()
-    result = Training(learning, learning.current.process(), parse_basis(spec), step)
+    result = Training(learning, parse_basis(spec), step)
     if finish:
-        result.reach_frame(len(result.episodes))
+        result.reach_frame(len(result.episodes) - 1)
     return result
 
 
@@ -89,6 +90,9 @@ def test_the_walk_has_the_known_best_fits(name, step, errors):
         ),
         (Learning(world="walk", walk=RandomWalk(episodes=60, method="td")), "fourier:4"),
         (Learning(world="walk", walk=RandomWalk(episodes=60)), "poly:4"),
+        (Learning(trace_decay=0.8, grid=GridWorld(episodes=1100, length=7)), "fourier:2"),
+        (Learning(trace_decay=1, grid=GridWorld(episodes=5, length=333)), "rbf:3"),
+        (TD_WALK.but(trace_decay=0.9, walk=RandomWalk(episodes=60, method="td")), "tiles:9"),
     ],
 )
 def test_blocks_of_steps_give_the_weights_of_a_loop_over_steps(learning, spec):
@@ -98,9 +102,11 @@ def test_blocks_of_steps_give_the_weights_of_a_loop_over_steps(learning, spec):
     phi = np.vstack([oracles.features(unit, spec), np.zeros(result.features.shape[1])])
     w, alpha = first_weights(learning, 0, phi.shape[1]), result.step_size
     for states, rewards in episodes(learning):
+        z = 0
         for s, following, reward in zip(states, states[1:], rewards, strict=False):
             ahead = reward + process.discount * phi[following] @ w
-            w += alpha * ((rewards[-1] if world.monte_carlo else ahead) - phi[s] @ w) * phi[s]
+            z = process.discount * learning.trace_decay * z + phi[s]
+            w += alpha * ((rewards[-1] if world.monte_carlo else ahead) - phi[s] @ w) * z
     np.testing.assert_allclose(result.weights[-1], w, atol=1e-11)
 
 
@@ -134,14 +140,59 @@ def test_the_greedy_policy_without_exploring_has_the_optimal_values():
 @pytest.mark.parametrize("spec", [*oracles.SPECS, "terms:1; 100x; y"])
 def test_the_default_step_learns_with_every_basis(spec):
     result = training(spec, Learning(grid=GridWorld(episodes=40)))
-    assert not result.divergence
+    assert not result.warning(40)
     assert result.errors[-1] < result.errors[0]
 
 
 def test_divergence_stops_with_advice():
     result = training("fourier-q:3", step=0.5)
-    assert "try a smaller step size" in result.divergence
+    assert "try a smaller step size" in result.warning(500)
     assert np.isfinite(result.errors).all()
+    with pytest.raises(InputError, match="Diverged"):
+        result.estimate(500)
+
+
+@pytest.mark.parametrize("trace_decay", [0, 0.8, 1])
+@pytest.mark.parametrize("spec", ["poly:5", "fourier:5", "tiles:10"])
+def test_the_default_step_learns_the_walk_by_td(spec, trace_decay):
+    result = training(spec, TD_WALK.but(trace_decay=trace_decay))
+    assert result.score(500) < result.fixed_point_rmse + 0.13
+
+
+def test_td_1_settles_at_the_best_fit_of_the_walk():
+    td_0, td_1 = (training("tiles:10", TD_WALK.but(trace_decay=x), finish=False) for x in (0, 1))
+    np.testing.assert_allclose(td_1.attainable.fixed_point, td_1.attainable.best, atol=1e-10)
+    assert td_0.fixed_point_rmse > 2 * td_0.best_rmse
+
+
+def test_the_fixed_point_is_where_the_updates_of_short_episodes_cancel():
+    grid = GridWorld(policy="greedy", length=4, episodes=20_000)
+    learning = Learning(trace_decay=0.9, grid=grid)
+    result = training("poly:1", learning, finish=False)
+    states, rewards = map(np.array, zip(*episodes(learning), strict=True))
+    phi = result.features[states]
+    a, b, z = 0, 0, 0
+    for t in range(4):
+        z = 0.81 * z + phi[:, t]
+        a += z.T @ (phi[:, t] - 0.9 * phi[:, t + 1])
+        b += z.T @ rewards[:, t]
+    sampled = result.features @ np.linalg.solve(a, b)
+    np.testing.assert_allclose(result.attainable.fixed_point, sampled, atol=0.1)
+
+
+def test_the_spread_is_that_of_the_runs():
+    curve = training("fourier:3", Learning(runs=11, grid=GridWorld(episodes=3))).curve(3)
+    ordered = np.sort(curve.scores[-1])
+    assert len(set(ordered)) == 11
+    assert curve.spread[:, -1] == pytest.approx(ordered[[1, 9]])
+
+
+def test_the_step_size_study_is_of_the_first_tenth_at_each_step_size():
+    learning = Learning(runs=2, grid=GridWorld(episodes=100, length=100))
+    result = training("fourier-q:3", learning, step=0.01)
+    study = result.step_size_study()
+    assert study.mean[study.x == 0.01] == pytest.approx(result.curve(10).mean[1:].mean())
+    assert 0 < np.nanargmin(study.mean) < len(study.x) - 1
 
 
 def test_shrinking_the_grid_keeps_what_is_still_on_it():

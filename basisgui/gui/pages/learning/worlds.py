@@ -13,6 +13,7 @@ from basisgui.core.study.study import View
 from basisgui.gui.pages.scales import ends_of, error_scale, padded
 from basisgui.gui.plots.mesh import lit_mesh
 from basisgui.gui.plots.pictures import (
+    Band,
     Cells,
     ColourBar,
     Image,
@@ -35,6 +36,8 @@ _FRAME_KEY = "red: forbidden · blue: target"
 _MOST_NUMBERED_COLUMNS = 12
 # The walk's values run from −1 to 1.
 _WALK_SPAN = 2
+# How high the time spent next to the start is drawn, in units of value.
+_TIME_HEIGHT = 0.7
 
 
 class Estimate(NamedTuple):
@@ -54,14 +57,22 @@ def grid_cells(
     errors = _error_scale(truth, estimates, span=height.high - height.low)
     error_bar = ColourBar(errors, diverging=True, axis_labels="ticks")
 
-    # A click on the true values edits the world.
+    # A click or a drag on the true values edits the world.
     columns, rows = _centres(world)
-    targets = Targets(columns, rows, ids=np.arange(len(truth)), reach=np.inf)
+    targets = Targets(columns, rows, ids=np.arange(len(truth)), reach=np.inf, paints=True)
     heatmap = _heatmap(world, truth, shown=truth, bar=value_bar, with_arrows=view.arrows)
+    heatmap = replace(heatmap, title=_FRAME_KEY)
+    if view.time_spent:
+        percent = 100 * process.visits
+        time_bar = ColourBar(
+            Scale("time spent", low=0, high=max(percent.max(), 2 * percent.mean()))
+        )
+        heatmap = _heatmap(world, truth, shown=percent, bar=time_bar, with_arrows=view.arrows)
+        heatmap = replace(heatmap, title="time spent, %")
     cells = [
         PlotCell(value_bar, row=0 if view.errors else 1, column="margin"),
         PlotCell(_surface(world, truth, height, value_bar), row=0, column=0),
-        PlotCell(replace(heatmap, title=_FRAME_KEY, targets=targets), row=1, column=0),
+        PlotCell(replace(heatmap, targets=targets), row=1, column=0),
     ]
 
     bar = value_bar
@@ -87,7 +98,12 @@ def walk_cells(
     y = padded("value", ends_of(truth), 0.15)
     errors = _error_scale(truth, estimates, span=_WALK_SPAN)
 
-    plot = Plot(x, y, layers=(Line(states, truth, ink="text"),), inputs=1)
+    # The time spent rises from the foot of the plot. It has no axis, and the start's is cut off.
+    floor = np.full(len(states), y.low)
+    shares = process.visits / np.sort(process.visits)[-2]
+    time_spent = Band(states, floor, floor + _TIME_HEIGHT * shares, ink="muted", opacity=0.25)
+    keys = (Key("time spent", ink="muted", style="band", opacity=0.25),)
+    plot = Plot(x, y, layers=(time_spent, Line(states, truth, ink="text")), keys=keys, inputs=1)
     cells = [PlotCell(plot, row=0, column=0)]
     true_line = Line(states, truth, ink="muted", width=1.3, dash="dashed")
     keys = (Key("true", ink="muted", style="dashed"),)
@@ -119,6 +135,7 @@ def probe(
     items.append(ReadoutItem("true", f"{process.values[state]:.6g}"))
     for card, values in estimates:
         items.append(ReadoutItem(card.basis.title, f"{values[state]:.6g}", ink=card.colour))
+    items.append(ReadoutItem("time spent", f"{100 * process.visits[state]:.3g}%"))
     return items
 
 
