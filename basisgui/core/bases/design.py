@@ -188,6 +188,13 @@ def _are_same_axis(a: Array, b: Array) -> bool:
 def _products(rows: list[list[Array]], index: Indices) -> Array:
     """Return a product of factors for each row of `index`, without any large temporary."""
     columns = np.empty((len(index), len(rows[0][0])))
+    if len(rows) > 2 and all((of_input[0] == 1).all() for of_input in rows):
+        # Most factors of a term in many inputs are 1, and only the others are multiplied.
+        columns.fill(1)
+        terms, axes = np.nonzero(index)
+        for j, axis, i in np.column_stack([terms, axes, index[terms, axes]]).tolist():
+            columns[j] *= rows[axis][i]
+        return columns
     for column, factors in zip(columns, index.tolist(), strict=True):
         _multiply(rows, factors, out=column)
     return columns

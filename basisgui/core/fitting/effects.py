@@ -127,7 +127,7 @@ def _degrees(model: LinearModel) -> Indices | None:
 
 def _distributed(units: Array, dataset: Dataset) -> list[Array]:
     """Return points of the unit box, moved to lie along each input as the target's do."""
-    if dataset.observations.truth is not None:
+    if dataset.observations.truth is not None and not dataset.observations.skipped:
         return list(in_domain(dataset.domain, units))
     pairs = zip(_some_rows(dataset.fitted).coordinates, units, strict=True)
     return [np.sort(x)[(u * len(x)).astype(np.intp)] for x, u in pairs]

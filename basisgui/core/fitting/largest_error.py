@@ -19,6 +19,8 @@ from basisgui.core.linalg.targets import (
 _EXTREME_SHARE = 0.999
 # At a zero of the target, a fit that is further from 0 than this share of the values misses it.
 _MISSED_ZERO = 1e-12
+# Beyond two inputs the peaks are countless and slow to climb, so as few are as for so many terms.
+_MOST_CLIMBED = 20
 
 
 class Extremes(NamedTuple):
@@ -37,6 +39,8 @@ def error_extremes(
 ) -> Extremes:
     """Return the extremes of the error; it is infinite at a pole, or a missed zero if relative."""
     samples = dataset.fitted
+    if dataset.dimension > 2:
+        terms = min(terms, _MOST_CLIMBED)
     target: Target
     if of_formula:
         assert dataset.observations.truth is not None

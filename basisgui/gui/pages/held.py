@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from basisgui.core.data.dataset import Dataset
+from basisgui.core.text import shortest
 from basisgui.gui.pages.scales import coordinate_text, input_scale
 from basisgui.gui.plots.pictures import Scale
 
@@ -38,7 +39,7 @@ def rounded(dataset: Dataset, axis: int, value: float) -> float:
 def held_text(dataset: Dataset, axis: int, value: float) -> str:
     if dataset.inputs[axis].is_date:
         return coordinate_text(dataset.observations, axis, value)
-    return f"{value:.10g}"
+    return shortest(value)
 
 
 def input_scales(dataset: Dataset, margin: float = 0.0) -> list[Scale]:

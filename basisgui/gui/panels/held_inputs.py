@@ -2,6 +2,7 @@
 
 from functools import partial
 
+import numpy as np
 from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QFormLayout, QGridLayout, QSlider, QWidget
@@ -9,7 +10,7 @@ from PySide6.QtWidgets import QFormLayout, QGridLayout, QSlider, QWidget
 from basisgui.core.data.dataset import Dataset
 from basisgui.core.data.slices import Slice
 from basisgui.core.selection.points import read_coordinate
-from basisgui.gui.pages.held import held_text, input_scales, rounded
+from basisgui.gui.pages.held import held_text, input_scales, middle_of, rounded
 from basisgui.gui.pages.scene import Scene
 from basisgui.gui.plots.grid import PlotGrid
 from basisgui.gui.plots.pictures import Plot, Scale
@@ -22,7 +23,8 @@ from basisgui.gui.widgets.controls import Choice, TextBox
 _STEPS = 200
 # In pixels.
 _NAME_WIDTH = 80
-_VALUE_WIDTH = 62
+_VALUE_WIDTHS = (54, 86)
+_VALUE_PADDING = 18
 _ROW_HEIGHT = 21
 
 
@@ -112,12 +114,15 @@ class HeldInputs(QWidget):
             for widget in widgets:
                 widget.setVisible(axis < len(names))
         width = max(map(self.fontMetrics().horizontalAdvance, names)) + 4
+        texts = [held_text(dataset, axis, x) for axis, x in enumerate(middle_of(dataset))]
+        value_width = max(map(self.fontMetrics().horizontalAdvance, texts)) + _VALUE_PADDING
         for name, (caption, slider, box) in zip(names, self._rows, strict=False):
             # The unit goes first, where the name is too long.
             is_long = self.fontMetrics().horizontalAdvance(name) > _NAME_WIDTH
             caption.say(name.partition(" (")[0] if is_long else name)
             set_tip(caption, name)
             caption.setFixedWidth(min(width, _NAME_WIDTH))
+            box.setFixedWidth(int(np.clip(value_width, *_VALUE_WIDTHS)))
             slider.setAccessibleName(f"hold {name}")
             box.setAccessibleName(f"{name} held at")
         for choice in self._axes:
@@ -129,7 +134,7 @@ class HeldInputs(QWidget):
         slider.installEventFilter(self)
         slider.valueChanged.connect(partial(self._slide, axis))
         box = TextBox(read=partial(self._read, axis), write=partial(self._write, axis))
-        box.setFixedSize(_VALUE_WIDTH, _ROW_HEIGHT)
+        box.setFixedHeight(_ROW_HEIGHT)
         box.edited.connect(partial(self._hold, axis))
         box.refused.connect(self._store.refused)
         self._rows.append((ElidedLabel(), slider, box))

@@ -58,7 +58,7 @@ def profiles(comparison: Comparison, foremost: ScoredFit) -> Panels:
             layers=(*_extrapolation(x[axis], covered[axis]), *fits, _marker(point[axis], up)),
             title=_title(dataset, axis, point[axis]),
             axis_labels="ticks",
-            remark="dashed: true" if truth and axis == 0 else "",
+            remark=_remark(dataset, axis),
             holds=axis,
         )
         plots.append(plot)
@@ -101,6 +101,14 @@ def _marker(value: float, up: Scale) -> Line:
     height = up.high - up.low
     ends = up.value(np.array([up.low - height, up.high + height]))
     return Line(np.full(2, value), ends, ink="text", width=1, opacity=0.6)
+
+
+def _remark(dataset: Dataset, axis: int) -> str:
+    if dataset.domain[axis].low == dataset.domain[axis].high:
+        return "does not vary"
+    if dataset.observations.truth and axis == 0:
+        return "dashed: true"
+    return ""
 
 
 def _title(dataset: Dataset, axis: int, value: float) -> str:
