@@ -71,8 +71,9 @@ def test_commands_and_snippets_do_what_the_page_says(page, start, tmp_path, monk
 def test_links_lead_somewhere(page):
     for file, heading in re.findall(r"\]\(([^)#]+)#?([^)]*)\)", page.read_text("utf-8")):
         assert (page.parent / file).is_file()
-        text = (page.parent / file).read_text("utf-8").lower()
-        assert not heading or f"# {heading.replace('-', ' ')}\n" in text
+        if heading:
+            text = (page.parent / file).read_text("utf-8").lower()
+            assert f"# {heading.replace('-', ' ')}\n" in text
 
 
 def test_formulas_are_read_as_the_page_says():
