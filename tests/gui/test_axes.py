@@ -91,6 +91,14 @@ def test_an_axis_turns_logarithmic_and_back(start_on):
     assert (pixels(view) == before).all()
 
 
+def test_a_map_of_scattered_samples_is_offered_no_log_axes(start_on):
+    x, y = np.random.default_rng(0).uniform(1, 9, (2, 40))
+    layout = {"kind": "columns", "inputs": [0, 1], "output": 2}
+    user = start_on("poly:1", columns={"a": x, "b": y, "c": x * y}, source={"layout": layout})
+    titles = list(user.plot_menu(user.view(1, 0)))
+    assert "Axis limits…" in titles and not any("Logarithmic" in title for title in titles)
+
+
 def test_on_an_axis_the_wheel_and_a_drag_move_only_that_axis(start_on):
     user = start_on("poly:2", **EXP)
     view = user.view(1, 1)

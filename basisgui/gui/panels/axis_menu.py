@@ -25,7 +25,7 @@ from basisgui.gui.plots.pictures import (
     Surface,
 )
 from basisgui.gui.plots.view import PlotView
-from basisgui.gui.plots.view_state import ViewState, can_be_drawn
+from basisgui.gui.plots.view_state import ViewState, can_be_drawn, is_map
 from basisgui.gui.widgets.builders import column, label, row, set_text
 
 _DIRECTIONS: tuple[Direction, ...] = ("x", "y")
@@ -54,8 +54,7 @@ def add_drawing_actions(menu: QMenu, view: PlotView, view_state: ViewState, at: 
     kinds = {type(layer) for layer in plot.layers}
     for direction in _DIRECTIONS:
         other = _of_other_kind(plot, direction, view_state)
-        # An image's cells are equally wide, which they could not stay.
-        if other is not None and Image not in kinds:
+        if other is not None and not is_map(plot):
             action = menu.addAction(f"Logarithmic {direction} axis")
             action.setCheckable(True)
             action.setChecked(other.kind != "log")

@@ -7,7 +7,7 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from basisgui.gui.plots.camera import Camera
-from basisgui.gui.plots.pictures import Direction, Legend, Plot, Scale
+from basisgui.gui.plots.pictures import Direction, Image, Legend, Plot, Scale
 from basisgui.gui.theme import LIGHT, Theme
 
 # In a narrower range, as a share of its values, float64 has no digits left to tell pixels apart.
@@ -36,7 +36,10 @@ class PlotStyle:
     def unzoomed(self, plot: Plot, direction: Direction) -> Scale:
         """Returns an axis as the user has set it, or else as the plot has it."""
         own = plot.axis(direction)
-        return self.axes.get((direction, own.label), own)
+        chosen = self.axes.get((direction, own.label), own)
+        if is_map(plot) and chosen.kind != own.kind:
+            return own
+        return chosen
 
     def zoomed(self, plot: Plot) -> Plot:
         """Returns the plot with its axes as they are shown."""
@@ -49,6 +52,11 @@ class PlotStyle:
 
     def shown_keys(self, legend: Legend) -> Legend:
         return Legend(tuple(key for key in legend.keys if self.error_bars or key.style != "bar"))
+
+
+def is_map(plot: Plot) -> bool:
+    """A map's axes keep their kind, since the cells of its image must stay equally wide."""
+    return plot.inputs == 2 or any(isinstance(layer, Image) for layer in plot.layers)
 
 
 def can_be_drawn(low: float, high: float) -> bool:
