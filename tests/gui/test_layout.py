@@ -110,7 +110,9 @@ def test_a_low_plot_of_tiny_residuals_shows_their_factor_whole(start_on):
 @pytest.mark.parametrize("count", [1, 3])
 def test_plots_stay_put_when_a_warning_appears(start_on, count):
     source = {"x": {"low": -1, "high": 1}, "points": 15}
-    user = start_on(*SPECS[:count], formula="1/(1 + 25x^2)", source=source)
+    specs = ["poly:0", "fourier:10", "tiles:3"][:count]
+    user = start_on(*specs, formula="1/(1 + 25x^2)", source=source)
+    assert user.texts("warnings") == []
     before = {key: view.geometry() for key, view in shown_views(user).items()}
     user.type(user.cards[0].order, "14")
     warning = user.cards[0].warnings
