@@ -241,7 +241,7 @@ class Plan:
             return 0
         if cell and isinstance(cell.picture, Bars):
             return 0
-        return _FREE_TOP
+        return self.magnified * _FREE_TOP
 
     def _bars(self, slots: dict[Place, QRectF]) -> list[tuple[PlotCell, QRectF]]:
         """Returns each colour bar beside its row, or one above the other if they share a line."""
