@@ -113,6 +113,22 @@ def opening(count, random):
     return partial(person.open, path), None
 
 
+def opening_many(random):
+    """Friedman's function, of which three of the eight inputs are idle."""
+    person, path = fresh(random), Path(SCRATCH.name, "many.csv")
+    x = random.uniform(size=(8, 10_000))
+    y = 10 * np.sin(np.pi * x[0] * x[1]) + 20 * (x[2] - 0.5) ** 2 + 10 * x[3] + 5 * x[4]
+    table = np.column_stack([*x, y + random.normal(size=len(y))])
+    np.savetxt(path, table, delimiter=",", header="a,b,c,d,e,f,g,h,y", comments="")
+    person.open(path)
+    return painted(person, person.window.opener.accept), None
+
+
+def hold(person):
+    slider = person.find("hold Temperature (°C)")
+    slider.setValue((slider.value() + 7) % slider.maximum())
+
+
 def turn(person):
     person.window.view_state.set_camera(person.window.view_state.look.camera.turned(5, 0))
 
@@ -171,6 +187,8 @@ ROWS = [
         alone(f"Figure as {s[1:].upper()}, classic", fresh, save_figure(s))
         for s in (".png", ".pdf")
     ),
+    alone("Dragging one of four inputs", partial(fresh, example="response-surface"), hold),
+    Row("10⁴ rows of 8 inputs until starred", "", None, opening_many, 2),
     Row("Opening 60 rows until fitted and painted", "", None, partial(opening, 60)),
     Row("Opening 10⁶ rows until fitted and painted", "", None, partial(opening, 1_000_000), 2),
     *(alone(f"{work}, 60 rows", _SMALL, act) for work, act in _ON_TABLES.items()),

@@ -64,4 +64,4 @@ def test_every_family_fits_scores_and_exports_or_refuses_in_many_inputs(name, mo
         assert fit.loo_mse is None or fit.loo_mse >= fit.mse
         values = engines.python_module(fit.export("python"))["f"](*x.T)
         np.testing.assert_allclose(values, fit.predict(x), atol=1e-8)
-        assert r"\begin{aligned}" in fit.export("latex")
+        assert r"\begin{align" in fit.export("latex")

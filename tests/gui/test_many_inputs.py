@@ -68,6 +68,9 @@ def make_quadratic(user):
 def test_a_response_surface_from_a_four_factor_experiment(experiment):
     user = experiment
     assert value_shown(user) == pytest.approx(78, abs=0.4)
+    terms = {row[0] for row in cells(user.drawer("Weights").view)}
+    assert {"Temperature²", "Temperature·Time", "Catalyst"} <= terms
+    user.click("Weights")
     bars = user.view(0, 0).picture.bars
     assert [bar.label for bar in bars] == FACTORS
     assert bars[-1].text == "0%"

@@ -35,6 +35,8 @@ CONTROLS = (
 )
 FORMULAS = [
     "xy",
+    "xy/z",
+    "x1 + x2*x6",
     "1/x",
     "7",
     "0",

@@ -99,6 +99,9 @@ def _effects_at(model: Model, points: Coordinates) -> Array:
     # Scale each term to a deviation of 1, so that its weight is its effect.
     X = (columns.T - columns.mean(axis=1)) / np.where(deviations > 0, deviations, 1)
     w = model.coefficients * deviations
+    if (constant := model.design.constant) is not None:
+        # Terms that add up to 1, as B-splines do, all carry the mean, which is no effect.
+        w -= constant * deviations * (model.coefficients @ columns.mean(axis=1))
     degrees = _degrees(model)
     if degrees is None:
         return np.abs(w)

@@ -64,6 +64,12 @@ def test_an_interaction_is_not_credited_to_its_inputs_where_they_are_skewed():
     assert [effects[label] for label in ("x1", "x1·x2", "x3")] == pytest.approx(expected, abs=0.1)
 
 
+def test_the_effects_of_b_splines_do_not_depend_on_the_outputs_origin():
+    x, y = line()
+    plain, raised = (term_effects(basisgui.fit(x, y + c, "spline:2")) for c in (0, 1000))
+    assert raised == pytest.approx(plain)
+
+
 def line():
     x = np.arange(12.0)
     return x, 0.1 * x + np.random.default_rng(2).normal(size=12)

@@ -17,6 +17,9 @@ from basisgui.gui.plots.pictures import Bar, Bars, Notice, PlotCell
 
 # The row under the blocks takes one more share of the height for each so many inputs.
 _INPUTS_PER_SHARE = 25
+# With more cards than these, it has so large a share that their own plots may give way to it.
+_FEW_CARDS = 4
+_LEADING_SHARE = 2
 # A joint share below this would be too short to see.
 _VISIBLE_SHARE = 0.01
 
@@ -46,7 +49,8 @@ def many_input_scene(comparison: Comparison) -> Scene:
     else:
         panels = profiles(comparison, foremost=scored_fit)
     cells.append(PlotCell(panels, row=1, column="all"))
-    heights = (1, 0.8 + comparison.dataset.dimension / _INPUTS_PER_SHARE)
+    share = 0.8 + comparison.dataset.dimension / _INPUTS_PER_SHARE
+    heights = (1, share if len(comparison.results) <= _FEW_CARDS else _LEADING_SHARE)
     return replace(comparison.scene(cells, heights), held=held, hint=hint)
 
 
