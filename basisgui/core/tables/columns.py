@@ -89,7 +89,7 @@ def _variables(table: Table, taken: set[int | None], least: int) -> list[int]:
     if len(free) > 2:
         # Instruments put their settings in a nearly empty column beside the data.
         free = [
-            i for i in free if not is_unnamed(table.names[i]) or _filled(table, i) > 0.1
+            i for i in free if not is_unnamed(table.names[i]) or _filled(table, i) > 0.25
         ] or free
     for i in _deviations(table) + _row_numbers(table):
         if i in free and len(free) > least:

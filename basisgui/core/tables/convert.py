@@ -78,6 +78,8 @@ class RowReader:
 
     def _is_plain(self, column: int) -> bool:
         """Whether numpy can read nearly all of the column by itself."""
+        if column in self._top.units:
+            return False
         cells = self._top.cells(column)
         plain = sum(bool(_PLAIN.fullmatch(cell)) for cell in cells)
         return self._top.kinds[column] is Kind.NUMBER and plain >= 0.95 * len(cells)

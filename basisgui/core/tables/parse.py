@@ -79,10 +79,11 @@ def _converter(top: Top, column: int, description: Description) -> Converter:
         return partial(_time, in_minutes=description.clock == "m:ss")
     signs = ["%" in cell or "％" in cell for cell in top.cells(column) if cell]
     is_percentage = any(signs) and 2 * sum(signs) >= len(signs)
+    unit = top.units.get(column, "")
 
     def number(cell: str) -> float:
         # Among percentages 0.3 may be 30% or 0.3%, so the rarer form is not read.
-        value = read_number(cell, description.decimal or ".")
+        value = read_number(cell.removesuffix(unit), description.decimal or ".")
         return value if ("%" in cell or "％" in cell) == is_percentage or value == 0 else math.nan
 
     return number

@@ -10,6 +10,8 @@ from basisgui.core.tables.dates import read_digits
 from basisgui.core.tables.description import Description
 from basisgui.core.tables.header import column_names
 from basisgui.core.tables.text import Text
+from basisgui.core.tables.units import shared_unit
+from basisgui.core.text import without_unit
 
 # What a file holds is judged from this much of its top.
 _TOP_ROWS = 1_000
@@ -48,12 +50,29 @@ class Top:
             self.width = max([self.width, *(len(row.cells) for row in self.header)])
         self.names = column_names(self.header, self.width, text.separator)
         self.kinds = [self._kind(i, description.date_order != "none") for i in range(self.width)]
+        # By column, the unit that is written in each cell. Beside two columns of plain values,
+        # such cells more likely label groups.
+        self.units: dict[int, str] = {}
+        if len(self.of(*VALUES)) < 2:
+            for column in self.of(Kind.TEXT):
+                self._take_out_unit(column)
 
     def cells(self, column: int) -> list[str]:
         return [row.cell(column) for row in self.rows]
 
     def of(self, *kinds: Kind) -> list[int]:
         return [column for column, kind in enumerate(self.kinds) if kind in kinds]
+
+    def _take_out_unit(self, column: int) -> None:
+        """Makes a column of cells such as "5 kg" one of numbers, with the unit in its name."""
+        filled = [row for row in self.rows if kind_of(row.cell(column)) is not Kind.MISSING]
+        if unit := shared_unit([row.cell(column) for row in filled]):
+            self.units[column] = unit
+            self.kinds[column] = Kind.NUMBER
+            for row in filled:
+                row.cells[column] = row.cells[column].removesuffix(unit).strip()
+            if self.names[column] and self.names[column] == without_unit(self.names[column]):
+                self.names[column] += f" ({unit})"
 
     def _kind(self, column: int, digits_may_be_dates: bool) -> Kind:
         """MISSING is a column with nothing in it so far."""

@@ -16,14 +16,24 @@ _METRIC = re.compile(
 _OTHER = re.compile(
     r"[(\[].*[)\]]|.{0,8}[/°℃%^²³·].{0,8}"
     r"|-|h|d|yr|min|sec|deg ?[cf]?|ohms|pp[mb]|db|rpm|psi|in|ft|lb|a\.u\.|counts|units?"
-    r"|(?:volt|amp|ampere|meter|metre|degree|second)s?|(?:minute|hour|day|year)s|kelvin|celsius",
+    r"|(?:volt|amp|ampere|meter|metre|degree|second)s?|(?:minute|hour|day|year)s|kelvin|celsius"
+    # Loggers give these as the units of a timestamp and a record number.
+    r"|ts|rn",
     re.IGNORECASE,
 )
 _HEADING = re.compile(r"(?:.*[ _])?(?:units?|uom|einheit|unité|unidad|单位|単位)", re.IGNORECASE)
 
+_AFTER_NUMBER = re.compile(r"[-+−]?\d[\d.,]*(?:[eE][-+]?\d+)?\s*(.*)")
+
 
 def is_unit(cell: str) -> bool:
     return bool(_METRIC.fullmatch(cell) or _OTHER.fullmatch(cell))
+
+
+def shared_unit(cells: list[str]) -> str:
+    """The one unit that follows the number in each cell, as in "5 kg"; else an empty string."""
+    endings = {found[1] if (found := _AFTER_NUMBER.fullmatch(cell)) else "" for cell in cells}
+    return endings.pop() if len(endings) == 1 and all(map(is_unit, endings)) else ""
 
 
 def holds_units(name: str, cells: list[str]) -> bool:

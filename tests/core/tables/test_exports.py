@@ -194,7 +194,31 @@ def test_channels_under_like_units_keep_their_names_and_take_the_row_number(file
 
 def test_a_lone_column_is_fitted_against_the_row_number_unless_text_was_left_out(file):
     assert file("v / 5.5 / 3 / 4").samples() == [[1, 2, 3], [5.5, 3, 4]]
-    assert "“m”" in str(file("m,v / 5 kg,1 / 6 kg,2 / 7 kg,4").question())
+    assert "“m”" in str(file("m,v / 5 kg,1 / 6 kg,2 / 7 g,4").question())
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "m,v / 5.5 kg,1 / 6 kg,2 / n/a,3 / -7 kg,4",
+        "m (kg);v / 5,5kg;1 / 6kg;2 / ;3 / -7kg;4",
+    ],
+)
+def test_one_unit_in_every_cell_goes_to_the_name(file, text):
+    assert file(text).samples() == [[5.5, 6, -7], [1, 2, 4]]
+    assert file(text).names() == ["m (kg)", "v"]
+
+
+def test_a_loggers_names_are_kept_above_its_units_of_time_and_count(file):
+    text = '"TOA5","St","CR1000","12" / TIMESTAMP,RECORD,AirT / TS,RN,Deg C / ,,Avg / '
+    text += " / ".join(f"2024-03-{day} 00:00:00,{day},{day % 4}.5" for day in range(13, 20))
+    assert file(text).names(output="AirT", inputs=["TIMESTAMP"])[1] == "AirT (Deg C) Avg"
+
+
+def test_settings_beside_a_short_trace_are_not_offered_as_its_input(file):
+    beside = ["Record Length,20", "Sample Interval,1e-6", "Trigger Point,125", *[","] * 17]
+    trace = file(" / ".join(f"{cells},,{t},{2 * t + 1}," for t, cells in enumerate(beside)))
+    assert trace.weights() == pytest.approx([1, 2])
 
 
 CODES = ["9.9E+37", "-9.9e37", "-9999", "-999.25", "-99.99", "-32768", "9999", "65535"]
