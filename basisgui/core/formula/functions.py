@@ -75,13 +75,20 @@ PRIMITIVES: dict[str, Callable[..., Any]] = {
     "search": lambda table, x: np.searchsorted(table[1:, 0], x, side="right"),
     "entry": lambda table, row, column: table[np.intp(row), np.intp(column)],
 }
+
+
+def _sinc(x: Expression) -> Expression:
+    angle = PI * x
+    return apply("where", apply("==", x, 0), 1, apply("sin", angle) / angle)
+
+
 # Functions that are written in terms of those above.
 DERIVED: dict[str, Callable[..., Expression]] = {
     "sec": lambda x: apply("/", 1, apply("cos", x)),
     "csc": lambda x: apply("/", 1, apply("sin", x)),
     "cot": lambda x: apply("/", 1, apply("tan", x)),
     "sech": lambda x: apply("/", 1, apply("cosh", x)),
-    "sinc": lambda x: apply("where", apply("==", x, 0), 1, apply("sin", PI * x) / (PI * x)),
+    "sinc": _sinc,
     "exp2": lambda x: apply("^", 2, x),
     "square": lambda x: x**2,
     "radians": lambda x: x * PI / 180,

@@ -99,7 +99,10 @@ class _Part(NamedTuple):
 
 def written(tree: Expression, inputs: Inputs, parameters: Sequence[Parameter] = ()) -> str:
     """Return a tree as text, in the names of the columns and the parameters."""
-    names = {**READING.names, **inputs.printed, **{p.symbol: p.name for p in parameters}}
+    own = {parameter.symbol: parameter.name for parameter in parameters}
+    # An input keeps its symbol where a parameter has its column's name.
+    columns = {symbol: name for symbol, name in inputs.printed.items() if name not in own.values()}
+    names = {**READING.names, **columns, **own}
     return replace(READING, names=names).text(tree)
 
 

@@ -80,8 +80,8 @@ def _headings(text: str, symbols: Sequence[str], columns: Sequence[str]) -> Iter
     """Columns' names that are in quotes, or are more than one word."""
     shorts = [short_name(column).replace("_", " ") for column in columns]
     names = dict(zip(columns, symbols, strict=True))
-    quoted = [(f"{_QUOTED}{re.escape(name)}{_QUOTED}", symbol) for name, symbol in names.items()]
     names = _unique(shorts, symbols) | names
+    quoted = [(f"{_QUOTED}{re.escape(name)}{_QUOTED}", symbol) for name, symbol in names.items()]
 
     # The longest first, since one heading may be part of another.
     bare = []
@@ -112,6 +112,8 @@ def _spellings(
     own = _unique(shorts, symbols) | _unique(columns, symbols)
     spellings = {symbol: symbol for symbol in symbols}
     if typed & (spellings.keys() - own.keys()):
+        # In a*exp(-b*x)+c, c is a parameter even if x is a column of that name.
+        own = {name: symbol for name, symbol in own.items() if name[1:] or symbol not in typed}
         spellings = own | spellings
     else:
         # A column called y is y wherever it stands, in a text that goes by the columns' names.

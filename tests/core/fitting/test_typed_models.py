@@ -331,3 +331,9 @@ def test_one_wild_sample_neither_overflows_a_fit_nor_misleads_a_robust_one(text,
     fit = basisgui.fit(X, y, f"model:{text},loss=robust")
     assert place in fit.outliers
     assert np.abs(fit.predict(X) - 3 * X / (2 + X))[10:].max() < 0.2
+
+
+def test_sinc_is_not_taken_for_a_pole():
+    fit = basisgui.fit(X, noisy(3 * np.sinc(0.7 * (X - 4))), "model:a*sinc(b*(x-c))")
+    assert fit.weights == pytest.approx([3, 0.7, 4], rel=0.01)
+    assert not fit.notes

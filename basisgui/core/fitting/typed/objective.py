@@ -113,6 +113,8 @@ class Objective:
         divisors = []
         for node in nodes(self.tree):
             match node:
+                case Apply("/", (Apply("sin", (angle,)), divisor)) if angle is divisor:
+                    pass  # As in sinc, which is 1 there.
                 case Apply("/", (_, divisor)):
                     divisors.append(divisor)
                 case Apply("^", (divisor, Apply("negative", (Number(),)))):
