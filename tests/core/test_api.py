@@ -1,5 +1,6 @@
 """The Python API on the classic example, and on small inputs that other tools get wrong."""
 
+import pickle
 import subprocess
 import sys
 
@@ -195,3 +196,13 @@ def test_commas_may_separate_typed_terms_but_never_split_a_number():
     assert basisgui.features([2], "terms:1, x,max(x,3)").tolist() == [[1, 2, 3]]
     with pytest.raises(InputError, match="decimals with a point"):
         basisgui.features([2], "terms:0,5x")
+
+
+@pytest.mark.parametrize(
+    "spec", ["poly:2", "poly:1,output=log", "poly:2,loss=max", "rational:1", "model:a*x^b"]
+)
+def test_a_fit_can_be_pickled(spec):
+    fit = basisgui.fit([1, 2, 3, 4, 5, 6], [1.1, 1.9, 3.2, 4.4, 5.1, 6.9], spec)
+    copy = pickle.loads(pickle.dumps(fit))
+    assert copy.predict(2.5) == fit.predict(2.5)
+    assert copy.export("python") == fit.export("python")

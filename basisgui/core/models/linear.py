@@ -27,7 +27,7 @@ class LinearModel(Model):
     # Of the design's terms.
     coefficients: Array
     # Gives the weights where the solver knows them better than converting the coefficients would.
-    known_weights: Callable[[], Array | None] = lambda: None
+    known_weights: Callable[[], Array | None] | None = None
 
     def at(self, points: Coordinates) -> Array:
         return self.design.at_points(self.coefficients, points)
@@ -47,7 +47,7 @@ class LinearModel(Model):
 
     @cached_property
     def weights(self) -> Array:
-        known = self.known_weights()
+        known = self.known_weights() if self.known_weights else None
         return self.as_weights(self.coefficients) if known is None else known
 
     @property
