@@ -8,7 +8,7 @@ from basisgui.core.fitting.fit import Fit
 from basisgui.core.progress import steps
 from basisgui.core.selection.ranking import Ranking
 from basisgui.core.selection.scored_fit import ScoredFit
-from basisgui.core.selection.scores import score_named, selection_score_of
+from basisgui.core.selection.scores import ranking_scores
 from basisgui.core.selection.tolerance import Tolerance, tolerance_of
 from basisgui.core.study.evaluator import Evaluator
 from basisgui.core.text import printable
@@ -47,7 +47,7 @@ def _cost_record(fit: Fit, tolerance: Tolerance | None) -> dict[str, object]:
 
 def _ranking_text(ranking: Ranking, tolerance: Tolerance | None) -> str:
     dataset = ranking.candidates[0].fit.dataset
-    scores = [score_named("terms"), selection_score_of(dataset), score_named("max_error")]
+    scores = ranking_scores(dataset)
     if tolerance:
         scores = tolerance.scores
     rows = [["  Model", *(score.title for score in scores)]]

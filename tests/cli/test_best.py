@@ -47,3 +47,10 @@ def test_a_flaw_is_told_with_the_fit_and_in_its_export(run):
     (fit,) = json.loads(run("fit", "--basis", "poly:27", "--json"))["fits"]
     assert any("follows the noise" in note for note in fit["notes"])
     assert "follows the noise" in run("export", "--basis", "poly:27", "--to", "c")
+
+
+def test_a_ranking_for_a_formula_gives_the_largest_error_between_the_samples_too(capsys):
+    assert main(["best", "--formula", "x^2", "--points", "2", "--most-terms", "2"]) == 0
+    star = next(line for line in capsys.readouterr().out.splitlines() if line.startswith("*"))
+    # The chord misses x² by a quarter, midway between its two samples.
+    assert "poly:1" in star and "0.2500" in star

@@ -117,7 +117,7 @@ SCORES = [
     ),
     Score(
         "true_mse",
-        "True error",
+        "True MSE",
         "Mean squared error against the noise-free formula, over the whole domain.",
         lambda o: o.true_mse,
         lambda o: o.dataset.observations.truth is not None,
@@ -160,6 +160,12 @@ def scores_for(scored_fits: list[ScoredFit]) -> list[Score]:
 def selection_score_of(dataset: Dataset) -> Score:
     """The score that shows how good a fit is."""
     return score_named("true_mse" if dataset.observations.exact else "expected_error")
+
+
+def ranking_scores(dataset: Dataset) -> list[Score]:
+    """The columns of a ranking. A fit may meet a formula's samples and miss it between them."""
+    largest = "true_max_error" if dataset.observations.exact else "max_error"
+    return [score_named("terms"), selection_score_of(dataset), score_named(largest)]
 
 
 def largest_error_score(scored: ScoredFit) -> Score:

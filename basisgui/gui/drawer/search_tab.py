@@ -8,7 +8,7 @@ from basisgui.core.errors import InputError
 from basisgui.core.limits import MAX_TERMS
 from basisgui.core.selection.ranking import Candidate, Ranking
 from basisgui.core.selection.scored_fit import ScoredFit
-from basisgui.core.selection.scores import score_named, selection_score_of
+from basisgui.core.selection.scores import ranking_scores
 from basisgui.core.selection.tolerance import Tolerance, read_tolerance
 from basisgui.core.study.card import MAX_CARDS, FitCard
 from basisgui.gui.drawer.table_view import TableView
@@ -124,7 +124,7 @@ class SearchTab(QWidget):
             return
         self._candidates = ranking.candidates
         dataset = ranking.candidates[0].fit.dataset
-        scores = [score_named("terms"), selection_score_of(dataset), score_named("max_error")]
+        scores = ranking_scores(dataset)
         if self._tolerance:
             scores = self._tolerance.scores
         columns = [
