@@ -91,7 +91,8 @@ class Periodic(Family):
         from basisgui.core.periods.detection import MAX_DIVISOR
         from basisgui.core.periods.finder import find_period
 
-        return find_period(x, y, weights, harmonics=MAX_DIVISOR, trend=1)
+        # Beside a straight trend, a wave longer than the span would win by mimicking a bend.
+        return find_period(x, y, weights, harmonics=MAX_DIVISOR, trend=2)
 
 
 def along_input(samples: Samples) -> tuple[Array, Array, Array | None]:

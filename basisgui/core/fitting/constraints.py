@@ -10,6 +10,7 @@ from basisgui.core.data.domain import Domain
 from basisgui.core.data.variable import Variable
 from basisgui.core.errors import InputError
 from basisgui.core.formula.reading import read_number
+from basisgui.core.limits import MAX_MAGNITUDE
 from basisgui.core.linalg.constraints import Equalities
 from basisgui.core.linalg.shapes import Bend, Shape
 from basisgui.core.models.transformed import Scales
@@ -38,7 +39,11 @@ class Constraints:
     def equalities(self, design: Design) -> Equalities:
         if not len(self.values):
             return Equalities.none(design.count)
-        return Equalities(rows=design.checked_columns(list(self.points)).T, values=self.values)
+        with np.errstate(all="ignore"):
+            rows = design.checked_columns(list(self.points)).T
+        if not (np.abs([*rows.flat, *self.values]) <= MAX_MAGNITUDE).all():
+            raise InputError(f"The fit cannot {self.wording}: that is too far from the samples.")
+        return Equalities(rows=rows, values=self.values)
 
     def shape(self, design: Design, domain: Domain, most_terms: int) -> Shape | None:
         if not self.bends:

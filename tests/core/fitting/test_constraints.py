@@ -192,6 +192,7 @@ def test_a_spec_with_constraints_reads_back():
         ),
         ("poly:3,parity=odd,through=0:1", "cannot pass through 0:1"),
         ("poly:3,through=5", "as X:Y"),
+        ("poly:3,through=1e300:1", "too far from the samples"),
         ("poly:3,through=a:1", "'a' is not a number"),
         ("poly:3,through=1:2:3", "a point is 2 numbers"),
         ("poly:3,input=log,through=0:0", "log scale of x needs"),

@@ -126,3 +126,10 @@ def test_an_automatic_order_on_monthly_co2_is_right_between_the_months(
 def test_a_list_of_dates_is_a_date_axis_too():
     fit = basisgui.fit(MONTHS.tolist(), yearly(MONTHS), "trig:1,period=1 year")
     assert fit.max_error < 1e-9
+
+
+def test_a_smooth_fit_finds_a_weak_cycle_on_a_bent_trend():
+    x = np.sort(np.random.default_rng(1).uniform(0.5, 10, 60))
+    y = 3 * x / (2 + x) + 0.2 * np.sin(TAU * x / 1.7) + noise(60, size=0.03)
+    y[20] += 1.5
+    assert basisgui.fit(x, y, "smooth,period=auto").period == pytest.approx(1.7, rel=0.03)
