@@ -6,11 +6,12 @@ from typing import Self
 
 from basisgui.core.fitting.fit import Fit
 from basisgui.core.fitting.method import Method
+from basisgui.core.fitting.smooth.family import Smooth
 
 CARDS = 3
 
 NOTHING_FITS = "Nothing fits better than the mean."
-_SIMPLEST = "About as good, with fewer terms."
+_SIMPLEST = "About as good, with a shorter formula."
 _POLYNOMIAL = "The best plain polynomial."
 # Families whose titles do not read well within a sentence.
 _FAMILY_WORDS = {
@@ -74,7 +75,12 @@ class Ranking:
 def _family_of(fit: Fit) -> tuple[object, ...]:
     """What a fit shares with those that would look much the same on a card."""
     method = fit.method
-    return "sparse" if method.sparse else method.family.name, method.input, method.output
+    if method.sparse:
+        return ("sparse", method.input, method.output)
+    # A smooth fit follows the samples much the same on any scale.
+    if isinstance(method.family, Smooth):
+        return (method.family.name,)
+    return (method.family.name, method.input, method.output)
 
 
 def _are_alike(fit: Fit, other: Fit) -> bool:

@@ -31,6 +31,8 @@ _WIDE_INPUT, _WIDE_OUTPUT = 1.1, 1.3
 _LESS_SKEWED = 0.3
 # A term with less than this share of its length left depends on the earlier ones.
 _DEPENDENT = 1e-8
+# In several inputs, orders up to this are scored even so.
+_TELLING_ORDER = 2
 # Sanathanan and Koerner's steps towards a quotient, and what keeps their equations solvable.
 _REWEIGHTINGS, _JITTER = 4, 1e-14
 
@@ -51,7 +53,7 @@ def screen_polynomials(dataset: Dataset) -> list[Lead]:
         t = _units(plain, names)
         scales = [parse_method(f"poly:0,input={'/'.join(names)}{option}") for option, *_ in outputs]
         found = _best_orders(t, scales, outputs, _FIRST_REACH)
-        top = _highest_order(plain, _FIRST_REACH)
+        top = _highest_order(plain, len(t), _FIRST_REACH)
         if max(found, key=lambda lead: lead.score).method.family.order >= top - 1:
             found = _best_orders(t, scales, outputs, _FULL_REACH)
         leads += [Lead(m, score - option_cost(m, dataset)) for m, score in found]
@@ -106,11 +108,11 @@ def _skewness(x: Array) -> float:
     return abs(float(np.mean(centred**3))) / (float(np.mean(centred**2)) ** 1.5 + 1e-300)
 
 
-def _highest_order(places: Places, reach: tuple[int, int]) -> int:
+def _highest_order(places: Places, dimension: int, reach: tuple[int, int]) -> int:
     highest, most_terms = reach
     most_terms = min(most_terms, places.count, max(places.independent - 1, 2))
     order = 0
-    while order < highest and count_degrees(order + 1, len(places.units), False) <= most_terms:
+    while order < highest and count_degrees(order + 1, dimension, False) <= most_terms:
         order += 1
     return order
 
@@ -119,7 +121,7 @@ def _best_orders(
     units: Array, scales: list[Method], outputs: list[_Output], reach: tuple[int, int]
 ) -> list[Lead]:
     """For inputs on one scale: a lead for each scale of the output, before its options are paid."""
-    top = _highest_order(outputs[0].places, reach)
+    top = _highest_order(outputs[0].places, len(units), reach)
     columns = _chebyshev_columns(units, top)
     counts = np.array([count_degrees(order, len(units), False) for order in range(top + 1)])
 
@@ -131,14 +133,18 @@ def _best_orders(
             triangle = np.asarray(np.linalg.qr(weighted.T, mode="r"))
         explained = np.append(triangle[:, -1] ** 2, 0)
         squares = np.cumsum(explained[::-1])[::-1][counts] + least_squares_floor(places)
+        # Inputs of two levels, or copies of one another, make some terms dependent. Such an order
+        # cannot be starred, but it still shows which scale suits the others.
         lengths = np.abs(triangle.diagonal()[: len(columns)])
-        is_determined = np.minimum.accumulate(lengths)[counts - 1] > _DEPENDENT * lengths[0]
+        is_usable = np.minimum.accumulate(lengths)[counts - 1] > _DEPENDENT * lengths[0]
+        if len(units) > 1:
+            is_usable[: _TELLING_ORDER + 1] = True
 
         scores = least_squares_evidence(places, squares, counts)
         if places is not outputs[0].places:
             scores -= scale_cost(scale, places, squares)
         costs = order_cost(np.arange(top + 1), len(places.numbers))
-        order = int(np.argmax(np.where(is_determined, scores - costs, -np.inf)))
+        order = int(np.argmax(np.where(is_usable, scores - costs, -np.inf)))
         leads.append(Lead(scale.at_order(order), float(scores[order]) + to_samples))
     return leads
 
@@ -147,9 +153,9 @@ def screen_quotients(
     dataset: Dataset, inputs: tuple[str, ...], degrees: Sequence[int]
 ) -> list[Lead]:
     """A lead for the rational function of each degree on these input scales, if it has no pole."""
-    if not degrees:
-        return []
     places = places_of(dataset.fitted)
+    if not degrees or not places.units.any(axis=1).all():
+        return []
     columns = _chebyshev_columns(_units(places, inputs), max(degrees))
     methods, squares = [], []
     for degree in degrees:
@@ -185,10 +191,15 @@ def _quotient_squares(places: Places, columns: Array) -> float | None:
 
 
 def _units(places: Places, names: Sequence[str]) -> Array:
-    """The places on these input scales, in the unit box. One name serves for every input."""
+    """The places on these input scales, in the unit box, without the inputs that do not vary.
+
+    One name serves for every input.
+    """
     pairs = zip(itertools.cycle(names), places.coordinates)
     units = np.array([TRANSFORMS[name].forward(x) for name, x in pairs])
     units -= units.min(axis=1, keepdims=True)
+    if (varies := units.any(axis=1)).any():
+        units = units[varies]
     return np.asarray(units / np.maximum(units.max(axis=1, keepdims=True), 1e-300))
 
 

@@ -31,6 +31,8 @@ from basisgui.core.selection.sweeps import sweep, useful_orders
 _SEARCHED_ROWS = 12_000
 # The polynomials on other scales that are ranked although they cannot win.
 _RUNNERS_UP = 2
+# A formula is shorter than the star's if it has less than this share of its terms.
+_SHORTER = 0.85
 # Splines are ranked too, with up to so many terms, in up to so many inputs.
 _SPLINE_TERMS, _SPLINE_INPUTS = 50, 2
 
@@ -71,7 +73,8 @@ def _ranking(contest: Contest, own: Sequence[Method]) -> Ranking:
         if not each.flaw and leader([star, each]) is star
     ]
     as_good = [each for each in comparable if is_about_as_good(each.fit, star.fit)]
-    simplest = min([star, *as_good], key=lambda each: each.fit.terms)
+    shorter = [each for each in as_good if each.fit.terms < _SHORTER * star.fit.terms]
+    simplest = min([star, *shorter], key=lambda each: each.fit.terms)
     shown = {*asked_for, simplest, polynomial or star, *set(kinds).intersection(comparable)}
 
     # A beaten model whose error looks lower would only confuse the ranking, though it may be a

@@ -135,7 +135,10 @@ def test_the_search_finds_the_family_that_the_target_is_made_of():
 def test_the_search_points_out_a_simpler_model_that_is_about_as_good():
     study = study_of("x + 0.03cos(9πx)", "poly:1", noise=0.1, points=3000)
     best, simplest, *_ = search(Evaluator().dataset(study)).cards
-    assert (simplest.fit.spec, simplest.reason) == ("poly:1", "About as good, with fewer terms.")
+    assert (simplest.fit.spec, simplest.reason) == (
+        "poly:1",
+        "About as good, with a shorter formula.",
+    )
     assert 1 < simplest.fit.expected_error / best.fit.expected_error <= 1.05
 
 

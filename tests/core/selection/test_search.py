@@ -221,6 +221,16 @@ def test_an_input_may_be_constant_discrete_or_a_copy(third):
     assert np.std(basisgui.best(inputs[:60], values).predict(inputs) - truth) < 0.02
 
 
+@pytest.mark.parametrize("third", ["constant", "binary", "copy"])
+def test_such_an_input_does_not_hide_the_scale_that_suits_the_others(third):
+    inputs = scattered(100, 3)
+    inputs[:, 2] = {"constant": 5, "binary": inputs[:, 2] > 0.5, "copy": 2 * inputs[:, 1]}[third]
+    _, logs = noisy(lambda a, b, c: 8 * a + b**2 + c, inputs, 0.05)
+    inputs[:, 0], inputs[:, 1:] = 10 ** (5 * inputs[:, 0]), inputs[:, 1:] - 0.5
+    method = basisgui.best(inputs, np.exp(logs)).method
+    assert (method.input, method.output) == (("log", "linear", "linear"), "log")
+
+
 def test_a_grid_is_searched_as_its_samples_are():
     x, y = np.linspace(0, 1, 12), np.linspace(0, 2, 9)
     values = np.tanh(4 * x[:, None] - y) + 0.02 * np.random.default_rng(0).normal(size=(12, 9))
