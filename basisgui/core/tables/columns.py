@@ -24,6 +24,8 @@ _SIGMA = re.compile(
 )
 # How the runs of a designed experiment are numbered.
 _RUN = re.compile(r"(?:run|std|trial|test|exp|experiment)[ _.]*(?:order|#|no\.?|number)?|order")
+# The correlation beyond which two columns are unlikely both to be inputs.
+_ALIKE = 0.95
 _AXES = {"x": 0, "y": 1, "z": 2}
 
 
@@ -121,6 +123,7 @@ def _answers(
         response = _response(table, factors) if output is None else output
         of_all = ([i for i in factors if i != response], response)
         is_series = any(_is_time(table, i) for i in factors[:3])
+        is_series = is_series or _are_alike(table, *factors[:2])
         choices.insert(len(choices) if is_series else 0, of_all)
     numbers = (*table.numbers, 0)
 
@@ -147,6 +150,13 @@ def _response(table: Table, columns: list[int]) -> int:
     names = [_bare(table.names[i]) for i in columns]
     outputs = {"output", "response", "target"} | ({"y"} if "x" not in names else set())
     return next((i for i, name in zip(columns, names, strict=True) if name in outputs), columns[-1])
+
+
+def _are_alike(table: Table, first: int, second: int) -> bool:
+    """Whether one column follows the other so closely that it is more likely an output."""
+    x, y = table.columns[first], table.columns[second]
+    known = ~np.isnan(x + y)
+    return known.sum() > 2 and abs(np.corrcoef(x[known], y[known])[0, 1]) > _ALIKE
 
 
 def _is_time(table: Table, column: int) -> bool:
