@@ -14,6 +14,7 @@ SHOTS = {
     "compare": ("poly-vs-fourier", "Light", None),
     "calibration": ("calibration", "Light", "Weights"),
     "values": ("grid-world", "Dark", None),
+    "car": ("mountain-car", "Light", None),
 }
 
 application = QApplication(["basisgui"])

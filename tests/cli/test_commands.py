@@ -192,6 +192,7 @@ def test_public_data_gives_the_known_errors(run, reference_data, file, words, sa
         ("learn --world grid --basis poly:1 --method monte-carlo", "episodes that end"),
         ("learn --world grid --basis poly:1 --start 0", "--start goes with the car"),
         ("learn --world car --basis poly:1 --start 0.5", "start should be less than 0.5"),
+        ("learn --world car --terms 1;1/y", "undefined or infinite"),
         ("learn --world car --basis poly:1 --lambda 2", "less than or equal to 1"),
         ("learn --world walk --basis poly:1 --method monte-carlo --lambda 1", "no traces"),
         ("figure --example nothing -o a.png", "There is no example"),

@@ -189,6 +189,16 @@ def test_powers_are_given_up_where_the_same_span_learns(driver, save_to):
     assert user.scores[2] == "275.8"
 
 
+def test_the_drawer_has_the_weights_of_every_action_and_the_equation_of_one(driver):
+    driver.cards[2].order.setFocus()
+    weights = cells(driver.drawer("Weights").view)
+    assert (len(weights), weights[32][0]) == (48, "right: 1")
+    equation = driver.drawer("Basis").equation.toPlainText().replace("−", "-")
+    assert equation.startswith("Q(s, right)")
+    constant = equation.split("=")[2].split()[0]
+    assert float(constant) == pytest.approx(float(weights[32][1]), rel=1e-2)
+
+
 def test_the_car_drives_under_the_chosen_cards_policy(driver):
     road = driver.find("road")
 

@@ -7,10 +7,10 @@ import numpy as np
 from basisgui.core.arrays import Array, Indices
 from basisgui.core.bases.basis import Basis
 from basisgui.core.bases.tiles import Tiles
-from basisgui.core.data.dataset import Dataset
 from basisgui.core.data.samples import on_axes
-from basisgui.core.fitting.method import Method
-from basisgui.core.fitting.procedure import fit_method
+from basisgui.core.data.variable import variables_over
+from basisgui.core.fitting.least_squares import least_squares
+from basisgui.core.fitting.problem import Problem
 from basisgui.core.learning import mountain_car as car
 from basisgui.core.learning.action_values import feature_function, step_scales
 from basisgui.core.learning.learner import STUDY_RUNS, Curve, Learner, one_digit, round_step_sizes
@@ -54,6 +54,8 @@ class ControlTraining(Learner):
     def __init__(self, sarsa: Sarsa, basis: Basis, step_size: float | None) -> None:
         super().__init__(basis, car.DOMAIN, sarsa.episodes)
         self.sarsa = sarsa
+        # A typed term such as 1/y is finite all over the grid of values, but not at the start.
+        self.design.checked_columns(list(car.at_rest(np.array([sarsa.shown_start]))))
         self._default_step = default_step(basis, sarsa.trace_decay)
         self.step_size = step_size or self._default_step
         self._phi = feature_function(basis)
@@ -61,8 +63,8 @@ class ControlTraining(Learner):
         # Each is of shape (actions, m).
         self.weights = self._agents.first_weights
 
-        dataset = Dataset.of(on_axes(AXES, optimal_values()), car.DOMAIN)
-        self.best_model = fit_method(Method(family=basis), dataset).model
+        problem = Problem(on_axes(AXES, optimal_values()), inputs=variables_over(car.DOMAIN))
+        self.best_model = least_squares(basis, problem).model
         self.best_values = self.best_model.on(AXES)
         self.best_rmse = float(np.sqrt(np.mean((self.best_values - optimal_values()) ** 2)))
 

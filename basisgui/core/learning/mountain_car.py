@@ -80,6 +80,7 @@ class Drive(NamedTuple):
         return float(self.states[0, min(step, self.steps)])
 
 
+@np.errstate(all="ignore")
 def drive(policy: Policy, start: float) -> Drive:
     """Return an episode under a policy."""
     state = at_rest(np.array([start]))

@@ -62,7 +62,7 @@ class BasisView(NamedTuple):
 
 def basis_view(scene: Scene, position: int) -> BasisView:
     """Return all that there is to see of the basis of the card at that position."""
-    weights = scene.report.weights(position)
+    weights = scene.report.summed_weights(position)
     result = scene.report.results[position]
     fit = result.fit if isinstance(result, ScoredFit) else None
     dimension = min(len(weights.domain), 2)
@@ -107,15 +107,15 @@ def basis_view(scene: Scene, position: int) -> BasisView:
         if len(names) > 2 and not isinstance(fit.method.family, TypedText):
             (equation,) = in_names([equation], fit.dataset.observations.input_names)
         return BasisView(equation, remark, exhibits)
-    equation = linear_equation("v(s)", "s", weights.labels, weights.values, digits)
+    equation = linear_equation(weights.name, "s", weights.labels, weights.values, digits)
     return BasisView(f"{equation}\n{weights.remark}".strip(), remark, exhibits)
 
 
 def _total(weights: Weights, fit: Fit | None, points: Coordinates) -> Array | None:
     """Return what the weighted terms add up to; None for a model that is not their sum."""
     if fit is None:
-        pairs = steps(list(enumerate(weights.values)))
-        return np.asarray(sum(w * weights.term(j, points) for j, w in pairs))
+        assert weights.total is not None
+        return weights.total(points)
     if isinstance(fit.estimate.model, RationalModel | TypedModel):
         return None
     return fit.estimate.model.at(fit.scales.points(points))

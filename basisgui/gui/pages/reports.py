@@ -56,6 +56,9 @@ class Weights(NamedTuple):
     term: Callable[[int, Coordinates], Array]
     domain: Domain
     colour: int
+    # For learned weights: the name of the weighted sum, and its values at some points.
+    name: str = ""
+    total: Callable[[Coordinates], Array] | None = None
     # Where they hold: a p value for each weight, and the low and high ends of its 95% interval.
     p_values: Array | None = None
     intervals: tuple[Array, Array] | None = None
@@ -110,6 +113,10 @@ class Report(ABC, Generic[Success]):
         if self.winner is not None and self.results[self.winner] is result:
             return f"{name} ★"
         return name
+
+    def summed_weights(self, position: int) -> Weights:
+        """Return those weights of a card whose terms add up to one function."""
+        return self.weights(position)
 
     def is_polynomial(self, position: int) -> bool:
         """Return whether a card's formula can be written in plain powers."""

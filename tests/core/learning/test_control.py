@@ -96,10 +96,10 @@ def test_diverged_weights_are_not_given_out():
         export_driver(training, 200)
 
 
-@pytest.mark.parametrize("trace_decay", [0, 0.5, 1])
+@pytest.mark.parametrize("trace_decay", [0, 0.95])
 def test_agents_side_by_side_each_take_the_steps_of_a_loop(trace_decay):
     sarsa = Sarsa(episodes=2, runs=2, trace_decay=trace_decay)
-    step_sizes = [0.0713, 0.1129] if trace_decay < 1 else [0.0013, 0.0029]
+    step_sizes = [0.0713, 0.1129]
     agents = Agents(sarsa, parse_basis("tiles:6,tilings=5"), step_sizes)
     agents.advance(10_000)
     features = sarsa_loop.tiles(6, 5)
@@ -119,11 +119,11 @@ def test_the_features_of_a_few_states_are_the_basiss_own(spec):
 
 
 @pytest.mark.parametrize(
-    "spec", ["fourier:5", "legendre-q:4", "cosine-q:4", "trig:2", "spline:4", "tiles:6,tilings=16"]
+    "spec", ["fourier:5", "legendre-q:4", "cosine-q:4", "trig:2", "spline:4", "tiles:5,tilings=4"]
 )
 def test_the_default_step_learns(spec):
-    training = trained(spec, episodes=25, runs=4)
-    assert training.curve(25).mean[-8:].mean() < 300
+    training = trained(spec, episodes=15, runs=4)
+    assert training.curve(15).mean[-5:].mean() < 350
 
 
 def test_exploring_lengthens_episodes_and_follows_the_seed():

@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import ClassVar
 
 import numpy as np
@@ -17,7 +18,7 @@ from basisgui.core.learning.control import (
     optimal_values,
 )
 from basisgui.core.learning.export import export_driver, export_learned
-from basisgui.core.learning.mountain_car import Drive
+from basisgui.core.learning.mountain_car import ACTIONS, Drive
 from basisgui.core.learning.training import Training
 from basisgui.core.study import learning_tables
 from basisgui.core.study.csv_tables import Row
@@ -48,6 +49,8 @@ def _score(title: str, meaning: str) -> Column:
 class LearningReport(Report[AnyLearner]):
     languages = ("python",)
     score_columns: ClassVar[tuple[Column, ...]]
+    # What the Basis tab calls the sum of the terms.
+    function_name: ClassVar[str]
 
     frame: int
 
@@ -86,6 +89,17 @@ class LearningReport(Report[AnyLearner]):
             colour=self.cards[position].colour,
         )
 
+    def summed_weights(self, position: int) -> Weights:
+        """Return the weights of the state's value, or those of the last action's."""
+        learner = self.success(position)
+        values = np.atleast_2d(learner.weights_at(self.frame))[-1]
+        return self.weights(position)._replace(
+            labels=learner.basis.feature_labels(learner.domain)[0],
+            values=values,
+            name=self.function_name,
+            total=partial(learner.design.at_points, values),
+        )
+
     def formula(self, position: int, options: ExportOptions) -> Formula:
         if options.language != "python":
             raise InputError("Features and learned weights are exported as Python.")
@@ -108,6 +122,7 @@ class LearningReport(Report[AnyLearner]):
 
 
 class PredictionReport(LearningReport[Training]):
+    function_name = "v(s)"
     score_columns = (
         _score("Best fit", "The least RMSE that any weights of this basis give."),
         _score("TD fixed point", "The RMSE at which TD settles with ever smaller steps."),
@@ -134,6 +149,7 @@ class PredictionReport(LearningReport[Training]):
 
 @dataclass(frozen=True, eq=False)
 class ControlReport(LearningReport[ControlTraining]):
+    function_name = f"Q(s, {ACTIONS[-1]})"
     score_columns = (
         _score("Best-fit RMSE", "The least RMSE against the optimal steps to go, for any weights."),
         _score("Early steps", "The mean number of steps in the first 20 episodes."),
