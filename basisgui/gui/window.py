@@ -202,7 +202,7 @@ class MainWindow(QMainWindow):
         for worker in (self.search_worker, self.presenter.worker, self.open_worker):
             worker.cancel()
         self.autosave.close()
-        self.export_worker.finish()
+        self.exporter.finish()
         for worker in self.workers:
             worker.close()
 

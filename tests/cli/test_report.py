@@ -42,6 +42,7 @@ def report(tmp_path, qapp, capsys, monkeypatch):
         "poly:3",
         "poly:2,input=log,output=reciprocal",
         "spline:6",
+        "fourier:160,ridge=0.001",
         "smooth",
         "rational:1",
         "model:a*x/(b+x)",
@@ -133,6 +134,13 @@ def test_it_tells_whether_pooled_groups_differ(report, tmp_path, gap, words):
     (tmp_path / "two.csv").write_text("\n".join(["x,y,probe", *rows]), "utf-8")
     text = report("two.csv", "--basis", "poly:1")
     assert "are pooled" in text and words in text
+
+
+def test_a_grid_with_excluded_cells_is_reported(report, tmp_path):
+    rows = [f"{a},{b},{a * b + (a + b) % 3}" for a in range(5) for b in range(6)]
+    (tmp_path / "map.csv").write_text("\n".join(["x,y,z", *rows]))
+    text = report("map.csv", "--exclude", "8", "--within", "y=0:4", "--basis", "poly:2")
+    assert "1 sample: (1, 1, 3); 5 samples outside" in text and "target −" in text
 
 
 def test_an_exact_fit_and_the_fewest_samples_are_reported(report, tmp_path):

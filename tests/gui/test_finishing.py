@@ -210,3 +210,23 @@ def test_the_workbook_is_of_the_selected_card(start_on, save_to):
     user.choose("card", user.drawer("Residuals").card.itemText(0))
     user.menu("File", "Export", "Excel workbook…")
     assert openpyxl.load_workbook(path, data_only=True)["Data"]["C7"].value == pytest.approx(6)
+
+
+def test_a_file_without_the_chosen_group_is_read_as_the_first_was(user, table):
+    def log(names):
+        rows = [f"0{day}/03/2024,{day + 10 * k},{name}" for day in range(1, 9) for k, name in names]
+        return "\n".join(["day,level,tank", *rows])
+
+    user.open(table(log([(0, "A"), (1, "B")]), "first.csv"))
+    user.click("Open")
+    user.choose("group", "A")
+    user.open(table(log([(2, "C"), (2, "D")]), "second.csv"))
+    assert user.find("group").currentText() == "All, pooled"
+    assert value_at(user, "2024-03-05") == 25
+
+
+def test_a_report_that_was_asked_for_is_written_before_the_window_closes(user, save_to):
+    path = save_to("last.pdf")
+    user.window.menus.export.actions()[0].trigger()
+    user.window.close()
+    assert "Approximation of sin" in pdf_text(path)

@@ -100,8 +100,8 @@ class Dataset:
         return np.flatnonzero(self.used)[fitted]
 
     def without_excluded(self, values: Array) -> Array:
-        """From an array shaped like the observed values, the entries of those not excluded."""
-        return values if self.excluded is None else values[~self.excluded]
+        """From an entry for each observed value, flat or not, those of the ones not excluded."""
+        return values if self.excluded is None else values[~self.excluded.reshape(values.shape)]
 
 
 class Limit(NamedTuple):

@@ -1,6 +1,7 @@
 """The report of one fit: a PDF of one or two pages, from which the fit can be reproduced."""
 
 import html
+import textwrap
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -58,6 +59,8 @@ _PRINTED_SAMPLES, _ATTACHED_SAMPLES = 150, 100_000
 _FEW_WEIGHTS = 16
 # No equation or table that is longer than this could fit, so it is not worth laying out.
 _LONGEST_EQUATION, _MOST_WEIGHTS = 40_000, 300
+# A page ends only between paragraphs, so a long equation is cut into several.
+_LONGEST_PARAGRAPH = 1500
 _MANY_TERMS = 50
 _SAMPLES_FILE = "samples.csv"
 _SYMBOL_FOR_IMAGE = "\ufffc"
@@ -65,6 +68,7 @@ _STYLE = """
     h1 { font-size: 22px; margin: 0; }
     h2 { font-size: 14px; margin-top: 14px; margin-bottom: 3px; }
     p { margin: 0 0 3px 0; }
+    table { margin-bottom: 8px; }
     th { font-weight: normal; color: #5b6472; }
     .muted { color: #5b6472; }
 """
@@ -166,14 +170,7 @@ class Paper:
         document.addResource(QTextDocument.ResourceType.ImageResource, QUrl("blank"), blank)
         document.setHtml("".join(self._sections(detail)))
         document.setPageSize(size)
-        # A heading is not left alone at the foot of a page, and the last section is not split.
-        headings = [block for block in _blocks(document) if block.blockFormat().headingLevel()]
-        for block in headings:
-            style = block.blockFormat()
-            is_split = block == headings[-1] and document.pageCount() == 2 and _top(block) < _HEIGHT
-            if is_split or _top(block) % _HEIGHT > _HEIGHT - _ROOM_FOR_HEADING:
-                style.setPageBreakPolicy(style.PageBreakFlag.PageBreak_AlwaysBefore)
-                QTextCursor(block).setBlockFormat(style)
+        _break_pages(document)
         return document
 
     def _sections(self, detail: _Detail) -> Iterator[str]:
@@ -226,7 +223,10 @@ class Paper:
         for line in self.equation if size else ():
             # A line is to break before a sign, and not inside a number such as 1e-05.
             joined = html.escape(line).replace(" - ", " −\xa0").replace(" + ", " +\xa0")
-            yield f"<p style='font-size: {size}px'>{joined.replace('-', '−')}</p>"
+            for part in textwrap.wrap(
+                joined.replace("-", "−"), _LONGEST_PARAGRAPH, break_long_words=False
+            ):
+                yield f"<p style='font-size: {size}px; margin: 0'>{part}</p>"
         yield f"<p class=muted>Here {html_text(self.summary.symbols)}.</p>"
 
     def _paint(self, canvas: Canvas, document: QTextDocument, page: int) -> None:
@@ -234,7 +234,8 @@ class Paper:
         area = QRectF(0, page * size.height(), size.width(), size.height())
         with canvas.saved():
             canvas.painter.translate(_MARGIN, _TOP - area.top())
-            document.drawContents(canvas.painter, area)
+            # What only touches the page's edge belongs to the other page.
+            document.drawContents(canvas.painter, area.adjusted(0, 0.5, 0, -0.5))
             # A blank image keeps the place of each row of plots.
             tops = [_top(block) for block in _blocks(document) if block.text() == _SYMBOL_FOR_IMAGE]
             for top, (pictures, height) in zip(tops, self.plots, strict=True):
@@ -243,6 +244,30 @@ class Paper:
             canvas.use_font()
             footer = f"{self.summary.origin} · page {page + 1} of {document.pageCount()}"
             canvas.text(size.width(), area.bottom() + 22, footer, align="right")
+
+
+def _break_pages(document: QTextDocument) -> None:
+    """Starts the second page before whatever should not run over from the first."""
+    blocks = [
+        block
+        for block in _blocks(document)
+        if block.text() and QTextCursor(block).currentTable() is None
+    ]
+    *_, last_heading = (block for block in blocks if block.blockFormat().headingLevel())
+    for block in blocks if document.pageCount() > 1 else ():
+        style, layout = block.blockFormat(), block.layout()
+        # Qt writes a paragraph that runs over onto both pages, so a copy would have it twice.
+        height = layout.lineAt(layout.lineCount() - 1).rect().bottom() - layout.lineAt(0).y()
+        if style.headingLevel():
+            height = _HEIGHT if block == last_heading else _ROOM_FOR_HEADING
+        if (
+            document.documentLayout().blockBoundingRect(block).top()
+            < _HEIGHT
+            < _top(block) + height
+        ):
+            style.setPageBreakPolicy(style.PageBreakFlag.PageBreak_AlwaysBefore)
+            QTextCursor(block).setBlockFormat(style)
+            return
 
 
 def _blocks(document: QTextDocument) -> Iterator[QTextBlock]:

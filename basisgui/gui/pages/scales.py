@@ -93,7 +93,7 @@ def pinned(values: Array, scale: Scale, which: Mask | None) -> Array:
         return values
     inset = _PIN_INSET * (scale.high - scale.low)
     low, high = scale.value(np.array([scale.low + inset, scale.high - inset]))
-    return np.where(which, np.clip(values, low, high), values)
+    return np.where(which.reshape(values.shape), np.clip(values, low, high), values)
 
 
 def spaced(scale: Scale, ends: Ends, count: int) -> Array:

@@ -1,6 +1,7 @@
 """Takes results away: formulas, tables, figures and reports, to files or the clipboard."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -9,6 +10,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
+from basisgui.core.errors import InputError
 from basisgui.core.export.code import LANGUAGES
 from basisgui.core.files import write_atomically
 from basisgui.core.selection.scored_fit import ScoredFit
@@ -46,6 +48,9 @@ class Exporter(QObject):
         self._plot_grid = plot_grid
         self._dialog = dialog
         self._window = window
+        # For each report that is being prepared: the job of making and saving it all at once.
+        self._reports: dict[Path, Callable[[], None]] = {}
+        worker.activity_changed.connect(self._forget_cancelled)
 
     def copy_formula(self, language: str, position: int) -> None:
         """Copies the formula of the card at `position`, counted from 0."""
@@ -86,10 +91,11 @@ class Exporter(QObject):
             from basisgui.gui.pages.paper import Paper
 
             if path := self._dialog.ask_path("Export report", ".pdf", stem_ending="-report"):
+                self._reports[path] = lambda: Paper.of(summary).drawn_for(path)()
                 self._worker.submit(
                     title=f"Preparing {path}",
                     work=lambda: [Paper.of(summary)],
-                    deliver=lambda paper: self._write(path, paper.drawn_for(path)),
+                    deliver=lambda paper: self._write_report(path, paper.drawn_for(path)),
                 )
 
         self._with_summary(export)
@@ -124,6 +130,22 @@ class Exporter(QObject):
             self.done.emit("Copied the figure.")
 
         self._presenter.with_scene(copy)
+
+    def finish(self) -> None:
+        """Completes every export, since the window is about to close."""
+        reports = list(self._reports.values())
+        self._worker.finish()
+        for save in reports:
+            with suppress(InputError):
+                save()
+
+    def _write_report(self, path: Path, write: Callable[[], None]) -> None:
+        self._reports.pop(path, None)
+        self._write(path, write)
+
+    def _forget_cancelled(self) -> None:
+        if not self._worker.busy:
+            self._reports.clear()
 
     def _with_summary(self, use: Callable[[Summary], None]) -> None:
         def summarise(scene: Scene) -> None:
