@@ -4,7 +4,7 @@ import compileall
 import os
 import sys
 
-from tests.benchmarks import control, fitting, growth, minimax, nonlinear, window
+from tests.benchmarks import control, fitting, growth, minimax, nonlinear, searching, window
 from tests.benchmarks.harness import line
 
 
@@ -15,7 +15,8 @@ def wanted(title):
 # As an installed package is, and as the peers are.
 compileall.compile_dir("basisgui", quiet=1)
 print("| Work | basisgui | Peer | Its time | Ratio | Wanted |\n|---|--:|---|--:|--:|--:|")
-for row in (*fitting.ROWS, *nonlinear.ROWS, *minimax.ROWS, *control.ROWS, *window.ROWS):
+groups = (fitting, searching, nonlinear, minimax, control, window)
+for row in (row for group in groups for row in group.ROWS):
     if wanted(row.work):
         print(line(row), flush=True)
 print("\n| Growth and responsiveness | Measured |\n|---|--:|")
