@@ -206,6 +206,16 @@ def test_columns_and_scales_are_chosen_by_name(experiment):
     assert "log Catalyst" in user.window.presenter.scene.captions[0].heading
 
 
+def test_options_and_ranges_follow_the_number_of_inputs(user):
+    for formula, control in (("xyz", "of the input"), ("x", "input scale"), ("x1+x5", "its value")):
+        user.type("formula", formula)
+        with user.options(user.cards[0]) as options:
+            assert user.find(control, options)
+    user.type("formula", "xy")
+    assert user.find("y to").text() == "1" and user.find("points").value() == 100
+    assert "INPUTS" not in user.texts("section")
+
+
 def test_a_saved_study_and_a_figure_keep_the_slice(start, tmp_path):
     user = start("response-surface")
     user.click("Maps")

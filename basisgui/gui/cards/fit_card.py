@@ -141,7 +141,8 @@ def _input_scales(option: Option, inputs: tuple[str, ...]) -> list[Option]:
 
     if dimension > 2:
         pairs = tuple(zip(inputs, names, strict=True))
-        return [option._replace(value=pairs, new_control=lambda: ChoicePerInput(choices))]
+        control = partial(ChoicePerInput, choices)
+        return [option._replace(title="input scales", value=pairs, new_control=control)]
 
     def of_input(axis: int) -> Option:
         return option._replace(

@@ -17,7 +17,7 @@ from basisgui.gui.plots.pictures import Bar, Bars, Notice, PlotCell
 
 # The row under the blocks takes one more share of the height for each so many inputs.
 _INPUTS_PER_SHARE = 25
-# With more cards than these, it has so large a share that their own plots may give way to it.
+# With more cards than these, profiles have so large a share that other plots may give way.
 _FEW_CARDS = 4
 _LEADING_SHARE = 2
 # A joint share below this would be too short to see.
@@ -42,16 +42,17 @@ def many_input_scene(comparison: Comparison) -> Scene:
     shares = remember(shares_of, scored_fit.fit)
     bars = share_bars(shares, comparison.dataset.observations.input_names, card.colour)
     cells.append(PlotCell(bars, row=0, column=0))
+    share = 0.8 + comparison.dataset.dimension / _INPUTS_PER_SHARE
     hint = "Drag across a profile to hold its input elsewhere; double-click to enlarge."
     if comparison.study.view.plots == "residuals":
         hint = "Click a card to see its residuals; double-click a plot to enlarge it."
         panels = remember(residuals_against_inputs, scored_fit, card.colour, comparison.in_percent)
     else:
         panels = profiles(comparison, foremost=scored_fit)
+        if len(comparison.results) > _FEW_CARDS:
+            share = _LEADING_SHARE
     cells.append(PlotCell(panels, row=1, column="all"))
-    share = 0.8 + comparison.dataset.dimension / _INPUTS_PER_SHARE
-    heights = (1, share if len(comparison.results) <= _FEW_CARDS else _LEADING_SHARE)
-    return replace(comparison.scene(cells, heights), held=held, hint=hint)
+    return replace(comparison.scene(cells, heights=(1, share)), held=held, hint=hint)
 
 
 def share_bars(shares: Shares, names: tuple[str, ...], ink: int) -> Bars:
