@@ -20,7 +20,7 @@ _COUNTER = re.compile(
 )
 _SIGMA = re.compile(
     r"(?:.*[ _]|[xyz])?(?:σ|sigma|sd|std ?(?:dev)?|stderr|err|error|unc|uncertainty)"
-    r"(?:[ _]?[xyz])?|dy"
+    r"(?:[ _]?[xyz])?|dy|sem?|±"
 )
 # How the runs of a designed experiment are numbered.
 _RUN = re.compile(r"(?:run|std|trial|test|exp|experiment)[ _.]*(?:order|#|no\.?|number)?|order")
@@ -100,6 +100,8 @@ def _variables(table: Table, taken: set[int | None], least: int) -> list[int]:
     are_axes = names <= set(_AXES) or (names >= {"x", "y"} and not names & {"t", "time"})
     if are_axes and len(names) == len(free):
         free.sort(key=lambda i: _AXES.get(_bare(table.names[i]), 3))
+    elif all(re.fullmatch(r"y|x_?\d+", name) for name in names):
+        free.sort(key=lambda i: _bare(table.names[i]) == "y")
     return sorted(free, key=lambda i: not table.dates[i])
 
 
@@ -170,8 +172,10 @@ def _is_surface(table: Table, columns: list[int]) -> bool:
     names = {_bare(table.names[i]) for i in columns}
     if min(_filled(table, i) for i in columns) < 0.5:
         return False
-    if names >= {"x", "y"}:
-        return not names & {"t", "time"}
+    if names == set(_AXES):
+        return True
+    if names >= {"x", "y"} and names & {"t", "time"}:
+        return False
     x, y = (table.column(i)[:: len(table.lines) // 100_000 + 1] for i in columns[:2])
     known = ~np.isnan(x + y)
     x, y = x[known], y[known]
@@ -181,11 +185,19 @@ def _is_surface(table: Table, columns: list[int]) -> bool:
     is_sorted = (x[1:] >= x[:-1]).all() or (x[1:] <= x[:-1]).all()
     if is_sorted and (xs > 0.7 * n or (xs > n / 4 and ys > 0.7 * n)):
         return False
-    # In the order of x, the y of a curve moves little from one distinct point to the next.
     points = np.unique(x + 1j * y)
-    is_grid = len(points) > 1.5 * max(xs, ys)
-    moves = np.abs(np.diff(points.imag)).sum()
-    return is_grid or len(x) < 6 or bool(moves > max(1.5, len(points) / 20) * np.ptp(y))
+    if len(points) > 1.5 * max(xs, ys) or n < 6:
+        return True  # A grid, or too few points to tell.
+    # A path that covers an area crosses it about √n times, and a loop or a sweep far less often.
+    if max(_crossings(x), _crossings(y)) < np.sqrt(n) / 2:
+        return False
+    # In the order of x, the y of a curve moves little from one distinct point to the next.
+    return _crossings(points.imag) > max(1.5, len(points) / 20)
+
+
+def _crossings(values: Array) -> float:
+    """How many times over the values travel their own range, from the first to the last."""
+    return float(np.abs(np.diff(values)).sum() / (np.ptp(values) or 1))
 
 
 def _filled(table: Table, column: int) -> float:

@@ -102,7 +102,9 @@ def counts_minutes(name: str, cells: list[str]) -> bool:
     has_fractions = any(re.search(r"[.,]\d", cell) for cell in short)
     # No clock of hours starts over after 50.
     starts_over = re.search(r" 5\d:\d\d 0?\d:", " " + " ".join(short))
-    return bool(short and (_IN_MINUTES.search(name) or has_fractions or starts_over))
+    # A stopwatch shows its hours only once it has some: 36:00, and then 1:20:00.
+    gains_hours = re.search(r" (?:2[5-9]|[3-5]\d):\d\d 0?\d:\d\d:", " " + " ".join(cells))
+    return bool(short and (_IN_MINUTES.search(name) or has_fractions or starts_over or gains_hours))
 
 
 def cells_in(rows: Iterable[Row], columns: Sequence[int]) -> Iterator[Place]:

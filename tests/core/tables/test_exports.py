@@ -331,3 +331,37 @@ def test_every_nist_set_opens_with_its_stated_samples(reference_data, file):
 def test_the_likeliest_fit_of_a_monthly_record_is_against_its_decimal_date(reference_data, file):
     data = file((reference_data / "co2_mm_mlo.txt").read_text("utf-8"))
     assert data.question().likeliest == {"inputs": (3,), "output": 4}
+
+
+def rows_of(header, *columns):
+    return " / ".join([header, *(",".join(map(str, row)) for row in zip(*columns, strict=True))])
+
+
+SCATTER = np.random.default_rng(0).random((3, 40)).round(3)
+
+
+@pytest.mark.parametrize("third", ["fit", "weight", "y2"])
+def test_a_curve_under_x_and_y_is_no_surface_for_having_a_third_column(file, third):
+    curve = file(rows_of(f"x,y,{third}", range(40), np.arange(40) ** 2, SCATTER[0]))
+    assert curve.question().likeliest == {"inputs": (1,), "output": 2}
+    assert file(rows_of(f"x,y,{third}", *SCATTER)).names() == ["x", "y", third]
+
+
+@pytest.mark.parametrize("name", ["SE", "SEM", "±"])
+def test_a_standard_error_is_no_variable(file, name):
+    assert file(rows_of(f"c,mean,{name}", *SCATTER)).names() == ["c", "mean"]
+
+
+def test_a_loop_is_no_surface(file):
+    angle = np.linspace(0, 6, 40)
+    loop = file(rows_of("H,M,T", np.sin(angle).round(3), np.sin(angle - 1).round(3), SCATTER[0]))
+    assert loop.question().likeliest == {"inputs": (1,), "output": 2}
+
+
+def test_y_is_the_output_of_numbered_inputs_wherever_it_stands(file):
+    assert file(rows_of("y,x1,x2", *SCATTER)).names() == ["x1", "x2", "y"]
+
+
+def test_a_stopwatch_that_passes_the_hour_counts_minutes(file):
+    times = file("km,time / 1,3:30 / 5,17:15 / 10,36:00 / 21,1:20:00")
+    assert times.samples()[1] == pytest.approx([3.5, 17.25, 36, 80])
