@@ -90,10 +90,10 @@ class Family(Frozen):
 
     def is_offered_in(self, dimension: int) -> bool:
         """Whether it works, and has an order within the limit on terms that follows every input."""
-        if not self.works_in(dimension) or self.lowest_order is None:
+        if dimension <= 2 or self.lowest_order is None or not self.works_in(dimension):
             return self.works_in(dimension)
         counts = (self.but(order=self.lowest_order + k).term_count(dimension) for k in range(2))
-        return any(dimension < count <= MAX_TERMS for count in counts) or dimension <= 2
+        return any(dimension < count <= MAX_TERMS for count in counts)
 
     def highest_order(self, dimension: int) -> int:
         """The limit on the order in so many inputs, apart from that on the terms."""
