@@ -140,7 +140,10 @@ def _enter_runners_up(contest: Contest, star: Standing) -> Standing | None:
     loss = star.fit.method.loss
     plain, *others = contest.leads
     polynomial = contest.polynomial(plain.method.but(loss=loss))
-    if polynomial and contest.dataset.dimension == 1:
+    if contest.dataset.fitted.count > _SEARCHED_ROWS:
+        # Each fit to all the rows is dear, so only those that may become cards are made.
+        others = []
+    elif polynomial and contest.dataset.dimension == 1:
         contest.enter(polynomial.fit.method.at_order(polynomial.fit.method.family.order + 1))
     others = [lead for lead in others if lead.score > plain.score]
     others.sort(key=lambda lead: -lead.score)
