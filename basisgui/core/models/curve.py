@@ -61,17 +61,21 @@ class CurveModel(Model):
     # The spline's value at each knot, then the weights of the seasons.
     coefficients: Array
 
+    def units(self, points: Coordinates) -> Array:
+        """The points as the splines see them."""
+        return self.span.unit(points[self.axis])
+
     def at(self, points: Coordinates) -> Array:
         x = points[self.axis]
         at_knots, seasonal = np.split(self.coefficients, [len(self.splines.knots)])
-        values = self.splines.at(at_knots, self.span.unit(x))
+        values = self.splines.at(at_knots, self.units(points))
         for weight, term in zip(seasonal, self.seasons.terms(x), strict=True):
             values += weight * term
         return values
 
     def gradient(self, points: Coordinates) -> Array:
         x = points[self.axis]
-        return np.vstack([self.splines.rows(self.span.unit(x)).T, *self.seasons.terms(x)])
+        return np.vstack([self.splines.rows(self.units(points)).T, *self.seasons.terms(x)])
 
     def expression(self, inputs: Sequence[Expression], style: Style) -> ClosedForm:
         x = inputs[self.axis]

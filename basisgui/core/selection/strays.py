@@ -31,6 +31,7 @@ def find_outliers(fit: Fit) -> list[int]:
         return []
     rows = inference.samples.rows(slice(None))
     sizes = np.abs(scaled_residuals(inference.model, rows))
+    sizes /= sizes.max() or 1.0
     # The largest of n normal errors is near √(2·ln n) deviations.
     deviation = DEVIATIONS_PER_MAD * np.median(sizes)
     suspects = sizes[sizes > deviation * (np.sqrt(2 * np.log(rows.count)) + 0.5)]

@@ -1,5 +1,7 @@
 """The smooth family, against dense Gaussian-process algebra, scipy's splines and known truths."""
 
+import pickle
+
 import numpy as np
 import pytest
 from scipy.interpolate import CubicSpline
@@ -199,3 +201,9 @@ def test_a_surface_of_twenty_inputs_is_exported():
     fit = basisgui.fit(inputs, values, "smooth")
     exported = engines.python_module(fit.export("python"))["f"]
     assert exported(*inputs.T) == pytest.approx(fit.predict(inputs), abs=1e-8)
+
+
+@pytest.mark.parametrize(("spec", "samples"), EXPORTED[:1] + EXPORTED[2:4])
+def test_a_smooth_fit_keeps_its_bands_when_pickled(spec, samples):
+    fit, points = basisgui.fit(*samples, spec), 2 * samples[0]
+    assert np.array_equal(pickle.loads(pickle.dumps(fit)).bands(points), fit.bands(points))

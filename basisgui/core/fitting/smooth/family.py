@@ -1,6 +1,5 @@
 """The smooth family: what it is called, and how its fit becomes an estimate."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -24,7 +23,6 @@ from basisgui.core.linalg.evidence import (
     log_likelihood,
 )
 from basisgui.core.models.curve import CurveModel, Seasons
-from basisgui.core.models.model import Model
 from basisgui.core.models.surface import SurfaceModel
 from basisgui.core.threads import threads_for
 
@@ -93,14 +91,10 @@ class Smooth(Periodic, Estimator):
             seasons=seasons,
             coefficients=coefficients,
         )
-
-        def remainder(points: Coordinates) -> Array:
-            return curve.remainder(model.span.unit(points[axis]))
-
         return Estimate(
             family=self,
             model=model,
-            inference=_inference(model, problem, places, curve, remainder),
+            inference=_inference(model, problem, places, curve),
             complexity=_curve_complexity(curve),
         )
 
@@ -114,32 +108,30 @@ class Smooth(Periodic, Estimator):
             terms=surface.terms,
             coefficients=coefficients,
         )
-
-        def remainder(points: Coordinates) -> Array:
-            return surface.remainder(model.units(points))
-
         return Estimate(
             family=self,
             model=model,
-            inference=_inference(model, problem, places, surface, remainder),
+            inference=_inference(model, problem, places, surface),
             complexity=_complexity(places, surface.squares, surface.log_evidence),
         )
 
 
 @dataclass(frozen=True, eq=False)
 class SmoothInference(CovarianceInference):
-    remainder: Callable[[Coordinates], Array]
+    model: CurveModel | SurfaceModel
+    fitted: Curve | Surface
+    # Of a row that the places give weight 1.
+    row_scale: float
 
     def unexpressed_variance(self, points: Coordinates) -> Array:
-        return self.remainder(points)
+        return self.row_scale**2 * self.fitted.remainder(self.model.units(points))
 
 
 def _inference(
-    model: Model,
+    model: CurveModel | SurfaceModel,
     problem: Problem,
     places: Places,
     fitted: Curve | Surface,
-    remainder: Callable[[Coordinates], Array],
 ) -> SmoothInference:
     """From variances for rows of weight 1, as the places count weights."""
     root = fitted.covariance_root
@@ -153,7 +145,8 @@ def _inference(
         rank=model.term_count,
         effective_dof=fitted.effective_dof,
         root=places.row_scale * root,
-        remainder=lambda points: places.row_scale**2 * remainder(points),
+        fitted=fitted,
+        row_scale=places.row_scale,
     )
 
 
