@@ -182,6 +182,9 @@ def test_every_control_has_a_name_and_is_reached_by_tab(start, example):
         for _ in range(120):
             QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Tab)
             reached.add(QApplication.focusWidget())
+        # The drawer's controls are those of the card that the focus last passed.
+        while not user.window.drawer.isAncestorOf(QApplication.focusWidget()):
+            QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Tab)
         for widget in controls(user.window.centralWidget()):
             assert widget.accessibleName(), widget
             by_arrow = isinstance(widget, QAbstractButton) and widget.group()
