@@ -50,8 +50,8 @@ def _are_twins(a: Fit | None, b: Fit | None) -> bool:
     second = b.method.family
     if not (isinstance(first, Basis) and isinstance(second, Basis)):
         return False
-    # The methods may differ only in their basis and their ridge.
-    if a.method.but(family=second, ridge=b.method.ridge) != b.method:
+    # The methods may differ only in their basis.
+    if a.method.but(family=second) != b.method:
         return False
 
     # Equal spans give equal errors, which spares nearly every pair the real test.
