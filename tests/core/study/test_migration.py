@@ -1,6 +1,7 @@
 """A study saved by any release opens whole."""
 
 import json
+import shutil
 from pathlib import Path
 
 import pytest
@@ -45,6 +46,17 @@ def test_every_setting_of_version_1_is_kept(path):
         assert fitting["source"]["ranges"] == [source.pop("x"), source.pop("y")]
         assert (study.fitting.source.least_inputs == 2) == source.pop("surface")
         assert holds(fitting["source"], source)
+
+
+@pytest.mark.parametrize(
+    "path", sorted(FIXTURES.glob("version-2-*.basis.json")), ids=lambda path: path.name
+)
+def test_version_2_opens_whole_and_every_card_fits(path, tmp_path):
+    copy = Path(shutil.copy(path, tmp_path))
+    study = load_study(copy)
+    assert all(result.fit for result in evaluate(study.fitting).results)
+    save_study(study, copy)
+    assert holds(json.loads(copy.read_bytes()), json.loads(path.read_bytes()))
 
 
 @version_1
