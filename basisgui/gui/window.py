@@ -10,19 +10,11 @@ from basisgui.core.arrays import Indices
 from basisgui.core.study.fitting import Fitting
 from basisgui.core.study.study import Study
 from basisgui.gui.appearance import Appearance
-from basisgui.gui.drawer.basis_tab import BasisTab
-from basisgui.gui.drawer.data_tab import DataTab
-from basisgui.gui.drawer.drawer import Drawer
-from basisgui.gui.drawer.residuals_tab import ResidualsTab
-from basisgui.gui.drawer.result_tabs import FormulaTab, ResultTab, ScoresTab, WeightsTab
-from basisgui.gui.drawer.search_tab import SearchTab
-from basisgui.gui.drawer.spectrum_tab import SpectrumTab
-from basisgui.gui.drawer.values_tab import ValuesTab
+from basisgui.gui.drawer.tabs import StudyDrawer
 from basisgui.gui.focus import move_focus
 from basisgui.gui.menus import Commands, Menus
 from basisgui.gui.pages.catalogue import PAGES
 from basisgui.gui.pages.scene import subject_of
-from basisgui.gui.pages.spectrum import has_spectrum
 from basisgui.gui.panels.drive import DrivePanel
 from basisgui.gui.panels.formula_bar import FormulaBar
 from basisgui.gui.panels.held_inputs import HeldInputs
@@ -83,26 +75,13 @@ class MainWindow(QMainWindow):
         self.stepper = Stepper(store, presenter, self)
         self.page_area.pages.add_tool(self.stepper.button)
         RangeDragger(store, self.plot_grid)
-        self._table_of_values = study.view.table
         self.recent = RecentFiles(data_folder, self)
         self.save_dialog = SaveDialog(store, self)
         self.saver = Saver(store, self.autosave, self.save_dialog, self)
         self.exporter = Exporter(
             presenter, self.export_worker, self.plot_grid, self.save_dialog, self
         )
-        self.drawer = Drawer(
-            {
-                "Scores": lambda: ScoresTab(presenter, view_state),
-                "Weights": lambda: WeightsTab(presenter, view_state),
-                "Formula": lambda: FormulaTab(presenter),
-                "Data": lambda: DataTab(store, self.opener, view_state),
-                "Best": lambda: SearchTab(store, presenter, self.search_worker, view_state),
-                "Basis": lambda: BasisTab(presenter, view_state),
-                "Spectrum": lambda: SpectrumTab(presenter, view_state),
-                "Residuals": lambda: ResidualsTab(presenter, view_state),
-                "Values": lambda: ValuesTab(presenter, view_state),
-            }
-        )
+        self.drawer = StudyDrawer(store, presenter, self.opener, self.search_worker, view_state)
         self.status = Status(self.workers)
         self.menus = Menus(
             window=self,
@@ -128,7 +107,6 @@ class MainWindow(QMainWindow):
         )
         self._lay_out()
         self._connect()
-        self._offer_spectrum()
         self._restore_layout()
         self._show_study()
 
@@ -264,7 +242,6 @@ class MainWindow(QMainWindow):
         self.view_state.cursor_moved.connect(self._read_out)
         self.view_state.changed.connect(self._read_out)
         self.presenter.shown.connect(self._read_out)
-        self.presenter.shown.connect(self._offer_spectrum)
         self.appearance.presenting.toggled.connect(self.side.setHidden)
         self.drawer.toggled.connect(self.page_area.strip.mark_selection)
         self.drawer.toggled.connect(self._make_room_for_drawer)
@@ -298,22 +275,7 @@ class MainWindow(QMainWindow):
         name = waiting.source.name if waiting else self.store.document.name
         self.setWindowTitle(f"{name.replace('[*]', '[ * ]')}[*] – basisgui")
         self.setWindowModified(not waiting and self.store.modified)
-        self.drawer.offer(["Data", "Best"], bool(waiting) or self._shows_fits)
-        self.drawer.offer(["Residuals"], self._shows_fits)
-        self._offer_values()
-
-    def _offer_values(self) -> None:
-        """The Values tab is there while Value at asks for one, and opens for each new table."""
-        view = self.store.study.view
-        is_offered = self._shows_fits and (bool(view.table) or view.inverse is not None)
-        self.drawer.offer(["Values"], is_offered)
-        if is_offered and view.table not in ("", self._table_of_values):
-            self.drawer.show_tab("Values")
-        self._table_of_values = view.table
-
-    def _offer_spectrum(self) -> None:
-        scene = self.presenter.scene
-        self.drawer.offer(["Spectrum"], scene is not None and has_spectrum(scene.dataset))
+        self.drawer.follow_study()
 
     def _open_mime_data(self, mime_data: QMimeData | None) -> None:
         """Open what was pasted or dropped: the first file, or else the text as a table."""
@@ -358,9 +320,7 @@ class MainWindow(QMainWindow):
     def _fade_if_outdated(self) -> None:
         if not self.presenter.up_to_date:
             self.page_area.fade()
-            for tab in self.drawer.tabs.values():
-                if isinstance(tab, ResultTab):
-                    tab.blank()
+            self.drawer.blank_results()
 
     def _fade_if_given_up(self) -> None:
         if not self.presenter.worker.busy:
