@@ -28,7 +28,7 @@ from basisgui.core.formula.operations import Operations
 from basisgui.core.models.model import Model
 from basisgui.core.models.transformed import Scales
 from basisgui.core.models.transforms.linear import LINEAR
-from basisgui.core.text import counted, shortest
+from basisgui.core.text import counted
 
 Band = tuple[Array, Array]
 
@@ -231,7 +231,7 @@ class Fit(Scoring):
     def no_interval_reason(self) -> str:
         """Why the fit has no intervals and no standard errors; empty if it has."""
         if self.inference is None:
-            return "they hold only for a fit by least squares"
+            return "this is not a fit by least squares"
         return self.inference.no_interval_reason
 
     def bands(self, points: Inputs) -> Bands:
@@ -338,7 +338,7 @@ class Fit(Scoring):
         note = f"Set aside {counted(len(outliers), 'outlier')}"
         if self.dataset.dimension == 1 and len(outliers) <= _LISTED_OUTLIERS:
             places = self.samples.coordinates[0][outliers].tolist()
-            text = date_text if self.dataset.inputs[0].is_date else shortest
+            text = date_text if self.dataset.inputs[0].is_date else "{:.7g}".format
             note += f", at x = {', '.join(map(text, places))}"
         return [note + "."]
 

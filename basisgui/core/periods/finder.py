@@ -44,8 +44,6 @@ class Proposal(NamedTuple):
     # As many harmonics and as high a polynomial trend as lower the BIC.
     harmonics: int
     trend: int
-    # Whether the trend has more shape than that polynomial, which is a parabola at most.
-    wanders: bool
 
 
 def propose_periods(x: Array, y: Array, weights: Array | None = None) -> list[Proposal]:
@@ -164,5 +162,4 @@ def _proposal(series: Series, frequency: float) -> Proposal:
         period=fitted_period(series, WaveFit(folded, harmonics, trend)),
         harmonics=harmonics,
         trend=min(trend, _MAX_PROPOSED_DEGREE),
-        wanders=trend > _MAX_PROPOSED_DEGREE,
     )

@@ -108,7 +108,7 @@ def _smooth(dataset: Dataset, scales: list[Method], periods: Sequence[Proposal])
 
 def _periodic(scales: list[Method], periods: Sequence[Proposal]) -> list[Method]:
     families: list[Family] = []
-    for period, harmonics, trend, _ in periods:
+    for period, harmonics, trend in periods:
         # A period can be too short for a spec to name.
         with suppress(InputError):
             families.append(Trig.checked(order=harmonics, period=period, trend=trend))

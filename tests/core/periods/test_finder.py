@@ -97,8 +97,8 @@ def test_a_proposal_counts_the_harmonics_and_judges_the_trend():
     rng = np.random.default_rng(1)
     x = np.arange(480) / 24
     seasons = np.sin(TAU * x) + 0.3 * np.cos(3 * TAU * x) + rng.normal(0, 0.1, 480)
-    assert propose_periods(x, seasons + 0.1 * x) == [(1, 3, 1, False)]
-    assert propose_periods(x, seasons + np.tanh(x - 8)) == [(1, 3, 2, True)]
+    assert propose_periods(x, seasons + 0.1 * x) == [(1, 3, 1)]
+    assert propose_periods(x, seasons + np.tanh(x - 8)) == [(1, 3, 2)]
 
 
 def test_a_week_and_its_stronger_day_are_both_proposed(rng):
@@ -179,7 +179,7 @@ def test_published_series(reference_data):
 def test_an_exact_wave_is_proposed_with_nothing_else(cycles):
     x = np.linspace(0, 1, 400)
     (proposal,) = propose_periods(x, np.sin(TAU * cycles * x))
-    assert proposal == (pytest.approx(1 / cycles, rel=1e-11), 1, 0, False)
+    assert proposal == (pytest.approx(1 / cycles, rel=1e-11), 1, 0)
 
 
 def test_a_week_is_proposed_beside_a_stronger_year(rng):
