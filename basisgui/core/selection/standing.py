@@ -106,7 +106,7 @@ class Standing:
             return UNDETERMINED
         if isinstance(fit.method.family, Rational) and fit.estimate.notes:
             return POLE
-        if fit.outliers and are_a_pattern(fit.samples, fit.outliers):
+        if fit.outliers and are_a_pattern(fit.samples, self._outliers.tolist()):
             return PATTERN
         if fit.estimate.complexity is not None:
             # Its own penalty keeps it tame, and its bands say where it is unsure.
@@ -166,7 +166,7 @@ class Standing:
         if not count:
             return 0.0
         with np.errstate(all="ignore"):
-            residuals = self.fit.model.residuals(samples.rows(np.array(self.fit.outliers)))
+            residuals = self.fit.model.residuals(samples.rows(self._outliers))
         widths = 4 * np.maximum(np.abs(residuals), math.sqrt(samples.variance))
         seen = samples.count + _PRIOR_GOOD_SAMPLES
         return float(-np.log(widths).sum()) - _log_combinations(seen, count)
