@@ -14,7 +14,7 @@ from basisgui.core.bases.trig import Trig
 from basisgui.core.data.dataset import Dataset
 from basisgui.core.data.places import places_of
 from basisgui.core.errors import InputError
-from basisgui.core.fitting.losses.robust import may_hide_outliers, stiff_family
+from basisgui.core.fitting.losses.robust import hidden_spikes, may_hide_outliers, stiff_family
 from basisgui.core.fitting.method import Method
 from basisgui.core.fitting.rational import Rational
 from basisgui.core.fitting.smooth.family import Smooth
@@ -180,10 +180,14 @@ def _outliers(contest: Contest) -> list[int]:
         witnesses.append(contest.enter(smooth.fit.method.but(family=stiff_family(samples))))
     found = (find_outliers(each.fit) for each in dict.fromkeys(witnesses) if each)
     outliers = next(filter(None, found), [])
+    if smooth and not outliers:
+        outliers = hidden_spikes(smooth.fit.estimate)
 
     # A stiff fit also blames the good samples that it cannot reach; a smooth one does not.
     if outliers and smooth and (robust := contest.enter(smooth.fit.method.but(loss="robust"))):
-        return robust.fit.outliers or outliers
+        confirmed = robust.fit.estimate.outliers
+        if confirmed is not None:
+            return confirmed.tolist() or outliers
     return outliers
 
 

@@ -161,3 +161,28 @@ def test_one_very_precise_row_does_not_decide_the_order(seed):
     y = 1 + x - 0.3 * x**2 + sigma * np.random.default_rng(seed).normal(size=30)
     assert automatic(x, y, "poly", sigma).order == 2
     assert basisgui.best(x, y, sigma).spec == "poly:2"
+
+
+def line_with_an_outlier(count, seed):
+    rng = np.random.default_rng(seed)
+    x = np.sort(rng.uniform(1, 10, count))
+    y = 2 * x + rng.normal(0, 0.1, count)
+    (outlier,) = rng.choice(count, 1, replace=False)
+    y[outlier] += 15
+    return x, y, outlier
+
+
+@pytest.mark.parametrize(("count", "seed"), [(30, 2), (30, 17), (80, 1), (200, 8), (200, 12)])
+def test_a_smooth_fit_does_not_spike_through_one_outlier(count, seed):
+    x, y, outlier = line_with_an_outlier(count, seed)
+    between = np.linspace(x[0], x[-1], 2000)
+    for fit in basisgui.best(x, y), basisgui.fit(x, y, "smooth,loss=robust"):
+        assert fit.outliers == [outlier]
+        assert fit.predict(between) == pytest.approx(2 * between, abs=0.3)
+
+
+def test_blank_rows_above_an_outlier_move_only_its_position():
+    x, y, outlier = line_with_an_outlier(30, seed=17)
+    clean = basisgui.best(x, y)
+    padded = basisgui.best(np.r_[np.zeros(5), x], np.r_[np.full(5, np.nan), y])
+    assert (padded.spec, padded.outliers) == (clean.spec, [outlier + 5])

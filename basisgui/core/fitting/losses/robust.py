@@ -31,6 +31,8 @@ _BEYOND_CHANCE = 1.2
 _CAPPED_MEDIANS = 6
 # A smooth fit is supple if it has this share of the samples as degrees of freedom.
 _SUPPLE_SHARE, _ROWS_PER_STIFF_TERM = 0.35, 3
+# With more leverage than this, a sample draws the fit most of the way to itself.
+_FOLLOWED = 0.5
 
 
 class Robust(Loss):
@@ -53,10 +55,16 @@ class Robust(Loss):
             if stiff.outliers is not None and len(stiff.outliers):
                 outlying[stiff.outliers] = True
                 estimate = least_squares(family, problem.with_samples(samples.select(~outlying)))
+        was_suspected = outlying.copy()
         for _ in steps(range(_MAX_ROUNDS)):
             if estimate.inference is None:
                 break
             found = outliers_about(estimate.inference, samples, outlying)
+            # Each spike is set aside once, so that the next round judges it by the others.
+            suspects = np.flatnonzero(~outlying)[hidden_spikes(estimate)]
+            found = found.copy()
+            found[suspects[~was_suspected[suspects]]] = True
+            was_suspected |= found
             if np.array_equal(found, outlying):
                 break
             outlying = found
@@ -70,6 +78,21 @@ def may_hide_outliers(estimate: Estimate) -> bool:
     if estimate.complexity is None or inference is None:
         return False
     return inference.effective_dof > _SUPPLE_SHARE * inference.samples.count
+
+
+def hidden_spikes(estimate: Estimate) -> list[int]:
+    """Among a smooth curve's samples, the lone spikes that it bends sharply to pass through."""
+    inference = estimate.inference
+    if estimate.complexity is None or inference is None:
+        return []
+    if inference.samples.dimension > 1 or inference.samples.count > _SEARCHED_ROWS:
+        return []
+    samples = inference.samples.rows(slice(None))
+    leverages = np.sum(whitened(inference.model, inference.covariance_root, samples) ** 2, axis=0)
+    is_followed = leverages > _FOLLOWED
+    if not is_followed.any():
+        return []
+    return [int(row) for row in np.flatnonzero(is_followed & spikes(samples))]
 
 
 def stiff_family(samples: Samples) -> Family:
