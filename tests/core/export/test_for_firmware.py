@@ -109,3 +109,10 @@ def test_for_a_table_the_header_gives_the_error_at_the_samples():
 )
 def test_operations_are_counted_along_the_costliest_path(formula, wanted):
     assert count_operations(read_formula(formula)) == wanted
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_range_that_a_float_rounds_out_of_the_formulas_domain_has_no_stated_error():
+    # The nearest float to every input is 1, where the root is not real.
+    fit = fit_formula("sqrt(x-1.00000001)", "poly:1", low=1.00000002, high=1.00000003)
+    assert "could not be measured in this precision" in fit.export("c-float")
