@@ -23,6 +23,10 @@ ORIGIN = "0:0"
 NO_SHAPE = "any"
 # For each shape, the order of the derivative whose sign it fixes, and that sign.
 SHAPES = {"rising": (1, 1), "falling": (1, -1), "convex": (2, 1), "concave": (2, -1)}
+# Beyond two inputs a breach must be searched for, which takes seconds with this many terms.
+_MAX_TERMS_IN_MANY_INPUTS = 150
+# A curvature in every direction needs a Hessian at each point of that search.
+_MAX_CURVED_TERMS_TIMES_INPUTS = 500
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,10 +52,16 @@ class Constraints:
     def shape(self, design: Design, domain: Domain, most_terms: int) -> Shape | None:
         if not self.bends:
             return None
+        setting = ""
+        if len(domain) > 2:
+            setting = f" in {len(domain)} inputs"
+            most_terms = min(most_terms, _MAX_TERMS_IN_MANY_INPUTS)
+            if any(bend.axis is None for bend in self.bends):
+                most_terms = min(most_terms, _MAX_CURVED_TERMS_TIMES_INPUTS // len(domain))
         if design.count > most_terms:
             raise InputError(
                 f"This fit has {design.count:,} terms, and can be held to a shape with "
-                f"{most_terms} at most."
+                f"{most_terms} at most{setting}."
             )
         return Shape(self.bends, domain, design)
 

@@ -26,6 +26,8 @@ _TOLERANCE = {0: 1e-12, 1: 5e-10, 2: 1e-7}
 _FIRST_PER_TERM = 4
 # Beyond two inputs a breach is searched for from so many points, with so wide a coarse step.
 _SCATTERED_POINTS, _COARSE_STEP = 3000, 0.05
+# Those points have no neighbours to mark the peaks, so only the worst few are followed uphill.
+_MOST_CLIMBS = 80
 # In several inputs the rounds that mend a breach converge too slowly to reach round-off.
 _SLACK_BY_INPUTS, _SLACK_IN_MANY_INPUTS = {1: 1, 2: 100}, 1e3
 
@@ -105,6 +107,8 @@ class Shape:
         points = self._grid.points[:, inside[:: 1 + len(inside) // count]]
         if not difference.is_fine:
             return points
+        if self._grid.axes is None:
+            count = min(count, _MOST_CLIMBS)
         peaks = self._grid.peaks(breach, on_grid, count, noise=slack / 4)
         return np.hstack([points, peaks.above(2 * slack).points])
 

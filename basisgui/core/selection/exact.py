@@ -9,6 +9,7 @@ from basisgui.core.bases.poly import Poly
 from basisgui.core.data.dataset import Dataset
 from basisgui.core.data.domain import UNIT
 from basisgui.core.errors import InputError
+from basisgui.core.fitting.constraints import NO_SHAPE
 from basisgui.core.fitting.fit import Fit
 from basisgui.core.fitting.method import Method
 from basisgui.core.fitting.rational import Rational
@@ -22,6 +23,8 @@ from basisgui.core.selection.sweeps import sweep, useful_orders
 
 # In more inputs than this, only polynomials have few enough terms to be swept over their orders.
 _SWEPT_INPUTS = 2
+# Under a shape each order is solved apart, and those with more terms than this take seconds each.
+_SWEPT_SHAPED_TERMS = 30
 
 
 def rank_by_truth(dataset: Dataset, budget: int | None, own: Sequence[Method]) -> Ranking:
@@ -66,7 +69,10 @@ def swept(dataset: Dataset, budget: int | None, own: Sequence[Method]) -> list[F
             methods.append(method.but(family=method.family.at_lowest_order()))
     fits = []
     for method in steps(dict.fromkeys(methods)):
-        orders = useful_orders(dataset, method.family, budget=budget)
+        most_terms = budget
+        if method.shape != NO_SHAPE:
+            most_terms = min(budget or _SWEPT_SHAPED_TERMS, _SWEPT_SHAPED_TERMS)
+        orders = useful_orders(dataset, method.family, budget=most_terms)
         fits += [scored.fit for scored in sweep(dataset, method, orders).scored_fits]
     return [fit for fit in fits if budget is None or fit.terms <= budget]
 

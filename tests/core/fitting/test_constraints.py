@@ -6,9 +6,12 @@ from scipy.optimize import isotonic_regression, nnls
 
 import basisgui
 from basisgui import InputError
+from basisgui.core.fitting.method import parse_method
+from basisgui.core.progress import Cancelled, watching
+from basisgui.core.selection.exact import swept
 from tests import oracles
 from tests.core.linalg.test_minimax import by_linprog
-from tests.formulas import dense_axes, dense_error, fit_formula
+from tests.formulas import dense_axes, dense_error, fit_formula, formula_dataset
 
 every_loss = pytest.mark.parametrize("loss", ["squares", "robust", "max"])
 ORDER_AND_SIGN = {"rising": (1, 1), "falling": (1, -1), "convex": (2, 1), "concave": (2, -1)}
@@ -209,3 +212,32 @@ def test_a_spec_with_constraints_reads_back():
 def test_what_cannot_work_is_refused(spec, cause):
     with pytest.raises(InputError, match=cause):
         basisgui.fit(*wavy(low=1, high=2), spec)
+
+
+def ripples(inputs):
+    x = np.random.default_rng(0).random((400, inputs))
+    return x, np.sin(3 * x.sum(axis=1))
+
+
+@pytest.mark.parametrize(("shape", "most"), [("convex", 25), ("rising", 150)])
+def test_a_shape_that_would_take_minutes_in_many_inputs_is_refused(shape, most):
+    with pytest.raises(InputError, match=f"231 terms.* {most} at most in 20 inputs"):
+        basisgui.fit(*ripples(20), f"poly:2,shape={shape}")
+
+
+def test_the_search_for_a_breach_can_be_cancelled():
+    reports = []
+
+    def cancel_when_well_begun(done):
+        reports.append(done)
+        if len(reports) == 500:
+            raise Cancelled
+
+    with pytest.raises(Cancelled), watching(cancel_when_well_begun):
+        basisgui.fit(*ripples(8), "poly:2,shape=convex")
+
+
+def test_the_best_model_is_sought_among_only_the_low_orders_of_a_card_with_a_shape():
+    dataset = formula_dataset("x^2+y^2", points=8)
+    fits = swept(dataset, budget=None, own=[parse_method("poly:1,shape=convex")])
+    assert max(fit.terms for fit in fits if "convex" in fit.spec) == 28
