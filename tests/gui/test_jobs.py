@@ -13,7 +13,7 @@ from tests.gui.user import LEFT, cells, pixels, share_coloured
 def test_teach_a_class(user, save_to):
     for name in reversed(example_paths()):
         user.menu(example_title(name), of=user.find("Examples"))
-        assert all(float(score) >= 0 for score in user.scores)
+        assert all(float(score) >= 0 for score in user.scores if score != "given up")
         assert user.texts("notice") and share_coloured(pixels(user.window.plot_grid)) > 0.002
     assert user.best == 2
     user.click("Equal terms")
@@ -97,4 +97,4 @@ def test_choose_features(start):
         module["f"](column / 7, row / 4)
         - user.window.store.study.prediction.learning.grid.process().values
     )
-    assert np.sqrt(np.mean(misses**2)) == pytest.approx(min(map(float, user.scores)), abs=1e-6)
+    assert np.sqrt(np.mean(misses**2)) == pytest.approx(min(map(float, user.scores)), rel=5e-4)

@@ -15,7 +15,7 @@ from basisgui.core.learning import mountain_car as car
 from basisgui.core.learning.action_values import feature_function, step_scales
 from basisgui.core.learning.learner import STUDY_RUNS, Curve, Learner, one_digit, round_step_sizes
 from basisgui.core.learning.optimal import steps_to_go
-from basisgui.core.learning.sarsa import PATIENCE, Agents, Sarsa
+from basisgui.core.learning.sarsa import Agents, Sarsa
 from basisgui.core.progress import checkpoint
 
 # Values are compared and shown at the crossings of these positions and velocities.
@@ -99,14 +99,14 @@ class ControlTraining(Learner):
         if not count:
             return ""
         agents = self._agents
-        cause = f"missing the goal {PATIENCE} times in a row."
+        cause = "it keeps missing the goal."
         if agents.diverged[agents.ended <= self.episodes[frame]].any():
             cause = "the weights diverged."
         if self.step_size > self._default_step:
             cause += f" Try a smaller step size, such as {self._default_step:g}."
         if count < self.sarsa.runs:
-            return f"{count} of {self.sarsa.runs} runs given up after {cause}"
-        return f"Does not learn: given up after {cause}"
+            return f"Given up in {count} of {self.sarsa.runs} runs: {cause}"
+        return f"Does not learn: {cause}"
 
     def has_diverged(self, frame: int) -> bool:
         return bool(self._agents.diverged[0] and self._agents.ended[0] <= self.episodes[frame])

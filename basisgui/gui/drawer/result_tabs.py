@@ -63,7 +63,7 @@ class ResultTab(QWidget):
         self._presenter = presenter
         self.card = Choice({})
         self.card.setAccessibleName("card")
-        self.card.setMinimumWidth(190)
+        self.card.setMinimumWidth(230)
         self.card.edited.connect(presenter.selection.pick)
         self.remark = ElidedLabel(tone="muted")
         self.tools = QWidget()

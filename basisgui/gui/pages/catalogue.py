@@ -52,8 +52,7 @@ PAGES: dict[Page, PageKind] = {
         compose=values,
         add_switches=add_learning_switches,
         activity="Learning",
-        hint="Double-click to enlarge a plot. In the grid world, click or drag over the true "
-        "values to edit it.",
+        hint="Double-click to enlarge a plot.",
         picking="edit the grid or a step size",
         pick=with_picked_points,
     ),

@@ -85,7 +85,7 @@ def test_powers_fit_as_well_as_chebyshev_terms_and_are_given_up():
     training = trained("poly-q:3", runs=5)
     assert training.best_rmse == pytest.approx(12.10, abs=0.25)
     assert training.curve(200).mean[-20:].tolist() == 20 * [5000]
-    assert training.warning(200).startswith("Does not learn: given up after missing")
+    assert training.warning(200).startswith("Does not learn: it keeps missing")
     assert (training.warning(2), training.score(200)) == ("", None)
 
 

@@ -86,6 +86,9 @@ def _scene(
         report=parts.report,
         episode=snapshot.episode,
         growing=not snapshot.is_last,
+        hint="Click or drag over the true values to edit the grid."
+        if study.world == "grid"
+        else "",
     )
 
 
