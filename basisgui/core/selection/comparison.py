@@ -23,6 +23,8 @@ _CHANCE = 2.0
 _CHANCE_PER_TERM, _MOST_CHANCE = 0.8, 2.0
 # Expected errors within this factor are about as good.
 ABOUT_AS_GOOD = 1.05
+# Within this much evidence and this factor of the error, fits tie and the simpler wins.
+_TIED_EVIDENCE, _TIED_ERROR = 1.0, 1.02
 # Expected errors below this many times the rounding of the values are all as good as 0.
 _ROUND_OFF = 100
 
@@ -79,8 +81,10 @@ def leader(standings: Sequence[Standing]) -> Standing | None:
         return None
     top = best
     for rival in by_score:
-        is_level = _is_level(rival, top)
-        if is_level and is_simpler(rival.fit, best.fit) and _expects_at_most(rival, best.fit):
+        if not (_is_level(rival, top) and is_simpler(rival.fit, best.fit)):
+            continue
+        is_tied = top.score - rival.score < _TIED_EVIDENCE
+        if _expects_at_most(rival, best.fit, _TIED_ERROR if is_tied else 1.0):
             best = rival
     return best
 
@@ -138,7 +142,7 @@ def _expects_at_most(rival: Standing, fit: Fit, share: float = 1.0) -> bool:
     if fit.expected_error is None:
         return False
     round_off = _ROUND_OFF * fit.rounding
-    bar = share * fit.expected_error + (round_off if share == 1 else -round_off)
+    bar = share * fit.expected_error + (round_off if share >= 1 else -round_off)
     # A fit never expects less than generalised cross-validation does, which is far quicker.
     share_left = 1 - rival.fit.effective_dof / rival.fit.samples.count
     if not rival.fit.outliers and rival.fit.rmse > bar * share_left:

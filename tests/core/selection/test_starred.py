@@ -186,3 +186,10 @@ def test_blank_rows_above_an_outlier_move_only_its_position():
     clean = basisgui.best(x, y)
     padded = basisgui.best(np.r_[np.zeros(5), x], np.r_[np.full(5, np.nan), y])
     assert (padded.spec, padded.outliers) == (clean.spec, [outlier + 5])
+
+
+def test_a_line_wins_a_tie_with_a_smooth_fit_that_is_all_but_straight():
+    x = np.linspace(1, 9, 40)
+    y = 2 * x + np.random.default_rng(0).normal(0, 0.1, 40)
+    y[[0, 1, 2, 5, 38]] = np.nan
+    assert basisgui.best(x, y).spec == "poly:1"
