@@ -199,6 +199,11 @@ def test_the_drawer_has_the_weights_of_every_action_and_the_equation_of_one(driv
     assert float(constant) == pytest.approx(float(weights[32][1]), rel=1e-2)
 
 
+def test_tile_coding_learns_to_drive_as_soon_as_it_is_chosen(driver):
+    driver.choose(driver.cards[0].basis, "Tile coding")
+    assert float(driver.scores[0]) < 1000
+
+
 def test_the_car_drives_under_the_chosen_cards_policy(driver):
     road = driver.find("road")
 

@@ -1,10 +1,16 @@
 """The experiment of control: learning to drive the mountain car, with each card's features."""
 
+from collections.abc import Mapping
+
+from basisgui.core.bases.family import Family
 from basisgui.core.learning.control import GRID_STATES, ControlTraining, optimal_values
 from basisgui.core.learning.sarsa import Sarsa
 from basisgui.core.study.card import FeatureCard
 from basisgui.core.study.learning import LearningExperiment, feature_cards, table_source
 from basisgui.core.tables.table_source import TableSource
+
+# Sutton and Barto's number. One coarse tiling cannot tell the car's states apart, and never learns.
+_TILINGS = 8
 
 
 class Control(LearningExperiment):
@@ -16,6 +22,10 @@ class Control(LearningExperiment):
     @property
     def dimension(self) -> int:
         return len(GRID_STATES)
+
+    def families(self) -> Mapping[str, Family]:
+        families = super().families()
+        return {**families, "tiles": families["tiles"].but(tilings=_TILINGS)}
 
     def true_values(self) -> TableSource:
         columns = {
