@@ -8,6 +8,7 @@ import pytest
 from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtGui import QTextDocument
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QLabel
 
 from tests.gui.painted import BLUE, ORANGE, Painted
 from tests.gui.user import LEFT, cells, pixels
@@ -168,3 +169,23 @@ def test_the_drawer_follows_the_star_until_a_card_is_picked(user):
     assert user.drawer("Formula").card.currentText() == "3. Fourier-Q, order 4"
     user.choose("card", "2. Fourier, order 6")
     assert user.drawer("Weights").card.currentText() == "2. Fourier, order 6"
+
+
+@pytest.mark.parametrize("example", ["poly-vs-fourier", "calibration"])
+def test_cards_grow_with_their_text_when_presenting(start, example):
+    user = start(example)
+    user.press("F11")
+    user.settle()
+    for card in user.cards:
+        assert card.height() >= card.heightForWidth(card.width())
+        assert card.basis.height() >= card.basis.minimumSizeHint().height()
+
+
+def test_the_side_panels_hints_are_whole_beside_a_table_with_groups(start, table):
+    rows = [f"{x},{x * x},{x % 3},{cell}" for cell in "AB" for x in range(9)]
+    user = start(file=table("\n".join(["Load,Signal,Strain,Cell", *rows])))
+    user.click("Open")
+    labels = user.window.side.findChildren(QLabel)
+    hints = [each for each in labels if each.isVisible() and each.wordWrap()]
+    assert len(hints) == 2
+    assert all(hint.height() >= hint.heightForWidth(hint.width()) for hint in hints)

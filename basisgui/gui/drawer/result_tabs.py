@@ -64,6 +64,8 @@ class ResultTab(QWidget):
         self.card = Choice({})
         self.card.setAccessibleName("card")
         self.card.setMinimumWidth(230)
+        self.card.setMaximumWidth(340)
+        self.card.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
         self.card.edited.connect(presenter.selection.pick)
         self.remark = ElidedLabel(tone="muted")
         self.tools = QWidget()
@@ -179,7 +181,7 @@ class WeightsTab(ResultTab):
             columns += _TEST_COLUMNS
             cells += [each.tolist() for each in (result.p_values, *result.intervals)]
         # The table's share of the width grows with its columns, and where no term is drawn.
-        share = 2 if result.p_values is None else 4
+        share = 2 if result.standard_errors is None else 4
         self._line.setStretchFactor(self.view, share + 2 * (len(result.domain) > 2))
         self.view.present(TableContent(columns, list(zip(*cells, strict=True))))
         self.remark.say(result.remark)

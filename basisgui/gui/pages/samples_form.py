@@ -87,14 +87,13 @@ class SamplesForm(Form):
         """Last, so that the button coming and going moves no other control."""
         hint = "Click a sample to exclude or restore it; Shift+drag for several. "
         hint += "Ctrl+drag fits a range."
-        self.add("", label(hint, "muted", small=True, wrap=True), _is_table)
+        self.add_below(label(hint, "muted", small=True, wrap=True), _is_table)
         hint = "Drag a sample to move it. Ctrl+click adds or deletes one."
-        self.add("", label(hint, "muted", small=True, wrap=True), _has_one_input)
+        self.add_below(label(hint, "muted", small=True, wrap=True), _has_one_input)
         self._restore = button(
             "Restore", "Fit the excluded samples again.", self._restore_all, True
         )
-        self.add(
-            "",
+        self.add_below(
             wide(self._restore),
             lambda s: s.fitting.source.kind == "table" and bool(s.fitting.source.excluded),
         )

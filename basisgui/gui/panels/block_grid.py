@@ -63,7 +63,7 @@ class BlockGrid(PlotGrid):
         """Only the room matters."""
 
     def event(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.LayoutRequest and self._heights() != self._placed_heights:
+        if event.type() == QEvent.Type.LayoutRequest and self._is_outdated():
             self.arrange()
         return super().event(event)
 
@@ -143,7 +143,14 @@ class BlockGrid(PlotGrid):
         return placed
 
     def _heights(self) -> list[int]:
-        return [frame.heightForWidth(frame.width()) for frame in self.strip.frames]
+        return [frame.heights_for(frame.width())[1] for frame in self.strip.frames]
+
+    def _is_outdated(self) -> bool:
+        """Whether a card's height has changed since it was placed, or even while it was."""
+        heights = self._heights()
+        cards = zip(self.strip.frames, heights, strict=True)
+        is_squeezed = any(card.isVisible() and card.height() < needed for card, needed in cards)
+        return is_squeezed or heights != self._placed_heights
 
     def _show_all(self) -> None:
         self.toggle_enlarged(None)

@@ -10,7 +10,7 @@ from basisgui.core.fields import Declaration, declaration
 from basisgui.core.frozen import Frozen, Path
 from basisgui.core.study.study import Study
 from basisgui.gui.store import Store
-from basisgui.gui.widgets.builders import holding, label, row, set_tip
+from basisgui.gui.widgets.builders import column, holding, label, row, set_tip
 from basisgui.gui.widgets.controls import Control, RangeBox, TextBox, control_for
 
 # Whether a control has any meaning in a study.
@@ -123,7 +123,9 @@ class Form(QWidget):
         super().__init__()
         self.store = store
         self.bindings = Bindings(store, self)
-        self._rows = QFormLayout(self)
+        self._rows = QFormLayout()
+        self._column = column(self._rows, spacing=5)
+        self.setLayout(self._column)
         self._rows.setContentsMargins(0, 0, 0, 0)
         self._rows.setSpacing(5)
         self._rows.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
@@ -146,6 +148,11 @@ class Form(QWidget):
                 self._rows.setRowVisible(widget, wanted)
 
         self.bindings.show_when(applies, show)
+
+    def add_below(self, widget: QWidget, applies: Applies) -> None:
+        """Add a widget under all the rows. Among hidden rows, Qt would clip text that wraps."""
+        self._column.addWidget(widget)
+        self.bindings.show_when(applies, widget.setVisible)
 
     @property
     def rows(self) -> QFormLayout:
