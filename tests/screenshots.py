@@ -8,14 +8,24 @@ from PySide6.QtWidgets import QApplication
 
 from basisgui.gui import app
 from basisgui.gui.plots import opengl
+from tests.gui.test_manual import ROOT, blocks
 from tests.gui.user import User
 
 SHOTS = {
     "compare": ("poly-vs-fourier", "Light", None),
     "calibration": ("calibration", "Light", "Weights"),
+    "table": (None, "Light", None),
     "values": ("grid-world", "Dark", None),
     "car": ("mountain-car", "Light", None),
 }
+
+
+def guide_table(folder):
+    guide = blocks(ROOT / "docs/getting-started.md")
+    ((name, text),) = [(name, text) for language, name, text in guide if language == "csv"]
+    (folder / name).write_text(text, "utf-8")
+    return folder / name
+
 
 application = QApplication(["basisgui"])
 collector = app.prepare(application)
@@ -24,7 +34,9 @@ for name, (example, theme, tab) in SHOTS.items():
     with tempfile.TemporaryDirectory() as autosave:
         user = User(app.open_window(None, example, Path(autosave)))
         user.wait_until(lambda: not opengl.is_loading())
-        user.window.resize(1366, 740 if name == "compare" else 860)
+        user.window.resize(1366, 740 if name in ("compare", "table") else 860)
+        if example is None:
+            user.open(guide_table(Path(autosave)))
         user.menu("View", "Theme", theme)
         if tab:
             user.drawer(tab)
