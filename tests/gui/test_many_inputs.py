@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QLabel
 from scipy import stats
 
 from basisgui.core.study.file import load_study, save_study
@@ -230,3 +231,19 @@ def test_a_saved_study_and_a_figure_keep_the_slice(start, tmp_path):
     Figure.of(user.window.presenter.scene, PlotStyle()).save(tmp_path / "figure.svg")
     text = (tmp_path / "figure.svg").read_text("utf-8")
     assert "Catalyst (%) = 2.5" in text and "share of the variance" in text
+
+
+def test_a_narrow_starred_card_shows_its_terms_and_numbers_whole(user, table):
+    x = np.random.default_rng(0).random((300, 4))
+    y = 1e-3 * (np.sin(5 * x[:, 0]) * np.cos(4 * x[:, 1]) + x[:, 2] ** 2 + np.sin(4 * x[:, 3]))
+    rows = (",".join(map(str, row)) for row in np.column_stack([x, y]))
+    user.window.resize(1366, 740)
+    user.open(table("\n".join(["a,b,c,d,y", *rows])))
+    user.press("Return")
+    user.menu("Duplicate", of=user.find("⋯", user.cards[1]))
+
+    card = user.cards[user.best]
+    assert card.terms.text().startswith("≈")
+    for name in ("terms", "score", "second score"):
+        label = card.findChild(QLabel, name)
+        assert label.width() >= label.sizeHint().width(), label.text()

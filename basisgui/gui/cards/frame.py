@@ -171,6 +171,8 @@ class ScoreCard(CardFrame):
         room = self.width() - _MARGINS[0] - _MARGINS[2] - 2 * self.frameWidth()
         lines = (self._first_line, self.second_line)
         for line, title, score in zip(lines, self._titles, self.caption.scores, strict=False):
+            # A nested layout keeps the size that it had with the last texts.
+            line.invalidate()
             left = room - (line.sizeHint().width() - title.sizeHint().width())
             title.setText(
                 title.fontMetrics().elidedText(score.title, Qt.TextElideMode.ElideRight, left)
