@@ -1,5 +1,6 @@
 """What needs Qt: the window, and drawing into files."""
 
+import builtins
 import ctypes
 import gc
 import os
@@ -8,6 +9,7 @@ import sys
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib import import_module
 
 from basisgui.core.errors import InputError
 from basisgui.core.study.examples import load_example
@@ -44,6 +46,7 @@ def window(arguments: Namespace) -> int:
         _check_display()
     # The window collects garbage on a timer of its own, and until then that would only delay it.
     gc.disable()
+    _load_pyside()
     from basisgui.gui.app import run
 
     return run(arguments.file, arguments.example)
@@ -75,6 +78,16 @@ def headless_qt() -> Iterator[None]:
     application = QApplication.instance() or QApplication(["basisgui", *headless])
     yield
     del application
+
+
+def _load_pyside() -> None:
+    """Import PySide6, and take out the hook with which it reads every later module's source.
+
+    The hook serves only `from __feature__ import …`, and would take a tenth of the start.
+    """
+    plain_import = builtins.__import__
+    import_module("PySide6")
+    builtins.__import__ = getattr(builtins, "__orig_import__", plain_import)
 
 
 def _width_and_height(text: str) -> tuple[int, int]:
