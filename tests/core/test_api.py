@@ -42,7 +42,8 @@ def test_a_plain_fit_imports_only_what_it_needs():
     )
     modules = subprocess.check_output([sys.executable, "-c", script], text=True)
     assert "basisgui.core.bases.poly" in modules
-    for unneeded in ("Qt", "scipy", "selection.search", "fitting.estimators", "periods.finder"):
+    others = ("fitting.estimators", "fitting.smooth", "fitting.rational", "periods.finder")
+    for unneeded in ("Qt", "scipy", "selection.search", *others):
         assert unneeded not in modules
 
 

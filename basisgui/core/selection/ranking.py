@@ -6,7 +6,6 @@ from typing import Self
 
 from basisgui.core.fitting.fit import Fit
 from basisgui.core.fitting.method import Method
-from basisgui.core.fitting.smooth.family import Smooth
 
 CARDS = 3
 
@@ -78,7 +77,7 @@ def _family_of(fit: Fit) -> tuple[object, ...]:
     if method.sparse:
         return ("sparse", method.input, method.output)
     # A smooth fit follows the samples much the same on any scale.
-    if isinstance(method.family, Smooth):
+    if method.family.family == "smooth":
         return (method.family.name,)
     return (method.family.name, method.input, method.output)
 

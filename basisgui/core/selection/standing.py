@@ -14,8 +14,6 @@ from basisgui.core.data.samples import Samples
 from basisgui.core.fitting.expected import MOST_POOLED_ROWS, place_squares
 from basisgui.core.fitting.fit import Fit
 from basisgui.core.fitting.method import Method
-from basisgui.core.fitting.rational import Rational
-from basisgui.core.fitting.smooth.family import Smooth
 from basisgui.core.linalg.evidence import (
     least_squares_evidence,
     least_squares_floor,
@@ -104,7 +102,7 @@ class Standing:
         fit, places = self.fit, self._places
         if not self.score > -math.inf or (fit.rank < fit.terms and not fit.ridge):
             return UNDETERMINED
-        if isinstance(fit.method.family, Rational) and fit.estimate.notes:
+        if fit.method.family.family == "rational" and fit.estimate.notes:
             return POLE
         if fit.outliers and are_a_pattern(fit.samples, self._outliers.tolist()):
             return PATTERN
@@ -190,11 +188,11 @@ def option_cost(method: Method, dataset: Dataset) -> float:
     cost += _RELATIVE_COST * method.relative + _ROBUST_COST * (method.loss == "robust")
     if isinstance(method.family, Periodic) and method.family.period:
         cost += _PERIOD_COST + math.log(dataset.fitted.count)
-    if isinstance(method.family, Smooth) and is_designed(dataset):
+    if method.family.family == "smooth" and is_designed(dataset):
         cost += _DESIGN_COST
     if method.family.lowest_order is None:
         return cost
-    if isinstance(method.family, Rational):
+    if method.family.family == "rational":
         cost += _RATIONAL_COST + _RATIONAL_ORDER_COST * method.family.order
     if method.sparse:
         return cost + _SPARSE_COST
