@@ -1,15 +1,22 @@
-"""Finds samples that stand far from their neighbours, with no model of the data."""
+"""Judges samples by their neighbours."""
 
 import numpy as np
 
 from basisgui.core.arrays import Array, Indices, Mask
 from basisgui.core.data.samples import Scatter
+from basisgui.core.linalg.outliers import DEVIATIONS_PER_MAD
 
 _NEIGHBOURS = 6
 # A spike differs from its neighbours by this many times the median of such differences,
 _FAR = 6
 # and at most this share of the samples are spikes.
 _MOST_SPIKES = 0.2
+# The noise around a sample is measured on so many others.
+_STRETCH = 14
+# It is louder there if it is this many times the overall noise, which chance seldom gives.
+_LOUDER = 1.8
+# A residual within so many deviations of the noise around it is part of that noise.
+_ORDINARY = 4.0
 
 
 def spikes(samples: Scatter) -> Mask:
@@ -25,6 +32,26 @@ def spikes(samples: Scatter) -> Mask:
         gaps = gaps / samples.row_scale
     typical, highest = np.quantile(gaps, [0.5, 1 - _MOST_SPIKES])
     return is_alone & (gaps > max(_FAR * typical, highest))
+
+
+def in_louder_noise(residuals: Array, along: Array, suspects: Indices) -> Mask:
+    """Return which suspects are ordinary for a noisy stretch, with the samples sorted `along`."""
+    count = len(residuals)
+    if count < 2 * _STRETCH:
+        return np.zeros(len(suspects), dtype=bool)
+    order = np.argsort(along, kind="stable")
+    ranks = np.empty(count, dtype=np.intp)
+    ranks[order] = np.arange(count)
+    sizes = np.abs(residuals[order])
+
+    # Each suspect's stretch is centred on it, as far as the ends allow, and leaves it out.
+    own = ranks[suspects, None]
+    others = (own - _STRETCH // 2).clip(0, count - _STRETCH - 1) + np.arange(_STRETCH)
+    others += others >= own
+    around = np.median(sizes[others], axis=1)
+    is_louder = around > _LOUDER * np.median(sizes)
+    is_ordinary = np.abs(residuals[suspects]) < _ORDINARY * DEVIATIONS_PER_MAD * around
+    return np.asarray(is_louder & is_ordinary)
 
 
 def _nearest(samples: Scatter) -> Indices:

@@ -14,7 +14,7 @@ from basisgui.core.fitting.least_squares import least_squares
 from basisgui.core.fitting.losses.loss import Loss
 from basisgui.core.fitting.problem import Problem
 from basisgui.core.fitting.residuals import block_rows, scaled_residuals, whitened
-from basisgui.core.linalg.neighbours import spikes
+from basisgui.core.linalg.neighbours import in_louder_noise, spikes
 from basisgui.core.linalg.outliers import DEVIATIONS_PER_MAD, Linearised, find_outliers
 from basisgui.core.progress import steps
 
@@ -69,7 +69,25 @@ class Robust(Loss):
                 break
             outlying = found
             estimate = least_squares(family, problem.with_samples(samples.select(~outlying)))
+        if (ordinary := _in_uneven_noise(estimate, samples, outlying)).any():
+            outlying = outlying & ~ordinary
+            estimate = least_squares(family, problem.with_samples(samples.select(~outlying)))
         return replace(estimate, outliers=np.flatnonzero(outlying))
+
+
+def _in_uneven_noise(estimate: Estimate, samples: Scatter, outlying: Mask) -> Mask:
+    """Which outliers only seem so because the noise grows with the value, or along an input."""
+    ordinary = np.zeros(samples.count, dtype=bool)
+    suspects = np.flatnonzero(outlying)
+    if not len(suspects):
+        return ordinary
+    residuals = scaled_residuals(estimate.model, samples)
+    trends = [estimate.model.at(samples.coordinates)]
+    if samples.dimension == 1:
+        trends.append(samples.coordinates[0])
+    for along in trends:
+        ordinary[suspects] |= in_louder_noise(residuals, along, suspects)
+    return ordinary
 
 
 def may_hide_outliers(estimate: Estimate) -> bool:

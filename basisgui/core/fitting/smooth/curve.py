@@ -18,6 +18,9 @@ from basisgui.core.progress import steps
 
 # The pieces to start with, for few places and for many, and the most that they may double to.
 _FEW_PIECES, _MANY_PLACES, _MOST_PIECES = 24, 80, 384
+# More are dear, and worth it only for narrow peaks. Those leave an RMS residual of over so many
+# times the median one, where normal noise has 1.5.
+_MOST_FOR_PEAKS, _PEAKED = 1536, 2.5
 FEWEST_KNOTS = len(even_splines(_FEW_PIECES).knots)
 # Pieces double while the fit uses more than this share of them, or its residuals run together.
 _FULL = 0.5
@@ -155,7 +158,7 @@ def fit_curve(places: Places, seasons: Array) -> Curve:
     pieces = _FEW_PIECES if places.count <= _MANY_PLACES else 2 * _FEW_PIECES
     even = fit_on(places, seasons, Knots(pieces), kinds_for(pieces))
     best = _with_crowded_knots(even, seasons)
-    while pieces < min(_MOST_PIECES, 1.5 * places.count) and _needs_pieces(best, pieces):
+    while pieces < min(_most_pieces(best), 1.5 * places.count) and _needs_pieces(best, pieces):
         pieces *= 2
         even = finer = _finer(even, seasons, pieces)
         if best.knots.width is not None:
@@ -236,6 +239,14 @@ def fit_on(places: Places, seasons: Array, knots: Knots, kinds: Sequence[Kind]) 
         free_rows=free_rows,
         free_values=free_values,
     )
+
+
+def _most_pieces(curve: Curve) -> int:
+    r = curve.residuals
+    is_peaked = np.mean(r**2) > (_PEAKED * np.median(np.abs(r))) ** 2
+    if is_peaked and _neighbour_correlation(curve) > _STILL_CORRELATED:
+        return _MOST_FOR_PEAKS
+    return _MOST_PIECES
 
 
 def _needs_pieces(curve: Curve, pieces: int) -> bool:
