@@ -17,6 +17,10 @@ _PRECISE, _SHORT = 1e-3, 15
 # Whatever the evidence, a fit loses to one that expects the first times less; more so if that
 # has not many more samples to spare than the second.
 _FAR, _FEW_SPARE = 1.4, 6.0
+# An output scale is out if a smooth fit on it expects this many times the error of a plain one.
+_FAR_ACROSS_SCALES = 1.8
+# With fewer samples to spare, the plain one may only have passed through the largest values.
+_MANY_SPARE = 100
 # On level evidence it loses unless it is about as good, or within this over the number of samples.
 _CHANCE = 2.0
 # Against another order of its method, it is this much more for each term between them, up to that.
@@ -91,12 +95,32 @@ def leader(standings: Sequence[Standing]) -> Standing | None:
 
 def _is_outdone(standing: Standing, standings: Sequence[Standing]) -> bool:
     """Whether a fit has a flaw, or a rival expects so much less that the evidence must yield."""
-    if standing.flaw:
+    if standing.flaw or _scale_hides_peaks(standing, standings):
         return True
     return any(
         _counts_alike(rival.fit, standing.fit)
         and _expects_at_most(rival, standing.fit, 1 / _tolerated(rival, standing))
         for rival in standings
+    )
+
+
+def _scale_hides_peaks(standing: Standing, standings: Sequence[Standing]) -> bool:
+    """Whether, on the fit's output scale, even a smooth fit that is as likely errs far too much.
+
+    Such a scale flattens peaks, so the evidence hardly notices a fit that misses their heights.
+    """
+    output = standing.fit.method.output
+    if output == "linear":
+        return False
+    smooth = [each for each in standings if each.fit.method.family.family == "smooth"]
+    return any(
+        _expects_at_most(plain, scaled.fit, 1 / _FAR_ACROSS_SCALES)
+        for scaled in smooth
+        if scaled.fit.method.output == output and scaled.score >= standing.score
+        for plain in smooth
+        if plain.fit.method.output == "linear"
+        if plain.fit.samples.count - plain.fit.effective_dof >= _MANY_SPARE
+        if len(plain.fit.outliers) <= len(scaled.fit.outliers)
     )
 
 

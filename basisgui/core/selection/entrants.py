@@ -77,12 +77,23 @@ def _enter_least_squares(contest: Contest, periods: Sequence[Proposal]) -> None:
             break
         contest.polynomial(lead.method)
     _enter_quotients(contest, scales)
+    _enter_unscaled_smooth(contest)
 
     plain = contest.leads[0]
     order = plain.method.family.order
     is_near = plain.score + _SPARSE_REACH > contest.top_score
     if dataset.dimension == 1 and is_near and order >= _SPARSE_ORDER:
         contest.enter(PLAIN.at_order(order + _SPARSE_ORDER).but(sparse=True))
+
+
+def _enter_unscaled_smooth(contest: Contest) -> None:
+    """An output scale that brings out no simple law may only have flattened some peaks."""
+    if contest.best is None:
+        return
+    method = contest.best.fit.method
+    if isinstance(method.family, Smooth) and method.output != "linear":
+        contest.enter(method.but(output="linear"))
+        contest.enter(PLAIN.but(family=method.family))
 
 
 def _promising_scales(leads: Sequence[Lead]) -> list[Method]:

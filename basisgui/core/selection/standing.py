@@ -8,6 +8,7 @@ import numpy as np
 
 from basisgui.core.arrays import Array, Indices
 from basisgui.core.bases.periodic import Periodic
+from basisgui.core.bases.spline import Spline
 from basisgui.core.data.dataset import Dataset
 from basisgui.core.data.places import Places, places_of, unpooled
 from basisgui.core.data.samples import Samples
@@ -196,7 +197,11 @@ def option_cost(method: Method, dataset: Dataset) -> float:
         cost += _RATIONAL_COST + _RATIONAL_ORDER_COST * method.family.order
     if method.sparse:
         return cost + _SPARSE_COST
-    return cost + float(order_cost(np.array(method.family.order), dataset.fitted.count))
+    order = method.family.order
+    if isinstance(method.family, Spline):
+        # A spline of one piece is a polynomial of its degree, and pays the same.
+        order += method.family.degree - 1
+    return cost + float(order_cost(np.array(order), dataset.fitted.count))
 
 
 def is_designed(dataset: Dataset) -> bool:
@@ -235,7 +240,11 @@ def scale_cost(method: Method, places: Places, squares: Array) -> Array:
         variance /= places.row_scale**2
         variance = np.where(variance > _SMALL_RELATIVE_ERROR**2, np.inf, variance)
     elif method.output != "log":
-        variance = variance / places.mean**2 + _RARE_COST_PER_SAMPLE
+        size = places.mean
+        if method.output == "reciprocal":
+            # The least reciprocal is the largest value, and noise of its size would reach a pole.
+            size = np.abs(places.mean + places.deviation * places.values).min()
+        variance = variance / size**2 + _RARE_COST_PER_SAMPLE
     return count * (_SCALE_COST_PER_SAMPLE + variance)
 
 

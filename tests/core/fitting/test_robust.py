@@ -63,3 +63,11 @@ def test_no_sample_within_its_sigma_is_an_outlier():
 def test_positions_count_the_samples_that_were_left_out():
     y = [np.nan, *ANSCOMBE_3]
     assert basisgui.fit([0, *ANSCOMBE_X], y, "poly:1,loss=robust").outliers == [3]
+
+
+def test_counts_lose_no_sample_to_their_growing_noise_but_a_stray_is_still_found():
+    x = np.linspace(0, 10, 200)
+    counts = np.random.default_rng(0).poisson(2 + 300 * np.exp(-((x - 5) ** 2))).astype(float)
+    assert len(basisgui.fit(x, counts, "smooth,loss=robust").outliers) <= 2
+    counts[20] = 150
+    assert 20 in basisgui.fit(x, counts, "smooth,loss=robust").outliers

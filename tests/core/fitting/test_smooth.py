@@ -207,3 +207,10 @@ def test_a_surface_of_twenty_inputs_is_exported():
 def test_a_smooth_fit_keeps_its_bands_when_pickled(spec, samples):
     fit, points = basisgui.fit(*samples, spec), 2 * samples[0]
     assert np.array_equal(pickle.loads(pickle.dumps(fit)).bands(points), fit.bands(points))
+
+
+def test_several_narrow_peaks_are_resolved():
+    x = np.linspace(10, 80, 2500)
+    truth = 50 + sum(800 / (1 + ((x - centre) / 0.11) ** 2) for centre in (18, 31, 44, 58, 72))
+    fit = basisgui.fit(x, truth + 5 * np.random.default_rng(0).normal(size=2500), "smooth")
+    assert np.sqrt(np.mean((fit.predict(x) - truth) ** 2)) < 7

@@ -302,3 +302,41 @@ def test_a_search_reports_its_progress_and_can_be_cancelled(table):
 
     with pytest.raises(Cancelled), watching(report):
         ranking_of(*table)
+
+
+def peaks(x, centres, width, baseline):
+    return baseline + sum(700 * np.exp(-(((x - centre) / width) ** 2) / 2) for centre in centres)
+
+
+@pytest.mark.parametrize(
+    ("count", "centres", "width", "baseline"),
+    [(150, [30, 55], 2, 5), (1200, [21, 33, 47, 52, 68], 0.2, 30)],
+)
+def test_peaks_on_a_low_baseline_keep_their_heights(count, centres, width, baseline):
+    x = np.linspace(10, 80, count)
+    truth = peaks(x, centres, width, baseline)
+    noise = baseline / 5
+    fit = basisgui.best(x, truth + noise * np.random.default_rng(0).normal(size=count))
+    assert np.sqrt(np.mean((fit.predict(x) - truth) ** 2)) < 1.5 * noise
+
+
+def test_a_reciprocal_output_is_not_taken_to_its_pole():
+    def pulses(x):
+        return 0.04 + np.exp(6 * (np.cos(12 * np.pi * x) - 1))
+
+    x, between = np.linspace(0, 1, 45), np.linspace(0, 1, 500)
+    fit = basisgui.best(x, pulses(x) + 0.002 * np.random.default_rng([1, 45]).normal(size=45))
+    assert np.abs(fit.predict(between)).max() < 2
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_noise_in_proportion_to_the_values_keeps_the_log_scale(seed):
+    rng = np.random.default_rng(seed)
+    x = np.sort(rng.random(60))
+    y = np.exp(8 * x + np.sin(9 * x) + 0.05 * rng.normal(size=60))
+    assert basisgui.best(x, y).method.output == "log"
+
+
+def test_a_spline_of_one_piece_does_not_take_the_star_from_its_cubic():
+    x, y = noisy(lambda x: 4 * x**3 - 5 * x**2, scattered(40, 1), 0.02)
+    assert compare([basisgui.fit(x, y, spec) for spec in ("poly:3", "spline:1")]).star == 0
