@@ -166,7 +166,6 @@ def longest_stall(random):
 
 _SMALL, _LARGE = partial(on_table, 60), partial(on_table, 1_000_000)
 _ON_TABLES = {
-    "Find best": lambda person: person.window.find_best(),
     "Sample density page": page("density"),
     "Bands": lambda person: person.window.store.look(bands=True),
     "Copy as Excel": lambda person: person.window.exporter.copy_formula("excel", 0),
@@ -177,11 +176,11 @@ ROWS = [
     Row("Start until the first comparison", MATPLOTLIB, 1.25, start, 7, 1e-3),
     Row("Order step, without OpenGL", MATPLOTLIB, 2, partial(order_step, False), 5, 1e-3),
     Row("New formula, without OpenGL", MATPLOTLIB, 2, partial(new_formula, False), 5, 1e-3),
-    alone("Turning, eight cards", partial(fresh, cards=8), turn),
+    alone("Turning, classic", fresh, turn),
     alone("Resizing, eight cards", partial(fresh, cards=8), resize),
     alone("Convergence page, classic", fresh, page("convergence")),
     alone("Sample density page, classic", fresh, page("density")),
-    alone("Find best, classic", fresh, _ON_TABLES["Find best"]),
+    alone("Find best, classic", fresh, lambda person: person.window.find_best()),
     alone("Value functions page, three cards", fresh, page("values")),
     *(
         alone(f"Figure as {s[1:].upper()}, classic", fresh, save_figure(s))

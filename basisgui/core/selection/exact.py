@@ -30,9 +30,13 @@ _SWEPT_SHAPED_TERMS = 30
 def rank_by_truth(dataset: Dataset, budget: int | None, own: Sequence[Method]) -> Ranking:
     """The best order of each family within the budget, by its error against the formula."""
     contest = Contest(dataset, budget)
-    for method in steps([*own, Method(family=Smooth())]):
+    for method in steps(own):
         contest.enter(method)
-    fits = swept(dataset, budget, own) + [standing.fit for standing in contest.standings]
+    fits = swept(dataset, budget, own)
+    # A smooth fit is dear, and cannot beat one that is exact.
+    if not any(fit.true_mse is not None and fit.true_mse <= fit.rounding**2 for fit in steps(fits)):
+        contest.enter(Method(family=Smooth()))
+    fits += [standing.fit for standing in contest.standings]
     errors = {fit: error for fit in steps(fits) if (error := fit.true_mse) is not None}
     if not errors:
         raise InputError("No model can be fitted to these samples.")

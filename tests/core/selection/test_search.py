@@ -305,17 +305,17 @@ def test_a_search_reports_its_progress_and_can_be_cancelled(table):
 
 
 def peaks(x, centres, width, baseline):
-    return baseline + sum(700 * np.exp(-(((x - centre) / width) ** 2) / 2) for centre in centres)
+    return baseline + sum(700 / (1 + ((x - centre) / width) ** 2) for centre in centres)
 
 
 @pytest.mark.parametrize(
     ("count", "centres", "width", "baseline"),
-    [(150, [30, 55], 2, 5), (1200, [21, 33, 47, 52, 68], 0.2, 30)],
+    [(150, [30, 55], 2, 1), (1000, [21, 33, 47, 52, 68], 0.2, 30)],
 )
 def test_peaks_on_a_low_baseline_keep_their_heights(count, centres, width, baseline):
     x = np.linspace(10, 80, count)
     truth = peaks(x, centres, width, baseline)
-    noise = baseline / 5
+    noise = baseline / 10
     fit = basisgui.best(x, truth + noise * np.random.default_rng(0).normal(size=count))
     assert np.sqrt(np.mean((fit.predict(x) - truth) ** 2)) < 1.5 * noise
 
