@@ -17,10 +17,9 @@ _PRECISE, _SHORT = 1e-3, 15
 # Whatever the evidence, a fit loses to one that expects the first times less; more so if that
 # has not many more samples to spare than the second.
 _FAR, _FEW_SPARE = 1.4, 6.0
-# An output scale is out if a smooth fit on it expects this many times the error of a plain one.
-_FAR_ACROSS_SCALES = 1.8
-# With fewer samples to spare, the plain one may only have passed through the largest values.
-_MANY_SPARE = 100
+# The same between smooth fits on two output scales. It takes far more spare samples, since the
+# plain one may only have passed through the largest values.
+_FAR_ACROSS_SCALES, _FEW_SPARE_ACROSS_SCALES = 1.25, 70.0
 # On level evidence it loses unless it is about as good, or within this over the number of samples.
 _CHANCE = 2.0
 # Against another order of its method, it is this much more for each term between them, up to that.
@@ -114,14 +113,19 @@ def _scale_hides_peaks(standing: Standing, standings: Sequence[Standing]) -> boo
         return False
     smooth = [each for each in standings if each.fit.method.family.family == "smooth"]
     return any(
-        _expects_at_most(plain, scaled.fit, 1 / _FAR_ACROSS_SCALES)
+        _expects_at_most(plain, scaled.fit, _telling_share(plain.fit))
         for scaled in smooth
         if scaled.fit.method.output == output and scaled.score >= standing.score
         for plain in smooth
         if plain.fit.method.output == "linear"
-        if plain.fit.samples.count - plain.fit.effective_dof >= _MANY_SPARE
         if len(plain.fit.outliers) <= len(scaled.fit.outliers)
     )
+
+
+def _telling_share(plain: Fit) -> float:
+    """The share of a scaled fit's expected error that a plain one must get below."""
+    spare = max(plain.samples.count - plain.effective_dof, 1)
+    return math.exp(-_FEW_SPARE_ACROSS_SCALES / spare) / _FAR_ACROSS_SCALES
 
 
 def _tolerated(rival: Standing, standing: Standing) -> float:
