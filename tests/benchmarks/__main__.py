@@ -1,4 +1,4 @@
-"""Prints the tables of docs/performance.md; words as arguments pick the rows that hold them."""
+"""Times basisgui beside its peers; words as arguments pick the rows that hold them."""
 
 import compileall
 import os
