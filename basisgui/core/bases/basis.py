@@ -1,7 +1,7 @@
 """What every linear basis provides, and the parts that most of them share."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import ClassVar, NamedTuple, Self
 
@@ -24,6 +24,16 @@ class Refined(NamedTuple):
     squares: float
 
 
+class Choosable(NamedTuple):
+    """The terms that a sparse fit chooses among."""
+
+    design: Design
+    # Gives their labels, and the definition of any scaled inputs in those.
+    labels: Callable[[], tuple[list[str], str]]
+    # Whether the design's variables are the inputs themselves, and not the basis's `variables`.
+    is_in_inputs: bool = False
+
+
 class Basis(Family):
     """A family whose members are weighted sums of a fixed list of terms."""
 
@@ -41,6 +51,10 @@ class Basis(Family):
     def labelled(self, domain: Domain) -> Design:
         """Return the functions whose weights are reported. They span what `design` spans."""
         return self.design(domain)
+
+    def choosable(self, domain: Domain) -> Choosable:
+        """Return the terms for a sparse fit; by default the labelled ones."""
+        return Choosable(self.labelled(domain), lambda: (self.labels(domain), self.scaling(domain)))
 
     def into_design(self, domain: Domain, labelled: bool = False) -> Array | None:
         """Return the (m, m) matrix that takes weights of the features to those of the design.

@@ -1,6 +1,5 @@
 """Some of the terms of another basis."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -12,37 +11,14 @@ from basisgui.core.arrays import Array, Coordinates
 from basisgui.core.bases.basis import Basis
 from basisgui.core.bases.design import Design, ProductDesign
 from basisgui.core.bases.piecewise import horner
-from basisgui.core.bases.poly import Poly
 from basisgui.core.bases.polynomials import Polynomials
+from basisgui.core.bases.symmetric import CombinedDesign, combined_expressions
 from basisgui.core.bases.terms import Terms
 from basisgui.core.data.domain import Domain
 from basisgui.core.formula.expression import Expression, lift, product
 
-# Powers of an input that lies more than this many of its widths from 0 are all but proportional.
-_FAR_FROM_ZERO = 10
-# Nor can a power have more than this many digits before or after the point.
-_MOST_DIGITS = 70
 # Up to this degree, a polynomial written in powers loses no more than five digits.
 _LOW_DEGREE = 14
-
-
-def has_plain_powers(basis: Basis, domain: Domain) -> bool:
-    """Whether the terms to choose from are powers of the inputs as the user gave them."""
-    if not isinstance(basis, Poly) or basis.centered:
-        return False
-    for low, high in domain:
-        is_far = low < high and abs(low) > _FAR_FROM_ZERO * (high - low)
-        digits = basis.order * abs(math.log10(max(abs(low), abs(high)) or 1.0))
-        if is_far or digits > _MOST_DIGITS:
-            return False
-    return True
-
-
-def terms_to_choose(basis: Basis, domain: Domain) -> Design:
-    """The basis's labelled terms; but where plain powers fail, powers of the centred inputs."""
-    if isinstance(basis, Poly) and not has_plain_powers(basis, domain):
-        return basis.but(centered=True).features(domain)
-    return basis.labelled(domain)
 
 
 @dataclass(eq=False)
@@ -95,35 +71,41 @@ class Chosen(Basis):
         return self.has_constant + len(self.kept)
 
     def design(self, domain: Domain) -> ChosenDesign:
-        return ChosenDesign(terms_to_choose(self.whole, domain), self.kept, self.has_constant)
+        return ChosenDesign(self.whole.choosable(domain).design, self.kept, self.has_constant)
 
     def labels(self, domain: Domain) -> list[str]:
-        labels = self._whole_labels(domain)[0]
+        labels, _ = self.whole.choosable(domain).labels()
         return ["1"] * self.has_constant + [labels[position] for position in self.kept]
 
     def scaling(self, domain: Domain) -> str:
-        return self._whole_labels(domain)[1]
+        return self.whole.choosable(domain).labels()[1]
 
     def variables(self, domain: Domain, inputs: Sequence[Expression]) -> list[Expression]:
-        if has_plain_powers(self.whole, domain):
+        if self.whole.choosable(domain).is_in_inputs:
             return list(inputs)
         return self.whole.variables(domain, inputs)
 
     def expressions(self, domain: Domain, variables: Sequence[Expression]) -> list[Expression]:
-        design = terms_to_choose(self.whole, domain)
-        if self.whole.is_polynomial and isinstance(design, ProductDesign):
-            pairs = list(zip(design.factors, variables, strict=True))
-            rows = design.terms.index[list(self.kept)].tolist()
-            kept = [product(map(_polynomial, pairs, row)) for row in rows]
+        if self.whole.is_polynomial:
+            kept = _polynomials(self.whole.choosable(domain).design, self.kept, variables)
         else:
             every = self.whole.expressions(domain, variables)
             kept = [every[position] for position in self.kept]
         return [lift(1)] * self.has_constant + kept
 
-    def _whole_labels(self, domain: Domain) -> tuple[list[str], str]:
-        if isinstance(self.whole, Poly) and not has_plain_powers(self.whole, domain):
-            return self.whole.but(centered=True).feature_labels(domain)
-        return self.whole.labels(domain), self.whole.scaling(domain)
+
+def _polynomials(
+    design: Design, positions: Sequence[int], variables: Sequence[Expression]
+) -> list[Expression]:
+    """The formulas of some terms of a polynomial design, without making those of the rest."""
+    if isinstance(design, CombinedDesign):
+        signs = design.combination[list(positions)]
+        used = np.flatnonzero(signs.any(axis=0)).tolist()
+        return combined_expressions(signs[:, used], _polynomials(design.inner, used, variables))
+    assert isinstance(design, ProductDesign)
+    pairs = list(zip(design.factors, variables, strict=True))
+    rows = design.terms.index[list(positions)].tolist()
+    return [product(map(_polynomial, pairs, row)) for row in rows]
 
 
 def _polynomial(pair: tuple[object, Expression], degree: int) -> Expression:

@@ -1,11 +1,13 @@
 """Plain polynomials: solved in Chebyshev form, and reported as powers of the user's inputs."""
 
+import math
+
 import numpy as np
 from pydantic import Field
 
 from basisgui.core.arrays import EPSILON, Array
 from basisgui.core.bases import exact_powers
-from basisgui.core.bases.basis import GradedBasis, Refined, product_labels, unit_names
+from basisgui.core.bases.basis import Choosable, GradedBasis, Refined, product_labels, unit_names
 from basisgui.core.bases.design import ProductDesign
 from basisgui.core.bases.polynomials import ChebyshevPolynomials, Powers
 from basisgui.core.data.domain import UNIT, Domain, Interval, input_names
@@ -13,6 +15,10 @@ from basisgui.core.data.samples import Samples
 
 # The share of the values that powers may lose to rounding before the user is told.
 _TOLERABLE_LOSS = 1e-6
+# Powers of an input that lies more than this many of its widths from 0 are all but proportional.
+_FAR_FROM_ZERO = 10
+# Nor can a power have more than this many digits before or after the point.
+_MOST_DIGITS = 70
 
 
 class Poly(GradedBasis):
@@ -48,6 +54,19 @@ class Poly(GradedBasis):
         return ProductDesign(
             domain=(UNIT,) * dimension, factors=[powers] * dimension, terms=self.terms(dimension)
         )
+
+    def choosable(self, domain: Domain) -> Choosable:
+        """Return the powers of the inputs as given or, where those fail, of the centred inputs."""
+        if not self.centered and all(map(self._suits_plain_powers, domain)):
+            return super().choosable(domain)._replace(is_in_inputs=True)
+        centred = self.but(centered=True)
+        return Choosable(centred.features(domain), lambda: centred.feature_labels(domain))
+
+    def _suits_plain_powers(self, interval: Interval) -> bool:
+        low, high = interval
+        is_far = low < high and abs(low) > _FAR_FROM_ZERO * (high - low)
+        digits = self.order * abs(math.log10(max(abs(low), abs(high)) or 1.0))
+        return not is_far and digits <= _MOST_DIGITS
 
     def into_design(self, domain: Domain, labelled: bool = False) -> Array:
         index = self.terms(len(domain)).index

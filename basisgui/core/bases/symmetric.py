@@ -13,7 +13,7 @@ import numpy as np
 from pydantic import InstanceOf
 
 from basisgui.core.arrays import Array, Coordinates
-from basisgui.core.bases.basis import Basis
+from basisgui.core.bases.basis import Basis, Choosable
 from basisgui.core.bases.design import Design, ProductDesign
 from basisgui.core.bases.polynomials import Polynomials
 from basisgui.core.data.domain import Domain, Interval
@@ -136,7 +136,18 @@ class Symmetric(Basis):
         return design.combined(matrix @ design.combination.T)
 
     def labels(self, domain: Domain) -> list[str]:
-        inner = self.whole.labels(self.mirrored(domain))
+        return self._combined_labels(self.whole.labels(self.mirrored(domain)), domain)
+
+    def choosable(self, domain: Domain) -> Choosable:
+        inner = self.whole.choosable(self.mirrored(domain))
+
+        def labels() -> tuple[list[str], str]:
+            names, scaling = inner.labels()
+            return self._combined_labels(names, domain), scaling
+
+        return inner._replace(design=self._combined(inner.design, domain), labels=labels)
+
+    def _combined_labels(self, inner: list[str], domain: Domain) -> list[str]:
         labels = []
         for row in self.design(domain).combination:
             parts = (f" {'+' if row[j] > 0 else '−'} {inner[j]}" for j in np.flatnonzero(row))

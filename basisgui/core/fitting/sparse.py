@@ -7,7 +7,7 @@ from pydantic import InstanceOf
 
 from basisgui.core.arrays import Indices
 from basisgui.core.bases.basis import Basis
-from basisgui.core.bases.chosen import Chosen, ChosenDesign, terms_to_choose
+from basisgui.core.bases.chosen import Chosen, ChosenDesign
 from basisgui.core.bases.design import Design, ProductDesign
 from basisgui.core.data.places import places_of
 from basisgui.core.fitting.estimate import Estimate, Estimator
@@ -34,7 +34,7 @@ class Sparse(Estimator):
         return self.basis.term_count(dimension)
 
     def least_squares(self, problem: Problem) -> Estimate:
-        design = terms_to_choose(self.basis, problem.domain)
+        design = self.basis.choosable(problem.domain).design
         has_constant = design.constant is not None
         places = places_of(problem.samples).thinned(_MOST_ENTRIES // design.count)
         if not has_constant:

@@ -7,7 +7,6 @@ from string import ascii_uppercase
 from typing import ClassVar, Generic, NamedTuple, TypeVar
 
 from basisgui.core.arrays import Array, Coordinates
-from basisgui.core.bases.poly import Poly
 from basisgui.core.data.domain import Domain, input_names
 from basisgui.core.errors import InputError
 from basisgui.core.export.code import LANGUAGES
@@ -211,7 +210,8 @@ def _test_notes(fit: Fit) -> list[str]:
         notes.append("These samples also chose the terms, so the p values are too small.")
     if fit.inference.autocorrelation is not None:
         notes.append("Neighbouring residuals are alike, so the p values are too small.")
-    is_curved = isinstance(fit.method.family, Poly) and fit.method.family.order > 1
+    has_plain_powers = fit.estimate.model.is_polynomial and not fit.scaling
+    is_curved = has_plain_powers and fit.method.family.order > 1
     if is_curved and any(low * high > 0 for low, high in fit.estimate.model.domain):
         notes.append("A low power's weight and p value hold where the inputs are 0.")
     return notes

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import basisgui
+from tests import engines
 
 
 def table(truth, rows, noise, dimension=1, seed=0):
@@ -48,3 +49,14 @@ def test_a_sweep_chooses_afresh_at_each_order():
     low, high = basisgui.sweep(inputs, values, "poly,sparse=true", [1, 6])
     assert (low.spec, low.labels) == ("poly:1,sparse=true", ["1"])
     assert (high.spec, high.labels) == ("poly:6,sparse=true", ["1", "x⁴"])
+
+
+@pytest.mark.parametrize("basis", ["poly:3", "poly:3,centered=true", "legendre:3", "spline:3"])
+@pytest.mark.parametrize("low", [-0.5, 1])
+def test_sparse_odd_terms_are_exported_as_they_were_fitted(basis, low):
+    rng = np.random.default_rng(0)
+    points = low + 3 * rng.random((60, 2))
+    values = points[:, 0] ** 3 + points[:, 1] + 0.01 * rng.normal(size=60)
+    fit = basisgui.fit(points, values, f"{basis},parity=odd,sparse=true")
+    exported = engines.python_module(fit.export())["f"]
+    np.testing.assert_allclose(exported(*points.T), fit.predict(points), atol=1e-8)
