@@ -3,6 +3,7 @@
 import random
 from itertools import zip_longest
 
+import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
@@ -139,7 +140,7 @@ def plots(user):
     user.window.page_area.scroller.setFixedHeight(500)
     user.settle()
     views = user.window.plot_grid.views
-    return {place: pixels(view).tolist() for place, view in views.items() if view.isVisible()}
+    return {place: pixels(view).copy() for place, view in views.items() if view.isVisible()}
 
 
 @pytest.mark.parametrize("seed", [0, 1])
@@ -165,7 +166,10 @@ def test_a_random_walk_ends_on_the_screen_that_a_fresh_start_shows(start, reques
     user.window.close()
     fresh = start()
     assert screen(fresh) == ended
-    assert plots(fresh) == plot_grid
+    fresh_grid = plots(fresh)
+    assert fresh_grid.keys() == plot_grid.keys()
+    for place, picture in plot_grid.items():
+        np.testing.assert_array_equal(fresh_grid[place], picture, err_msg=f"the plot at {place}")
 
 
 @pytest.mark.parametrize(

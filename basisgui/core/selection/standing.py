@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from basisgui.core.arrays import Array, Indices
+from basisgui.core.arrays import EPSILON, Array, Indices
 from basisgui.core.bases.periodic import Periodic
 from basisgui.core.bases.spline import Spline
 from basisgui.core.data.dataset import Dataset
@@ -243,7 +243,8 @@ def scale_cost(method: Method, places: Places, squares: Array) -> Array:
         size = places.mean
         if method.output == "reciprocal":
             # The least reciprocal is the largest value, and noise of its size would reach a pole.
-            size = np.abs(places.mean + places.deviation * places.values).min()
+            reciprocals = np.abs(places.mean + places.deviation * places.values)
+            size = max(reciprocals.min(), EPSILON * abs(places.mean))
         variance = variance / size**2 + _RARE_COST_PER_SAMPLE
     return count * (_SCALE_COST_PER_SAMPLE + variance)
 
