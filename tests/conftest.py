@@ -18,6 +18,7 @@ def pytest_addoption(parser):
     parser.addoption(
         "--walk-steps", type=int, default=120, help="of each random walk over the window"
     )
+    parser.addoption("--walk-in-a-hurry", action="store_true", help="without waiting for results")
 
 
 @pytest.fixture

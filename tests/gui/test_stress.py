@@ -157,8 +157,8 @@ def test_a_random_walk_ends_on_the_screen_that_a_fresh_start_shows(start, reques
             poke(user, user.find("formula"), chance)
         else:
             poke(user, chance.choice(controls(user.window.centralWidget())), chance)
-        # Half of the time the next step comes while work is still running.
-        if chance.random() < 0.5:
+        # In a hurry, half of the steps come while work is still running; no seed repeats that.
+        if chance.random() < 0.5 or not request.config.getoption("--walk-in-a-hurry"):
             user.settle()
     user.wait_until(lambda: user.window.page_area.player.play.text() == "Play")
     ended = screen(user)

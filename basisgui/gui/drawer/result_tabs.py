@@ -63,7 +63,9 @@ class ResultTab(QWidget):
         self._presenter = presenter
         self.card = Choice({})
         self.card.setAccessibleName("card")
-        self.card.setMinimumWidth(230)
+        # Wide enough for most names, but never the reason that the window must grow.
+        self.card.setMinimumContentsLength(26)
+        self.card.setMinimumWidth(120)
         self.card.setMaximumWidth(340)
         self.card.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
         self.card.edited.connect(presenter.selection.pick)
