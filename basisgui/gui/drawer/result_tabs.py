@@ -63,9 +63,8 @@ class ResultTab(QWidget):
         self._presenter = presenter
         self.card = Choice({})
         self.card.setAccessibleName("card")
-        # Wide enough for most names, but never the reason that the window must grow.
-        self.card.setMinimumContentsLength(26)
-        self.card.setMinimumWidth(120)
+        # It gives way, so that all tabs and tools fit a screen 1,366 pixels wide.
+        self.card.setMinimumWidth(100)
         self.card.setMaximumWidth(340)
         self.card.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
         self.card.edited.connect(presenter.selection.pick)
@@ -219,9 +218,10 @@ class FormulaTab(ResultTab):
         font.setStyleHint(font.StyleHint.Monospace)
         self.code.setFont(font)
         self.language = Choice({name: language.title for name, language in LANGUAGES.items()})
-        self.language.setMinimumWidth(110)
+        self.language.setMinimumWidth(100)
         self.digits = IntBox(low=1, high=ALL_DIGITS, blank="all digits")
         self.digits.setSuffix(" digits")
+        self.digits.setMinimumWidth(82)
         self.plain = Toggle("Plain powers")
         set_tip(self.plain, "Write powers of the unscaled inputs. Far from 0, these lose accuracy.")
         controls = {"language": self.language, "digits": self.digits, "plain powers": self.plain}
