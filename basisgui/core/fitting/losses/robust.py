@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from basisgui.core.arrays import EPSILON, Mask
+from basisgui.core.arrays import EPSILON, Array, Mask
 from basisgui.core.bases.family import Family
 from basisgui.core.bases.poly import Poly
 from basisgui.core.data.samples import Samples, Scatter
@@ -54,7 +54,7 @@ class Robust(Loss):
             stiff = self.fit(stiff_family(samples), replace(problem, constraints=None))
             if stiff.outliers is not None and len(stiff.outliers):
                 outlying[stiff.outliers] = True
-                estimate = least_squares(family, problem.with_samples(samples.select(~outlying)))
+                estimate = _fit_without(outlying, family, problem, samples)
         was_suspected = outlying.copy()
         for _ in steps(range(_MAX_ROUNDS)):
             if estimate.inference is None:
@@ -68,11 +68,20 @@ class Robust(Loss):
             if np.array_equal(found, outlying):
                 break
             outlying = found
-            estimate = least_squares(family, problem.with_samples(samples.select(~outlying)))
+            estimate = _fit_without(outlying, family, problem, samples)
         if (ordinary := _in_uneven_noise(estimate, samples, outlying)).any():
             outlying = outlying & ~ordinary
-            estimate = least_squares(family, problem.with_samples(samples.select(~outlying)))
+            estimate = _fit_without(outlying, family, problem, samples)
         return replace(estimate, outliers=np.flatnonzero(outlying))
+
+
+def _fit_without(set_aside: Mask, family: Family, problem: Problem, samples: Scatter) -> Estimate:
+    return least_squares(family, problem.with_samples(samples.select(~set_aside)))
+
+
+def _leverages(inference: Inference, rows: Scatter) -> Array:
+    along = whitened(inference.model, inference.covariance_root, rows)
+    return np.asarray(np.sum(along**2, axis=0))
 
 
 def _in_uneven_noise(estimate: Estimate, samples: Scatter, outlying: Mask) -> Mask:
@@ -106,8 +115,7 @@ def hidden_spikes(estimate: Estimate) -> list[int]:
     if inference.samples.dimension > 1 or inference.samples.count > _SEARCHED_ROWS:
         return []
     samples = inference.samples.rows(slice(None))
-    leverages = np.sum(whitened(inference.model, inference.covariance_root, samples) ** 2, axis=0)
-    is_followed = leverages > _FOLLOWED
+    is_followed = _leverages(inference, samples) > _FOLLOWED
     if not is_followed.any():
         return []
     return [int(row) for row in np.flatnonzero(is_followed & spikes(samples))]
@@ -129,7 +137,7 @@ def _freed_from_spikes(
     """
     suspects = spikes(samples)
     if suspects.any():
-        other = least_squares(estimate.family, problem.with_samples(samples.select(~suspects)))
+        other = _fit_without(suspects, estimate.family, problem, samples)
         sizes = np.abs([scaled_residuals(each.model, samples) for each in (estimate, other)])
         cap = _CAPPED_MEDIANS * np.nanmedian(sizes, axis=1).min()
         with_spikes, without = (np.fmin(sizes, cap) ** 2).sum(axis=1)
@@ -178,9 +186,9 @@ def outliers_about(inference: Inference, samples: Scatter, set_aside: Mask) -> M
 
 def _far_from_the_others(inference: Inference, samples: Scatter, set_aside: Mask) -> Mask:
     """The samples whose studentised residuals are far larger than the median allows for."""
-    model, root = inference.model, inference.covariance_root
+    model = inference.model
     blocks = samples.blocks(block_rows(model))
-    leverages = np.concatenate([np.sum(whitened(model, root, b) ** 2, axis=0) for b in blocks])
+    leverages = np.concatenate([_leverages(inference, block) for block in blocks])
     variances = np.where(set_aside, 1 + leverages, np.maximum(1 - leverages, EPSILON))
     sizes = np.abs(scaled_residuals(model, samples)) / np.sqrt(variances)
     noise = max(DEVIATIONS_PER_MAD * float(np.median(sizes)), _least_noise(inference, samples))
