@@ -6,16 +6,20 @@ import subprocess
 
 import numpy as np
 
+from tests.programs import program
+
 
 def pdf_text(path):
     """With single spaces between its words, and without the pages' footers."""
-    text = subprocess.check_output(["pdftotext", "-layout", path, "-"], encoding="utf-8")
+    text = subprocess.check_output([program("pdftotext"), "-layout", path, "-"], encoding="utf-8")
     return " ".join(re.sub(r".*· page \d of \d", "", text).split())
 
 
 def pdf_pages(path):
     return int(
-        re.search(r"Pages: *(\d+)", subprocess.check_output(["pdfinfo", path], text=True))[1]
+        re.search(r"Pages: *(\d+)", subprocess.check_output([program("pdfinfo"), path], text=True))[
+            1
+        ]
     )
 
 
@@ -38,5 +42,7 @@ def recalculated(path, sheet):
     """The rows of a sheet, once Gnumeric has computed every formula afresh."""
     options = ["-T", "Gnumeric_stf:stf_assistant", "-O", f"format=raw separator=, sheet={sheet}"]
     out = path.with_suffix(".txt")
-    subprocess.run(["ssconvert", "--recalc", *options, path, out], check=True, capture_output=True)
+    subprocess.run(
+        [program("ssconvert"), "--recalc", *options, path, out], check=True, capture_output=True
+    )
     return list(csv.reader(out.read_text("utf-8").splitlines()))

@@ -6,6 +6,8 @@ import subprocess
 import numpy as np
 import openpyxl
 
+from tests.programs import program
+
 
 def python_module(code):
     namespace = {}
@@ -24,7 +26,7 @@ def run_c(folder, cases):
         calls.append('puts("");')
     (folder / "main.c").write_text("\n".join([*parts, "int main(void) {", *calls, "}"]), "utf-8")
     flags = ["-std=c99", "-pedantic", "-Wall", "-Wextra", "-Werror"]
-    subprocess.run(["gcc", *flags, "main.c", "-o", "main", "-lm"], cwd=folder, check=True)
+    subprocess.run([program("gcc"), *flags, "main.c", "-o", "main", "-lm"], cwd=folder, check=True)
     lines = subprocess.check_output([folder / "main"], text=True).splitlines()
     return [np.array(line.split(), float) for line in lines]
 
@@ -39,7 +41,7 @@ def run_spreadsheet(folder, cases):
             book.active.append([point[0], point[-1], filled_down])
     book.save(folder / "in.xlsx")
     raw = ["-T", "Gnumeric_stf:stf_assistant", "-O", "format=raw separator=,"]
-    command = ["ssconvert", "--recalc", *raw, "in.xlsx", "out.txt"]
+    command = [program("ssconvert"), "--recalc", *raw, "in.xlsx", "out.txt"]
     subprocess.run(command, cwd=folder, check=True, capture_output=True)
     cells = [line[2] for line in csv.reader((folder / "out.txt").read_text().splitlines())]
     # An error, such as #NUM!, is read as NaN.

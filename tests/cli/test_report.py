@@ -15,6 +15,7 @@ import basisgui
 from basisgui.cli.main import main
 from tests import engines
 from tests.documents import equation_in, pdf_pages, pdf_text
+from tests.programs import program
 
 RANDOM = np.random.default_rng(3)
 X = np.round(np.linspace(1, 9, 41), 3)
@@ -104,7 +105,7 @@ def test_a_model_too_long_to_print_is_attached(report, tmp_path):
     np.savetxt("wide.csv", np.c_[points, values], delimiter=",", header=header, comments="")
     columns = ["--inputs", "1,2,3,4,5,6,7,8,9", "--output", "j"]
     assert "fit.py" in report("wide.csv", *columns, "--basis", "cosine:4")
-    subprocess.run(["pdfdetach", "-saveall", "out.pdf"], check=True)
+    subprocess.run([program("pdfdetach"), "-saveall", "out.pdf"], check=True)
     f = engines.python_module((tmp_path / "fit.py").read_text("utf-8"))["f"]
     assert f(*points.T) == pytest.approx(basisgui.fit(points, values, "cosine:4").predict(points))
     attached = np.loadtxt("samples.csv", delimiter=",", skiprows=1)
@@ -116,7 +117,7 @@ def test_the_attached_samples_make_the_same_fit(report, capsys, tmp_path):
     (tmp_path / "log.csv").write_text("\n".join(["when,=v,sd,probe", *rows]), "utf-8")
     words = ["log.csv", "--output", "2", "--sigma", "sd", "--group", "B", "--exclude", "1"]
     text = report(*words, "--hold-last", "2", "--basis", "spline:3")
-    subprocess.run(["pdfdetach", "-saveall", "out.pdf"], check=True)
+    subprocess.run([program("pdfdetach"), "-saveall", "out.pdf"], check=True)
     command = re.search(r"for: basisgui fit (.*?) The 12 fitted", text)[1]
     assert main(["export", *shlex.split(command), "--to", "python"]) == 0
     codes = capsys.readouterr().out, (tmp_path / "fit.py").read_text("utf-8")

@@ -13,6 +13,7 @@ from scipy import ndimage
 from basisgui.cli.main import main
 from basisgui.gui.pages.figure import Figure
 from tests.gui.user import pixels, share_coloured
+from tests.programs import program
 
 BASISGUI = [
     sys.executable,
@@ -41,13 +42,15 @@ def test_vector_figures_look_like_the_png_in_other_viewers(application, tmp_path
 
     draw("a.png")
     subprocess.run(
-        ["rsvg-convert", "-z", "2", draw("a.svg"), "-o", tmp_path / "svg.png"], check=True
+        [program("rsvg-convert"), "-z", "2", draw("a.svg"), "-o", tmp_path / "svg.png"], check=True
     )
-    subprocess.run(["pdftoppm", "-png", "-singlefile", draw("a.pdf"), tmp_path / "pdf"], check=True)
+    subprocess.run(
+        [program("pdftoppm"), "-png", "-singlefile", draw("a.pdf"), tmp_path / "pdf"], check=True
+    )
     for name in ("svg.png", "pdf.png"):
         assert np.abs(blurred(name) - blurred("a.png")).mean() < 3
     assert "Polynomial, order" in subprocess.check_output(
-        ["pdftotext", tmp_path / "a.pdf", "-"], text=True
+        [program("pdftotext"), tmp_path / "a.pdf", "-"], text=True
     )
     assert "Polynomial, order" in (tmp_path / "a.svg").read_text("utf-8")
 
@@ -58,7 +61,9 @@ def test_an_svg_is_exact_over_one_hour_of_dates(start, table, tmp_path):
     user.click("Bands")
     figure = Figure.of(user.window.presenter.scene, user.window.view_state.look, (0, 1))
     figure.save(tmp_path / "a.svg")
-    subprocess.run(["rsvg-convert", "-z", "2", "a.svg", "-o", "a.png"], cwd=tmp_path, check=True)
+    subprocess.run(
+        [program("rsvg-convert"), "-z", "2", "a.svg", "-o", "a.png"], cwd=tmp_path, check=True
+    )
     drawn, expected = pixels(QImage(str(tmp_path / "a.png"))), pixels(figure.image())
     # The curve, its band and the samples each lie within a pixel of their place.
     for colour in ((37, 99, 217), (233, 239, 251), (29, 35, 48)):

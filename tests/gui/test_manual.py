@@ -61,10 +61,15 @@ def test_commands_and_snippets_do_what_the_page_says(page, start, tmp_path, monk
         elif language == "sh":
             for line in text.splitlines():
                 program, _, rest = line.partition("#")[0].partition(" ")
-                if program == "make":
-                    subprocess.run(["make", "-n", rest.strip()], cwd=ROOT, check=True)
-                else:
+                if program != "make":
                     output = command(rest)
+
+
+def test_make_has_each_target_that_the_manual_names():
+    manual = "".join(page.read_text("utf-8") for page in PAGES)
+    named = set(re.findall(r"(?:^|`)make ([a-z]+)(?:$|`| +#)", manual, re.M))
+    targets = set(re.findall(r"^([a-z]+):", (ROOT / "Makefile").read_text("utf-8"), re.M))
+    assert {"run", "test"} <= named <= targets
 
 
 @every_page
