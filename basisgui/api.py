@@ -22,8 +22,8 @@ from basisgui.core.fitting.fit import Fit
 from basisgui.core.fitting.method import parse_method
 from basisgui.core.fitting.problem import MAX_RIDGE, Ridge, Solver
 from basisgui.core.limits import MAX_TERMS
+from basisgui.core.search.tolerance import tolerance_of
 from basisgui.core.selection.scored_fit import Failure, Result, ScoredFit
-from basisgui.core.selection.tolerance import tolerance_of
 from basisgui.core.study.card import FitCard
 from basisgui.core.study.evaluator import Evaluator, evaluate
 from basisgui.core.study.fitting import Fitting
@@ -106,14 +106,12 @@ def best(
     >>> best([1, 2, 3, 4, 5, 6], [2, 5, 10, 17, 26, 37]).spec
     'poly:2'
     """
-    from basisgui.core.selection.search import best_fit
+    from basisgui.core.search.best import best_fit
 
     tolerance = tolerance_of(max_error, relative)
     fitting = Fitting(source=_source(inputs, values, sigma, domain=None))
     if tolerance:
-        return _fit_of(
-            ScoredFit(Evaluator().search(fitting, tolerance=tolerance).candidates[0].fit)
-        )
+        return _fit_of(Evaluator().search(fitting, tolerance=tolerance).candidates[0])
     return _fit_of(ScoredFit(best_fit(Evaluator().dataset(fitting))))
 
 

@@ -6,10 +6,10 @@ from dataclasses import asdict
 from basisgui.cli import experiments, output
 from basisgui.core.fitting.fit import Fit
 from basisgui.core.progress import steps
-from basisgui.core.selection.ranking import Ranking
+from basisgui.core.search.ranking import Ranking
+from basisgui.core.search.tolerance import Tolerance, tolerance_of
 from basisgui.core.selection.scored_fit import ScoredFit
 from basisgui.core.selection.scores import ranking_scores
-from basisgui.core.selection.tolerance import Tolerance, tolerance_of
 from basisgui.core.study.evaluator import Evaluator
 from basisgui.core.text import printable
 
@@ -23,7 +23,7 @@ def best(arguments: Namespace) -> str:
     ranking = evaluator.search(fitting, budget=arguments.most_terms, tolerance=tolerance)
     if arguments.json:
         fits = [
-            output.fit_record(each.method, ScoredFit(each.fit), dataset.dimension, readings)
+            output.fit_record(each.method, each, dataset.dimension, readings)
             | {"reason": each.reason or None}
             | _cost_record(each.fit, tolerance)
             for each in steps(ranking.candidates)
@@ -53,7 +53,7 @@ def _ranking_text(ranking: Ranking, tolerance: Tolerance | None) -> str:
     rows = [["  Model", *(score.title for score in scores)]]
     for place, candidate in enumerate(ranking.candidates):
         mark = "* " if place == 0 else "  "
-        cells = [score.on_screen(score.of(ScoredFit(candidate.fit))) for score in scores]
+        cells = [score.on_screen(score.of(candidate)) for score in scores]
         rows.append([mark + printable(candidate.fit.spec), *cells])
     reasons = ["", *(candidate.reason for candidate in ranking.candidates)]
     if tolerance:

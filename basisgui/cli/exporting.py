@@ -8,8 +8,8 @@ from basisgui.cli import experiments
 from basisgui.cli.fitting import evaluated
 from basisgui.core.errors import InputError
 from basisgui.core.files import write_atomically
+from basisgui.core.search.tolerance import Tolerance, tolerance_of
 from basisgui.core.selection.scored_fit import ScoredFit, best_of
-from basisgui.core.selection.tolerance import Tolerance, tolerance_of
 from basisgui.core.study.card import FitCard
 from basisgui.core.study.evaluator import Evaluation, Evaluator
 from basisgui.core.study.fitting import Fitting

@@ -5,12 +5,12 @@ from argparse import Namespace
 from basisgui.cli import experiments, output
 from basisgui.cli.options import ends, given
 from basisgui.core.errors import InputError
+from basisgui.core.fitting.equivalence import earlier_twins
 from basisgui.core.fitting.method import parse_method
 from basisgui.core.limits import MAX_TERMS
 from basisgui.core.progress import steps
 from basisgui.core.selection import rules
 from basisgui.core.selection.scored_fit import Failure, Result, ScoredFit, starred
-from basisgui.core.selection.spans import earlier_twins
 from basisgui.core.selection.sweeps import useful_orders
 from basisgui.core.study.card import FitCard
 from basisgui.core.study.evaluator import Evaluation, Evaluator, evaluate
@@ -44,7 +44,7 @@ def sweep(arguments: Namespace) -> str:
     assert card.rule is not None
     fitting, evaluator = experiments.fitting(arguments), Evaluator()
     dataset = evaluator.dataset(fitting)
-    orders = _orders(arguments.orders) if arguments.orders else useful_orders(dataset, card.family)
+    orders = _orders(arguments.orders) if arguments.orders else useful_orders(dataset, card.method)
     orders = [order for order in orders if order >= (card.family.lowest_order or 0)] or orders
     results = evaluator.sweep(fitting, card, orders)
     if isinstance(first := results.by_order[orders[0]], Failure) and not results.scored_fits:

@@ -14,14 +14,14 @@ from basisgui.core.errors import InputError
 from basisgui.core.fitting.fit import Fit
 from basisgui.core.fitting.method import Method
 from basisgui.core.formula.reading import read_number
-from basisgui.core.selection.inverse import read_output_value, solution_lines
-from basisgui.core.selection.point_estimate import (
+from basisgui.core.readout.inverse import read_output_value, solution_lines
+from basisgui.core.readout.point_estimate import (
     PointEstimate,
     estimate_at,
     estimates_at,
     value_rows,
 )
-from basisgui.core.selection.points import read_points
+from basisgui.core.readout.points import read_points
 from basisgui.core.selection.scored_fit import Failure, Result, ScoredFit
 from basisgui.core.selection.scores import SCORES, scores_for
 from basisgui.core.text import counted, printable, shortest

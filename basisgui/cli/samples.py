@@ -4,7 +4,7 @@ from argparse import Namespace
 
 from basisgui.cli.options import flag, given
 from basisgui.core.errors import InputError
-from basisgui.core.selection.points import read_limits
+from basisgui.core.readout.points import read_limits
 from basisgui.core.study.fitting import Fitting
 from basisgui.core.tables.groups import read_group
 from basisgui.core.tables.layout import Columns

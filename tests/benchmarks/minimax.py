@@ -4,8 +4,8 @@ import numpy as np
 from scipy.optimize import linprog, minimize
 
 import basisgui
-from basisgui.core.selection.tolerance import Tolerance
-from basisgui.core.selection.within import search_within
+from basisgui.core.search.smallest import search_within
+from basisgui.core.search.tolerance import Tolerance
 from tests import oracles
 from tests.benchmarks.harness import Row
 from tests.formulas import fit_formula, formula_dataset

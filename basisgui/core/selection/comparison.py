@@ -7,7 +7,7 @@ from typing import NamedTuple
 from basisgui.core.fitting.fit import Fit
 from basisgui.core.fitting.method import Method
 from basisgui.core.progress import steps
-from basisgui.core.selection.standing import Standing
+from basisgui.core.selection.assessment import Assessment
 
 # Scores within the first are level. So are those within the second, if both fits count errors alike
 # and the rival picked no terms.
@@ -49,10 +49,10 @@ def compare(fits: Sequence[Fit]) -> Comparison:
     if fits and fits[0].dataset.observations.exact:
         star = star_of(fits)
         return Comparison(star, [NEAREST * (i == star) for i in range(len(fits))])
-    standings = [Standing(fit) for fit in fits]
-    best = leader(standings)
-    reasons = [reason(standing, best, standings) for standing in standings]
-    return Comparison(None if best is None else standings.index(best), reasons)
+    assessments = [Assessment(fit) for fit in fits]
+    best = leader(assessments)
+    reasons = [reason(assessment, best, assessments) for assessment in assessments]
+    return Comparison(None if best is None else assessments.index(best), reasons)
 
 
 def star_of(fits: Sequence[Fit]) -> int | None:
@@ -60,9 +60,9 @@ def star_of(fits: Sequence[Fit]) -> int | None:
     if fits and fits[0].dataset.observations.exact:
         nearest = nearest_truth(fits)
         return None if nearest is None else fits.index(nearest)
-    standings = [Standing(fit) for fit in fits]
-    best = leader(standings)
-    return None if best is None else standings.index(best)
+    assessments = [Assessment(fit) for fit in fits]
+    best = leader(assessments)
+    return None if best is None else assessments.index(best)
 
 
 def nearest_truth(fits: Sequence[Fit]) -> Fit | None:
@@ -74,11 +74,11 @@ def nearest_truth(fits: Sequence[Fit]) -> Fit | None:
     return min((fit for fit in errors if errors[fit] <= bar), key=lambda fit: fit.terms)
 
 
-def leader(standings: Sequence[Standing]) -> Standing | None:
+def leader(assessments: Sequence[Assessment]) -> Assessment | None:
     """The flawless fit with the most evidence, unless the expected errors clearly say otherwise."""
     # Rounded, so that the first of two ways to write the same functions wins.
-    scores = {standing: round(standing.score, 6) for standing in steps(standings)}
-    by_score = sorted(standings, key=lambda each: -scores[each])
+    scores = {assessment: round(assessment.score, 6) for assessment in steps(assessments)}
+    by_score = sorted(assessments, key=lambda each: -scores[each])
     best = next((each for each in by_score if not _is_outdone(each, by_score)), None)
     if best is None:
         return None
@@ -92,30 +92,30 @@ def leader(standings: Sequence[Standing]) -> Standing | None:
     return best
 
 
-def _is_outdone(standing: Standing, standings: Sequence[Standing]) -> bool:
+def _is_outdone(assessment: Assessment, assessments: Sequence[Assessment]) -> bool:
     """Whether a fit has a flaw, or a rival expects so much less that the evidence must yield."""
-    if standing.flaw or _scale_hides_peaks(standing, standings):
+    if assessment.flaw or _scale_hides_peaks(assessment, assessments):
         return True
     return any(
-        _counts_alike(rival.fit, standing.fit)
-        and _expects_at_most(rival, standing.fit, 1 / _tolerated(rival, standing))
-        for rival in standings
+        _counts_alike(rival.fit, assessment.fit)
+        and _expects_at_most(rival, assessment.fit, 1 / _tolerated(rival, assessment))
+        for rival in assessments
     )
 
 
-def _scale_hides_peaks(standing: Standing, standings: Sequence[Standing]) -> bool:
+def _scale_hides_peaks(assessment: Assessment, assessments: Sequence[Assessment]) -> bool:
     """Whether, on the fit's output scale, even a smooth fit that is as likely errs far too much.
 
     Such a scale flattens peaks, so the evidence hardly notices a fit that misses their heights.
     """
-    output = standing.fit.method.output
+    output = assessment.fit.method.output
     if output == "linear":
         return False
-    smooth = [each for each in standings if each.fit.method.family.family == "smooth"]
+    smooth = [each for each in assessments if each.fit.method.family.family == "smooth"]
     return any(
         _expects_at_most(plain, scaled.fit, _telling_share(plain.fit))
         for scaled in smooth
-        if scaled.fit.method.output == output and scaled.score >= standing.score
+        if scaled.fit.method.output == output and scaled.score >= assessment.score
         for plain in smooth
         if plain.fit.method.output == "linear"
         if len(plain.fit.outliers) <= len(scaled.fit.outliers)
@@ -128,35 +128,35 @@ def _telling_share(plain: Fit) -> float:
     return math.exp(-_FEW_SPARE_ACROSS_SCALES / spare) / _FAR_ACROSS_SCALES
 
 
-def _tolerated(rival: Standing, standing: Standing) -> float:
+def _tolerated(rival: Assessment, assessment: Assessment) -> float:
     """How many times the rival's expected error a fit with more evidence may have."""
-    count = standing.fit.samples.count
-    if rival.kind == standing.kind:
+    count = assessment.fit.samples.count
+    if rival.kind == assessment.kind:
         # The least error over the orders is a lottery, so each further term must beat chance.
-        further = abs(rival.fit.effective_dof - standing.fit.effective_dof)
+        further = abs(rival.fit.effective_dof - assessment.fit.effective_dof)
         return math.exp(min((_CHANCE + _CHANCE_PER_TERM * further) / count, _MOST_CHANCE))
-    if _is_level(rival, standing):
+    if _is_level(rival, assessment):
         return max(ABOUT_AS_GOOD, 1 + _CHANCE / count)
     # An error that rests on few spare samples is itself unsure.
     spare = max(count - rival.fit.effective_dof, 1)
     return _FAR * math.exp(min(_FEW_SPARE / spare, _MOST_CHANCE))
 
 
-def _is_level(rival: Standing, standing: Standing) -> bool:
+def _is_level(rival: Assessment, assessment: Assessment) -> bool:
     """Whether the rival's evidence is near enough for the expected errors to decide."""
-    fit, behind = standing.fit, standing.score - rival.score
+    fit, behind = assessment.fit, assessment.score - rival.score
     if not _counts_alike(rival.fit, fit) or rival.fit.method.sparse:
         return behind < LEVEL
     is_precise = fit.mse < _PRECISE**2 * fit.samples.variance
     return behind < _NEAR or (is_precise and rival.fit.terms <= _SHORT)
 
 
-def best_of_each_kind(standings: Sequence[Standing]) -> list[Standing]:
+def best_of_each_kind(assessments: Sequence[Assessment]) -> list[Assessment]:
     """Of the flawless fits whose methods differ only in their order, that of the highest score."""
-    best: dict[Method, Standing] = {}
-    for standing in sorted(standings, key=lambda each: -each.score):
-        if standing.kind not in best and not standing.flaw:
-            best[standing.kind] = standing
+    best: dict[Method, Assessment] = {}
+    for assessment in sorted(assessments, key=lambda each: -each.score):
+        if assessment.kind not in best and not assessment.flaw:
+            best[assessment.kind] = assessment
     return list(best.values())
 
 
@@ -165,7 +165,7 @@ def is_simpler(fit: Fit, other: Fit) -> bool:
     return fit.terms < other.terms and fit.effective_dof < other.effective_dof + 1
 
 
-def _expects_at_most(rival: Standing, fit: Fit, share: float = 1.0) -> bool:
+def _expects_at_most(rival: Assessment, fit: Fit, share: float = 1.0) -> bool:
     """Whether the rival is flawless, and expects at most this share of the fit's error."""
     if fit.expected_error is None:
         return False
@@ -189,13 +189,15 @@ def _counts_alike(fit: Fit, other: Fit) -> bool:
     return is_plain and fit.outliers == other.outliers
 
 
-def reason(standing: Standing, best: Standing | None, standings: Sequence[Standing]) -> str:
+def reason(
+    assessment: Assessment, best: Assessment | None, assessments: Sequence[Assessment]
+) -> str:
     """A few words for the star, for a flaw, and for an error below the star's; else empty."""
-    if standing.flaw or best is None:
-        return standing.flaw
-    if standing is not best:
-        return _why_not(standing.fit, best.fit) if expects_less(standing.fit, best.fit) else ""
-    rivals = [each.fit for each in standings if expects_less(each.fit, best.fit)]
+    if assessment.flaw or best is None:
+        return assessment.flaw
+    if assessment is not best:
+        return _why_not(assessment.fit, best.fit) if expects_less(assessment.fit, best.fit) else ""
+    rivals = [each.fit for each in assessments if expects_less(each.fit, best.fit)]
     if not rivals:
         return "The lowest expected error."
     fit = best.fit

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from typing import Literal
 
 from basisgui.core.fitting.fit import Fit
+from basisgui.core.selection.assessment import Assessment
 from basisgui.core.selection.comparison import star_of
-from basisgui.core.selection.standing import Standing
 from basisgui.core.text import shortest
 
 Rule = Literal["safe", "loo", "aicc", "bic", "penalty"]
@@ -30,8 +30,8 @@ def cost(fit: Fit, rule: Rule, penalty: float = 0.0) -> float | None:
         case "safe" if fit.dataset.observations.exact:
             return fit.true_mse
         case "safe":
-            standing = Standing(fit)
-            return None if standing.flaw else -2 * standing.score
+            assessment = Assessment(fit)
+            return None if assessment.flaw else -2 * assessment.score
         case "loo":
             return fit.weighted_loo_mse
         case "aicc":

@@ -10,8 +10,9 @@ import numpy as np
 from basisgui.core.arrays import Array
 from basisgui.core.data.dataset import Dataset
 from basisgui.core.fitting.fit import Fit
+from basisgui.core.fitting.method import Method
+from basisgui.core.selection.assessment import UNDETERMINED, Assessment
 from basisgui.core.selection.comparison import Comparison, compare, star_of
-from basisgui.core.selection.standing import UNDETERMINED, Standing
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,8 +23,12 @@ class Failure:
 @dataclass(frozen=True, eq=False)
 class ScoredFit:
     fit: Fit
-    # Why this order, if a rule chose it.
+    # Why a rule chose its order, or why the search shows it; empty if its scores say all.
     reason: str = ""
+
+    @property
+    def method(self) -> Method:
+        return self.fit.method
 
     @property
     def dataset(self) -> Dataset:
@@ -44,7 +49,7 @@ class ScoredFit:
         """The fit, with a note on any flaw that its notes do not already tell of."""
         if self.dataset.observations.exact:
             return self.fit
-        flaw = Standing(self.fit).flaw
+        flaw = Assessment(self.fit).flaw
         return self.fit if flaw in ("", UNDETERMINED) else self.fit.with_note(flaw)
 
     def residuals(self) -> Array:

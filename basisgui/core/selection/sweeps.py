@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from basisgui.core.bases.family import Family
 from basisgui.core.data.dataset import Dataset
 from basisgui.core.data.samples import Grid
 from basisgui.core.errors import InputError
+from basisgui.core.fitting.constraints import NO_SHAPE
 from basisgui.core.fitting.method import Method
 from basisgui.core.fitting.problem import Solver
 from basisgui.core.fitting.procedure import fit_method, fit_path
@@ -14,6 +14,9 @@ from basisgui.core.selection import rules
 from basisgui.core.selection.orders import orders_to_try
 from basisgui.core.selection.rules import Rule
 from basisgui.core.selection.scored_fit import Failure, Result, ScoredFit
+
+# Under a shape each order is solved apart, and those with more terms than this take seconds each.
+_SHAPED_TERMS = 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,13 +37,19 @@ def fit_one(dataset: Dataset, method: Method, solver: Solver = "stable") -> Resu
 
 
 def useful_orders(
-    dataset: Dataset, family: Family, highest: int | None = None, budget: int | None = None
+    dataset: Dataset, method: Method, highest: int | None = None, budget: int | None = None
 ) -> list[int]:
     """The orders worth trying on these samples, up to the `highest` or to `budget` terms."""
     samples = dataset.fitted
-    on_grid = isinstance(samples, Grid)
+    if method.shape != NO_SHAPE:
+        budget = min(budget or _SHAPED_TERMS, _SHAPED_TERMS)
     return orders_to_try(
-        family, samples.dimension, samples.count, on_grid=on_grid, highest=highest, budget=budget
+        method.family,
+        samples.dimension,
+        samples.count,
+        on_grid=isinstance(samples, Grid),
+        highest=highest,
+        budget=budget,
     )
 
 

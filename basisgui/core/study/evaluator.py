@@ -7,10 +7,10 @@ from typing import Any, TypeVar
 from basisgui.core.data.dataset import Dataset, split
 from basisgui.core.limits import MAX_TERMS
 from basisgui.core.progress import steps
-from basisgui.core.selection.ranking import Ranking
+from basisgui.core.search.ranking import Ranking
+from basisgui.core.search.tolerance import Tolerance
 from basisgui.core.selection.scored_fit import Result, ScoredFit
 from basisgui.core.selection.sweeps import Sweep, fit_one, select, sweep, useful_orders
-from basisgui.core.selection.tolerance import Tolerance
 from basisgui.core.study.card import FitCard
 from basisgui.core.study.fitting import Fitting, Source
 from basisgui.core.tables.table_source import TableSource
@@ -78,8 +78,8 @@ class Evaluator:
         those that meet a tolerance with the fewest terms.
         """
         # Loaded only here, since most runs fit the models that they name.
-        from basisgui.core.selection.search import search
-        from basisgui.core.selection.within import search_within
+        from basisgui.core.search.best import search
+        from basisgui.core.search.smallest import search_within
 
         if tolerance:
             return self.remember(search_within, self.dataset(fitting), tolerance, budget)
@@ -124,11 +124,11 @@ class Evaluator:
         return self.remember(fit_one, dataset, card.method, fitting.solver)
 
     def _orders_in_view(self, fitting: Fitting, card: FitCard, dataset: Dataset) -> list[int]:
-        family = card.family.at_lowest_order()
+        method = card.method.but(family=card.family.at_lowest_order())
         if card.has_automatic_order:
-            return self.remember(useful_orders, dataset, family, fitting.highest_order)
+            return self.remember(useful_orders, dataset, method, fitting.highest_order)
         budget = _terms_in_view(fitting)
-        orders = self.remember(useful_orders, dataset, family, fitting.highest_order, budget)
+        orders = self.remember(useful_orders, dataset, method, fitting.highest_order, budget)
         if card.family.term_count(dataset.dimension) > MAX_TERMS:
             return orders
         return sorted({*orders, card.family.order})

@@ -13,8 +13,8 @@ from basisgui.core.fitting.families import named_families
 from basisgui.core.fitting.problem import Solver
 from basisgui.core.frozen import Choices, Frozen
 from basisgui.core.limits import MAX_SAMPLES, MAX_TERMS
+from basisgui.core.search.ranking import CARDS, Ranking
 from basisgui.core.selection.orders import largest_within
-from basisgui.core.selection.ranking import CARDS, Ranking
 from basisgui.core.study.card import FitCard
 from basisgui.core.study.experiment import Experiment
 from basisgui.core.tables.table_source import TableSource

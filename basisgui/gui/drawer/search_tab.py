@@ -6,10 +6,10 @@ from PySide6.QtWidgets import QWidget
 
 from basisgui.core.errors import InputError
 from basisgui.core.limits import MAX_TERMS
-from basisgui.core.selection.ranking import Candidate, Ranking
+from basisgui.core.search.ranking import Ranking
+from basisgui.core.search.tolerance import Tolerance, read_tolerance
 from basisgui.core.selection.scored_fit import ScoredFit
 from basisgui.core.selection.scores import ranking_scores
-from basisgui.core.selection.tolerance import Tolerance, read_tolerance
 from basisgui.core.study.card import MAX_CARDS, FitCard
 from basisgui.gui.drawer.table_view import TableView
 from basisgui.gui.pages.reports import Column, TableContent
@@ -46,7 +46,7 @@ class SearchTab(QWidget):
         self._store = store
         self._presenter = presenter
         self._worker = worker
-        self._candidates: list[Candidate] = []
+        self._candidates: list[ScoredFit] = []
         # The source and the thinning that the ranking is of, or is being made for.
         self._samples: object = None
         self.view = TableView("ranking", view_state)
@@ -135,7 +135,7 @@ class SearchTab(QWidget):
         rows = [
             [
                 candidate.fit.name + " ★" * (place == 0),
-                *(score.of(ScoredFit(candidate.fit)) for score in scores),
+                *(score.of(candidate) for score in scores),
                 f"   {candidate.reason}",
             ]
             for place, candidate in enumerate(ranking.candidates)

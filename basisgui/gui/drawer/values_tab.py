@@ -6,8 +6,8 @@ from functools import partial
 
 from basisgui.core.data.dates import date_text
 from basisgui.core.fitting.fit import Fit
-from basisgui.core.selection.point_estimate import value_rows
-from basisgui.core.selection.points import read_points
+from basisgui.core.readout.point_estimate import value_rows
+from basisgui.core.readout.points import read_points
 from basisgui.core.study.csv_tables import Row
 from basisgui.core.study.study import View
 from basisgui.core.text import counted

@@ -6,8 +6,9 @@ from dataclasses import replace
 from basisgui.core.data.dataset import Dataset
 from basisgui.core.data.samples import Grid
 from basisgui.core.fitting.fit import Fit
-from basisgui.core.selection.point_estimate import estimate_at
-from basisgui.core.selection.ranking import NOTHING_FITS
+from basisgui.core.readout.point_estimate import estimate_at
+from basisgui.core.search.ranking import NOTHING_FITS
+from basisgui.core.selection.assessment import INTERPOLATES, PATTERN, SWINGS, UNDETERMINED
 from basisgui.core.selection.scored_fit import Failure, Result, ScoredFit
 from basisgui.core.selection.scores import (
     Score,
@@ -15,7 +16,6 @@ from basisgui.core.selection.scores import (
     score_named,
     selection_score_of,
 )
-from basisgui.core.selection.standing import INTERPOLATES, PATTERN, SWINGS, UNDETERMINED
 from basisgui.core.study.card import FitCard
 from basisgui.core.text import counted, four_digits
 from basisgui.gui.pages.scales import coordinate_text

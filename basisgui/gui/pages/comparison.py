@@ -9,9 +9,9 @@ import numpy as np
 
 from basisgui.core.data.dataset import Dataset
 from basisgui.core.data.samples import Grid, Samples
-from basisgui.core.selection.inverse import solution_lines
+from basisgui.core.fitting.equivalence import earlier_twins
+from basisgui.core.readout.inverse import solution_lines
 from basisgui.core.selection.scored_fit import Failure, Result, ScoredFit, starred
-from basisgui.core.selection.spans import earlier_twins
 from basisgui.core.study.card import FitCard
 from basisgui.core.study.evaluator import Evaluation, Evaluator
 from basisgui.core.study.study import Study

@@ -4,7 +4,7 @@ from PySide6.QtCore import QObject, QSignalBlocker, Qt
 from PySide6.QtWidgets import QListWidget
 
 from basisgui.core.data.dataset import Limit
-from basisgui.core.selection.points import limits_text, read_limits
+from basisgui.core.readout.points import limits_text, read_limits
 from basisgui.core.study.fitting import Fitting
 from basisgui.core.study.study import Study
 from basisgui.core.tables.columns import possible_outputs

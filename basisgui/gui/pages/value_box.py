@@ -4,8 +4,8 @@ import re
 
 from basisgui.core.data.dates import date_text
 from basisgui.core.data.domain import input_names
-from basisgui.core.selection.inverse import read_output_value
-from basisgui.core.selection.points import read_points
+from basisgui.core.readout.inverse import read_output_value
+from basisgui.core.readout.points import read_points
 from basisgui.core.text import shortest
 from basisgui.gui.store import Store
 from basisgui.gui.widgets.builders import set_tip

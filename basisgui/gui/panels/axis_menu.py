@@ -11,7 +11,7 @@ from basisgui.core.arrays import Array
 from basisgui.core.data.dates import date_text
 from basisgui.core.errors import InputError
 from basisgui.core.limits import MAX_MAGNITUDE
-from basisgui.core.selection.points import read_coordinate
+from basisgui.core.readout.points import read_coordinate
 from basisgui.gui.pages.scales import ends_of, padded
 from basisgui.gui.plots.pictures import (
     Cells,

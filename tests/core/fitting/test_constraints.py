@@ -8,7 +8,7 @@ import basisgui
 from basisgui import InputError
 from basisgui.core.fitting.method import parse_method
 from basisgui.core.progress import Cancelled, watching
-from basisgui.core.selection.exact import swept
+from basisgui.core.search.noise_free import swept
 from tests import oracles
 from tests.core.linalg.test_minimax import by_linprog
 from tests.formulas import dense_axes, dense_error, fit_formula, formula_dataset

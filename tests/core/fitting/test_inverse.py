@@ -7,7 +7,7 @@ from scipy import stats
 import basisgui
 from basisgui.cli.main import main
 from basisgui.core.errors import InputError
-from basisgui.core.selection.inverse import read_output_value
+from basisgui.core.readout.inverse import read_output_value
 from tests.formulas import fit_formula
 
 X = np.arange(10.0)

@@ -3,9 +3,9 @@ import pytest
 from basisgui.core.bases.catalogue import parse_basis
 from basisgui.core.data.domain import UNIT
 from basisgui.core.data.formula_source import FormulaSource
+from basisgui.core.fitting.equivalence import same_span
+from basisgui.core.search.best import search
 from basisgui.core.selection.scored_fit import Failure, ScoredFit, best_of
-from basisgui.core.selection.search import search
-from basisgui.core.selection.spans import same_span
 from basisgui.core.study.card import FitCard
 from basisgui.core.study.evaluator import Evaluator, evaluate
 from basisgui.core.study.examples import example_paths, load_example

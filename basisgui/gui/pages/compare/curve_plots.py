@@ -8,7 +8,7 @@ import numpy as np
 from basisgui.core.data.domain import outside
 from basisgui.core.errors import InputError
 from basisgui.core.fitting.fit import Fit
-from basisgui.core.selection.points import read_points
+from basisgui.core.readout.points import read_points
 from basisgui.gui.pages import curves
 from basisgui.gui.pages.comparison import Comparison
 from basisgui.gui.pages.extremes import extreme_marks, has_extremes

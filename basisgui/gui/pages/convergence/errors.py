@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from basisgui.core.arrays import Array
-from basisgui.core.selection.draws import Decomposition, Noise, decompose
+from basisgui.core.fitting.bias_variance import Decomposition, Noise, decompose
 from basisgui.core.selection.scored_fit import ScoredFit
 from basisgui.core.study.evaluator import Evaluator
 from basisgui.core.study.fitting import Fitting

@@ -17,7 +17,7 @@ def automatic(inputs, values, spec, sigma=None):
     """The fit at the order that a card chooses by default."""
     dataset = Dataset.of(as_samples(inputs, values, sigma)[0])
     method = parse_method(spec, needs_order=False)
-    orders = useful_orders(dataset, method.family)
+    orders = useful_orders(dataset, method)
     return select(sweep(dataset, method, orders), "safe", 0).fit
 
 

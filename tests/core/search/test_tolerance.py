@@ -5,8 +5,8 @@ import pytest
 
 import basisgui
 from basisgui import InputError
-from basisgui.core.selection.tolerance import Tolerance
-from basisgui.core.selection.within import search_within
+from basisgui.core.search.smallest import search_within
+from basisgui.core.search.tolerance import Tolerance
 from tests.formulas import dense_error, fit_formula, formula_dataset
 
 

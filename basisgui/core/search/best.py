@@ -12,6 +12,11 @@ from basisgui.core.fitting.fit import Fit
 from basisgui.core.fitting.method import Method
 from basisgui.core.fitting.smooth.family import Smooth
 from basisgui.core.progress import steps
+from basisgui.core.search.candidates import enter_all, periods_of
+from basisgui.core.search.noise_free import rank_by_truth, swept
+from basisgui.core.search.pool import PLAIN, Pool
+from basisgui.core.search.ranking import CARDS, NOTHING_FITS, Ranking
+from basisgui.core.selection.assessment import Assessment
 from basisgui.core.selection.comparison import (
     best_of_each_kind,
     expects_less,
@@ -19,12 +24,7 @@ from basisgui.core.selection.comparison import (
     leader,
     reason,
 )
-from basisgui.core.selection.contest import PLAIN, Contest
-from basisgui.core.selection.entrants import enter_all, periods_of
-from basisgui.core.selection.exact import rank_by_truth, swept
-from basisgui.core.selection.ranking import CARDS, NOTHING_FITS, Ranking
-from basisgui.core.selection.standing import Standing
-from basisgui.core.selection.strays import find_outliers
+from basisgui.core.selection.outliers import find_outliers
 from basisgui.core.selection.sweeps import sweep, useful_orders
 
 # Of more rows than this, a random share is searched, and only the finalists are fitted to all.
@@ -41,34 +41,34 @@ def best_fit(dataset: Dataset) -> Fit:
     """The star of `search`, found without fitting the models that could not win."""
     if dataset.observations.truth:
         return search(dataset).candidates[0].fit
-    return _star(_contest(dataset, budget=None)).fit
+    return _star(_filled_pool(dataset, budget=None)).fit
 
 
 def search(dataset: Dataset, budget: int | None = None, own: Sequence[Method] = ()) -> Ranking:
     """Ranks the models of at most `budget` terms, with the user's `own` methods among them."""
     if dataset.observations.exact:
         return rank_by_truth(dataset, budget, own)
-    contest = _contest(dataset, budget)
+    pool = _filled_pool(dataset, budget)
     for method in steps(own):
-        contest.enter(method)
+        pool.enter(method)
     # Other bases seldom beat a smooth fit to a table, but may be wanted for a formula or a budget.
     if budget is not None or dataset.observations.truth:
         for fit in swept(dataset, budget, own):
-            contest.add(fit)
-    return _ranking(contest, own)
+            pool.add(fit)
+    return _ranking(pool, own)
 
 
-def _ranking(contest: Contest, own: Sequence[Method]) -> Ranking:
-    star = _star(contest)
-    polynomial = _enter_runners_up(contest, star)
-    kinds = [contest.shortened(each) for each in best_of_each_kind(contest.standings)]
-    asked_for = [each for each in contest.standings if each.fit.method in own]
+def _ranking(pool: Pool, own: Sequence[Method]) -> Ranking:
+    star = _star(pool)
+    polynomial = _enter_runners_up(pool, star)
+    kinds = [pool.shortened(each) for each in best_of_each_kind(pool.assessments)]
+    asked_for = [each for each in pool.assessments if each.fit.method in own]
 
     # A model cannot be set beside the star if it keeps the star's outliers, or if it came too late
-    # for the contest and would now take the star by luck.
+    # for the search and would now take the star by luck.
     comparable = [
         each
-        for each in contest.standings
+        for each in pool.assessments
         if bool(each.fit.outliers) == bool(star.fit.outliers)
         if not each.flaw and leader([star, each]) is star
     ]
@@ -84,9 +84,9 @@ def _ranking(contest: Contest, own: Sequence[Method]) -> Ranking:
         if len(ranked | {star}) < CARDS and not expects_less(each.fit, star.fit):
             ranked.add(each)
 
-    standings = [star, *sorted((shown | ranked) - {star}, key=_by_expected_error)]
-    standings.sort(key=lambda each: expects_less(each.fit, star.fit))
-    reasons = {each.fit: reason(each, star, standings) for each in standings}
+    assessments = [star, *sorted((shown | ranked) - {star}, key=_by_expected_error)]
+    assessments.sort(key=lambda each: expects_less(each.fit, star.fit))
+    reasons = {each.fit: reason(each, star, assessments) for each in assessments}
     nothing_fits = star.fit.terms == 1 and star.fit.samples.variance > 0
     if nothing_fits:
         reasons[star.fit] = NOTHING_FITS
@@ -100,24 +100,24 @@ def _ranking(contest: Contest, own: Sequence[Method]) -> Ranking:
     return replace(ranking, candidates=[each for each in ranking.candidates if each.fit in fits])
 
 
-def _contest(dataset: Dataset, budget: int | None) -> Contest:
-    contest = Contest(dataset, budget)
+def _filled_pool(dataset: Dataset, budget: int | None) -> Pool:
+    pool = Pool(dataset, budget)
     periods = periods_of(dataset)
     if dataset.fitted.count <= _SEARCHED_ROWS:
-        enter_all(contest, periods)
-        return contest
+        enter_all(pool, periods)
+        return pool
 
-    trial = Contest(_thinned(dataset), budget)
+    trial = Pool(_thinned(dataset), budget)
     enter_all(trial, periods)
-    contest.leads = trial.leads
+    pool.leads = trial.leads
     # More rows show more detail, so the winner must hold its own against a smooth fit to them all.
     winner = _star(trial).fit
     smooth = winner.method.but(family=Smooth(period=winner.period), sparse=False)
     for method in steps([winner.method, smooth]):
-        contest.enter(method)
-    if (best := contest.best) and find_outliers(best.fit):
-        contest.enter(best.fit.method.but(loss="robust"))
-    return contest
+        pool.enter(method)
+    if (best := pool.best) and find_outliers(best.fit):
+        pool.enter(best.fit.method.but(loss="robust"))
+    return pool
 
 
 def _thinned(dataset: Dataset) -> Dataset:
@@ -128,39 +128,39 @@ def _thinned(dataset: Dataset) -> Dataset:
     return replace(dataset, fitted=samples.rows(by_value[picks]))
 
 
-def _star(contest: Contest) -> Standing:
-    star = contest.best or contest.enter(PLAIN)
+def _star(pool: Pool) -> Assessment:
+    star = pool.best or pool.enter(PLAIN)
     if star is None:
         raise InputError("No model can be fitted to these samples.")
-    return contest.shortened(star)
+    return pool.shortened(star)
 
 
-def _enter_runners_up(contest: Contest, star: Standing) -> Standing | None:
+def _enter_runners_up(pool: Pool, star: Assessment) -> Assessment | None:
     """Enters the models that are worth showing beside the star, and returns the best polynomial."""
     loss = star.fit.method.loss
-    plain, *others = contest.leads
-    polynomial = contest.polynomial(plain.method.but(loss=loss))
-    if contest.dataset.fitted.count > _SEARCHED_ROWS:
+    plain, *others = pool.leads
+    polynomial = pool.polynomial(plain.method.but(loss=loss))
+    if pool.dataset.fitted.count > _SEARCHED_ROWS:
         # Each fit to all the rows is dear, so only those that may become cards are made.
         others = []
-    elif polynomial and contest.dataset.dimension == 1:
-        contest.enter(polynomial.fit.method.at_order(polynomial.fit.method.family.order + 1))
+    elif polynomial and pool.dataset.dimension == 1:
+        pool.enter(polynomial.fit.method.at_order(polynomial.fit.method.family.order + 1))
     others = [lead for lead in others if lead.score > plain.score]
     others.sort(key=lambda lead: -lead.score)
     for lead in steps([plain, *others[:_RUNNERS_UP]]):
         for order in range(lead.method.family.order, 0, -1):
-            standing = contest.enter(lead.method.but(loss=loss).at_order(order))
-            if standing and not is_about_as_good(standing.fit, star.fit):
+            assessment = pool.enter(lead.method.but(loss=loss).at_order(order))
+            if assessment and not is_about_as_good(assessment.fit, star.fit):
                 break
-    _enter_unlike(contest, star.fit)
+    _enter_unlike(pool, star.fit)
     return star if polynomial and polynomial.kind == star.kind else polynomial
 
 
-def _enter_unlike(contest: Contest, star: Fit) -> None:
+def _enter_unlike(pool: Pool, star: Fit) -> None:
     """Enters a smooth fit and a spline with the star's options, so that the cards can differ."""
-    dataset = contest.dataset
+    dataset = pool.dataset
     if star.outliers:
-        contest.enter(star.method.but(family=Smooth(period=star.period), sparse=False))
+        pool.enter(star.method.but(family=Smooth(period=star.period), sparse=False))
     if dataset.dimension > _SPLINE_INPUTS:
         return
     searched = replace(dataset, fitted=star.kept)
@@ -168,12 +168,12 @@ def _enter_unlike(contest: Contest, star: Fit) -> None:
         searched = _thinned(searched)
     # A spline of one piece would be a polynomial.
     spline = star.method.but(family=Spline(order=2), sparse=False)
-    orders = useful_orders(searched, spline.family, budget=_SPLINE_TERMS)[1:] or [2]
+    orders = useful_orders(searched, spline, budget=_SPLINE_TERMS)[1:] or [2]
     results = sweep(searched, spline.but(loss="squares"), orders)
-    if best := leader([Standing(scored.fit) for scored in results.scored_fits]):
-        contest.enter(spline.at_order(best.fit.method.family.order))
+    if best := leader([Assessment(scored.fit) for scored in results.scored_fits]):
+        pool.enter(spline.at_order(best.fit.method.family.order))
 
 
-def _by_expected_error(standing: Standing) -> tuple[bool, float, str]:
-    error = standing.fit.expected_error
-    return bool(standing.flaw), np.inf if error is None else error, standing.fit.spec
+def _by_expected_error(assessment: Assessment) -> tuple[bool, float, str]:
+    error = assessment.fit.expected_error
+    return bool(assessment.flaw), np.inf if error is None else error, assessment.fit.spec

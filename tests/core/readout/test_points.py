@@ -9,7 +9,7 @@ from scipy import stats
 from basisgui.cli.main import main
 from basisgui.core.data.dates import date_text
 from basisgui.core.errors import InputError
-from basisgui.core.selection.points import read_points
+from basisgui.core.readout.points import read_points
 
 
 @pytest.mark.parametrize(

@@ -10,40 +10,40 @@ from basisgui.core.fitting.fit import Fit
 from basisgui.core.fitting.method import Method
 from basisgui.core.fitting.procedure import fit_method
 from basisgui.core.fitting.sparse import needed_order
+from basisgui.core.search.screening import Lead, screen_polynomials
+from basisgui.core.selection.assessment import Assessment
 from basisgui.core.selection.comparison import leader
-from basisgui.core.selection.screening import Lead, screen_polynomials
-from basisgui.core.selection.standing import Standing
 
 PLAIN = Method(family=Poly(order=0))
 
 
-class Contest:
+class Pool:
     """Fits each method that is entered once, and keeps those within a budget of terms."""
 
     def __init__(self, dataset: Dataset, budget: int | None = None) -> None:
         self.dataset = dataset
         self.budget = budget
         # None for a method that cannot be fitted, or has more terms than the budget.
-        self._entries: dict[Method, Standing | None] = {}
+        self._entries: dict[Method, Assessment | None] = {}
 
     @property
-    def standings(self) -> list[Standing]:
-        return [standing for standing in dict.fromkeys(self._entries.values()) if standing]
+    def assessments(self) -> list[Assessment]:
+        return [assessment for assessment in dict.fromkeys(self._entries.values()) if assessment]
 
     @property
-    def best(self) -> Standing | None:
-        return leader(self.standings)
+    def best(self) -> Assessment | None:
+        return leader(self.assessments)
 
     @property
     def top_score(self) -> float:
         """The score to beat."""
-        return max((each.score for each in self.standings if not each.flaw), default=-math.inf)
+        return max((each.score for each in self.assessments if not each.flaw), default=-math.inf)
 
     @cached_property
     def leads(self) -> list[Lead]:
         return screen_polynomials(self.dataset)
 
-    def enter(self, method: Method) -> Standing | None:
+    def enter(self, method: Method) -> Assessment | None:
         """Fits the method, unless that has been done."""
         if method not in self._entries:
             self._entries[method] = None
@@ -60,23 +60,23 @@ class Contest:
     def add(self, fit: Fit, method: Method | None = None) -> None:
         """Enters a fit that has been made already."""
         if self.budget is None or fit.terms <= self.budget:
-            self._entries[method or fit.method] = Standing(fit)
+            self._entries[method or fit.method] = Assessment(fit)
 
-    def polynomial(self, method: Method) -> Standing | None:
+    def polynomial(self, method: Method) -> Assessment | None:
         """Enters the method at its order, or at the highest below that has no flaw."""
         for order in range(method.family.order, -1, -1):
-            standing = self.enter(method.at_order(order))
-            if standing and not standing.flaw:
-                return standing
+            assessment = self.enter(method.at_order(order))
+            if assessment and not assessment.flaw:
+                return assessment
         return None
 
-    def shortened(self, standing: Standing) -> Standing:
+    def shortened(self, assessment: Assessment) -> Assessment:
         """For a sparse fit, the same terms under the least order that holds them."""
-        fit = standing.fit
+        fit = assessment.fit
         if not fit.method.sparse or (order := needed_order(fit.estimate)) == fit.order:
-            return standing
+            return assessment
         shorter = self.enter(fit.method.at_order(order))
         if shorter is None or shorter.fit.labels != fit.labels:
-            return standing
+            return assessment
         self._entries[fit.method] = shorter
         return shorter

@@ -23,7 +23,7 @@ from basisgui.core.linalg.evidence import (
 )
 from basisgui.core.models.transforms.linear import LINEAR
 from basisgui.core.models.transforms.transform import Transform
-from basisgui.core.selection.strays import are_a_pattern
+from basisgui.core.selection.outliers import are_a_pattern
 
 # Each option costs the log of the odds against it, so that on level evidence the plain one wins.
 _INPUT_COSTS = {"linear": 0.0, "log": 4.0}
@@ -65,7 +65,7 @@ PATTERN = "What it sets aside is a pattern, not stray samples."
 
 
 @dataclass(frozen=True, eq=False)
-class Standing:
+class Assessment:
     fit: Fit
 
     @cached_property

@@ -20,12 +20,12 @@ from basisgui.core.fitting.rational import Rational
 from basisgui.core.fitting.smooth.family import Smooth
 from basisgui.core.periods.finder import Proposal, propose_periods
 from basisgui.core.progress import steps
+from basisgui.core.search.pool import PLAIN, Pool
+from basisgui.core.search.screening import Lead, screen_quotients
+from basisgui.core.selection.assessment import is_designed
 from basisgui.core.selection.comparison import LEVEL
-from basisgui.core.selection.contest import PLAIN, Contest
 from basisgui.core.selection.orders import largest_within
-from basisgui.core.selection.screening import Lead, screen_quotients
-from basisgui.core.selection.standing import is_designed
-from basisgui.core.selection.strays import find_outliers
+from basisgui.core.selection.outliers import find_outliers
 
 # A lead's score is its fit's to within this.
 _SCREENING_ERROR = 0.5
@@ -51,49 +51,49 @@ _TOO_FEW_TO_SMOOTH, _MANY_CYCLES = 3, 6
 _FEW_ROWS = 60
 
 
-def enter_all(contest: Contest, periods: Sequence[Proposal]) -> None:
+def enter_all(pool: Pool, periods: Sequence[Proposal]) -> None:
     """Enters every method that could be best, without and then with the robust loss."""
     for stage in steps([_enter_least_squares, _enter_robust]):
-        stage(contest, periods)
+        stage(pool, periods)
 
 
-def _enter_least_squares(contest: Contest, periods: Sequence[Proposal]) -> None:
-    dataset = contest.dataset
-    contest.enter(contest.leads[0].method)
+def _enter_least_squares(pool: Pool, periods: Sequence[Proposal]) -> None:
+    dataset = pool.dataset
+    pool.enter(pool.leads[0].method)
     if not dataset.fitted.variance:
         return
 
     # The dear families come first, so that the cheap ones need only be screened against them.
-    scales = _promising_scales(contest.leads)
+    scales = _promising_scales(pool.leads)
     methods = [*_smooth(dataset, scales, periods), *_periodic(scales, periods)]
     methods += [scale for scale in scales if scale is not PLAIN]
     if dataset.dimension > 1:
         methods += _in_several_inputs(dataset, scales)
     for method in steps(methods):
-        contest.enter(method)
+        pool.enter(method)
 
-    for lead in sorted(contest.leads, key=lambda lead: -lead.score):
-        if lead.score + _SCREENING_ERROR + LEVEL < contest.top_score:
+    for lead in sorted(pool.leads, key=lambda lead: -lead.score):
+        if lead.score + _SCREENING_ERROR + LEVEL < pool.top_score:
             break
-        contest.polynomial(lead.method)
-    _enter_quotients(contest, scales)
-    _enter_unscaled_smooth(contest)
+        pool.polynomial(lead.method)
+    _enter_quotients(pool, scales)
+    _enter_unscaled_smooth(pool)
 
-    plain = contest.leads[0]
+    plain = pool.leads[0]
     order = plain.method.family.order
-    is_near = plain.score + _SPARSE_REACH > contest.top_score
+    is_near = plain.score + _SPARSE_REACH > pool.top_score
     if dataset.dimension == 1 and is_near and order >= _SPARSE_ORDER:
-        contest.enter(PLAIN.at_order(order + _SPARSE_ORDER).but(sparse=True))
+        pool.enter(PLAIN.at_order(order + _SPARSE_ORDER).but(sparse=True))
 
 
-def _enter_unscaled_smooth(contest: Contest) -> None:
+def _enter_unscaled_smooth(pool: Pool) -> None:
     """An output scale that brings out no simple law may only have flattened some peaks."""
-    if contest.best is None:
+    if pool.best is None:
         return
-    method = contest.best.fit.method
+    method = pool.best.fit.method
     if isinstance(method.family, Smooth) and method.output != "linear":
-        contest.enter(method.but(output="linear"))
-        contest.enter(PLAIN.but(family=method.family))
+        pool.enter(method.but(output="linear"))
+        pool.enter(PLAIN.but(family=method.family))
 
 
 def _promising_scales(leads: Sequence[Lead]) -> list[Method]:
@@ -144,9 +144,9 @@ def _in_several_inputs(dataset: Dataset, scales: list[Method]) -> list[Method]:
     return methods
 
 
-def _enter_quotients(contest: Contest, scales: list[Method]) -> None:
+def _enter_quotients(pool: Pool, scales: list[Method]) -> None:
     """Enters the rational functions whose screening beats the best fit so far."""
-    best, dimension = contest.best, contest.dataset.dimension
+    best, dimension = pool.best, pool.dataset.dimension
     if best is None or not Rational(order=1).works_in(dimension):
         return
     dof = best.fit.effective_dof
@@ -154,48 +154,48 @@ def _enter_quotients(contest: Contest, scales: list[Method]) -> None:
         return
     degrees = [n for n in _QUOTIENT_DEGREES if Rational(order=n).term_count(dimension) <= dof]
     for names in dict.fromkeys(scale.input for scale in (PLAIN, *scales)):
-        for lead in screen_quotients(contest.dataset, names, degrees):
-            if lead.score + _SCREENING_ERROR > contest.top_score:
-                contest.enter(lead.method)
+        for lead in screen_quotients(pool.dataset, names, degrees):
+            if lead.score + _SCREENING_ERROR > pool.top_score:
+                pool.enter(lead.method)
 
 
-def _enter_robust(contest: Contest, periods: Sequence[Proposal]) -> None:
-    """Outliers mislead every choice, so the contest is run again without them."""
-    dataset = contest.dataset
-    if not (outliers := _outliers(contest)):
+def _enter_robust(pool: Pool, periods: Sequence[Proposal]) -> None:
+    """Outliers mislead every choice, so the search is run again without them."""
+    dataset = pool.dataset
+    if not (outliers := _outliers(pool)):
         return
     kept = dataset.fitted.rows(np.delete(np.arange(dataset.fitted.count), outliers))
-    clean = Contest(replace(dataset, fitted=kept), contest.budget)
+    clean = Pool(replace(dataset, fitted=kept), pool.budget)
     _enter_least_squares(clean, periods)
     for winner in dict.fromkeys([clean.best, clean.enter(clean.leads[0].method)]):
         if winner:
-            contest.enter(winner.fit.method.but(loss="robust"))
-    if (best := contest.best) and best.fit.outliers:
-        contest.leads = clean.leads
+            pool.enter(winner.fit.method.but(loss="robust"))
+    if (best := pool.best) and best.fit.outliers:
+        pool.leads = clean.leads
 
 
-def _outliers(contest: Contest) -> list[int]:
+def _outliers(pool: Pool) -> list[int]:
     """The positions of the samples that look stray to the best fit, or to one that sees better."""
-    best, samples = contest.best, contest.dataset.fitted
+    best, samples = pool.best, pool.dataset.fitted
     if best is None:
         return []
-    near = [each for each in contest.standings if each.score > best.score - _FAR_BEHIND]
+    near = [each for each in pool.assessments if each.score > best.score - _FAR_BEHIND]
     smooth = next((each for each in near if isinstance(each.fit.method.family, Smooth)), None)
 
     # An outlier can pass for a reason to change the scale, or a supple fit can pass through it.
     witnesses = [best, smooth]
-    polynomial = contest.enter(contest.leads[0].method)
+    polynomial = pool.enter(pool.leads[0].method)
     if samples.count <= _FEW_ROWS and (polynomial in near or best.fit.scales.are_linear):
         witnesses.append(polynomial)
     if smooth and may_hide_outliers(smooth.fit.estimate):
-        witnesses.append(contest.enter(smooth.fit.method.but(family=stiff_family(samples))))
+        witnesses.append(pool.enter(smooth.fit.method.but(family=stiff_family(samples))))
     found = (find_outliers(each.fit) for each in dict.fromkeys(witnesses) if each)
     outliers = next(filter(None, found), [])
     if smooth and not outliers:
         outliers = hidden_spikes(smooth.fit.estimate)
 
     # A stiff fit also blames the good samples that it cannot reach; a smooth one does not.
-    if outliers and smooth and (robust := contest.enter(smooth.fit.method.but(loss="robust"))):
+    if outliers and smooth and (robust := pool.enter(smooth.fit.method.but(loss="robust"))):
         confirmed = robust.fit.estimate.outliers
         if confirmed is not None:
             return confirmed.tolist() or outliers

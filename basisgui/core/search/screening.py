@@ -20,7 +20,7 @@ from basisgui.core.limits import MAX_MAGNITUDE
 from basisgui.core.linalg.evidence import least_squares_evidence, least_squares_floor, log_units
 from basisgui.core.models.transforms.catalogue import TRANSFORMS
 from basisgui.core.progress import steps
-from basisgui.core.selection.standing import log_scale, option_cost, order_cost, scale_cost
+from basisgui.core.selection.assessment import log_scale, option_cost, order_cost, scale_cost
 from basisgui.core.threads import threads_for
 
 # The highest order and the most terms to try: at first, and on a scale where that was not enough.

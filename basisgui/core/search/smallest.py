@@ -19,8 +19,9 @@ from basisgui.core.fitting.parity import noticed_parity
 from basisgui.core.fitting.procedure import fit_method
 from basisgui.core.fitting.rational import Rational
 from basisgui.core.progress import steps
-from basisgui.core.selection.ranking import CARDS, Candidate, Ranking
-from basisgui.core.selection.tolerance import Tolerance
+from basisgui.core.search.ranking import CARDS, Ranking
+from basisgui.core.search.tolerance import Tolerance
+from basisgui.core.selection.scored_fit import ScoredFit
 from basisgui.core.text import counted
 
 # Unasked, no model with more terms is tried.
@@ -64,7 +65,7 @@ def search_within(dataset: Dataset, tolerance: Tolerance, budget: int | None = N
         if fit.terms <= search.most_terms_for(method.family):
             kinds.setdefault(kind, fit)
     fits = list(kinds.values())
-    candidates = [Candidate(fit, _reason(fit, fits)) for fit in fits]
+    candidates = [ScoredFit(fit, _reason(fit, fits)) for fit in fits]
     return Ranking(candidates=candidates, cards=candidates[:CARDS])
 
 

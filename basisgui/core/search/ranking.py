@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from basisgui.core.fitting.fit import Fit
-from basisgui.core.fitting.method import Method
+from basisgui.core.selection.scored_fit import ScoredFit
 
 CARDS = 3
 
@@ -24,24 +24,13 @@ _FAMILY_WORDS = {
 
 
 @dataclass(frozen=True, eq=False)
-class Candidate:
-    fit: Fit
-    # Why it is worth showing, or why it lost, in a few words; empty if its error says all.
-    reason: str = ""
-
-    @property
-    def method(self) -> Method:
-        return self.fit.method
-
-
-@dataclass(frozen=True, eq=False)
 class Ranking:
     # The star, then the others by their expected error, or for a formula by their true error. A
     # beaten model that shows a lower error than the star is listed only if it was asked for.
-    candidates: list[Candidate]
+    candidates: list[ScoredFit]
     # The star, the simplest that is about as good, and the best plain polynomial. Where these
     # coincide, the best of other families fill in, if there are any.
-    cards: list[Candidate]
+    cards: list[ScoredFit]
     # Whether the values vary, and yet no model predicts them better than their mean does.
     nothing_fits: bool = False
 
@@ -63,7 +52,7 @@ class Ranking:
             if len(roles) < CARDS and not any(_are_alike(fit, card) for card in roles):
                 roles[fit] = f"{_best_of_its_kind(fit)} {reason}"
 
-        candidates = {fit: Candidate(fit, text.strip()) for fit, text in (reasons | roles).items()}
+        candidates = {fit: ScoredFit(fit, text.strip()) for fit, text in (reasons | roles).items()}
         return cls(
             candidates=list(candidates.values()),
             cards=[candidates[fit] for fit in roles],

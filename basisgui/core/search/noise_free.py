@@ -9,34 +9,31 @@ from basisgui.core.bases.poly import Poly
 from basisgui.core.data.dataset import Dataset
 from basisgui.core.data.domain import UNIT
 from basisgui.core.errors import InputError
-from basisgui.core.fitting.constraints import NO_SHAPE
+from basisgui.core.fitting.equivalence import same_span
 from basisgui.core.fitting.fit import Fit
 from basisgui.core.fitting.method import Method
 from basisgui.core.fitting.rational import Rational
 from basisgui.core.fitting.smooth.family import Smooth
 from basisgui.core.progress import steps
+from basisgui.core.search.pool import PLAIN, Pool
+from basisgui.core.search.ranking import Ranking
 from basisgui.core.selection.comparison import ABOUT_AS_GOOD, NEAREST, nearest_truth
-from basisgui.core.selection.contest import PLAIN, Contest
-from basisgui.core.selection.ranking import Ranking
-from basisgui.core.selection.spans import same_span
 from basisgui.core.selection.sweeps import sweep, useful_orders
 
 # In more inputs than this, only polynomials have few enough terms to be swept over their orders.
 _SWEPT_INPUTS = 2
-# Under a shape each order is solved apart, and those with more terms than this take seconds each.
-_SWEPT_SHAPED_TERMS = 30
 
 
 def rank_by_truth(dataset: Dataset, budget: int | None, own: Sequence[Method]) -> Ranking:
     """The best order of each family within the budget, by its error against the formula."""
-    contest = Contest(dataset, budget)
+    pool = Pool(dataset, budget)
     for method in steps(own):
-        contest.enter(method)
+        pool.enter(method)
     fits = swept(dataset, budget, own)
     # A smooth fit is dear, and cannot beat one that is exact.
     if not any(fit.true_mse is not None and fit.true_mse <= fit.rounding**2 for fit in steps(fits)):
-        contest.enter(Method(family=Smooth()))
-    fits += [standing.fit for standing in contest.standings]
+        pool.enter(Method(family=Smooth()))
+    fits += [assessment.fit for assessment in pool.assessments]
     errors = {fit: error for fit in steps(fits) if (error := fit.true_mse) is not None}
     if not errors:
         raise InputError("No model can be fitted to these samples.")
@@ -73,10 +70,7 @@ def swept(dataset: Dataset, budget: int | None, own: Sequence[Method]) -> list[F
             methods.append(method.but(family=method.family.at_lowest_order()))
     fits = []
     for method in steps(dict.fromkeys(methods)):
-        most_terms = budget
-        if method.shape != NO_SHAPE:
-            most_terms = min(budget or _SWEPT_SHAPED_TERMS, _SWEPT_SHAPED_TERMS)
-        orders = useful_orders(dataset, method.family, budget=most_terms)
+        orders = useful_orders(dataset, method, budget=budget)
         fits += [scored.fit for scored in sweep(dataset, method, orders).scored_fits]
     return [fit for fit in fits if budget is None or fit.terms <= budget]
 

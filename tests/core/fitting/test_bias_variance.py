@@ -3,9 +3,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from basisgui.core.fitting.bias_variance import Noise, decompose
 from basisgui.core.fitting.method import parse_method
 from basisgui.core.fitting.procedure import fit_method
-from basisgui.core.selection.draws import Noise, decompose
 from tests import oracles
 from tests.formulas import fit_formula
 

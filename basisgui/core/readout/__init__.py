@@ -1,0 +1,1 @@
+"""Reads a fit at typed points, forwards or backwards, and words the answer."""

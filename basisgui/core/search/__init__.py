@@ -1,0 +1,1 @@
+"""The searches: for the best model, and for the smallest within a tolerance."""
