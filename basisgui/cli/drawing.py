@@ -61,7 +61,7 @@ def figure(arguments: Namespace) -> str:
     with headless_qt():
         from PySide6.QtCore import QSize
 
-        from basisgui.gui.pages.figure import save_page
+        from basisgui.gui.documents.figure import save_page
 
         save_page(study, arguments.output, QSize(*size) if size else None)
     return f"Saved {arguments.output}."

@@ -51,9 +51,9 @@ def report(arguments: Namespace) -> str:
         raise InputError(f"A report's name should end in .pdf, unlike “{path.name}”.")
     summary = _summary(arguments)
     with headless_qt():
-        from basisgui.gui.pages.paper import Paper
+        from basisgui.gui.documents.report import PdfReport
 
-        Paper.of(summary).drawn_for(path)()
+        PdfReport.of(summary).drawn_for(path)()
     return f"Saved {path}."
 
 

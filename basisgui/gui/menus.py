@@ -12,14 +12,14 @@ from PySide6.QtWidgets import QMainWindow, QMenu
 from basisgui.core.export.code import LANGUAGES
 from basisgui.core.study.examples import example_groups, example_note, example_title
 from basisgui.gui.appearance import Appearance
+from basisgui.gui.documents.figure import FORMATS
 from basisgui.gui.drawer.drawer import Drawer
 from basisgui.gui.help import show_help
 from basisgui.gui.pages.catalogue import PAGES
-from basisgui.gui.pages.figure import FORMATS
 from basisgui.gui.panels.axis_menu import add_drawing_actions
 from basisgui.gui.panels.sample_editor import SampleEditor
 from basisgui.gui.plots.grid import PlotGrid
-from basisgui.gui.plots.pictures import Place
+from basisgui.gui.plots.layout import Place
 from basisgui.gui.presenter import Presenter
 from basisgui.gui.session.exporting import Exporter
 from basisgui.gui.session.opening import Opener

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QApplication
 from basisgui.core.study.examples import load_example
 from basisgui.core.study.file import save_study
 from basisgui.gui import app
-from basisgui.gui.pages.figure import Figure
+from basisgui.gui.documents.figure import Figure
 from basisgui.gui.plots import opengl
 from basisgui.gui.store import Document
 from tests.benchmarks.classic_script import Script

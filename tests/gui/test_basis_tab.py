@@ -9,7 +9,7 @@ from basisgui.core.study.study import Study
 from basisgui.core.tables.layout import Columns
 from basisgui.core.tables.table import Table
 from basisgui.core.tables.table_source import TableSource
-from basisgui.gui.plots.pictures import Line
+from basisgui.gui.plots.layers import Line
 from tests.gui.user import cells, pixels
 
 X = np.arange(1.0, 9)

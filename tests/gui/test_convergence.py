@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 from numpy.polynomial import Polynomial
 
-from basisgui.gui.plots.pictures import Line, Notice
+from basisgui.gui.plots.layers import Line
+from basisgui.gui.plots.pictures import Notice
 
 X = np.arange(12.0)
 Y = np.cos(X) + X / 3

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication
 from scipy import ndimage
 
 from basisgui.cli.main import main
-from basisgui.gui.pages.figure import Figure
+from basisgui.gui.documents.figure import Figure
 from tests.gui.user import pixels, share_coloured
 from tests.programs import program
 

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QLabel
 from scipy import stats
 
 from basisgui.core.study.file import load_study, save_study
-from basisgui.gui.pages.figure import Figure
-from basisgui.gui.plots.pictures import Band, Line
+from basisgui.gui.documents.figure import Figure
+from basisgui.gui.plots.layers import Band, Line
 from basisgui.gui.plots.view_state import PlotStyle
 from tests.gui.user import cells, pixels, share_coloured
 

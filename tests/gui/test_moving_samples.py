@@ -4,7 +4,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from basisgui.core.tables.layout import Columns
-from basisgui.gui.plots.pictures import Line
+from basisgui.gui.plots.layers import Line
 from tests.gui.user import LEFT
 
 CTRL = Qt.KeyboardModifier.ControlModifier

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from basisgui.gui.plots.pictures import Band, Cells, Dots, Level, Line
+from basisgui.gui.plots.layers import Band, Cells, Dots, Level, Line
 from tests import oracles
 
 X = np.array([0.5, 1, 2, 2.5, 4, 5, 6.5, 7, 8, 9.5, 10, 12])

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PySide6.QtTest import QTest
 
-from basisgui.gui.plots.pictures import Line
+from basisgui.gui.plots.layers import Line
 from tests.gui.test_convergence import curves, show_only
 from tests.gui.user import LEFT
 

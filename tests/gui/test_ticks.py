@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from basisgui.gui.plots.pictures import Scale
+from basisgui.gui.plots.scale import Scale
 from basisgui.gui.plots.ticks import ticks
 
 _SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻−", "0123456789--")

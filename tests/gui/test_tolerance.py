@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from basisgui.gui.plots.pictures import Dots
+from basisgui.gui.plots.layers import Dots
 from tests.gui.test_plotted_values import layers
 from tests.gui.user import cells
 

@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QPlainTextEd
 
 from basisgui.gui.drawer.result_tabs import ResultTab
 from basisgui.gui.drawer.table_view import TableView
-from basisgui.gui.pages.basis import BasisView, Thumbnail, basis_view
+from basisgui.gui.pages.details.basis import BasisView, Thumbnail, basis_view
 from basisgui.gui.pages.scene import Scene
 from basisgui.gui.plots.grid import PlotGrid
-from basisgui.gui.plots.pictures import PlotLayout
+from basisgui.gui.plots.layout import PlotLayout
 from basisgui.gui.plots.view_state import ViewState
 from basisgui.gui.presenter import Presenter
 from basisgui.gui.widgets.builders import column, holding, label, row, set_tip, set_tone

@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 from basisgui.core.fitting.diagnostics import Diagnostics
 from basisgui.gui.drawer.result_tabs import ResultTab
-from basisgui.gui.pages.residual_plots import residual_plots
+from basisgui.gui.pages.details.residual_plots import residual_plots
 from basisgui.gui.pages.scene import Scene
 from basisgui.gui.plots.grid import PlotGrid
-from basisgui.gui.plots.pictures import PlotCell, PlotLayout
+from basisgui.gui.plots.layout import PlotCell, PlotLayout
 from basisgui.gui.plots.view_state import ViewState
 from basisgui.gui.presenter import Presenter
 from basisgui.gui.widgets.builders import column, label

@@ -13,11 +13,11 @@ from PySide6.QtWidgets import QPlainTextEdit, QToolButton, QWidget
 from basisgui.core.errors import InputError
 from basisgui.core.export.code import ALL_DIGITS, LANGUAGES
 from basisgui.gui.drawer.table_view import TableView
-from basisgui.gui.pages.inspector import inspection
+from basisgui.gui.pages.details.inspector import inspection
 from basisgui.gui.pages.reports import Column, ExportOptions, Formula, TableContent, Weights
 from basisgui.gui.pages.scene import Scene
 from basisgui.gui.plots.grid import PlotGrid
-from basisgui.gui.plots.pictures import PlotLayout
+from basisgui.gui.plots.layout import PlotLayout
 from basisgui.gui.plots.view_state import ViewState
 from basisgui.gui.presenter import Presenter
 from basisgui.gui.widgets.builders import (

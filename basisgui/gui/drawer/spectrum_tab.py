@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 from basisgui.core.selection.scored_fit import ScoredFit
 from basisgui.gui.drawer.result_tabs import ResultTab
+from basisgui.gui.pages.details.spectrum import has_spectrum, spectrum_plot
 from basisgui.gui.pages.scene import Scene
-from basisgui.gui.pages.spectrum import has_spectrum, spectrum_plot
 from basisgui.gui.plots.grid import PlotGrid
-from basisgui.gui.plots.pictures import PlotLayout
+from basisgui.gui.plots.layout import PlotLayout
 from basisgui.gui.plots.view_state import ViewState
 from basisgui.gui.presenter import Presenter
 from basisgui.gui.widgets.builders import column

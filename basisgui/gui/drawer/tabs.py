@@ -9,7 +9,7 @@ from basisgui.gui.drawer.result_tabs import FormulaTab, ResultTab, ScoresTab, We
 from basisgui.gui.drawer.search_tab import SearchTab
 from basisgui.gui.drawer.spectrum_tab import SpectrumTab
 from basisgui.gui.drawer.values_tab import ValuesTab
-from basisgui.gui.pages.spectrum import has_spectrum
+from basisgui.gui.pages.details.spectrum import has_spectrum
 from basisgui.gui.plots.view_state import ViewState
 from basisgui.gui.presenter import Presenter
 from basisgui.gui.session.opening import Opener

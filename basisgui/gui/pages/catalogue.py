@@ -9,18 +9,19 @@ from basisgui.core.selection.scored_fit import Failure
 from basisgui.core.study.evaluator import Evaluator
 from basisgui.core.study.study import Page, Study
 from basisgui.gui.pages.compare.page import compare, preview
+from basisgui.gui.pages.compare.sketch import empty_plots
 from basisgui.gui.pages.compare.switches import add_compare_switches
-from basisgui.gui.pages.comparison import with_picked_samples
 from basisgui.gui.pages.convergence.page import convergence, with_picked_stops
 from basisgui.gui.pages.convergence.switches import add_convergence_switches
 from basisgui.gui.pages.density.page import density
 from basisgui.gui.pages.density.switches import add_density_switches
+from basisgui.gui.pages.fits.comparison import with_picked_samples
 from basisgui.gui.pages.learning.page import values, with_picked_points
 from basisgui.gui.pages.learning.switches import add_learning_switches
 from basisgui.gui.pages.reports import FitReport
 from basisgui.gui.pages.scene import UNDEFINED, Caption, Scene
-from basisgui.gui.pages.sketch import empty_plots
-from basisgui.gui.plots.pictures import Notice, PlotCell, PlotLayout
+from basisgui.gui.plots.layout import PlotCell, PlotLayout
+from basisgui.gui.plots.pictures import Notice
 from basisgui.gui.widgets.form import Switches
 
 

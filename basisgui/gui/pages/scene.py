@@ -8,7 +8,7 @@ from basisgui.core.data.slices import Slice
 from basisgui.core.study.fitting import Fitting
 from basisgui.core.study.study import Study
 from basisgui.gui.pages.reports import Report
-from basisgui.gui.plots.pictures import PlotLayout
+from basisgui.gui.plots.layout import PlotLayout
 from basisgui.gui.store import table_of
 
 

@@ -13,17 +13,9 @@ from basisgui.core.errors import InputError
 from basisgui.core.limits import MAX_MAGNITUDE
 from basisgui.core.readout.points import read_coordinate
 from basisgui.gui.pages.scales import ends_of, padded
-from basisgui.gui.plots.pictures import (
-    Cells,
-    Direction,
-    Dots,
-    ErrorBars,
-    Image,
-    Line,
-    Plot,
-    Scale,
-    Surface,
-)
+from basisgui.gui.plots.layers import Cells, Dots, ErrorBars, Image, Line
+from basisgui.gui.plots.pictures import Direction, Plot, Surface
+from basisgui.gui.plots.scale import Scale
 from basisgui.gui.plots.view import PlotView
 from basisgui.gui.plots.view_state import ViewState, can_be_drawn, is_map
 from basisgui.gui.widgets.builders import column, label, row, set_text

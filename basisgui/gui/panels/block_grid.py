@@ -9,11 +9,12 @@ from PySide6.QtWidgets import QWidget
 
 from basisgui.gui.cards.strip import CardStrip
 from basisgui.gui.pages.selection import CardSelection
-from basisgui.gui.plots.arrangement import arrange
+from basisgui.gui.plots.arranging.arrangement import arrange
+from basisgui.gui.plots.arranging.plan import Headers
+from basisgui.gui.plots.flat.legend import width_of_keys
 from basisgui.gui.plots.grid import PlotGrid
-from basisgui.gui.plots.legend import width_of_keys
-from basisgui.gui.plots.pictures import Legend, PlotCell, PlotLayout
-from basisgui.gui.plots.plan import Headers
+from basisgui.gui.plots.layout import PlotCell, PlotLayout
+from basisgui.gui.plots.pictures import Legend
 from basisgui.gui.plots.view_state import ViewState
 from basisgui.gui.store import Store
 from basisgui.gui.widgets.builders import button

@@ -10,10 +10,11 @@ from PySide6.QtWidgets import QFormLayout, QGridLayout, QSlider, QWidget
 from basisgui.core.data.dataset import Dataset
 from basisgui.core.data.slices import Slice
 from basisgui.core.readout.points import read_coordinate
-from basisgui.gui.pages.held import held_text, input_scales, middle_of, rounded
+from basisgui.gui.pages.fits.held import held_text, input_scales, middle_of, rounded
 from basisgui.gui.pages.scene import Scene
 from basisgui.gui.plots.grid import PlotGrid
-from basisgui.gui.plots.pictures import Plot, Scale
+from basisgui.gui.plots.pictures import Plot
+from basisgui.gui.plots.scale import Scale
 from basisgui.gui.plots.view import PlotView
 from basisgui.gui.presenter import Presenter
 from basisgui.gui.store import Store

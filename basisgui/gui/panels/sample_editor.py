@@ -13,7 +13,8 @@ from basisgui.core.study.by_hand import HandSamples
 from basisgui.core.study.study import Study
 from basisgui.gui.plots.dragging import PointDragger, id_under, movable_targets
 from basisgui.gui.plots.grid import PlotGrid
-from basisgui.gui.plots.pictures import Plot, Scale
+from basisgui.gui.plots.pictures import Plot
+from basisgui.gui.plots.scale import Scale
 from basisgui.gui.plots.view import PlotView
 from basisgui.gui.presenter import Presenter
 from basisgui.gui.store import Store

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
 from basisgui.core.study.fitting import Fitting
 from basisgui.core.study.learning import LearningExperiment
-from basisgui.gui.pages.learning.form import WorldForm
-from basisgui.gui.pages.samples_form import SamplesForm
+from basisgui.gui.forms.samples import SamplesForm
+from basisgui.gui.forms.world import WorldForm
 from basisgui.gui.store import Store
 from basisgui.gui.widgets.builders import STRETCH, column, holding, label, set_text
 from basisgui.gui.widgets.form import Form

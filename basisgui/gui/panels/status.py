@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QLabel, QProgressBar, QSizePolicy, QStatusBar
 
-from basisgui.gui.plots.pictures import ReadoutItem
+from basisgui.gui.plots.layout import ReadoutItem
 from basisgui.gui.theme import Theme
 from basisgui.gui.widgets.builders import button, holding, label, row
 from basisgui.gui.worker import Worker

@@ -11,7 +11,8 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen, QPolygon
 
 from basisgui.core.arrays import Array
 from basisgui.core.text import printable
-from basisgui.gui.plots.pictures import Colours, Dash
+from basisgui.gui.plots.layers import Dash
+from basisgui.gui.plots.pictures import Colours
 from basisgui.gui.theme import Ink, Theme
 
 LINE_HEIGHT = 15.0

@@ -7,7 +7,8 @@ import numpy as np
 from pyqtgraph import colormap
 
 from basisgui.core.arrays import Array
-from basisgui.gui.plots.pictures import ColourBar, Colours, Shades
+from basisgui.gui.plots.layers import ColourBar, Shades
+from basisgui.gui.plots.pictures import Colours
 from basisgui.gui.theme import LIGHT, Theme
 
 LEVELS = 256

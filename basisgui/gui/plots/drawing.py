@@ -4,11 +4,12 @@ from PySide6.QtCore import QRectF
 
 from basisgui.gui.plots.bars import draw_bars
 from basisgui.gui.plots.canvas import Canvas
-from basisgui.gui.plots.flat import draw_colour_bar, draw_notice, draw_plot
-from basisgui.gui.plots.legend import draw_legend
-from basisgui.gui.plots.pictures import Bars, ColourBar, Legend, Notice, Picture, Plot, Surface
-from basisgui.gui.plots.scene import PlotScene
-from basisgui.gui.plots.surface import MeshPainter, draw_surface
+from basisgui.gui.plots.flat.legend import draw_legend
+from basisgui.gui.plots.flat.plot import draw_colour_bar, draw_notice, draw_plot
+from basisgui.gui.plots.flat.scene import PlotScene
+from basisgui.gui.plots.layers import ColourBar
+from basisgui.gui.plots.pictures import Bars, Legend, Notice, Picture, Plot, Surface
+from basisgui.gui.plots.surfaces.surface import MeshPainter, draw_surface
 from basisgui.gui.plots.view_state import PlotStyle
 
 

@@ -6,7 +6,9 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from basisgui.core.arrays import Array
-from basisgui.gui.plots.pictures import AxisLabels, Plot, Scale
+from basisgui.gui.plots.layers import AxisLabels
+from basisgui.gui.plots.pictures import Plot
+from basisgui.gui.plots.scale import Scale
 
 # The margins around the data area are fixed, so that plots above one another line up.
 _LEFT = 58

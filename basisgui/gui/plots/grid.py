@@ -7,8 +7,9 @@ from PySide6.QtCore import QPoint, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
-from basisgui.gui.plots.arrangement import arrange_plainly
-from basisgui.gui.plots.pictures import Bars, Place, Plot, PlotCell, PlotLayout, Surface
+from basisgui.gui.plots.arranging.arrangement import arrange_plainly
+from basisgui.gui.plots.layout import Place, PlotCell, PlotLayout
+from basisgui.gui.plots.pictures import Bars, Plot, Surface
 from basisgui.gui.plots.view import PlotView
 from basisgui.gui.plots.view_state import ViewState
 

@@ -1,283 +1,131 @@
-"""The pyqtgraph item that shows each kind of layer.
+"""Descriptions of the layers of a flat plot: lines, dots, bands, images and their marks."""
 
-Items are given pixels, not data. Qt's transforms lose far-off and tiny ranges, and SVG rounds
-coordinates to six digits, which on a date axis is a quarter of an hour.
-"""
+from dataclasses import dataclass
+from typing import Literal
 
-from functools import lru_cache
-from typing import Any, NamedTuple
+from basisgui.core.arrays import Array, Mask
+from basisgui.gui.plots.scale import Scale as Scale
+from basisgui.gui.theme import Ink
 
-import numpy as np
-import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QPainter, QPen
-
-from basisgui.core.arrays import Array
-from basisgui.gui.plots.annotations import draw_cells, draw_labels
-from basisgui.gui.plots.canvas import Canvas, pen
-from basisgui.gui.plots.colours import colours_of
-from basisgui.gui.plots.frame import Frame
-from basisgui.gui.plots.markers import marker, outlined
-from basisgui.gui.plots.pictures import (
-    Band,
-    Beyond,
-    Cells,
-    Colours,
-    Dots,
-    ErrorBars,
-    Image,
-    Labels,
-    Layer,
-    Level,
-    Line,
-    Scale,
-)
-from basisgui.gui.theme import Theme
-
-# More dots than this cannot be told apart, and are drawn as a density image.
-MAX_DOTS = 2500
-_MIN_DOT_SIZE = 2.4
-# The side of a density image's bins, in pixels.
-_BIN_SIZE = 2
-# An image in a vector file is enlarged to about this many pixels a side.
-_VECTOR_IMAGE_SIDE = 400
-_NO_PEN = QPen(Qt.PenStyle.NoPen)
+Dash = Literal["solid", "dashed", "dotted"]
+Shape = Literal["dot", "ring", "cross", "halo", "pin"]
+# What stands under a plot: the tick labels and the axis's title, only the labels, or nothing.
+AxisLabels = Literal["title", "ticks", "nothing"]
 
 
-class Setting(NamedTuple):
-    """All that an item's look depends on, apart from its layer."""
-
-    frame: Frame
-    theme: Theme
-    # The device's pixels in one of the drawing's, and whether that device is an SVG or PDF file.
-    pixel_ratio: float
-    vector: bool
+@dataclass(frozen=True)
+class ColourBar:
+    scale: Scale
+    diverging: bool = False
+    axis_labels: AxisLabels = "title"
 
 
-class LineItem(pg.PlotCurveItem):
-    def present(self, line: Line, setting: Setting) -> None:
-        colour = setting.theme.colour(line.ink, opacity=line.opacity)
-        self.setData(
-            x=setting.frame.across(line.x),
-            y=setting.frame.down(line.y),
-            pen=pen(colour, width=line.width, dash=line.dash),
-            connect="finite",
-            antialias=True,
-        )
+@dataclass(frozen=True, eq=False)
+class Shades:
+    """Values that are shown by their colours on a bar, which depend on the theme."""
+
+    values: Array
+    bar: ColourBar
+    # Which of them are drawn faintly.
+    faint: Mask | None = None
 
 
-class BandItem(pg.PlotCurveItem):
-    """One closed curve, since pyqtgraph's FillBetweenItem joins its two edges point by point."""
+@dataclass(frozen=True, eq=False)
+class Line:
+    """A curve, which is broken wherever y is NaN."""
 
-    def present(self, band: Band, setting: Setting) -> None:
-        # The outline runs out along the low edge, and back along the high one.
-        known = ~(np.isnan(band.low) | np.isnan(band.high))
-        x = np.concatenate([band.x[known], band.x[known][::-1]])
-        y = np.concatenate([band.low[known], band.high[known][::-1]])
-        self.setData(
-            x=setting.frame.across(x),
-            y=setting.frame.down(y),
-            pen=_NO_PEN,
-            brush=setting.theme.colour(band.ink, opacity=band.opacity),
-            fillLevel="enclosed",
-            antialias=True,
-        )
+    x: Array
+    y: Array
+    ink: Ink
+    width: float = 2.0
+    dash: Dash = "solid"
+    opacity: float = 1.0
 
 
-class ErrorBarsItem(pg.ErrorBarItem):
-    def present(self, bars: ErrorBars, setting: Setting) -> None:
-        top = setting.frame.down(bars.y + bars.sigma)
-        bottom = setting.frame.down(bars.y - bars.sigma)
-        known = ~np.isnan(top)
-        self.setData(
-            x=setting.frame.across(bars.x[known]),
-            y=(top + bottom)[known] / 2,
-            height=(bottom - top)[known],
-            pen=pen(setting.theme.colour(bars.ink, opacity=0.6)),
-        )
+@dataclass(frozen=True, eq=False)
+class Dots:
+    """Markers, which are drawn as a density image when there are too many to tell apart."""
+
+    x: Array
+    y: Array
+    ink: Ink = "text"
+    shape: Shape = "dot"
+    size: float = 5.0
+    colours: Shades | None = None
 
 
-class LevelItem(pg.InfiniteLine):
-    def __init__(self) -> None:
-        super().__init__(angle=0)
+@dataclass(frozen=True, eq=False)
+class ErrorBars:
+    """An upright line through each point, which reaches `sigma` above and below it."""
 
-    def present(self, level: Level, setting: Setting) -> None:
-        self.setPen(pen(setting.theme.colour(level.ink), dash=level.dash))
-        self.setPos(float(setting.frame.down(level.y)))
-
-
-class BeyondItem(pg.BarGraphItem):
-    def __init__(self) -> None:
-        super().__init__(x0=[], x1=[], y0=0, y1=0, pen=_NO_PEN)
-
-    def present(self, inside: Beyond, setting: Setting) -> None:
-        area = setting.frame.area
-        ends = setting.frame.across(np.array([inside.low, inside.high]))
-        low, high = np.clip(ends, area.left(), area.right())
-        self.setOpts(
-            x0=[area.left(), high],
-            x1=[low, area.right()],
-            y0=area.top(),
-            y1=area.bottom(),
-            brush=setting.theme.colour("muted", opacity=0.1),
-        )
+    x: Array
+    y: Array
+    sigma: Array
+    ink: Ink = "muted"
 
 
-class ColoursItem(pg.ImageItem):
-    """An image of ready-made colours."""
+@dataclass(frozen=True, eq=False)
+class Band:
+    """The area between two curves."""
 
-    _is_smooth = False
-
-    def fill(self, rect: QRectF, rows: Colours, setting: Setting, smooth: bool = False) -> None:
-        """Fills `rect` with an image whose rows run from the top left."""
-        if setting.vector and not smooth:
-            # Viewers blur an enlarged image, which would smear the cells.
-            for axis in (0, 1):
-                rows = rows.repeat(max(1, _VECTOR_IMAGE_SIDE // rows.shape[axis]), axis=axis)
-        self._is_smooth = smooth
-        self.setImage(np.ascontiguousarray(rows), autoLevels=False, axisOrder="row-major")
-        self.setRect(rect)
-
-    def paint(self, painter: QPainter, *options: Any) -> None:
-        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, self._is_smooth)
-        super().paint(painter, *options)
+    x: Array
+    low: Array
+    high: Array
+    ink: Ink
+    opacity: float
 
 
-class HeatmapItem(ColoursItem):
-    def present(self, image: Image, setting: Setting) -> None:
-        """Shows only the cells in view, so that deep zooms stay exact and quick."""
-        frame = setting.frame
-        x_count, y_count = image.colours.values.shape
-        x_cells, x_edges = _cells_in_view(frame.x, edges=image.x, count=x_count)
-        y_cells, y_edges = _cells_in_view(frame.y, edges=image.y, count=y_count)
-        rows = colours_of(image.colours, setting.theme, (x_cells, y_cells)).swapaxes(0, 1)
-        if not rows.size:
-            self.clear()
-            return
-        if not frame.y.inverted:
-            rows = rows[::-1]
-        left, right = frame.across(x_edges)
-        bottom, top = frame.down(y_edges)
-        rect = QRectF(QPointF(left, top), QPointF(right, bottom)).normalized()
-        self.fill(rect, rows, setting, smooth=image.smooth)
+@dataclass(frozen=True)
+class Level:
+    """A horizontal line across the whole plot."""
+
+    y: float
+    ink: Ink = "muted"
+    dash: Dash = "solid"
 
 
-class DotsItem(pg.ScatterPlotItem):
-    """Markers, or a density image in their place where too many are in view."""
+@dataclass(frozen=True)
+class Beyond:
+    """Shades what lies outside a range of x."""
 
-    def __init__(self) -> None:
-        super().__init__(antialias=True)
-        self._density: ColoursItem | None = None
-
-    def present(self, dots: Dots, setting: Setting) -> None:
-        area = setting.frame.area
-        x = setting.frame.across(dots.x)
-        y = setting.frame.down(dots.y)
-        # A dot on the very edge is in view, whatever the round-off.
-        in_view = np.abs(x - area.center().x()) <= area.width() / 2 + 0.01
-        in_view &= np.abs(y - area.center().y()) <= area.height() / 2 + 0.01
-        x, y = x[in_view], y[in_view]
-
-        if len(x) > MAX_DOTS and dots.colours is None:
-            self._show_density(x, y, dots, setting)
-            return
-        if self._density is not None:
-            self._density.clear()
-
-        # Crowded dots shrink with the distance between them, down to a size that can be seen.
-        distance = np.sqrt(area.width() * area.height() / max(len(x), 1))
-        if dots.colours is not None:
-            size = round(np.clip(0.75 * distance, 4, 9))
-            edge = setting.theme.colour("muted", opacity=0.6)
-            style = outlined(size, edge, line_width=0.6)._asdict()
-            colours = colours_of(dots.colours, setting.theme, in_view)
-            style["brush"] = [_brush(*rgba) for rgba in colours.tolist()]
-        else:
-            size = dots.size
-            if dots.shape != "halo":
-                size = float(np.clip(0.25 * distance, _MIN_DOT_SIZE, dots.size))
-            style = marker(dots.shape, dots.ink, size, setting.theme)._asdict()
-
-        # Markers are stamped from an atlas of small images, except in vector files.
-        self.fragmentAtlas.setDevicePixelRatio(setting.pixel_ratio)
-        self.fragmentAtlas.clear()
-        self.setData(x=x, y=y, useCache=not setting.vector, **style)
-
-    def _show_density(self, x: Array, y: Array, dots: Dots, setting: Setting) -> None:
-        self.clear()
-        if self._density is None:
-            self._density = ColoursItem()
-            self._density.setParentItem(self)
-        colour = setting.theme.colour(dots.ink)
-        if dots.shape == "cross":
-            colour = QColor(setting.theme.error)
-        area = setting.frame.area
-        self._density.fill(area, _density_image(area, x, y, colour), setting)
+    low: float
+    high: float
 
 
-class AnnotationItem(pg.GraphicsObject):
-    """Plain texts and small marks, of which there can be too many for an item each."""
+@dataclass(frozen=True, eq=False)
+class Labels:
+    """A text above each point. One that would overlap an earlier one is left out."""
 
-    def __init__(self) -> None:
-        super().__init__()
-        self._area = QRectF()
-
-    def present(self, layer: Labels | Cells, setting: Setting) -> None:
-        self.prepareGeometryChange()
-        self._area = setting.frame.area
-        self._layer = layer
-        self._setting = setting
-
-    def boundingRect(self) -> QRectF:
-        return self._area
-
-    def paint(self, painter: QPainter, *_: Any) -> None:
-        canvas = Canvas(painter, self._setting.theme)
-        if isinstance(self._layer, Labels):
-            draw_labels(canvas, self._setting.frame, self._layer)
-        else:
-            draw_cells(canvas, self._setting.frame, self._layer)
+    x: Array
+    y: Array
+    texts: tuple[str, ...]
+    ink: Ink = "text"
 
 
-# Each has a method `present(layer, setting)`, and can be used again for another layer.
-ITEMS: dict[type[Layer], type[pg.GraphicsItem]] = {
-    Line: LineItem,
-    Dots: DotsItem,
-    ErrorBars: ErrorBarsItem,
-    Band: BandItem,
-    Level: LevelItem,
-    Beyond: BeyondItem,
-    Image: HeatmapItem,
-    Labels: AnnotationItem,
-    Cells: AnnotationItem,
-}
+@dataclass(frozen=True, eq=False)
+class Image:
+    """colours.values[i, j] is the i-th cell along x and the j-th along y, between these edges.
+
+    The cells are equally wide as drawn, so on a log axis their edges are in a constant ratio.
+    """
+
+    colours: Shades
+    x: tuple[float, float]
+    y: tuple[float, float]
+    smooth: bool = False
 
 
-@lru_cache(maxsize=1024)
-def _brush(*rgba: int) -> QBrush:
-    """Returns the same brush for the same colour, so that their markers share a stamp."""
-    return QBrush(QColor(*rgba))
+@dataclass(frozen=True, eq=False)
+class Cells:
+    """Marks in unit cells centred on (x, y): a number, an arrow and a border, where they fit."""
+
+    x: Array
+    y: Array
+    values: Array
+    backgrounds: Shades
+    # The colour of the border of each cell that has one, by its position in the arrays.
+    frames: dict[int, str]
+    arrows: Array | None = None  # (cells, 2), in x and y
 
 
-def _density_image(area: QRectF, x: Array, y: Array, colour: QColor) -> Colours:
-    # Count the points in each bin. Those on the far edges fall into the last one.
-    width = int(area.width() / _BIN_SIZE) + 1
-    height = int(area.height() / _BIN_SIZE) + 1
-    column = ((x - area.left()) * ((width - 0.1) / area.width())).astype(np.intp)
-    row = ((y - area.top()) * ((height - 0.1) / area.height())).astype(np.intp)
-    counts = np.bincount(row * width + column, minlength=width * height).reshape(height, width)
-
-    # A lone point stays visible, and the opacity grows with the logarithm of the count.
-    rows = np.empty((height, width, 4), np.uint8)
-    rows[..., :3] = colour.red(), colour.green(), colour.blue()
-    rows[..., 3] = (counts > 0) * (40 + 150 * np.log1p(counts) / np.log1p(counts.max()))
-    return rows
-
-
-def _cells_in_view(scale: Scale, edges: tuple[float, float], count: int) -> tuple[slice, Array]:
-    """Returns the cells along an axis that are in view or next to it, and their outer edges."""
-    low, high = scale.position(np.array(edges))
-    step = (high - low) / count
-    start = int(np.clip(np.floor((scale.low - low) / step) - 1, 0, count))
-    stop = int(np.clip(np.ceil((scale.high - low) / step) + 1, 0, count))
-    return slice(start, stop), scale.value(low + step * np.array([start, stop]))
+Layer = Line | Dots | ErrorBars | Band | Level | Beyond | Labels | Image | Cells

@@ -15,8 +15,8 @@ from PySide6.QtCore import QObject, QSize, QSizeF, qInstallMessageHandler
 from PySide6.QtGui import QGuiApplication, QImage, QMatrix4x4, QOffscreenSurface, QOpenGLContext
 
 from basisgui.gui.plots.camera import Projection
-from basisgui.gui.plots.mesh import mesh_lines
 from basisgui.gui.plots.pictures import Mesh
+from basisgui.gui.plots.surfaces.mesh import mesh_lines
 
 _LINE_LIFT = 0.03
 

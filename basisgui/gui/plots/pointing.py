@@ -11,8 +11,8 @@ from basisgui.core.arrays import Array, Indices
 from basisgui.gui.plots.camera import Projection
 from basisgui.gui.plots.canvas import NEAR_BLACK, WHITE, Canvas
 from basisgui.gui.plots.frame import Frame, frame_of
-from basisgui.gui.plots.mesh import in_cube
 from basisgui.gui.plots.pictures import Picture, Plot, Surface, Targets
+from basisgui.gui.plots.surfaces.mesh import in_cube
 from basisgui.gui.plots.view_state import PlotStyle
 
 # The mouse is over a surface if it is within so many pixels of a vertex.

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from basisgui.core.data.dates import date_text, serial
 from basisgui.core.text import superscript
-from basisgui.gui.plots.pictures import Scale
+from basisgui.gui.plots.scale import Scale
 
 # The round steps of a time axis. Months have their own list, since they differ in length.
 _STEPS_IN_SECONDS = (1, 2, 5, 15, 30, 60, 120, 300, 900, 1800, 3600, 10800, 21600, 43200)

@@ -20,10 +20,10 @@ from basisgui.gui.plots import opengl, pointing
 from basisgui.gui.plots.camera import Projection
 from basisgui.gui.plots.canvas import Canvas
 from basisgui.gui.plots.drawing import draw
+from basisgui.gui.plots.flat.scene import PlotScene
 from basisgui.gui.plots.frame import Frame, frame_of
 from basisgui.gui.plots.pictures import Direction, Mesh, Notice, Picture, Plot, Surface
-from basisgui.gui.plots.scene import PlotScene
-from basisgui.gui.plots.surface import painted_quads
+from basisgui.gui.plots.surfaces.surface import painted_quads
 from basisgui.gui.plots.view_state import ViewState
 
 # Without OpenGL, a surface has few points a side while it changes, and more once it has rested.

@@ -7,7 +7,9 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from basisgui.gui.plots.camera import Camera
-from basisgui.gui.plots.pictures import Direction, Image, Legend, Plot, Scale
+from basisgui.gui.plots.layers import Image
+from basisgui.gui.plots.pictures import Direction, Legend, Plot
+from basisgui.gui.plots.scale import Scale
 from basisgui.gui.theme import LIGHT, Theme
 
 # In a narrower range, as a share of its values, float64 has no digits left to tell pixels apart.

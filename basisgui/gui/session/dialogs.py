@@ -6,7 +6,7 @@ from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QFormLayout, QWidget
 
 from basisgui.core.study.file import SUFFIX
-from basisgui.gui.pages.figure import LARGEST, SMALLEST
+from basisgui.gui.documents.figure import LARGEST, SMALLEST
 from basisgui.gui.store import Store
 from basisgui.gui.widgets.controls import IntBox
 

@@ -16,11 +16,11 @@ from basisgui.core.files import write_atomically
 from basisgui.core.selection.scored_fit import ScoredFit
 from basisgui.core.study.csv_tables import as_csv
 from basisgui.core.study.summary import Summary
-from basisgui.gui.pages.figure import Figure
+from basisgui.gui.documents.figure import Figure
 from basisgui.gui.pages.reports import ExportOptions, Formula
 from basisgui.gui.pages.scene import Scene
 from basisgui.gui.plots.grid import PlotGrid
-from basisgui.gui.plots.pictures import Place
+from basisgui.gui.plots.layout import Place
 from basisgui.gui.presenter import Presenter
 from basisgui.gui.session.dialogs import SaveDialog, ask_image_size
 from basisgui.gui.worker import Worker
@@ -88,13 +88,13 @@ class Exporter(QObject):
         """Saves the report of the selected card."""
 
         def export(summary: Summary) -> None:
-            from basisgui.gui.pages.paper import Paper
+            from basisgui.gui.documents.report import PdfReport
 
             if path := self._dialog.ask_path("Export report", ".pdf", stem_ending="-report"):
-                self._reports[path] = lambda: Paper.of(summary).drawn_for(path)()
+                self._reports[path] = lambda: PdfReport.of(summary).drawn_for(path)()
                 self._worker.submit(
                     title=f"Preparing {path}",
-                    work=lambda: [Paper.of(summary)],
+                    work=lambda: [PdfReport.of(summary)],
                     deliver=lambda paper: self._write_report(path, paper.drawn_for(path)),
                 )
 

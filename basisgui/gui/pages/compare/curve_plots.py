@@ -9,22 +9,15 @@ from basisgui.core.data.domain import outside
 from basisgui.core.errors import InputError
 from basisgui.core.fitting.fit import Fit
 from basisgui.core.readout.points import read_points
-from basisgui.gui.pages import curves
-from basisgui.gui.pages.comparison import Comparison
-from basisgui.gui.pages.extremes import extreme_marks, has_extremes
+from basisgui.gui.pages.fits import curves
+from basisgui.gui.pages.fits.comparison import Comparison
+from basisgui.gui.pages.fits.extremes import extreme_marks, has_extremes
 from basisgui.gui.pages.scales import ends_of, error_scale, is_round_off, range_warning
 from basisgui.gui.pages.scene import Scene
-from basisgui.gui.plots.pictures import (
-    Dots,
-    Key,
-    Layer,
-    Legend,
-    Level,
-    Plot,
-    PlotCell,
-    Scale,
-    Targets,
-)
+from basisgui.gui.plots.layers import Dots, Layer, Level
+from basisgui.gui.plots.layout import PlotCell
+from basisgui.gui.plots.pictures import Key, Legend, Plot, Targets
+from basisgui.gui.plots.scale import Scale
 
 _ZERO = Level(0)
 # Residual plots share a scale while the smallest residuals fill at least this part of it.

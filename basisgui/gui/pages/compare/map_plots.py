@@ -4,11 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from basisgui.gui.pages import maps
-from basisgui.gui.pages.comparison import Comparison
+from basisgui.gui.pages.fits import maps
+from basisgui.gui.pages.fits.comparison import Comparison
 from basisgui.gui.pages.scales import error_scale, is_round_off, range_warning
 from basisgui.gui.pages.scene import Scene
-from basisgui.gui.plots.pictures import ColourBar, Plot, PlotCell
+from basisgui.gui.plots.layers import ColourBar
+from basisgui.gui.plots.layout import PlotCell
+from basisgui.gui.plots.pictures import Plot
 
 
 def map_scene(comparison: Comparison) -> Scene:

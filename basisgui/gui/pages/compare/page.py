@@ -7,9 +7,9 @@ from basisgui.core.selection.scored_fit import Failure
 from basisgui.core.study.evaluator import Evaluation, Evaluator
 from basisgui.core.study.study import Study
 from basisgui.gui.pages.compare.curve_plots import curve_scene
+from basisgui.gui.pages.compare.many_inputs import many_input_scene
 from basisgui.gui.pages.compare.map_plots import map_scene
-from basisgui.gui.pages.comparison import Comparison
-from basisgui.gui.pages.many.page import many_input_scene
+from basisgui.gui.pages.fits.comparison import Comparison
 from basisgui.gui.pages.scene import PENDING, Caption, Scene
 from basisgui.gui.plots.pictures import Notice
 

@@ -11,10 +11,12 @@ from basisgui.core.selection.scored_fit import ScoredFit
 from basisgui.core.study.card import MAX_CARDS
 from basisgui.core.study.convergence import Trace, place
 from basisgui.core.study.study import Curve
-from basisgui.gui.pages.comparison import Comparison
 from basisgui.gui.pages.convergence.errors import KINDS, Slope, final_slope, squared_error
+from basisgui.gui.pages.fits.comparison import Comparison
 from basisgui.gui.pages.scales import ends_of, log_scale
-from basisgui.gui.plots.pictures import Dash, Dots, Key, Layer, Line, Plot, Scale, Targets
+from basisgui.gui.plots.layers import Dash, Dots, Layer, Line
+from basisgui.gui.plots.pictures import Key, Plot, Targets
+from basisgui.gui.plots.scale import Scale
 from basisgui.gui.theme import Ink
 
 DASHES: tuple[Dash, ...] = ("solid", "dashed", "dotted")

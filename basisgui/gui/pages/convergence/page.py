@@ -14,7 +14,6 @@ from basisgui.core.study.convergence import Trace, at_stop, trace
 from basisgui.core.study.evaluator import Evaluator
 from basisgui.core.study.study import Curve, Study
 from basisgui.core.text import shortest
-from basisgui.gui.pages.comparison import Comparison
 from basisgui.gui.pages.convergence.error_plot import (
     DASHES,
     Errors,
@@ -27,9 +26,12 @@ from basisgui.gui.pages.convergence.error_plot import (
 )
 from basisgui.gui.pages.convergence.errors import KINDS, without_round_off
 from basisgui.gui.pages.density.page import fit_plot
+from basisgui.gui.pages.fits.comparison import Comparison
 from basisgui.gui.pages.scales import ends_of, log_scale, padded
 from basisgui.gui.pages.scene import Scene
-from basisgui.gui.plots.pictures import Legend, Notice, Plot, PlotCell, Scale, Targets
+from basisgui.gui.plots.layout import PlotCell
+from basisgui.gui.plots.pictures import Legend, Notice, Plot, Targets
+from basisgui.gui.plots.scale import Scale
 
 
 def with_picked_stops(study: Study, ids: list[int]) -> Study:

@@ -13,11 +13,13 @@ from basisgui.core.study.card import FitCard
 from basisgui.core.study.evaluator import Evaluator
 from basisgui.core.study.study import Study
 from basisgui.core.text import brief, counted
-from basisgui.gui.pages import curves, maps
-from basisgui.gui.pages.comparison import Comparison
-from basisgui.gui.pages.many.agreement import predicted_against_actual
+from basisgui.gui.pages.fits import curves, maps
+from basisgui.gui.pages.fits.agreement import predicted_against_actual
+from basisgui.gui.pages.fits.comparison import Comparison
 from basisgui.gui.pages.scene import Scene
-from basisgui.gui.plots.pictures import AxisLabels, Legend, Line, Notice, Plot, PlotCell
+from basisgui.gui.plots.layers import AxisLabels, Line
+from basisgui.gui.plots.layout import PlotCell
+from basisgui.gui.plots.pictures import Legend, Notice, Plot
 
 _DRAWS_SHOWN, _POINTS = 30, 200
 

@@ -27,22 +27,11 @@ from basisgui.gui.pages.learning.parts import Parts, estimate_in_view, estimate_
 from basisgui.gui.pages.learning.report import ControlReport
 from basisgui.gui.pages.scales import ends_of, padded
 from basisgui.gui.pages.scene import Caption, ShownScore
-from basisgui.gui.plots.mesh import lit_mesh
-from basisgui.gui.plots.pictures import (
-    ColourBar,
-    Dots,
-    Image,
-    Key,
-    Level,
-    Line,
-    Plot,
-    PlotCell,
-    PlotLayout,
-    ReadoutItem,
-    Scale,
-    Shades,
-    Surface,
-)
+from basisgui.gui.plots.layers import ColourBar, Dots, Image, Level, Line, Shades
+from basisgui.gui.plots.layout import PlotCell, PlotLayout, ReadoutItem
+from basisgui.gui.plots.pictures import Key, Plot, Surface
+from basisgui.gui.plots.scale import Scale
+from basisgui.gui.plots.surfaces.mesh import lit_mesh
 
 _POSITION = Scale("position", *car.POSITIONS)
 _VELOCITY = Scale("velocity", *car.VELOCITIES)

@@ -8,7 +8,9 @@ from basisgui.core.learning.learner import STUDY_RUNS, Curve, round_step_sizes
 from basisgui.core.study.learning import LearningExperiment
 from basisgui.core.text import counted
 from basisgui.gui.pages.scales import log_scale
-from basisgui.gui.plots.pictures import Band, Dots, Key, Layer, Level, Line, Plot, Scale, Targets
+from basisgui.gui.plots.layers import Band, Dots, Layer, Level, Line
+from basisgui.gui.plots.pictures import Key, Plot, Targets
+from basisgui.gui.plots.scale import Scale
 
 # A point of the step-size study has an id below 0, which counts through these for each card.
 _STEP_SIZES = round_step_sizes(1e-99, 1e6)

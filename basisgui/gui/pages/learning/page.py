@@ -19,7 +19,8 @@ from basisgui.gui.pages.learning.curves import learning_curves, step_size_curves
 from basisgui.gui.pages.learning.parts import Parts
 from basisgui.gui.pages.learning.prediction import prediction_parts
 from basisgui.gui.pages.scene import UNDEFINED, Caption, Scene
-from basisgui.gui.plots.pictures import Notice, Plot, PlotCell
+from basisgui.gui.plots.layout import PlotCell
+from basisgui.gui.plots.pictures import Notice, Plot
 
 _PARTS: dict[type[LearningExperiment], Callable[[Evaluator, Study, Snapshot[Any]], Parts]] = {
     Prediction: prediction_parts,

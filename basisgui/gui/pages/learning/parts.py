@@ -6,7 +6,7 @@ from basisgui.core.study.study import Study, ValueEstimate
 from basisgui.gui.pages.learning.curves import Limits
 from basisgui.gui.pages.reports import Report
 from basisgui.gui.pages.scene import Caption
-from basisgui.gui.plots.pictures import PlotLayout
+from basisgui.gui.plots.layout import PlotLayout
 
 ESTIMATES: dict[ValueEstimate, str] = {
     "learned": "Learned",
@@ -29,9 +29,17 @@ class Parts(NamedTuple):
     report: Report[Any]
 
 
+def in_grid(study: Study) -> bool:
+    return study.world == "grid"
+
+
+def in_prediction(study: Study) -> bool:
+    return study.world != "car"
+
+
 def has_fixed_point(study: Study) -> bool:
     """Return whether the method in view is TD, for which the fixed point is known."""
-    return study.world != "car" and not study.prediction.learning.current.monte_carlo
+    return in_prediction(study) and not study.prediction.learning.current.monte_carlo
 
 
 def estimate_in_view(study: Study) -> ValueEstimate:

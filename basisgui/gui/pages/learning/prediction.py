@@ -21,7 +21,9 @@ from basisgui.gui.pages.learning.parts import (
 )
 from basisgui.gui.pages.learning.report import PredictionReport
 from basisgui.gui.pages.scene import Caption, ShownScore
-from basisgui.gui.plots.pictures import Key, Level, PlotLayout
+from basisgui.gui.plots.layers import Level
+from basisgui.gui.plots.layout import PlotLayout
+from basisgui.gui.plots.pictures import Key
 
 # A best fit is exact if its error is below this share of the first estimate's.
 _EXACT = 1e-6

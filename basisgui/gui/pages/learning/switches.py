@@ -1,7 +1,12 @@
 """The switches of the Value functions page."""
 
-from basisgui.gui.pages.learning.form import in_grid, in_prediction
-from basisgui.gui.pages.learning.parts import ESTIMATES, estimate_in_view, has_fixed_point
+from basisgui.gui.pages.learning.parts import (
+    ESTIMATES,
+    estimate_in_view,
+    has_fixed_point,
+    in_grid,
+    in_prediction,
+)
 from basisgui.gui.widgets.controls import Segments, Toggle
 from basisgui.gui.widgets.form import Switches
 

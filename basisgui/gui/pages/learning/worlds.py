@@ -11,23 +11,11 @@ from basisgui.core.learning.process import Process, World
 from basisgui.core.study.card import FeatureCard
 from basisgui.core.study.study import View
 from basisgui.gui.pages.scales import ends_of, error_scale, padded
-from basisgui.gui.plots.mesh import lit_mesh
-from basisgui.gui.plots.pictures import (
-    Band,
-    Cells,
-    ColourBar,
-    Image,
-    Key,
-    Level,
-    Line,
-    Plot,
-    PlotCell,
-    ReadoutItem,
-    Scale,
-    Shades,
-    Surface,
-    Targets,
-)
+from basisgui.gui.plots.layers import Band, Cells, ColourBar, Image, Level, Line, Shades
+from basisgui.gui.plots.layout import PlotCell, ReadoutItem
+from basisgui.gui.plots.pictures import Key, Plot, Surface, Targets
+from basisgui.gui.plots.scale import Scale
+from basisgui.gui.plots.surfaces.mesh import lit_mesh
 
 FORBIDDEN_COLOUR = "#f03b20"
 TARGET_COLOUR = "#1f6bff"

@@ -1,0 +1,62 @@
+"""The plots of a report that show the fit itself."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from basisgui.core.selection.scored_fit import ScoredFit
+from basisgui.gui.pages.fits import curves, maps
+from basisgui.gui.pages.fits.agreement import predicted_against_actual, residuals_against_inputs
+from basisgui.gui.pages.scales import error_scale
+from basisgui.gui.plots.layers import ColourBar, Layer, Level
+from basisgui.gui.plots.pictures import Key, Picture, Plot
+from basisgui.gui.theme import Ink
+
+_PLOTS_IN_A_ROW, _MOST_INPUTS = 4, 8
+
+# Some plots side by side, and their height.
+PlotRow = tuple[Sequence[Picture], int]
+
+
+def fit_plots(scored: ScoredFit, ink: Ink) -> list[PlotRow]:
+    if scored.dataset.dimension == 1:
+        return _along_input(scored, ink)
+    agreement = predicted_against_actual(scored, ink)
+    panels = residuals_against_inputs(scored, ink, percent=False).plots[:_MOST_INPUTS]
+    by_input = [replace(plot, title="", axis_labels="title") for plot in panels]
+    if scored.dataset.dimension == 2:
+        return [_maps(scored), ([agreement, *by_input], 180)]
+    count = len(by_input) if len(by_input) <= _PLOTS_IN_A_ROW else -(-len(by_input) // 2)
+    rows = [(by_input[i : i + count], 150) for i in range(0, len(by_input), count)]
+    return [([replace(agreement, widest=1.6)], 250), *rows]
+
+
+def _maps(scored: ScoredFit) -> PlotRow:
+    """The fit over two inputs, and its errors."""
+    background = maps.background(scored.dataset)
+    errors = maps.errors(background, scored, percent=False)
+    bar = ColourBar(error_scale("error", [errors.ends]), diverging=True)
+    fit = replace(maps.fit_pictures(background, scored).map, title="fit")
+    misfit = replace(maps.sample_map(background, errors.samples, bar), title="target − fit")
+    return [fit, background.bar, misfit, bar], 250
+
+
+def _along_input(scored: ScoredFit, ink: Ink) -> list[PlotRow]:
+    """The curve with its bands, over its residuals."""
+    background = curves.curve_background(scored.dataset)
+    line = curves.fit_curve(scored, ink, background.x, background.extends).line
+    is_exact = scored.dataset.observations.exact
+    bands = () if is_exact else curves.bands(scored, line)
+    upper = Plot(
+        x=background.x,
+        y=background.y,
+        layers=(*background.under, *bands, *background.samples, line),
+        keys=(*background.keys, Key("fit, with 95% bands" if bands else "fit", ink)),
+        axis_labels="nothing",
+    )
+
+    scale = error_scale("residual", [curves.residual_ends(scored, percent=False)])
+    errors: tuple[Layer, ...] = curves.residuals(scored, ink, background, scale, percent=False).dots
+    if is_exact:
+        error = curves.true_error(scored, ink, background.x, percent=False)
+        scale, errors = error_scale("true − fit", [error.ends]), (error.line,)
+    return [([upper], 260), ([Plot(x=background.x, y=scale, layers=(Level(0), *errors))], 140)]

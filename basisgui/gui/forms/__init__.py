@@ -1,0 +1,1 @@
+"""The side panel's settings, a form for each kind of experiment."""

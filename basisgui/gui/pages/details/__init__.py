@@ -1,0 +1,1 @@
+"""What the drawer's tabs show of one card."""

@@ -1,0 +1,1 @@
+"""What the three pages about fits share: captions, curves and maps."""

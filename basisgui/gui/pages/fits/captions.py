@@ -1,0 +1,170 @@
+"""What the cards say about the target and about each fit."""
+
+import math
+from dataclasses import replace
+
+from basisgui.core.data.dataset import Dataset
+from basisgui.core.data.samples import Grid
+from basisgui.core.fitting.fit import Fit
+from basisgui.core.readout.point_estimate import estimate_at
+from basisgui.core.search.ranking import NOTHING_FITS
+from basisgui.core.selection.assessment import INTERPOLATES, PATTERN, SWINGS, UNDETERMINED
+from basisgui.core.selection.scored_fit import Failure, Result, ScoredFit
+from basisgui.core.selection.scores import (
+    Score,
+    largest_error_score,
+    score_named,
+    selection_score_of,
+)
+from basisgui.core.study.card import FitCard
+from basisgui.core.text import counted, four_digits
+from basisgui.gui.pages.fits.typed_details import typed_details
+from basisgui.gui.pages.scales import coordinate_text
+from basisgui.gui.pages.scene import UNDEFINED, Caption, ShownScore
+
+_MOST_DIGITS = 10
+# Where a score's own title would not fit a narrow card.
+_SHORT_TITLES = {
+    "expected_error": "expected ±",
+    "max_error": "largest error",
+    "true_mse": "true MSE",
+}
+
+
+def target_caption(dataset: Dataset) -> Caption:
+    observations = dataset.observations
+    samples = observations.samples
+    details = []
+    if isinstance(samples, Grid):
+        details.append(f"on a {' × '.join(map(str, samples.values.shape))} grid")
+    for mask, kind in (
+        (dataset.held_out, "held out"),
+        (dataset.rejected, "excluded"),
+        (dataset.outside, "outside the range"),
+    ):
+        if mask is not None:
+            details.append(f"and {int(mask.sum()):,} {kind}")
+    if samples.sigma is not None:
+        details.append("weighted by 1/σ²")
+    details += observations.left_out
+    # A table's notes are about how it was read, and stand in the Data tab.
+    warnings = observations.notes if observations.truth else ()
+    if observations.skipped and not observations.truth:
+        warnings = (f"{observations.skipped:,} unusable, and skipped.",)
+    count = counted(dataset.fitted.count, "sample")
+    return Caption("Target", details=tuple(details), warnings=warnings, terms=count)
+
+
+def card_caption(
+    card: FitCard, result: Result, point: tuple[float, ...], wants_bands: bool, beside_minimax: bool
+) -> Caption:
+    """With the fit's value at the point, unless that is empty."""
+    if isinstance(result, Failure):
+        return Caption(
+            card.family.title,
+            warnings=(result.message,),
+            order=card.family.order,
+            scores=(UNDEFINED,),
+        )
+    fit, dataset = result.fit, result.dataset
+    details = typed_details(fit)
+    if dataset.held_out is not None and dataset.observations.truth is None:
+        mse = result.held_out_mse
+        details.append(f"held-out error {four_digits(mse and math.sqrt(mse))}")
+    elif dataset.held_out is not None:
+        details.append(f"held-out {four_digits(result.held_out_mse)}")
+    if fit.reduced_chi2 is not None:
+        details.append(f"reduced χ² {fit.reduced_chi2:.4g}")
+
+    value, doubt = _value_at(fit, point) if point else ("", "")
+    if not point and wants_bands and dataset.dimension == 1 and fit.no_interval_reason:
+        doubt = f"No band: {fit.no_interval_reason}."
+    # How near a minimax fit is to the best possible is news, not a warning.
+    verdict = fit.estimate.optimality.verdict if fit.estimate.optimality else ""
+    notes = [note for note in fit.estimate.notes if note != verdict]
+    return Caption(
+        fit.method.family.title,
+        options=tuple(fit.option_words),
+        details=tuple(details),
+        warnings=tuple(filter(None, [*notes, doubt])),
+        remarks=(result.reason, verdict if verdict in fit.notes else ""),
+        value=value,
+        order=fit.order,
+        ridge=fit.ridge,
+        terms=_terms_text(fit),
+        scores=_scores(result, beside_minimax),
+    )
+
+
+def with_verdict(
+    caption: Caption, card: FitCard, dataset: Dataset, reason: str, is_star: bool
+) -> Caption:
+    """With the star, and with why the card is there, or why it has the star or cannot have it."""
+    # What the search said holds for as long as the same card is best.
+    if card.reason and is_star == (card.search == "star"):
+        reason = card.reason
+    if is_star:
+        caption = replace(caption, best=f"Best. {reason}")
+    if reason in (NOTHING_FITS, INTERPOLATES, SWINGS, PATTERN):
+        return replace(caption, warnings=(*caption.warnings, reason))
+    # Beside a true error, the star needs no words.
+    if dataset.observations.exact or reason == UNDETERMINED:
+        return caption
+    return replace(caption, remarks=(reason, *caption.remarks))
+
+
+def _terms_text(fit: Fit) -> str:
+    """A fit that chose its own smoothness uses only some of its terms' freedom."""
+    if fit.estimate.complexity is not None and fit.effective_dof < fit.rank - 0.5:
+        return f"≈ {counted(round(fit.effective_dof), 'term')}"
+    return counted(fit.terms, "term")
+
+
+def _scores(scored: ScoredFit, beside_minimax: bool) -> tuple[ShownScore, ...]:
+    """A formula leads with the MSE, as the classic figure does, and a table with what to expect.
+
+    Beside a minimax fit, every card shows the largest error that such a fit goes by.
+    """
+    deciding = selection_score_of(scored.dataset)
+    scores = [score_named("mse"), deciding]
+    if scored.dataset.observations.truth is None:
+        scores = [deciding, score_named("max_error")]
+    if beside_minimax:
+        scores = [largest_error_score(scored), deciding]
+    return tuple(
+        ShownScore(
+            title=_short_title(score, scored.fit),
+            text=score.on_screen(score.of(scored)),
+            meaning=score.meaning,
+            decides=score is deciding,
+        )
+        for score in scores
+    )
+
+
+def _short_title(score: Score, fit: Fit) -> str:
+    if score.key in ("true_max_error", "max_relative_error"):
+        return "largest relative" if fit.method.relative else "largest error"
+    return _SHORT_TITLES.get(score.key, score.words)
+
+
+def _value_at(fit: Fit, point: tuple[float, ...]) -> tuple[str, str]:
+    """The value with its intervals, and whatever stands against them."""
+    observations = fit.dataset.observations
+    place = ", ".join(coordinate_text(observations, axis, x, 8) for axis, x in enumerate(point))
+    if len(point) > 2:
+        # The sliders show so many coordinates better.
+        place = "…"
+    estimate = estimate_at(fit, point)
+    if estimate.value is None or estimate.confidence is None or estimate.prediction is None:
+        return f"f({place}) = {estimate.text}", estimate.note
+    # As many digits as the interval leaves any meaning to, and one more.
+    low, high = estimate.confidence
+    digits = _MOST_DIGITS
+    if high > low:
+        precision = max(2 * abs(estimate.value) / (high - low), 1)
+        digits = min(math.ceil(math.log10(precision)), _MOST_DIGITS)
+    value = f"{estimate.value:.{digits + 2}g} {estimate.margin(estimate.confidence, digits=2)}"
+    unbroken = value.replace(" ", "\xa0")
+    new_sample = estimate.margin(estimate.prediction, digits=2)
+    return f"f({place}) = {unbroken}\nnew sample {new_sample} (95%)", estimate.note

@@ -1,1 +1,0 @@
-"""The pictures of fits in three or more inputs."""

@@ -1,0 +1,1 @@
+"""Places a page's pictures, for the screen and for figures alike."""

@@ -1,0 +1,1 @@
+"""Draws flat plots, with pyqtgraph's items."""

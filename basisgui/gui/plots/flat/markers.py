@@ -1,0 +1,71 @@
+"""The look of each shape of marker, in the terms of pyqtgraph's scatter plots."""
+
+from typing import NamedTuple
+
+from pyqtgraph.graphicsItems.ScatterPlotItem import drawSymbol
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QBrush, QColor, QPainterPath, QPen, QTransform
+
+from basisgui.gui.plots.canvas import NEAR_BLACK, WHITE, Canvas, pen
+from basisgui.gui.plots.layers import Shape
+from basisgui.gui.theme import Ink, Theme
+
+# A symbol fills this share of its size, which leaves room for an outline in pyqtgraph's atlas.
+_FILL = 0.7
+_KEY_SIZE = 5
+
+
+def _disc() -> QPainterPath:
+    path = QPainterPath()
+    path.addEllipse(QPointF(), _FILL / 2, _FILL / 2)
+    return path
+
+
+def _cross() -> QPainterPath:
+    path = QPainterPath()
+    for side in (-1, 1):
+        path.moveTo(-1, -side)
+        path.lineTo(1, side)
+    return QTransform.fromScale(_FILL / 2, _FILL / 2).map(path)
+
+
+_DISC = _disc()
+_CROSS = _cross()
+
+
+class Marker(NamedTuple):
+    symbol: QPainterPath
+    size: float
+    pen: QPen
+    brush: QBrush
+
+
+def marker(shape: Shape, ink: Ink, size: float, theme: Theme) -> Marker:
+    """Returns the marker of a point that is about `size` pixels wide."""
+    colour = theme.colour(ink)
+    match shape:
+        case "dot":
+            return Marker(_DISC, size / _FILL, QPen(Qt.PenStyle.NoPen), QBrush(colour))
+        case "ring":
+            return outlined(size, colour, line_width=1.1, fill=theme.paper)
+        case "pin":
+            # Light inside dark shows on any colour of a map.
+            return outlined(size - 0.3, NEAR_BLACK, line_width=0.9, fill=WHITE)
+        case "halo":
+            return outlined(size + 2, colour, line_width=1.5)
+        case "cross":
+            return outlined(size + 2, theme.error, line_width=1.5)._replace(symbol=_CROSS)
+
+
+def outlined(width: float, colour: QColor | str, line_width: float, fill: str = "") -> Marker:
+    """Returns a circle. Its pen is measured in sizes of the symbol, as that is drawn to scale."""
+    size = width / _FILL
+    brush = QBrush(QColor(fill)) if fill else QBrush()
+    return Marker(symbol=_DISC, size=size, pen=pen(colour, line_width / size), brush=brush)
+
+
+def draw_marker(canvas: Canvas, x: float, y: float, shape: Shape, ink: Ink) -> None:
+    """Draws one marker, as a legend shows it."""
+    with canvas.saved():
+        canvas.painter.translate(x, y)
+        drawSymbol(canvas.painter, *marker(shape, ink, size=_KEY_SIZE, theme=canvas.theme))

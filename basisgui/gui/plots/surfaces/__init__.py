@@ -1,0 +1,1 @@
+"""Draws plots in three dimensions."""
