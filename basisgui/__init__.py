@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from basisgui.api import best, features, fit, sweep
     from basisgui.core.errors import InputError
-    from basisgui.core.fitting.fit import Fit
+    from basisgui.core.fitting.results.fit import Fit
 
 __all__ = ["Fit", "InputError", "best", "features", "fit", "sweep"]
 

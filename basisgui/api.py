@@ -18,9 +18,9 @@ from basisgui.core.data.domain import UNIT, Domain, Interval
 from basisgui.core.data.from_arrays import Inputs, as_points, as_samples, floats, which_are_dates
 from basisgui.core.data.samples import Samples
 from basisgui.core.errors import InputError
-from basisgui.core.fitting.fit import Fit
 from basisgui.core.fitting.method import parse_method
 from basisgui.core.fitting.problem import MAX_RIDGE, Ridge, Solver
+from basisgui.core.fitting.results.fit import Fit
 from basisgui.core.limits import MAX_TERMS
 from basisgui.core.search.tolerance import tolerance_of
 from basisgui.core.selection.scored_fit import Failure, Result, ScoredFit

@@ -4,7 +4,7 @@ from argparse import Namespace
 from dataclasses import asdict
 
 from basisgui.cli import experiments, output
-from basisgui.core.fitting.fit import Fit
+from basisgui.core.fitting.results.fit import Fit
 from basisgui.core.progress import steps
 from basisgui.core.search.ranking import Ranking
 from basisgui.core.search.tolerance import Tolerance, tolerance_of

@@ -11,8 +11,8 @@ from basisgui.core.arrays import Mask
 from basisgui.core.data.dataset import Dataset
 from basisgui.core.data.domain import input_names
 from basisgui.core.errors import InputError
-from basisgui.core.fitting.fit import Fit
 from basisgui.core.fitting.method import Method
+from basisgui.core.fitting.results.fit import Fit
 from basisgui.core.formula.reading import read_number
 from basisgui.core.readout.inverse import read_output_value, solution_lines
 from basisgui.core.readout.point_estimate import (

@@ -13,11 +13,11 @@ from basisgui.core.bases.basis import Basis
 from basisgui.core.data.domain import Domain
 from basisgui.core.data.spread import in_domain, spread_points
 from basisgui.core.errors import InputError
-from basisgui.core.fitting.fit import Fit
+from basisgui.core.fitting.inference.residuals import block_rows
 from basisgui.core.fitting.method import Method
 from basisgui.core.fitting.problem import Solver
 from basisgui.core.fitting.procedure import fit_method
-from basisgui.core.fitting.residuals import block_rows
+from basisgui.core.fitting.results.fit import Fit
 from basisgui.core.progress import steps
 
 # Points per axis over which bias² and variance are averaged, for one input and for two.

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from basisgui.core.arrays import Indices
 from basisgui.core.bases.family import Family
 from basisgui.core.errors import InputError
-from basisgui.core.fitting.inference import Inference
+from basisgui.core.fitting.inference.inference import Inference
 from basisgui.core.fitting.problem import Problem
 from basisgui.core.linalg.optimality import Optimality
 from basisgui.core.linalg.targets import Target

@@ -10,9 +10,11 @@ from basisgui.core.bases.family import Family, family_name
 @cache
 def named_families() -> dict[str, Family]:
     """Return every name that a spec can start with, and that family at its lowest order."""
-    from basisgui.core.fitting.estimators import ESTIMATORS
+    from basisgui.core.fitting.rational.family import Rational
+    from basisgui.core.fitting.smooth.family import Smooth
+    from basisgui.core.fitting.typed.family import TypedFormula
 
-    variants = [variant for estimator in ESTIMATORS for variant in estimator.variants()]
+    variants = [*Smooth.variants(), *Rational.variants(), *TypedFormula.variants()]
     return {**named_bases(), **{variant.name: variant for variant in variants}}
 
 

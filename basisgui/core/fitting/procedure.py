@@ -17,12 +17,12 @@ from basisgui.core.data.variable import Variable
 from basisgui.core.errors import InputError
 from basisgui.core.fitting.constraints import NO_SHAPE, constraints_of
 from basisgui.core.fitting.estimate import Estimate
-from basisgui.core.fitting.fit import Fit
 from basisgui.core.fitting.losses.catalogue import LOSSES
 from basisgui.core.fitting.method import Method
 from basisgui.core.fitting.parity import mirrors_of, symmetric_part
 from basisgui.core.fitting.problem import Problem, Solver
-from basisgui.core.fitting.sparse import Sparse
+from basisgui.core.fitting.results.fit import Fit
+from basisgui.core.fitting.solving.sparse import Sparse
 from basisgui.core.models.transformed import Scales, TransformedModel
 from basisgui.core.models.transforms.linear import LINEAR
 

@@ -9,8 +9,8 @@ from basisgui.core.bases.basis import Basis
 from basisgui.core.bases.tiles import Tiles
 from basisgui.core.data.samples import on_axes
 from basisgui.core.data.variable import variables_over
-from basisgui.core.fitting.least_squares import least_squares
 from basisgui.core.fitting.problem import Problem
+from basisgui.core.fitting.solving.least_squares import least_squares
 from basisgui.core.learning import mountain_car as car
 from basisgui.core.learning.action_values import feature_function, step_scales
 from basisgui.core.learning.learner import STUDY_RUNS, Curve, Learner, one_digit, round_step_sizes

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from basisgui.core.data.dates import date_text
 from basisgui.core.errors import InputError
-from basisgui.core.fitting.fit import Fit
-from basisgui.core.fitting.inverse import Solution
+from basisgui.core.fitting.results.fit import Fit
+from basisgui.core.fitting.results.inverse import Solution
 from basisgui.core.formula.reading import read_number
 from basisgui.core.text import without_unit
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from basisgui.core.data.dates import date_text
 from basisgui.core.data.domain import outside
-from basisgui.core.fitting.fit import Fit
+from basisgui.core.fitting.results.fit import Fit
 from basisgui.core.progress import steps
 
 # Sides of an interval that differ by less than this share are written as one.

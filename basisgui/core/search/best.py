@@ -8,8 +8,8 @@ import numpy as np
 from basisgui.core.bases.spline import Spline
 from basisgui.core.data.dataset import Dataset
 from basisgui.core.errors import InputError
-from basisgui.core.fitting.fit import Fit
 from basisgui.core.fitting.method import Method
+from basisgui.core.fitting.results.fit import Fit
 from basisgui.core.fitting.smooth.family import Smooth
 from basisgui.core.progress import steps
 from basisgui.core.search.candidates import enter_all, periods_of

@@ -16,7 +16,7 @@ from basisgui.core.data.places import places_of
 from basisgui.core.errors import InputError
 from basisgui.core.fitting.losses.robust import hidden_spikes, may_hide_outliers, stiff_family
 from basisgui.core.fitting.method import Method
-from basisgui.core.fitting.rational import Rational
+from basisgui.core.fitting.rational.family import Rational
 from basisgui.core.fitting.smooth.family import Smooth
 from basisgui.core.periods.finder import Proposal, propose_periods
 from basisgui.core.progress import steps

@@ -6,10 +6,10 @@ from functools import cached_property
 from basisgui.core.bases.poly import Poly
 from basisgui.core.data.dataset import Dataset
 from basisgui.core.errors import InputError
-from basisgui.core.fitting.fit import Fit
 from basisgui.core.fitting.method import Method
 from basisgui.core.fitting.procedure import fit_method
-from basisgui.core.fitting.sparse import needed_order
+from basisgui.core.fitting.results.fit import Fit
+from basisgui.core.fitting.solving.sparse import needed_order
 from basisgui.core.search.screening import Lead, screen_polynomials
 from basisgui.core.selection.assessment import Assessment
 from basisgui.core.selection.comparison import leader

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import Self
 
-from basisgui.core.fitting.fit import Fit
+from basisgui.core.fitting.results.fit import Fit
 from basisgui.core.selection.scored_fit import ScoredFit
 
 CARDS = 3

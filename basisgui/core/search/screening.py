@@ -15,7 +15,7 @@ from basisgui.core.data.places import Places, places_of, pool
 from basisgui.core.errors import InputError
 from basisgui.core.fitting.method import Method, parse_method
 from basisgui.core.fitting.procedure import problem_of
-from basisgui.core.fitting.rational import Rational
+from basisgui.core.fitting.rational.family import Rational
 from basisgui.core.limits import MAX_MAGNITUDE
 from basisgui.core.linalg.evidence import least_squares_evidence, least_squares_floor, log_units
 from basisgui.core.models.transforms.catalogue import TRANSFORMS

@@ -13,11 +13,11 @@ from basisgui.core.bases.spline import Spline
 from basisgui.core.bases.trig import Trig
 from basisgui.core.data.dataset import Dataset
 from basisgui.core.errors import InputError
-from basisgui.core.fitting.fit import Fit
 from basisgui.core.fitting.method import Method
 from basisgui.core.fitting.parity import noticed_parity
 from basisgui.core.fitting.procedure import fit_method
-from basisgui.core.fitting.rational import Rational
+from basisgui.core.fitting.rational.family import Rational
+from basisgui.core.fitting.results.fit import Fit
 from basisgui.core.progress import steps
 from basisgui.core.search.ranking import CARDS, Ranking
 from basisgui.core.search.tolerance import Tolerance

@@ -3,8 +3,8 @@
 from pydantic import Field
 
 from basisgui.core.errors import InputError
-from basisgui.core.fitting.fit import Fit
-from basisgui.core.fitting.largest_error import error_extremes
+from basisgui.core.fitting.results.fit import Fit
+from basisgui.core.fitting.results.largest_error import error_extremes
 from basisgui.core.formula.reading import read_number
 from basisgui.core.frozen import Frozen
 from basisgui.core.selection.scores import Score, score_named

@@ -12,9 +12,9 @@ from basisgui.core.bases.spline import Spline
 from basisgui.core.data.dataset import Dataset
 from basisgui.core.data.places import Places, places_of, unpooled
 from basisgui.core.data.samples import Samples
-from basisgui.core.fitting.expected import MOST_POOLED_ROWS, place_squares
-from basisgui.core.fitting.fit import Fit
 from basisgui.core.fitting.method import Method
+from basisgui.core.fitting.results.expected import MOST_POOLED_ROWS, place_squares
+from basisgui.core.fitting.results.fit import Fit
 from basisgui.core.linalg.evidence import (
     least_squares_evidence,
     least_squares_floor,

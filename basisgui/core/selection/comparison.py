@@ -4,8 +4,8 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from basisgui.core.fitting.fit import Fit
 from basisgui.core.fitting.method import Method
+from basisgui.core.fitting.results.fit import Fit
 from basisgui.core.progress import steps
 from basisgui.core.selection.assessment import Assessment
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from basisgui.core.data.samples import Samples
-from basisgui.core.fitting.fit import Fit
+from basisgui.core.fitting.inference.residuals import scaled_residuals
 from basisgui.core.fitting.losses.robust import outliers_about
-from basisgui.core.fitting.residuals import scaled_residuals
+from basisgui.core.fitting.results.fit import Fit
 from basisgui.core.linalg.outliers import DEVIATIONS_PER_MAD
 
 # Outliers are looked for if the suspects hold this share of the squared residuals, or one lies so

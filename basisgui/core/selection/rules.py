@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from typing import Literal
 
-from basisgui.core.fitting.fit import Fit
+from basisgui.core.fitting.results.fit import Fit
 from basisgui.core.selection.assessment import Assessment
 from basisgui.core.selection.comparison import star_of
 from basisgui.core.text import shortest

@@ -9,8 +9,8 @@ import numpy as np
 
 from basisgui.core.arrays import Array
 from basisgui.core.data.dataset import Dataset
-from basisgui.core.fitting.fit import Fit
 from basisgui.core.fitting.method import Method
+from basisgui.core.fitting.results.fit import Fit
 from basisgui.core.selection.assessment import UNDETERMINED, Assessment
 from basisgui.core.selection.comparison import Comparison, compare, star_of
 

@@ -4,7 +4,7 @@ import re
 import shlex
 
 from basisgui.core.data.formula_source import FormulaSource
-from basisgui.core.fitting.fit import Fit
+from basisgui.core.fitting.results.fit import Fit
 from basisgui.core.study.fitting import Fitting
 from basisgui.core.tables.description import DETECT, Answer
 from basisgui.core.tables.layout import Columns

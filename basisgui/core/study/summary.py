@@ -11,8 +11,8 @@ from basisgui.core.caching import cached_property
 from basisgui.core.data.dates import date_text
 from basisgui.core.data.domain import input_names
 from basisgui.core.data.variable import Variable
-from basisgui.core.fitting.diagnostics import Diagnostics
-from basisgui.core.fitting.fit import Fit
+from basisgui.core.fitting.results.diagnostics import Diagnostics
+from basisgui.core.fitting.results.fit import Fit
 from basisgui.core.selection.scored_fit import ScoredFit
 from basisgui.core.study.command import fit_command
 from basisgui.core.study.fitting import Fitting

@@ -21,7 +21,7 @@ from PySide6.QtGui import (
 from basisgui.core.errors import InputError
 from basisgui.core.export.code import equation
 from basisgui.core.files import write_atomically
-from basisgui.core.fitting.fit import Fit
+from basisgui.core.fitting.results.fit import Fit
 from basisgui.core.study.command import samples_command
 from basisgui.core.study.csv_tables import as_csv
 from basisgui.core.study.summary import Summary

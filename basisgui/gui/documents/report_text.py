@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from basisgui.core.data.dates import date_text
-from basisgui.core.fitting.fit import Fit
+from basisgui.core.fitting.results.fit import Fit
 from basisgui.core.text import printable
 
 # The size of a table's type, in dots.

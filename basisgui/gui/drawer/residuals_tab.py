@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from basisgui.core.fitting.diagnostics import Diagnostics
+from basisgui.core.fitting.results.diagnostics import Diagnostics
 from basisgui.gui.drawer.result_tabs import ResultTab
 from basisgui.gui.pages.details.residual_plots import residual_plots
 from basisgui.gui.pages.scene import Scene

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 from basisgui.core.data.dates import date_text
-from basisgui.core.fitting.fit import Fit
+from basisgui.core.fitting.results.fit import Fit
 from basisgui.core.readout.point_estimate import value_rows
 from basisgui.core.readout.points import read_points
 from basisgui.core.study.csv_tables import Row

@@ -10,9 +10,9 @@ from basisgui.core.arrays import Array, Coordinates
 from basisgui.core.data.domain import Domain, input_names
 from basisgui.core.errors import InputError
 from basisgui.core.export.code import LANGUAGES
-from basisgui.core.fitting.effects import term_effects
-from basisgui.core.fitting.fit import Fit
-from basisgui.core.fitting.significance import in_names
+from basisgui.core.fitting.inference.significance import in_names
+from basisgui.core.fitting.results.effects import term_effects
+from basisgui.core.fitting.results.fit import Fit
 from basisgui.core.selection.scored_fit import Failure, ScoredFit
 from basisgui.core.selection.scores import scores_for
 from basisgui.core.study import csv_tables

@@ -5,7 +5,7 @@ import pytest
 from scipy import signal, stats
 
 import basisgui
-from basisgui.core.fitting.diagnostics import Diagnostics
+from basisgui.core.fitting.results.diagnostics import Diagnostics
 
 FINE = "look like independent, normal noise"
 

@@ -7,8 +7,8 @@ from scipy import stats
 import basisgui
 from basisgui.core.data.dataset import split
 from basisgui.core.data.formula_source import FormulaSource, Range
-from basisgui.core.fitting.effects import term_effects, variance_shares
-from basisgui.core.fitting.significance import in_names
+from basisgui.core.fitting.inference.significance import in_names
+from basisgui.core.fitting.results.effects import term_effects, variance_shares
 
 
 def shares_of(formula, low=0, high=1):

@@ -8,10 +8,10 @@ from basisgui.core.arrays import Array
 from basisgui.core.bases.basis import Basis
 from basisgui.core.bases.family import Family
 from basisgui.core.errors import InputError
-from basisgui.core.fitting.constrained import explained
 from basisgui.core.fitting.estimate import Estimate, MinimaxEstimator
 from basisgui.core.fitting.losses.loss import Loss
 from basisgui.core.fitting.problem import Problem
+from basisgui.core.fitting.solving.constrained import explained
 from basisgui.core.linalg.constraints import Equalities
 from basisgui.core.linalg.exchange import fit_minimax
 from basisgui.core.linalg.optimality import CLOSEST_CLAIM

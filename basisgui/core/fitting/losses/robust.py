@@ -9,11 +9,11 @@ from basisgui.core.bases.family import Family
 from basisgui.core.bases.poly import Poly
 from basisgui.core.data.samples import Samples, Scatter
 from basisgui.core.fitting.estimate import Estimate
-from basisgui.core.fitting.inference import Inference
-from basisgui.core.fitting.least_squares import least_squares
+from basisgui.core.fitting.inference.inference import Inference
+from basisgui.core.fitting.inference.residuals import block_rows, scaled_residuals, whitened
 from basisgui.core.fitting.losses.loss import Loss
 from basisgui.core.fitting.problem import Problem
-from basisgui.core.fitting.residuals import block_rows, scaled_residuals, whitened
+from basisgui.core.fitting.solving.least_squares import least_squares
 from basisgui.core.linalg.neighbours import in_louder_noise, spikes
 from basisgui.core.linalg.outliers import DEVIATIONS_PER_MAD, Linearised, find_outliers
 from basisgui.core.progress import steps
@@ -41,7 +41,7 @@ class Robust(Loss):
     adjective = "Robust"
 
     def fit(self, family: Family, problem: Problem) -> Estimate:
-        from basisgui.core.fitting.nonlinear import TangentInference
+        from basisgui.core.fitting.solving.nonlinear import TangentInference
 
         problem = problem.weighted_if_relative()
         samples = problem.samples.rows(slice(None))

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from basisgui.core.bases.family import Family
 from basisgui.core.errors import InputError
 from basisgui.core.fitting.estimate import Estimate
-from basisgui.core.fitting.least_squares import least_squares, least_squares_path
 from basisgui.core.fitting.losses.loss import Loss
 from basisgui.core.fitting.problem import Problem
+from basisgui.core.fitting.solving.least_squares import least_squares, least_squares_path
 
 
 class Squares(Loss):

@@ -11,12 +11,12 @@ from basisgui.core.bases.poly import Poly
 from basisgui.core.data.places import Places, places_of
 from basisgui.core.errors import InputError
 from basisgui.core.fitting.estimate import Estimate, Estimator
-from basisgui.core.fitting.inference import CovarianceInference
-from basisgui.core.fitting.least_squares import least_squares
+from basisgui.core.fitting.inference.inference import CovarianceInference
 from basisgui.core.fitting.problem import Problem
 from basisgui.core.fitting.smooth.curve import FEWEST_KNOTS, Curve, fit_curve
 from basisgui.core.fitting.smooth.seasons import fit_seasonal
 from basisgui.core.fitting.smooth.surface import Surface, fit_surface
+from basisgui.core.fitting.solving.least_squares import least_squares
 from basisgui.core.linalg.evidence import (
     least_squares_evidence,
     least_squares_floor,

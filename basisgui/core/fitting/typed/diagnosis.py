@@ -7,7 +7,7 @@ import numpy as np
 
 from basisgui.core.arrays import Array, Mask
 from basisgui.core.data.samples import Samples
-from basisgui.core.fitting.nonlinear import TangentInference, tangent_inference
+from basisgui.core.fitting.solving.nonlinear import TangentInference, tangent_inference
 from basisgui.core.formula.derivatives import derivative, is_zero
 from basisgui.core.formula.functions import in_primitives
 from basisgui.core.models.typed import TypedModel

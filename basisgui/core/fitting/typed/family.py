@@ -7,8 +7,8 @@ from pydantic import Field
 
 from basisgui.core.bases.typed import TypedText
 from basisgui.core.fitting.estimate import Estimate, Estimator
-from basisgui.core.fitting.nonlinear import refined, rows_to_solve
 from basisgui.core.fitting.problem import Problem
+from basisgui.core.fitting.solving.nonlinear import refined, rows_to_solve
 from basisgui.core.fitting.typed.diagnosis import diagnose
 from basisgui.core.fitting.typed.objective import bounds_of
 from basisgui.core.fitting.typed.solve import solve

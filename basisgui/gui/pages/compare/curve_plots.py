@@ -7,7 +7,7 @@ import numpy as np
 
 from basisgui.core.data.domain import outside
 from basisgui.core.errors import InputError
-from basisgui.core.fitting.fit import Fit
+from basisgui.core.fitting.results.fit import Fit
 from basisgui.core.readout.points import read_points
 from basisgui.gui.pages.fits import curves
 from basisgui.gui.pages.fits.comparison import Comparison

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from basisgui.core.data.slices import Slice
-from basisgui.core.fitting.effects import Shares, shares_of
+from basisgui.core.fitting.results.effects import Shares, shares_of
 from basisgui.core.selection.scored_fit import ScoredFit, starred
 from basisgui.core.study.card import FitCard
 from basisgui.gui.pages.compare.profiles import profiles

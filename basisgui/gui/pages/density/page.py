@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from basisgui.core.data.dataset import Dataset
 from basisgui.core.fitting.bias_variance import Noise, decompose, redrawn
-from basisgui.core.fitting.fit import Fit
 from basisgui.core.fitting.problem import Solver
+from basisgui.core.fitting.results.fit import Fit
 from basisgui.core.progress import steps
 from basisgui.core.selection.scored_fit import Failure, ScoredFit
 from basisgui.core.study.card import FitCard

@@ -10,9 +10,9 @@ from basisgui.core.arrays import Array, Coordinates
 from basisgui.core.bases.typed import TypedText
 from basisgui.core.data.domain import input_names
 from basisgui.core.data.slices import Slice
-from basisgui.core.fitting.fit import Fit
-from basisgui.core.fitting.linear_inference import NormalEquationInference
-from basisgui.core.fitting.significance import in_names
+from basisgui.core.fitting.inference.linear import NormalEquationInference
+from basisgui.core.fitting.inference.significance import in_names
+from basisgui.core.fitting.results.fit import Fit
 from basisgui.core.linalg.rows import accumulate, weighted_blocks
 from basisgui.core.models.rational import RationalModel
 from basisgui.core.models.typed import TypedModel

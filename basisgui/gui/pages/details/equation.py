@@ -4,7 +4,7 @@ import re
 
 from basisgui.core.arrays import Array
 from basisgui.core.data.domain import input_names
-from basisgui.core.fitting.fit import Fit
+from basisgui.core.fitting.results.fit import Fit
 from basisgui.core.fitting.typed.family import TypedFormula
 from basisgui.core.models.linear import LinearModel
 from basisgui.core.models.rational import RationalModel

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from basisgui.core.fitting.diagnostics import Diagnostics
+from basisgui.core.fitting.results.diagnostics import Diagnostics
 from basisgui.core.models.transforms.linear import LINEAR
 from basisgui.gui.pages.scales import ends_of, error_scale, padded
 from basisgui.gui.plots.layers import Band, Dots, Layer, Level, Line

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from basisgui.core.data.dataset import Dataset
 from basisgui.core.data.samples import Grid
-from basisgui.core.fitting.fit import Fit
+from basisgui.core.fitting.results.fit import Fit
 from basisgui.core.readout.point_estimate import estimate_at
 from basisgui.core.search.ranking import NOTHING_FITS
 from basisgui.core.selection.assessment import INTERPOLATES, PATTERN, SWINGS, UNDETERMINED

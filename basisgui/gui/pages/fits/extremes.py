@@ -3,7 +3,7 @@
 import numpy as np
 
 from basisgui.core.arrays import Array
-from basisgui.core.fitting.fit import Fit
+from basisgui.core.fitting.results.fit import Fit
 from basisgui.core.selection.scored_fit import ScoredFit
 from basisgui.gui.pages.scales import in_percent
 from basisgui.gui.plots.layers import Dots, Layer, Level

@@ -3,7 +3,7 @@
 import math
 
 from basisgui.core.bases.typed import TypedText
-from basisgui.core.fitting.fit import Fit
+from basisgui.core.fitting.results.fit import Fit
 from basisgui.core.fitting.typed.family import TypedFormula
 
 # Beyond these the Weights tab is the place to look.

@@ -10,7 +10,7 @@ from basisgui.core.bases.basis import Basis, Refined
 from basisgui.core.bases.design import Design
 from basisgui.core.caching import cached_property
 from basisgui.core.data.domain import Domain
-from basisgui.core.fitting.inference import Inference
+from basisgui.core.fitting.inference.inference import Inference
 from basisgui.core.linalg.factorization import largest_singular_value, singular_values
 from basisgui.core.linalg.leverage import LeaveOneOut, LooScore
 from basisgui.core.linalg.normal import NormalEquation

@@ -10,7 +10,7 @@ from basisgui.core.arrays import Array, Indices
 from basisgui.core.data.places import Places, places_of
 from basisgui.core.data.samples import Samples
 from basisgui.core.fitting.estimate import Estimate
-from basisgui.core.fitting.inference import Inference
+from basisgui.core.fitting.inference.inference import Inference
 from basisgui.core.linalg.evidence import least_squares_floor, noise
 from basisgui.core.models.model import Model
 

@@ -11,10 +11,10 @@ from basisgui.core.bases.design import Design
 from basisgui.core.bases.family import Family
 from basisgui.core.data.samples import Samples
 from basisgui.core.errors import InputError
-from basisgui.core.fitting.constrained import constrained
 from basisgui.core.fitting.estimate import Estimate, Estimator, each_order
-from basisgui.core.fitting.linear_inference import LinearInference, NormalEquationInference
+from basisgui.core.fitting.inference.linear import LinearInference, NormalEquationInference
 from basisgui.core.fitting.problem import Problem
+from basisgui.core.fitting.solving.constrained import constrained
 from basisgui.core.linalg.factorization import solve, solve_leading, solve_ridge
 from basisgui.core.linalg.grid import reduce_grid, separates
 from basisgui.core.linalg.leverage import LeaveOneOut

@@ -10,10 +10,10 @@ from basisgui.core.data.dataset import Dataset
 from basisgui.core.data.domain import Domain
 from basisgui.core.data.samples import Samples, Scatter, on_axes
 from basisgui.core.errors import InputError
-from basisgui.core.fitting.fit import Fit
-from basisgui.core.fitting.linear_inference import NormalEquationInference
+from basisgui.core.fitting.inference.linear import NormalEquationInference
 from basisgui.core.fitting.method import Method
 from basisgui.core.fitting.procedure import fit_method
+from basisgui.core.fitting.results.fit import Fit
 
 # Two fits of one span have errors that agree to this share, or to so many times their rounding.
 _ERROR_TOLERANCE = 1e-4

@@ -8,7 +8,7 @@ import numpy as np
 from basisgui.core.arrays import Array, Mask
 from basisgui.core.data.samples import Samples
 from basisgui.core.errors import InputError
-from basisgui.core.fitting.inference import CovarianceInference
+from basisgui.core.fitting.inference.inference import CovarianceInference
 from basisgui.core.fitting.problem import Problem
 from basisgui.core.linalg.marquardt import Bounds, Linearized, lengths_of, levenberg_marquardt
 from basisgui.core.linalg.subsets import Rows

@@ -12,7 +12,7 @@ from basisgui.core.bases.design import ProductDesign
 from basisgui.core.data.dataset import Dataset
 from basisgui.core.data.samples import Samples, Scatter
 from basisgui.core.data.spread import in_domain, spread_points
-from basisgui.core.fitting.fit import Fit
+from basisgui.core.fitting.results.fit import Fit
 from basisgui.core.models.linear import LinearModel
 from basisgui.core.models.model import Model
 from basisgui.core.models.rational import RationalModel

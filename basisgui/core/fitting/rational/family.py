@@ -9,9 +9,9 @@ from basisgui.core.bases.family import Family
 from basisgui.core.bases.terms import count_degrees
 from basisgui.core.errors import InputError
 from basisgui.core.fitting.estimate import Estimate, MinimaxEstimator
-from basisgui.core.fitting.nonlinear import refined, rows_to_solve, tangent_inference
 from basisgui.core.fitting.problem import Problem
-from basisgui.core.fitting.rational_minimax import minimax_rational
+from basisgui.core.fitting.rational.minimax import minimax_rational
+from basisgui.core.fitting.solving.nonlinear import refined, rows_to_solve, tangent_inference
 from basisgui.core.linalg.marquardt import Bounds
 from basisgui.core.linalg.positivity import prove_positive
 from basisgui.core.linalg.rational import QuotientFitter, chebyshev_design

@@ -11,8 +11,8 @@ import numpy as np
 from basisgui.core.data.samples import Samples, Scatter
 from basisgui.core.fitting.constraints import Constraints
 from basisgui.core.fitting.estimate import Estimate, Estimator
-from basisgui.core.fitting.nonlinear import TangentInference
 from basisgui.core.fitting.problem import Problem
+from basisgui.core.fitting.solving.nonlinear import TangentInference
 from basisgui.core.linalg.constraints import Infeasible, held_root
 from basisgui.core.models.rational import RationalModel
 from basisgui.core.models.typed import TypedModel

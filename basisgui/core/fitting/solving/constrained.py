@@ -18,10 +18,10 @@ from basisgui.core.data.samples import Scatter
 from basisgui.core.errors import InputError
 from basisgui.core.fitting.constraints import Constraints
 from basisgui.core.fitting.estimate import Estimate, Estimator
-from basisgui.core.fitting.inference import CovarianceInference, Inference
-from basisgui.core.fitting.linear_inference import LinearInference
+from basisgui.core.fitting.inference.inference import CovarianceInference, Inference
+from basisgui.core.fitting.inference.linear import LinearInference
+from basisgui.core.fitting.inference.residuals import block_rows, whitened
 from basisgui.core.fitting.problem import Problem
-from basisgui.core.fitting.residuals import block_rows, whitened
 from basisgui.core.linalg.constraints import Infeasible, Subspace, held_root
 from basisgui.core.linalg.exchange import Unsettled, flat_fit, nearest_with_shape
 from basisgui.core.models.linear import LinearModel
@@ -139,7 +139,7 @@ def constrained(estimate: Estimate, problem: Problem) -> Estimate:
 
 def _nonlinear(family: Family, problem: Problem, constraints: Constraints) -> Estimate:
     # Imported only now, as the nonlinear families themselves are.
-    from basisgui.core.fitting.anchored import anchored
+    from basisgui.core.fitting.solving.anchored import anchored
 
     if constraints.bends or not isinstance(family, Estimator):
         raise InputError(

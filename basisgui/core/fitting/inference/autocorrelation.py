@@ -7,7 +7,7 @@ import numpy as np
 
 from basisgui.core.arrays import Array
 from basisgui.core.data.samples import Samples, Scatter
-from basisgui.core.fitting.residuals import block_rows, scaled_residuals, whitened
+from basisgui.core.fitting.inference.residuals import block_rows, scaled_residuals, whitened
 from basisgui.core.models.model import Model
 
 _FEWEST_PAIRS = 15

@@ -7,7 +7,7 @@ import numpy as np
 
 from basisgui.core.arrays import Array
 from basisgui.core.data.domain import input_names
-from basisgui.core.fitting.inference import Inference
+from basisgui.core.fitting.inference.inference import Inference
 from basisgui.core.formula.typed import Inputs
 from basisgui.core.models.transformed import INPUT_IN_LABEL
 

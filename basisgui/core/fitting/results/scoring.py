@@ -9,15 +9,15 @@ from basisgui.core.caching import cached_property
 from basisgui.core.data.dataset import Dataset
 from basisgui.core.data.samples import Samples
 from basisgui.core.fitting.estimate import Estimate
-from basisgui.core.fitting.expected import (
+from basisgui.core.fitting.inference.inference import Inference
+from basisgui.core.fitting.inference.residuals import SquaredErrors, squared_errors
+from basisgui.core.fitting.results.expected import (
     Between,
     between_samples,
     expected_error,
     measurements,
     searched_dof,
 )
-from basisgui.core.fitting.inference import Inference
-from basisgui.core.fitting.residuals import SquaredErrors, squared_errors
 from basisgui.core.models.model import Model
 from basisgui.core.models.transformed import Scales
 from basisgui.core.models.transforms.linear import LINEAR

@@ -11,8 +11,8 @@ from basisgui.core.bases.chosen import Chosen, ChosenDesign
 from basisgui.core.bases.design import Design, ProductDesign
 from basisgui.core.data.places import places_of
 from basisgui.core.fitting.estimate import Estimate, Estimator
-from basisgui.core.fitting.least_squares import least_squares
 from basisgui.core.fitting.problem import Problem
+from basisgui.core.fitting.solving.least_squares import least_squares
 from basisgui.core.linalg.stepwise import choose_subset
 from basisgui.core.models.linear import LinearModel
 from basisgui.core.threads import threads_for

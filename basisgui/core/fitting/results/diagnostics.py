@@ -9,8 +9,8 @@ import numpy as np
 from basisgui.core.arrays import Array
 from basisgui.core.caching import cached_property
 from basisgui.core.data.samples import Scatter
-from basisgui.core.fitting.fit import Fit
-from basisgui.core.fitting.residuals import scaled_residuals
+from basisgui.core.fitting.inference.residuals import scaled_residuals
+from basisgui.core.fitting.results.fit import Fit
 
 # Each test calls pure noise faulty once in a hundred times.
 _LEVEL = 0.01

@@ -15,8 +15,13 @@ import numpy as np
 from basisgui.core.arrays import Array, Coordinates
 from basisgui.core.caching import cached_property
 from basisgui.core.data.samples import Samples, Scatter
-from basisgui.core.fitting.autocorrelation import Autocorrelation, autocorrelation
-from basisgui.core.fitting.residuals import SquaredErrors, block_rows, squared_errors, whitened
+from basisgui.core.fitting.inference.autocorrelation import Autocorrelation, autocorrelation
+from basisgui.core.fitting.inference.residuals import (
+    SquaredErrors,
+    block_rows,
+    squared_errors,
+    whitened,
+)
 from basisgui.core.linalg.leverage import LEAST_SLACK, LooScore
 from basisgui.core.models.model import Model
 

@@ -1,0 +1,1 @@
+"""Rational functions, by least squares and by minimax."""
