@@ -5,8 +5,8 @@ from argparse import Namespace
 from basisgui.cli import experiments, output
 from basisgui.cli.options import ends, given
 from basisgui.core.errors import InputError
+from basisgui.core.fitting.equivalence import earlier_twins
 from basisgui.core.fitting.method import parse_method
-from basisgui.core.fitting.results.equivalence import earlier_twins
 from basisgui.core.limits import MAX_TERMS
 from basisgui.core.progress import steps
 from basisgui.core.selection import rules

@@ -9,9 +9,9 @@ from basisgui.core.bases.poly import Poly
 from basisgui.core.data.dataset import Dataset
 from basisgui.core.data.domain import UNIT
 from basisgui.core.errors import InputError
+from basisgui.core.fitting.equivalence import same_span
 from basisgui.core.fitting.method import Method
 from basisgui.core.fitting.rational.family import Rational
-from basisgui.core.fitting.results.equivalence import same_span
 from basisgui.core.fitting.results.fit import Fit
 from basisgui.core.fitting.smooth.family import Smooth
 from basisgui.core.progress import steps

@@ -3,7 +3,7 @@ import pytest
 from basisgui.core.bases.catalogue import parse_basis
 from basisgui.core.data.domain import UNIT
 from basisgui.core.data.formula_source import FormulaSource
-from basisgui.core.fitting.results.equivalence import same_span
+from basisgui.core.fitting.equivalence import same_span
 from basisgui.core.search.best import search
 from basisgui.core.selection.scored_fit import Failure, ScoredFit, best_of
 from basisgui.core.study.card import FitCard

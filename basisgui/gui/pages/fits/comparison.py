@@ -9,7 +9,7 @@ import numpy as np
 
 from basisgui.core.data.dataset import Dataset
 from basisgui.core.data.samples import Grid, Samples
-from basisgui.core.fitting.results.equivalence import earlier_twins
+from basisgui.core.fitting.equivalence import earlier_twins
 from basisgui.core.readout.inverse import solution_lines
 from basisgui.core.selection.scored_fit import Failure, Result, ScoredFit, starred
 from basisgui.core.study.card import FitCard
