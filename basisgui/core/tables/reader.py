@@ -149,10 +149,12 @@ def _noting_unread_lines(text: Text, table: Table) -> Table:
 
 
 def _encoding_of(top: bytes) -> str:
-    import chardet
-
     # Only words tell encodings apart, and lines of numbers would drown them.
     words = b"\n".join(line.rstrip(b"\0") for line in top.splitlines() if not line.isascii())
+    if not words:
+        return "utf-8"
+    import chardet
+
     encoding = chardet.detect(words, include_encodings=_ENCODINGS.split())["encoding"]
     if encoding is None:
         raise InputError("The file is not a table: it is neither text, a workbook nor an array.")

@@ -15,6 +15,7 @@ import numpy as np
 from basisgui.core.arrays import Array, Coordinates
 from basisgui.core.caching import cached_property
 from basisgui.core.data.samples import Samples, Scatter
+from basisgui.core.fitting.inference import student
 from basisgui.core.fitting.inference.autocorrelation import Autocorrelation, autocorrelation
 from basisgui.core.fitting.inference.residuals import (
     SquaredErrors,
@@ -25,7 +26,7 @@ from basisgui.core.fitting.inference.residuals import (
 from basisgui.core.linalg.leverage import LEAST_SLACK, LooScore
 from basisgui.core.models.model import Model
 
-_UPPER_QUANTILE = 0.975
+_CHANCE_OUTSIDE = 0.05
 
 
 class HalfWidths(NamedTuple):
@@ -142,12 +143,12 @@ class Inference(ABC):
             return HalfWidths(confidence, np.hypot(confidence, one_sample))
 
     def quantile(self, dof: float) -> float:
-        """Student's where the noise was measured, and the normal one where it was given."""
-        from scipy.special import ndtri, stdtrit
+        """How many standard errors make half of a 95% interval."""
+        return student.critical_value(_CHANCE_OUTSIDE, self.noise_dof(dof))
 
-        if self.samples.sigma is None:
-            return float(stdtrit(dof, _UPPER_QUANTILE))
-        return float(ndtri(_UPPER_QUANTILE))
+    def noise_dof(self, dof: float) -> float:
+        """`dof` where the noise was measured; where it was given, those of the normal law."""
+        return dof if self.samples.sigma is None else student.NORMAL_DOF
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,6 +7,7 @@ import numpy as np
 
 from basisgui.core.arrays import Array
 from basisgui.core.data.domain import input_names
+from basisgui.core.fitting.inference import student
 from basisgui.core.fitting.inference.inference import Inference
 from basisgui.core.formula.typed import Inputs
 from basisgui.core.models.transformed import INPUT_IN_LABEL
@@ -20,15 +21,11 @@ def p_values(weights: Array, errors: Array, inference: Inference) -> Array | Non
 
     None under a penalty, which biases the weights.
     """
-    from scipy.special import ndtr, stdtr
-
     if inference.effective_dof < inference.rank - _UNPENALISED:
         return None
     with np.errstate(all="ignore"):
         t = np.where((errors > 0) & np.isfinite(errors), np.abs(weights) / errors, np.nan)
-    if inference.samples.sigma is None:
-        return np.asarray(2 * stdtr(inference.residual_dof, -t))
-    return np.asarray(2 * ndtr(-t))
+    return student.tail(t, inference.noise_dof(inference.residual_dof))
 
 
 def in_names(texts: Sequence[str], names: Sequence[str]) -> list[str]:
