@@ -7,7 +7,6 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from functools import cache, lru_cache, reduce
-from importlib.util import cache_from_source
 from typing import NamedTuple
 
 from lark import (
@@ -35,9 +34,6 @@ from basisgui.core.limits import MAX_FORMULA_DEPTH, MAX_FORMULA_LENGTH
 from basisgui.core.text import counted
 
 _OPERATORS = {"**": "^", "%": "mod", "&": "and", "&&": "and", "≤": "<=", "≥": ">=", "≠": "!="}
-# Building the parser's tables takes a tenth of the start, so lark keeps them beside this module's
-# bytecode, which is trusted alike. It builds them anew if the file is stale or cannot be used.
-_TABLES_FILE = f"{cache_from_source(__file__)}.lark"
 
 
 class _Part(NamedTuple):
@@ -98,7 +94,7 @@ def _tokens(words: tuple[Word, ...]) -> Iterator[Token]:
 @cache
 def _parser(numbered_inputs: bool) -> Lark:
     builder = _Builder(numbered_inputs)
-    return Lark(GRAMMAR, parser="lalr", lexer="basic", transformer=builder, cache=_TABLES_FILE)
+    return Lark(GRAMMAR, parser="lalr", lexer="basic", transformer=builder)
 
 
 @v_args(inline=True)

@@ -5,7 +5,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from basisgui.core.formula import parser
 from basisgui.core.formula.functions import ALIASES, ARITY, evaluate
 from basisgui.core.formula.notation import READING
 from basisgui.core.formula.parser import parse
@@ -190,14 +189,3 @@ def test_any_text_is_either_evaluated_or_refused_with_a_place(text):
         assert value(text, np.ones(2)).shape == (2,)
     except FormulaError as error:
         assert 0 <= error.position <= len(text)
-
-
-@pytest.mark.parametrize("name", ["new", "damaged", "no-folder/tables"])
-def test_formulas_are_read_whatever_became_of_the_kept_tables(name, monkeypatch, tmp_path):
-    (tmp_path / "damaged").write_bytes(b"cut\nshort")
-    monkeypatch.setattr(parser, "_TABLES_FILE", str(tmp_path / name))
-    for _start in range(2):
-        parser._parser.cache_clear()
-        parse.cache_clear()
-        assert value("2x² - |-y|") == 17.5
-    assert (tmp_path / name).exists() == (name != "no-folder/tables")
