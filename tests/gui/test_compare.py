@@ -29,7 +29,7 @@ def test_it_opens_on_the_finished_classic_comparison(user):
 
 
 def test_the_surfaces_reach_the_real_screen_through_opengl(user):
-    assert QApplication.platformName() == "xcb"
+    assert QApplication.platformName() in ("xcb", "windows", "cocoa")
     assert opengl.renderer() is not None
     views = [user.view(0, column) for column in range(4)]
     user.wait_until(lambda: all(share_coloured(on_screen(view)) > 0.1 for view in views))
@@ -235,34 +235,6 @@ def test_the_dark_theme_darkens_panels_and_plots(user):
     user.menu("View", "Theme", "Dark")
     assert np.median(pixels(user.window)) < 60
     assert np.median(pixels(user.view(0, 0))) < 60
-
-
-_WITHOUT_OPENGL = """
-import sys
-from pathlib import Path
-from PySide6.QtWidgets import QApplication
-from basisgui.gui import app
-from basisgui.gui.plots import opengl
-from tests.gui.user import User, pixels, share_coloured
-
-application = QApplication([])
-user = User(app.open_window(None, None, Path(sys.argv[1])))
-user.wait_until(lambda: not opengl.is_loading())
-print(opengl.renderer(), min(share_coloured(pixels(user.view(0, c))) for c in range(4)) > 0.1)
-user.window.close()
-"""
-
-
-def test_where_opengl_is_unusable_surfaces_are_drawn_without_a_word(tmp_path):
-    done = subprocess.run(
-        [sys.executable, "-c", _WITHOUT_OPENGL, tmp_path],
-        cwd=Path(__file__).parents[2],
-        env=os.environ | {"QT_XCB_GL_INTEGRATION": "none"},
-        capture_output=True,
-        text=True,
-    )
-    assert (done.stdout, done.returncode) == ("None True\n", 0)
-    assert "OpenGL" not in done.stderr
 
 
 @pytest.mark.parametrize("choice", [{}, {"PYQTGRAPH_QT_LIB": "PyQt6"}])

@@ -4,21 +4,27 @@ No GL widget is ever shown: one makes Qt composite the whole window at every rep
 it silently where OpenGL is broken.
 """
 
+import io
 import threading
-from contextlib import suppress
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout, suppress
 from functools import cache, lru_cache
 from importlib import import_module
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QObject, QSize, QSizeF, qInstallMessageHandler
+from PySide6.QtCore import QObject, QRectF, QSize, QSizeF, qInstallMessageHandler
 from PySide6.QtGui import QGuiApplication, QImage, QMatrix4x4, QOffscreenSurface, QOpenGLContext
 
-from basisgui.gui.plots.camera import Projection
+from basisgui.gui.plots.camera import Camera, Projection
 from basisgui.gui.plots.pictures import Mesh
 from basisgui.gui.plots.surfaces.mesh import mesh_lines
 
 _LINE_LIFT = 0.03
+# The probe draws a flat square of this colour, in an image of this many pixels a side.
+_PROBE_COLOUR = (40, 120, 200, 255)
+_PROBE_SIDE = 128
 
 
 class Renderer:
@@ -53,6 +59,10 @@ class Renderer:
         self._scene.addItem(self._lines)
         self._framebuffer: Any = None
 
+    def make_current(self) -> bool:
+        """Returns False if the context is lost, as it may be after sleep or a change of driver."""
+        return self._context.makeCurrent(self._surface)
+
     def render(self, mesh: Mesh, projection: Projection, size: QSizeF, ratio: float) -> QImage:
         """Returns the mesh on a transparent image. `ratio` is the screen's device pixel ratio."""
         from OpenGL import GL
@@ -68,7 +78,7 @@ class Renderer:
             return QImage()
 
         pixels = (size * ratio).toSize().expandedTo(QSize(1, 1))
-        self._context.makeCurrent(self._surface)
+        self.make_current()
         self._bind_framebuffer(pixels)
         GL.glViewport(0, 0, pixels.width(), pixels.height())
         colours = mesh.colours.reshape(-1, 4)
@@ -106,7 +116,10 @@ def renderer() -> Renderer | None:
     """
     if is_loading():
         return None
-    return _probe()
+    found = _probe()
+    if found is None or not found.make_current():
+        return None
+    return found
 
 
 def is_loading() -> bool:
@@ -130,29 +143,55 @@ _loader = threading.Thread(target=_load, name="OpenGL loader")
 
 @cache
 def _probe() -> Renderer | None:
-    """Returns a renderer if there is a desktop context of 2.1 or later that PyOpenGL also sees."""
+    """Returns a renderer if a desktop context of 2.1 or later can be had, and really draws."""
     if QGuiApplication.platformName() in ("offscreen", "minimal"):
         return None
-    context = QOpenGLContext()
-    # Qt warns where there is no OpenGL, which is no fault here.
-    handler = qInstallMessageHandler(lambda *_: None)
-    created = context.create()
-    qInstallMessageHandler(handler)
-    if not created or context.isOpenGLES() or context.format().version() < (2, 1):
-        return None
-    surface = QOffscreenSurface()
-    surface.setFormat(context.format())
-    surface.create()
-    if not context.makeCurrent(surface):
-        return None
-    try:
-        from OpenGL import GL
-
-        if not GL.glGetString(GL.GL_VERSION):
+    # A missing or broken driver surfaces as any of several errors.
+    with _silence(), suppress(Exception):
+        context = QOpenGLContext()
+        if not context.create() or context.isOpenGLES() or context.format().version() < (2, 1):
             return None
-        return Renderer(context=context, surface=surface)
-    except Exception:  # A missing driver surfaces as any of several errors.
-        return None
+        surface = QOffscreenSurface()
+        surface.setFormat(context.format())
+        surface.create()
+        if not context.makeCurrent(surface):
+            return None
+        candidate = Renderer(context=context, surface=surface)
+        if _draws(candidate):
+            return candidate
+    return None
+
+
+def _draws(candidate: Renderer) -> bool:
+    """Returns whether a square comes out in its colour, in its place, and with its mesh lines.
+
+    Only the pixels can tell: pyqtgraph swallows a driver's errors, and some drivers raise none.
+    """
+    vertices = np.array([[[x, y, 0] for y in (-1, 1)] for x in (-1, 1)], np.float32)
+    colours = np.full((2, 2, 4), _PROBE_COLOUR, np.uint8)
+    rect = QRectF(0, 0, _PROBE_SIDE, _PROBE_SIDE)
+    projection = Projection(Camera(), rect)
+    plain, lined = (
+        candidate.render(Mesh(vertices, colours, has_lines), projection, rect.size(), ratio=1)
+        for has_lines in (False, True)
+    )
+    x, y, _ = projection([0, 0, 0])
+    middle = plain.pixelColor(round(x), round(y)).getRgb()
+    # A driver may keep fewer than eight bits of each colour.
+    has_colour = np.allclose(middle, _PROBE_COLOUR, atol=8)  # type: ignore[arg-type]
+    is_clear_around = plain.pixelColor(0, 0).alpha() == 0
+    return has_colour and is_clear_around and lined != plain
+
+
+@contextmanager
+def _silence() -> Iterator[None]:
+    """Holds back what Qt and pyqtgraph print where OpenGL fails, which is no fault here."""
+    handler = qInstallMessageHandler(lambda *_: None)
+    try:
+        with warnings.catch_warnings(action="ignore"), redirect_stdout(io.StringIO()):
+            yield
+    finally:
+        qInstallMessageHandler(handler)
 
 
 def _clip_matrix(projection: Projection, size: QSizeF) -> QMatrix4x4:
