@@ -1,5 +1,6 @@
 """The entry point: runs a command or opens the window, and turns bad input into exit status 2."""
 
+import errno
 import gc
 import io
 import os
@@ -32,16 +33,13 @@ def main(words: Sequence[str] | None = None) -> int:
             return window(arguments)
         with progress_line():
             text = _run(arguments)
-        print(text, flush=True)
+        _print(text)
     except InputError as error:
         return _fail(str(error))
     except MemoryError:
         return _fail(OUT_OF_MEMORY)
     except KeyboardInterrupt:
         return _fail("Cancelled.", status=130)
-    except BrokenPipeError:
-        # Python flushes standard output once more at exit, and would complain again.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     return 0
 
 
@@ -84,6 +82,18 @@ def _run(arguments: Namespace) -> str:
             from basisgui.cli import fitting
 
             return getattr(fitting, name)(arguments)
+
+
+def _print(text: str) -> None:
+    """Print a command's result. It is no error if its reader, such as `head`, has stopped."""
+    try:
+        print(text, flush=True)
+    except OSError as error:
+        # Python flushes standard output once more at exit, and would complain again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        # Windows calls a closed pipe an invalid argument.
+        if error.errno not in (errno.EPIPE, errno.EINVAL):
+            raise InputError(f"Cannot write the output: {error.strerror}.") from None
 
 
 def _fail(message: str, status: int = 2) -> int:

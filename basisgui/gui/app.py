@@ -1,5 +1,6 @@
 """Starts the application, and keeps it alive through whatever goes wrong."""
 
+import ctypes
 import gc
 import os
 import signal
@@ -12,8 +13,8 @@ from pathlib import Path
 from types import TracebackType
 
 from pyqtgraph.util.garbage_collector import GarbageCollector
-from PySide6.QtCore import QStandardPaths, QTimer
-from PySide6.QtGui import QIcon
+from PySide6.QtCore import QEvent, QStandardPaths, QTimer, Signal
+from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 from basisgui.core.study.examples import FIRST_EXAMPLE, load_example, resource
@@ -29,12 +30,28 @@ _MAX_HIDDEN_SECONDS = 0.4
 _SWITCH_INTERVAL_SECONDS = 0.0005
 
 
+class Application(QApplication):
+    # macOS hands over a file in this way, and not on the command line.
+    file_requested = Signal(object)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent) and event.file():
+            self.file_requested.emit(Path(event.file()))
+            return True
+        return super().event(event)
+
+
 def prepare(application: QApplication) -> GarbageCollector:
     """Sets the application up, and returns a collector that the caller must keep.
 
     It collects garbage on the GUI thread only, since destroying a widget on a worker crashes.
     """
     application.setApplicationName("basisgui")
+    # Desktops find the window's icon, and group its windows, by these two names.
+    application.setDesktopFileName("basisgui")
+    if sys.platform == "win32" and not getattr(sys, "frozen", False):
+        # Otherwise the taskbar shows Python's icon.
+        ctypes.windll.shell32.SetCurrentProcessExplicitAppUserModelID("basisgui")
     application.setStyle("Fusion")
     application.setWindowIcon(QIcon(str(resource("icon.svg"))))
     sys.setswitchinterval(_SWITCH_INTERVAL_SECONDS)
@@ -59,6 +76,9 @@ def open_window(file: Path | None, example: str | None, data_folder: Path) -> Ma
     )
     if file:
         window.opener.open_file(file)
+    application = QApplication.instance()
+    if isinstance(application, Application):
+        application.file_requested.connect(window.opener.open_file)
 
     deadline = time.monotonic() + _MAX_HIDDEN_SECONDS
     while window.open_worker.busy and time.monotonic() < deadline:
@@ -87,7 +107,7 @@ def report_errors_in(window: MainWindow) -> None:
 
 def run(file: Path | None, example: str | None) -> int:
     """Runs the application until its window closes, and returns the exit status."""
-    application = QApplication.instance() or QApplication(["basisgui"])
+    application = QApplication.instance() or Application(["basisgui"])
     assert isinstance(application, QApplication)
     collector = prepare(application)
     folder = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppDataLocation)

@@ -6,10 +6,12 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from basisgui.gui.plots.view_state import ViewState
 from basisgui.gui.theme import DARK, LIGHT
+from basisgui.gui.widgets.keys import presenting_key
 
 # While presenting, the page is drawn as if the screen were this high, or larger still.
 _SLIDE_HEIGHT = 700
 _LEAST_MAGNIFIED = 1.3
+_SCHEMES = {"light": Qt.ColorScheme.Light, "dark": Qt.ColorScheme.Dark}
 
 
 class Appearance(QObject):
@@ -19,10 +21,10 @@ class Appearance(QObject):
         self._view_state = view_state
         self._settings = settings
         self.presenting = QAction("&Present", self, checkable=True)
-        self.presenting.setShortcut("F11")
+        self.presenting.setShortcut(presenting_key())
         self.presenting.toggled.connect(self._present)
         QApplication.styleHints().colorSchemeChanged.connect(self._apply)
-        self._apply()
+        self._follow_choice()
 
     @property
     def choice(self) -> str:
@@ -31,6 +33,12 @@ class Appearance(QObject):
 
     def choose(self, name: str) -> None:
         self._settings.setValue("theme", name)
+        self._follow_choice()
+
+    def _follow_choice(self) -> None:
+        # What the system draws, such as the title bar and file dialogs, follows the hint.
+        scheme = _SCHEMES.get(self.choice, Qt.ColorScheme.Unknown)
+        QApplication.styleHints().setColorScheme(scheme)
         self._apply()
 
     def _present(self, is_on: bool) -> None:
@@ -41,7 +49,8 @@ class Appearance(QObject):
 
     def _apply(self) -> None:
         is_dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
-        if self.choice in ("light", "dark"):
+        # Some Linux desktops ignore the hint.
+        if self.choice in _SCHEMES:
             is_dark = self.choice == "dark"
         theme = DARK if is_dark else LIGHT
         QApplication.setPalette(theme.palette())

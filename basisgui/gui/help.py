@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QDialog, QTextBrowser, QWidget
 
 from basisgui.core.formula.functions import ALIASES, ARITY
 from basisgui.gui.widgets.builders import column
+from basisgui.gui.widgets.keys import with_native_keys
 
 SYNTAX = {
     "2x^2 + 1,  2x**2 + 1,  2x² + 1": "Products need no sign. 1/2x is (1/2)·x.",
@@ -44,7 +45,7 @@ def show_help(window: QWidget) -> None:
         f"<h3>Formulas</h3>{_table(SYNTAX.items())}"
         f"<p><b>Functions:</b> {', '.join(sorted(ARITY))}.</p>"
         f"<p><b>Also known as:</b> {', '.join(sorted(ALIASES))}.</p>"
-        f"<h3>Plots</h3>{_table(_MOUSE.items())}"
+        f"<h3>Plots</h3>{with_native_keys(_table(_MOUSE.items()))}"
         f"<h3>Shortcuts</h3>{_table(sorted(shortcuts.items()))}"
     )
     dialog = QDialog(window)

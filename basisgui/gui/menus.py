@@ -9,7 +9,6 @@ from PySide6.QtCore import QPoint
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
-from basisgui.core.export.code import LANGUAGES
 from basisgui.core.study.examples import example_groups, example_note, example_title
 from basisgui.gui.appearance import Appearance
 from basisgui.gui.documents.figure import FORMATS
@@ -27,6 +26,8 @@ from basisgui.gui.session.recent import RecentFiles
 from basisgui.gui.session.saving import Saver
 from basisgui.gui.store import Store
 from basisgui.gui.widgets.builders import set_tip
+from basisgui.gui.widgets.keys import tab_key
+from basisgui.gui.widgets.languages import language_titles
 
 _Key = QKeySequence.StandardKey
 
@@ -144,7 +145,7 @@ class Menus:
             _add(menu, kind.title, partial(self.store.look, page=page), f"Ctrl+{number}")
         menu.addSeparator()
         for number, title in enumerate(self.drawer.buttons, start=1):
-            _add(menu, f"{title} tab", partial(self.drawer.toggle, title), f"Alt+{number}")
+            _add(menu, f"{title} tab", partial(self.drawer.toggle, title), tab_key(number))
         menu.addSeparator()
         _add(menu, "&Reset views", self.commands.reset_views, "Ctrl+0")
         menu.addAction(self.appearance.presenting)
@@ -184,9 +185,9 @@ class Menus:
         best = next((i for i, caption in enumerate(scene.captions) if caption.best), 0)
 
         def offer(target: QMenu, position: int) -> None:
-            for name in scene.report.languages:
-                copy = partial(self.exporter.copy_formula, name, position)
-                _add(target, LANGUAGES[name].title, copy)
+            for name, title in language_titles().items():
+                if name in scene.report.languages:
+                    _add(target, title, partial(self.exporter.copy_formula, name, position))
 
         menu.addAction(titles[best] + (" ★" if len(titles) > 1 else "")).setEnabled(False)
         offer(menu, best)
@@ -206,6 +207,8 @@ def _add(menu: QMenu, title: str, act: Callable[[], object], keys: str | _Key = 
 def _filled_when_shown(title: str, window: QMainWindow, fill: Callable[[QMenu], None]) -> QMenu:
     """Return a menu that is filled afresh each time it opens."""
     menu = QMenu(title, window)
+    # macOS hides a menu that is empty.
+    menu.addAction("…")
 
     def refill() -> None:
         for submenu in menu.findChildren(QMenu):

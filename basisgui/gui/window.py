@@ -162,9 +162,13 @@ class MainWindow(QMainWindow):
         super().keyPressEvent(event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setDropAction(Qt.DropAction.CopyAction)
         event.setAccepted(event.mimeData().hasUrls() or event.mimeData().hasText())
 
     def dropEvent(self, event: QDropEvent) -> None:
+        # After a move, the source would delete what was dropped.
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
         self._open_mime_data(event.mimeData())
 
     def closeEvent(self, event: QCloseEvent) -> None:

@@ -184,7 +184,7 @@ def test_public_data_gives_the_known_errors(run, reference_data, file, words, sa
         ("fit --formula xy --basis poly:1 --points 100000", "limit of 10,000,000"),
         ("fit --formula xy --basis poly:1 poly-q:50", "limit of 2,500"),
         ("fit --formula x --basis poly:1 --terms 1/x", "undefined or infinite at x = 0"),
-        ("fit --data missing.csv --basis poly:1", "No such file"),
+        ("fit --data missing.csv --basis poly:1", "Cannot read “missing.csv”"),
         ("sweep --formula x --basis poly --orders 0:1e9", "limit of 2,500"),
         ("sweep --formula x --basis poly --select penalty", "go together"),
         ("export --formula x --basis spline:2 --to c --plain", "Only polynomials"),

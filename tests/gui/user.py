@@ -4,7 +4,16 @@ import time
 from contextlib import contextmanager
 
 import numpy as np
-from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtCore import (
+    QEvent,
+    QLibraryInfo,
+    QMimeData,
+    QPoint,
+    QPointF,
+    Qt,
+    QUrl,
+    QVersionNumber,
+)
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage, QMouseEvent, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QWidget
@@ -30,6 +39,17 @@ def cells(view):
     model = view.model()
     columns = range(model.columnCount())
     return [[model.index(r, c).data() for c in columns] for r in range(model.rowCount())]
+
+
+def drag_and_drop(path, actions=Qt.DropAction.CopyAction):
+    """Yields the two events of a file that is dragged in and dropped."""
+    offered = QMimeData()
+    offered.setUrls([QUrl.fromLocalFile(str(path))])
+    place = QPointF(300, 300)
+    # Qt 6.12 deprecates the only form that older releases have.
+    entry = place if QLibraryInfo.version() >= QVersionNumber(6, 12) else place.toPoint()
+    yield QDragEnterEvent(entry, actions, offered, LEFT, NO_KEY)
+    yield QDropEvent(place, actions, offered, LEFT, NO_KEY)
 
 
 class User:
@@ -194,10 +214,7 @@ class User:
 
     def open(self, path):
         """Drops a file on the window."""
-        offered = QMimeData()
-        offered.setUrls([QUrl.fromLocalFile(str(path))])
-        for kind in (QDragEnterEvent, QDropEvent):
-            event = kind(QPointF(300, 300), Qt.DropAction.CopyAction, offered, LEFT, NO_KEY)
+        for event in drag_and_drop(path):
             QApplication.sendEvent(self.window, event)
         self.settle()
 

@@ -11,7 +11,7 @@ from PySide6.QtGui import QFontDatabase, QGuiApplication, QShowEvent
 from PySide6.QtWidgets import QPlainTextEdit, QToolButton, QWidget
 
 from basisgui.core.errors import InputError
-from basisgui.core.export.code import ALL_DIGITS, LANGUAGES
+from basisgui.core.export.code import ALL_DIGITS
 from basisgui.gui.drawer.table_view import TableView
 from basisgui.gui.pages.details.inspector import inspection
 from basisgui.gui.pages.reports import Column, ExportOptions, Formula, TableContent, Weights
@@ -30,6 +30,7 @@ from basisgui.gui.widgets.builders import (
     set_tone,
 )
 from basisgui.gui.widgets.controls import Choice, IntBox, Toggle
+from basisgui.gui.widgets.languages import language_titles
 
 _EMPTY_TABLE = TableContent(columns=[], rows=[])
 # While learning goes on, a tab is filled again after so many times as long as that took.
@@ -217,7 +218,7 @@ class FormulaTab(ResultTab):
         font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
         font.setStyleHint(font.StyleHint.Monospace)
         self.code.setFont(font)
-        self.language = Choice({name: language.title for name, language in LANGUAGES.items()})
+        self.language = Choice(language_titles())
         self.language.setMinimumWidth(100)
         self.digits = IntBox(low=1, high=ALL_DIGITS, blank="all digits")
         self.digits.setSuffix(" digits")

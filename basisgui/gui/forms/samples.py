@@ -14,6 +14,7 @@ from basisgui.gui.store import Store
 from basisgui.gui.widgets.builders import button, label, wide
 from basisgui.gui.widgets.controls import IntBox
 from basisgui.gui.widgets.form import Form
+from basisgui.gui.widgets.keys import with_native_keys
 
 _SOURCE = ("fitting", "source")
 
@@ -86,9 +87,9 @@ class SamplesForm(Form):
     def _exclusion_rows(self) -> None:
         """Last, so that the button coming and going moves no other control."""
         hint = "Click a sample to exclude or restore it; Shift+drag for several. "
-        hint += "Ctrl+drag fits a range."
+        hint += with_native_keys("Ctrl+drag fits a range.")
         self.add_below(label(hint, "muted", small=True, wrap=True), _is_table)
-        hint = "Drag a sample to move it. Ctrl+click adds or deletes one."
+        hint = with_native_keys("Drag a sample to move it. Ctrl+click adds or deletes one.")
         self.add_below(label(hint, "muted", small=True, wrap=True), _has_one_input)
         self._restore = button(
             "Restore", "Fit the excluded samples again.", self._restore_all, True

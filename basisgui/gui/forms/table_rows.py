@@ -15,6 +15,7 @@ from basisgui.core.text import printable
 from basisgui.gui.widgets.builders import button, set_tip, wide
 from basisgui.gui.widgets.controls import Choice, IntBox, TextBox
 from basisgui.gui.widgets.form import Form
+from basisgui.gui.widgets.keys import with_native_keys
 
 _OUTPUTS_IN_VIEW = 5
 
@@ -41,7 +42,8 @@ class TableRows(QObject):
         self._range.setAccessibleName("fitted range")
         self._range.edited.connect(self._limit)
         self._range.refused.connect(form.store.refused)
-        set_tip(self._range, "Fit only a range, such as 0 to 10; or Ctrl+drag along a plot.")
+        tip = "Fit only a range, such as 0 to 10; or Ctrl+drag along a plot."
+        set_tip(self._range, with_native_keys(tip))
         form.add("Range", self._range, lambda study: _table(study) is not None)
         whole = button("Fit the whole range", "Lift the limits.", lambda: self._limit(None), True)
         form.add("", wide(whole), lambda study: bool(study.fitting.limits))

@@ -1,8 +1,9 @@
 """The dialogs that ask where to save a file, and how large to make an image."""
 
+import os
 from pathlib import Path
 
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QSize, QStandardPaths
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QFormLayout, QWidget
 
 from basisgui.core.study.file import SUFFIX
@@ -25,9 +26,25 @@ class SaveDialog:
     """Suggests the document's name, in the folder that was last used."""
 
     def __init__(self, store: Store, window: QWidget) -> None:
-        self.folder = Path()
+        self._last_folder: Path | None = None
         self._store = store
         self._window = window
+
+    @property
+    def folder(self) -> Path:
+        """Where file dialogs start: the last folder if it still exists, or else Documents.
+
+        The working folder is no use: after a double-click it is the program's own, or the root.
+        """
+        documents = QStandardPaths.StandardLocation.DocumentsLocation
+        for folder in (self._last_folder, QStandardPaths.writableLocation(documents)):
+            if folder and os.path.isdir(folder):  # noqa: PTH112 (Path raises where access is denied)
+                return Path(folder)
+        return Path.home()
+
+    @folder.setter
+    def folder(self, folder: Path) -> None:
+        self._last_folder = folder
 
     def ask_path(self, title: str, suffix: str, stem_ending: str = "") -> Path | None:
         """Returns the chosen path, with the suffix added if it lacks one; None if there is none."""

@@ -11,7 +11,6 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from basisgui.core.errors import InputError
-from basisgui.core.export.code import LANGUAGES
 from basisgui.core.files import write_atomically
 from basisgui.core.selection.scored_fit import ScoredFit
 from basisgui.core.study.csv_tables import as_csv
@@ -23,6 +22,7 @@ from basisgui.gui.plots.grid import PlotGrid
 from basisgui.gui.plots.layout import Place
 from basisgui.gui.presenter import Presenter
 from basisgui.gui.session.dialogs import SaveDialog, ask_image_size
+from basisgui.gui.widgets.languages import advice_on_functions, language_titles
 from basisgui.gui.worker import Worker
 
 # It tells Excel that terms such as cos(πx) are UTF-8.
@@ -57,11 +57,13 @@ class Exporter(QObject):
 
         def copy(title: str, formula: Formula) -> None:
             text = formula.text
+            remark = formula.verdict
             if language.startswith("excel"):
+                remark = f"{advice_on_functions(text)} {remark}".lstrip()
                 # A line break would be pasted as a second, empty cell.
                 text = text.rstrip("\n")
             QGuiApplication.clipboard().setText(text)
-            self.done.emit(f"Copied {title} as {LANGUAGES[language].title}. {formula.verdict}")
+            self.done.emit(f"Copied {title} as {language_titles()[language]}. {remark}")
 
         def export(scene: Scene) -> None:
             if position < len(scene.captions):
