@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOpti
 
 from basisgui.core.bases.basis import GradedBasis
 from basisgui.core.bases.family import Family
-from basisgui.gui.widgets.controls import Choice
+from basisgui.gui.widgets.choices import Choice
 
 _SUMMARY = Qt.ItemDataRole.AccessibleDescriptionRole
 Index = QModelIndex | QPersistentModelIndex

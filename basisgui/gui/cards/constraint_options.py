@@ -13,7 +13,8 @@ from basisgui.core.fitting.method import Method
 from basisgui.core.fitting.parity import NO_PARITY, PARITIES, noticed_parity
 from basisgui.core.study.fitting import Fitting
 from basisgui.gui.cards.options import Option
-from basisgui.gui.widgets.controls import Choice, TextBox, Toggle
+from basisgui.gui.widgets.boxes import TextBox
+from basisgui.gui.widgets.choices import Choice, Toggle
 
 CONSTRAINTS = ("parity", "shape", "through")
 

@@ -4,7 +4,7 @@ from basisgui.core.study.card import FeatureCard
 from basisgui.gui.cards.model_card import ModelCard
 from basisgui.gui.pages.scene import Caption
 from basisgui.gui.store import Store
-from basisgui.gui.widgets.controls import number_box
+from basisgui.gui.widgets.boxes import number_box
 
 
 class FeatureCardView(ModelCard[FeatureCard]):

@@ -16,8 +16,9 @@ from basisgui.gui.cards.model_card import ModelCard
 from basisgui.gui.cards.options import Option
 from basisgui.gui.pages.scene import Caption
 from basisgui.gui.store import Store
+from basisgui.gui.widgets.boxes import TextBox, number_box
 from basisgui.gui.widgets.builders import button
-from basisgui.gui.widgets.controls import Choice, ChoicePerInput, TextBox, Toggle, number_box
+from basisgui.gui.widgets.choices import Choice, ChoicePerInput, Toggle
 
 _RIDGE = ("method", "ridge")
 _FIRST_RIDGE = 1e-3

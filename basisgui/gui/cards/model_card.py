@@ -21,6 +21,7 @@ from basisgui.gui.cards.frame import ScoreCard
 from basisgui.gui.cards.options import Option, OptionsPopup
 from basisgui.gui.store import Store
 from basisgui.gui.theme import Theme
+from basisgui.gui.widgets.boxes import IntBox, TextBox
 from basisgui.gui.widgets.builders import (
     button,
     column,
@@ -30,7 +31,6 @@ from basisgui.gui.widgets.builders import (
     set_text,
     set_tip,
 )
-from basisgui.gui.widgets.controls import IntBox, TextBox
 
 AnyCard = TypeVar("AnyCard", bound=Card)
 

@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QFormLayout, QFrame, QLayout, QWidget
 
 from basisgui.core.fields import declaration
 from basisgui.core.frozen import Frozen, Path
+from basisgui.gui.widgets.boxes import TextBox
 from basisgui.gui.widgets.builders import column, label, set_text, set_tip
-from basisgui.gui.widgets.controls import Control, TextBox, control_for
+from basisgui.gui.widgets.controls import Control, control_for
 from basisgui.gui.widgets.form import sentence_case
 
 # Takes the name of the edit, the place in the card, and its new value.

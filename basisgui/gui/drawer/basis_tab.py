@@ -16,7 +16,7 @@ from basisgui.gui.plots.layout import PlotLayout
 from basisgui.gui.plots.view_state import ViewState
 from basisgui.gui.presenter import Presenter
 from basisgui.gui.widgets.builders import column, holding, label, row, set_tip, set_tone
-from basisgui.gui.widgets.controls import Choice
+from basisgui.gui.widgets.choices import Choice
 
 _THUMBNAIL = QSize(48, 48)
 # The widest that a thumbnail's label may be, in digits.

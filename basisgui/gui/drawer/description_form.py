@@ -12,8 +12,9 @@ from basisgui.core.tables.phrases import read_codes, read_line_range, read_lines
 from basisgui.core.tables.table import ROW_NUMBER
 from basisgui.core.tables.table_source import TableSource
 from basisgui.core.text import shortest
+from basisgui.gui.widgets.boxes import TextBox
 from basisgui.gui.widgets.builders import column, label, row, set_tip
-from basisgui.gui.widgets.controls import Choice, TextBox, Toggle
+from basisgui.gui.widgets.choices import Choice, Toggle
 
 _INPUTS = ("Input", "2nd input", "3rd input", *(f"{n}th input" for n in range(4, MAX_INPUTS + 1)))
 _ALL_OTHERS = "all other columns"

@@ -20,6 +20,7 @@ from basisgui.gui.plots.grid import PlotGrid
 from basisgui.gui.plots.layout import PlotLayout
 from basisgui.gui.plots.view_state import ViewState
 from basisgui.gui.presenter import Presenter
+from basisgui.gui.widgets.boxes import IntBox
 from basisgui.gui.widgets.builders import (
     STRETCH,
     ElidedLabel,
@@ -29,7 +30,7 @@ from basisgui.gui.widgets.builders import (
     set_tip,
     set_tone,
 )
-from basisgui.gui.widgets.controls import Choice, IntBox, Toggle
+from basisgui.gui.widgets.choices import Choice, Toggle
 from basisgui.gui.widgets.languages import language_titles
 
 _EMPTY_TABLE = TableContent(columns=[], rows=[])

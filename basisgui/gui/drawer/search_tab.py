@@ -17,6 +17,7 @@ from basisgui.gui.pages.scene import Scene
 from basisgui.gui.plots.view_state import ViewState
 from basisgui.gui.presenter import Presenter
 from basisgui.gui.store import Store
+from basisgui.gui.widgets.boxes import IntBox, TextBox
 from basisgui.gui.widgets.builders import (
     ElidedLabel,
     column,
@@ -26,7 +27,6 @@ from basisgui.gui.widgets.builders import (
     set_text,
     set_tip,
 )
-from basisgui.gui.widgets.controls import IntBox, TextBox
 from basisgui.gui.worker import Worker
 
 _TOLERANCE_WIDTH = 80

@@ -3,8 +3,8 @@
 from basisgui.core.frozen import Frozen, Path
 from basisgui.core.limits import MAX_TERMS
 from basisgui.core.study.study import Study
+from basisgui.gui.widgets.boxes import IntBox
 from basisgui.gui.widgets.builders import button, holding, row, set_tip
-from basisgui.gui.widgets.controls import IntBox
 from basisgui.gui.widgets.form import Applies, Form
 
 

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QLabel
 
 from basisgui.core.data.formula_source import Range
 from basisgui.core.study.study import Study
+from basisgui.gui.widgets.boxes import RangeBox
 from basisgui.gui.widgets.builders import label, set_tip
-from basisgui.gui.widgets.controls import RangeBox
 from basisgui.gui.widgets.form import Form
 
 # With more inputs than this, one more row sets all of their ranges at once.

@@ -11,8 +11,8 @@ from basisgui.gui.forms.range_rows import RangeRows
 from basisgui.gui.forms.table_rows import TableRows
 from basisgui.gui.forms.value_box import ValueBox
 from basisgui.gui.store import Store
+from basisgui.gui.widgets.boxes import IntBox
 from basisgui.gui.widgets.builders import button, label, wide
-from basisgui.gui.widgets.controls import IntBox
 from basisgui.gui.widgets.form import Form
 from basisgui.gui.widgets.keys import with_native_keys
 

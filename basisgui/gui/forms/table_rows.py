@@ -12,8 +12,9 @@ from basisgui.core.tables.groups import Group
 from basisgui.core.tables.layout import Columns
 from basisgui.core.tables.table_source import TableSource
 from basisgui.core.text import printable
+from basisgui.gui.widgets.boxes import IntBox, TextBox
 from basisgui.gui.widgets.builders import button, set_tip, wide
-from basisgui.gui.widgets.controls import Choice, IntBox, TextBox
+from basisgui.gui.widgets.choices import Choice
 from basisgui.gui.widgets.form import Form
 from basisgui.gui.widgets.keys import with_native_keys
 

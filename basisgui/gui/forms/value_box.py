@@ -8,8 +8,8 @@ from basisgui.core.readout.inverse import read_output_value
 from basisgui.core.readout.points import read_points
 from basisgui.core.text import shortest
 from basisgui.gui.store import Store
+from basisgui.gui.widgets.boxes import TextBox
 from basisgui.gui.widgets.builders import set_tip
-from basisgui.gui.widgets.controls import TextBox
 
 # A point; the text of many points; or the output to read backwards from.
 _Wanted = tuple[float, ...] | str | float

@@ -10,8 +10,10 @@ from basisgui.core.study.study import WORLDS, Study
 from basisgui.gui.forms.common_rows import add_equal_terms, add_seed
 from basisgui.gui.pages.learning.parts import has_fixed_point, in_grid, in_prediction
 from basisgui.gui.store import Store
+from basisgui.gui.widgets.boxes import number_box
 from basisgui.gui.widgets.builders import button, holding, label, row, wide
-from basisgui.gui.widgets.controls import Choice, Control, number_box
+from basisgui.gui.widgets.choices import Choice
+from basisgui.gui.widgets.controls import Control
 from basisgui.gui.widgets.form import Form
 
 _LEARNING = ("prediction", "learning")

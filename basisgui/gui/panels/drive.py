@@ -11,7 +11,7 @@ from basisgui.gui.plots.view_state import ViewState
 from basisgui.gui.presenter import Presenter
 from basisgui.gui.theme import Ink
 from basisgui.gui.widgets.builders import button, column, label, row
-from basisgui.gui.widgets.controls import Choice
+from basisgui.gui.widgets.choices import Choice
 
 _STEP_MS = 25
 # In pixels: the picture's height, and the room around the road.

@@ -19,8 +19,8 @@ from basisgui.core.study.fitting import Fitting
 from basisgui.core.study.study import Study
 from basisgui.core.study.typed import is_model, with_typed_card
 from basisgui.gui.store import Store, table_of
+from basisgui.gui.widgets.boxes import is_for_history
 from basisgui.gui.widgets.builders import ElidedLabel, label, set_tone
-from basisgui.gui.widgets.controls import is_for_history
 
 # Shows on light and on dark.
 _FAULT_COLOUR = "#e5484d"

@@ -18,8 +18,9 @@ from basisgui.gui.plots.scale import Scale
 from basisgui.gui.plots.view import PlotView
 from basisgui.gui.presenter import Presenter
 from basisgui.gui.store import Store
+from basisgui.gui.widgets.boxes import TextBox
 from basisgui.gui.widgets.builders import ElidedLabel, button, column, holding, label, row, set_tip
-from basisgui.gui.widgets.controls import Choice, TextBox
+from basisgui.gui.widgets.choices import Choice
 
 _STEPS = 200
 # In pixels.

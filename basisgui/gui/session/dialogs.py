@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QFormLayou
 from basisgui.core.study.file import SUFFIX
 from basisgui.gui.documents.figure import LARGEST, SMALLEST
 from basisgui.gui.store import Store
-from basisgui.gui.widgets.controls import IntBox
+from basisgui.gui.widgets.boxes import IntBox
 
 _FILE_TYPES = {
     SUFFIX: "Study",

@@ -10,8 +10,9 @@ from basisgui.core.fields import Declaration, declaration
 from basisgui.core.frozen import Frozen, Path
 from basisgui.core.study.study import Study
 from basisgui.gui.store import Store
+from basisgui.gui.widgets.boxes import RangeBox, TextBox
 from basisgui.gui.widgets.builders import column, holding, label, row, set_tip
-from basisgui.gui.widgets.controls import Control, RangeBox, TextBox, control_for
+from basisgui.gui.widgets.controls import Control, control_for
 
 # Whether a control has any meaning in a study.
 Applies = Callable[[Study], bool]

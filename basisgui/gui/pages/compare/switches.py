@@ -1,7 +1,7 @@
 """The switches of the Compare page."""
 
 from basisgui.core.study.study import Study
-from basisgui.gui.widgets.controls import Choice, Segments, Toggle
+from basisgui.gui.widgets.choices import Choice, Segments, Toggle
 from basisgui.gui.widgets.form import Switches
 
 

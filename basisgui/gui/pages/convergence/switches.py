@@ -8,7 +8,7 @@ from basisgui.core.study.study import Against, Curve, Study
 from basisgui.gui.pages.convergence.errors import KINDS
 from basisgui.gui.store import Store
 from basisgui.gui.widgets.builders import button
-from basisgui.gui.widgets.controls import Choice, Toggle
+from basisgui.gui.widgets.choices import Choice, Toggle
 from basisgui.gui.widgets.form import Switches, sentence_case
 
 _AXES: dict[Against, str] = {

@@ -5,7 +5,7 @@ import re
 from basisgui.core.fields import declaration
 from basisgui.core.study.fitting import Density
 from basisgui.gui.pages.density.page import repeats_draws
-from basisgui.gui.widgets.controls import TextBox, int_box
+from basisgui.gui.widgets.boxes import TextBox, int_box
 from basisgui.gui.widgets.form import Switches
 
 _DENSITY = ("fitting", "density")

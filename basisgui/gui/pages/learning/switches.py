@@ -7,7 +7,7 @@ from basisgui.gui.pages.learning.parts import (
     in_grid,
     in_prediction,
 )
-from basisgui.gui.widgets.controls import Segments, Toggle
+from basisgui.gui.widgets.choices import Segments, Toggle
 from basisgui.gui.widgets.form import Switches
 
 
