@@ -13,6 +13,8 @@ from tests.gui.user import User
 
 SHOTS = {
     "compare": ("poly-vs-fourier", "Light", None),
+    "convergence": ("poly-vs-fourier", "Light", None),
+    "inputs": ("response-surface", "Light", None),
     "calibration": ("calibration", "Light", "Weights"),
     "table": (None, "Light", None),
     "values": ("grid-world", "Dark", None),
@@ -27,6 +29,14 @@ def guide_table(folder):
     return folder / name
 
 
+def follow_first_walk(user):
+    user.click("Equal terms")
+    user.type("formula", "exp(-4(x-y)^2)")
+    user.type("points", "12")
+    user.type("noise", "0.1")
+    user.menu("View", "Convergence")
+
+
 application = QApplication(["basisgui"])
 collector = app.prepare(application)
 opengl.start_loading()
@@ -34,9 +44,11 @@ for name, (example, theme, tab) in SHOTS.items():
     with tempfile.TemporaryDirectory() as autosave:
         user = User(app.open_window(None, example, Path(autosave)))
         user.wait_until(lambda: not opengl.is_loading())
-        user.window.resize(1366, 740 if name in ("compare", "table") else 860)
+        user.window.resize(1366, 740 if name in ("compare", "convergence", "table") else 860)
         if example is None:
             user.open(guide_table(Path(autosave)))
+        if name == "convergence":
+            follow_first_walk(user)
         user.menu("View", "Theme", theme)
         if tab:
             user.drawer(tab)

@@ -1,9 +1,16 @@
-"""Follows the manual's walks, and checks what they tell the reader to notice."""
+"""Follows the manual's walk-throughs, and checks what they tell the reader to notice."""
 
 import pytest
 from PySide6.QtWidgets import QApplication
 
 from tests.gui.test_manual import ROOT, blocks
+
+
+def test_equal_terms_move_the_star_to_the_polynomial(start):
+    user = start("poly-vs-fourier")
+    assert user.best == 2 and user.texts("terms")[1:] == ["15 terms", "15 terms", "25 terms"]
+    user.click("Equal terms")
+    assert user.best == 0
 
 
 def test_pasted_readings_give_the_formula_of_a_thermistor(user):
@@ -23,6 +30,5 @@ def test_tiles_take_the_star_on_the_mountain_car(start):
     assert user.scores[0] == "given up"
     user.choose(user.cards[0].basis, "Tile coding")
     user.type(user.cards[0].order, "8")
-    with user.options(user.cards[0]):
-        user.type("tilings", "8")
     assert user.best == 0
+    assert user.texts("terms")[1:] == ["631 terms", "16 terms", "16 terms"]

@@ -23,7 +23,7 @@ from tests import engines
 from tests.gui.user import cells
 
 ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 
@@ -72,18 +72,37 @@ def test_make_has_each_target_that_the_manual_names():
     assert {"run", "test"} <= named <= targets
 
 
+def anchors(page):
+    """The names by which a link can lead to the page's headings."""
+    headings = re.findall(r"^#+ (.+)", page.read_text("utf-8"), re.M)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
 @every_page
 def test_links_lead_somewhere(page):
-    for file, heading in re.findall(r"\]\(([^)#]+)#?([^)]*)\)", page.read_text("utf-8")):
-        assert (page.parent / file).is_file()
-        if heading:
-            text = (page.parent / file).read_text("utf-8").lower()
-            assert f"# {heading.replace('-', ' ')}\n" in text
+    for file, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / file if file else page
+        assert target.is_file()
+        assert not anchor or anchor in anchors(target)
+
+
+def test_the_readme_leads_to_every_page():
+    linked = re.findall(r"\]\(([^)#]+\.md)", (ROOT / "README.md").read_text("utf-8"))
+    assert {ROOT / file for file in linked} == set(PAGES[1:])
+
+
+@pytest.mark.parametrize("name", ["best", "fit", "sweep", "export", "report", "figure", "learn"])
+def test_the_manual_names_every_option_of_a_command(name, capsys):
+    with contextlib.suppress(SystemExit):
+        main([name, "--help"])
+    options = set(re.findall(r"^  (--[a-z-]+)", capsys.readouterr().out, re.M))
+    manual = "".join(page.read_text("utf-8") for page in PAGES)
+    assert options and options <= set(re.findall(r"--[a-z-]+", manual))
 
 
 def test_formulas_are_read_as_the_page_says():
     rows = re.findall(
-        r"^\| `(.+)` \| `(.+)` \|$", (ROOT / "docs/window.md").read_text("utf-8"), re.M
+        r"^\| `(.+)` \| `(.+)` \|$", (ROOT / "docs/formulas.md").read_text("utf-8"), re.M
     )
     assert len(rows) > 5
     assert [(typed, FormulaSource(formula=typed).reading) for typed, _ in rows] == rows
