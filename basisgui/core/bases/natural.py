@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from basisgui.core.arrays import Array, Indices
+from basisgui.core.data.edges import Edges
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,8 +65,12 @@ class NaturalSplines:
 
     def _locate(self, u: Array) -> tuple[Indices, Array]:
         """Each point's piece, and its distance from where that piece is measured."""
-        piece = np.searchsorted(self.knots, u, side="right")
-        return piece, u - self.knots[np.maximum(piece - 1, 0)]
+        piece = self._edges.passed(u)
+        return piece, u - self.knots.take(piece - 1, mode="clip")
+
+    @cached_property
+    def _edges(self) -> Edges:
+        return Edges(self.knots)
 
 
 def _cubic(coefficients: Array, piece: Indices, offset: Array) -> Array:

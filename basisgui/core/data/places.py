@@ -1,23 +1,21 @@
 """Pools the samples that share their inputs, exactly or nearly, into one mean for each place."""
 
 import math
-from collections.abc import Callable
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import TypedDict
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from basisgui.core.arrays import Array, Coordinates, Indices
 from basisgui.core.data.domain import Domain
-from basisgui.core.data.samples import Samples
+from basisgui.core.data.levels import place_numbers
+from basisgui.core.data.samples import BLOCK_ROWS, Samples, Scatter
+from basisgui.core.progress import steps
 
-# Values of an input are one level if they follow one another within the first share of its span,
-# cover less than the second, and cover less than the third share of the way to the next level.
-_NEAR, _NARROW, _APART = 0.005, 0.015, 0.2
-# Near inputs are pooled only where that leaves at most this share of the places. Chance brings
-# some scattered samples close together, and those are not repeats.
-_POOLED_SHARE = 2 / 3
 # A weight beyond this many times the median would leave the other rows no digits.
 _HEAVIEST = 1e6
 # Repeats that differ by less than this share of the values' deviation are copies of one row.
@@ -25,36 +23,45 @@ _SAME_VALUE = 1e-12
 # A σ that is further than this factor from the values' deviation would overflow when squared.
 _EXTREME_SIGMA = 1e100
 
+# For some rows, several arrays with a number for each.
+Columns = Callable[[Scatter], Iterable[Array]]
+
 _pooled: WeakKeyDictionary[Samples, "Places"] = WeakKeyDictionary()
-_unpooled: WeakKeyDictionary[Samples, "Places"] = WeakKeyDictionary()
+_unpooled: WeakKeyDictionary[Samples, "Unpooled"] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, eq=False)
-class Places:
-    """Weighted means at distinct inputs, in rising order and free of units."""
+class Totals(ABC):
+    """What the evidence for a model needs to know of the places, apart from its residuals."""
 
-    # Shape (inputs, places). Each input runs from 0 to 1 over `span`.
-    units: Array
-    span: Domain
-    # Less `mean`, and divided by `deviation`.
-    values: Array
+    # Values are less `mean`, and divided by `deviation`.
     mean: float
     deviation: float
-    # The sum of the rows' weights, where the median row has weight 1 and scale `row_scale`.
-    weights: Array
+    # The size of the value that is nearest to 0, if all have one sign.
+    least_size: float
+    # The scale of the median row, which has weight 1.
     row_scale: float
     # The weighted sum of squares of the rows about their places, and its degrees of freedom.
     within: float
     repeats: int
     # The noise variance at weight 1, where σ gives it.
     known_variance: float | None
-    # For each row: its place, and its weight.
-    numbers: Indices
+    # For each row.
     row_weights: Array
 
     @property
+    @abstractmethod
     def count(self) -> int:
-        return len(self.values)
+        """The number of places."""
+
+    @property
+    @abstractmethod
+    def total_squares(self) -> float:
+        """The weighted sum of squares of the means, to which no single heavy row can add much."""
+
+    @property
+    def rows(self) -> int:
+        return len(self.row_weights)
 
     @property
     def independent(self) -> int:
@@ -62,46 +69,74 @@ class Places:
         return self.count + self.repeats
 
     @cached_property
-    def total_squares(self) -> float:
-        """The weighted sum of squares of the means, to which no single heavy row can add much."""
-        return min(float(self.weights @ self.values**2), float(len(self.numbers)))
+    def total_weight(self) -> float:
+        return float(self.row_weights.sum())
 
     @cached_property
-    def row_shares(self) -> Array:
-        """How much of a measurement each row is: 1, or less for copies."""
-        if self.repeats:
-            return np.ones(len(self.numbers))
-        return 1 / np.bincount(self.numbers)[self.numbers]
+    def total_log_weight(self) -> float:
+        """The sum of the logarithms of the measurements' weights."""
+        if self.row_weights.min() == self.row_weights.max() == 1:
+            return 0.0
+        return self.sum_over_measurements(np.log(self.row_weights))
+
+    def sum_over_measurements(self, per_row: Array) -> float:
+        """The sum of a number that each row has, in which copies of a row count once in all."""
+        return float(per_row.sum())
+
+
+@dataclass(frozen=True, eq=False)
+class Unpooled(Totals):
+    """Each row as a place of its own."""
+
+    squares: float
+
+    @property
+    def count(self) -> int:
+        return self.rows
+
+    @property
+    def total_squares(self) -> float:
+        return min(self.squares, float(self.rows))
+
+
+@dataclass(frozen=True, eq=False)
+class Places(Totals):
+    """Weighted means at distinct inputs, in rising order and free of units."""
+
+    # Shape (inputs, places). Each input runs from 0 to 1 over `span`.
+    units: Array
+    span: Domain
+    values: Array
+    # The sum of the weights of each place's rows.
+    weights: Array
+    # The place of each row.
+    numbers: Indices
+
+    @property
+    def count(self) -> int:
+        return len(self.values)
+
+    @cached_property
+    def total_squares(self) -> float:
+        return min(float(self.weights @ self.values**2), float(self.rows))
+
+    def sum_over_measurements(self, per_row: Array) -> float:
+        if self.repeats or self.count == self.rows:
+            return float(per_row.sum())
+        return float(np.sum(per_row / np.bincount(self.numbers)[self.numbers]))
 
     def means(self, per_row: Array) -> Array:
         """The weighted mean at each place of a number that each row has."""
         return np.bincount(self.numbers, self.row_weights * per_row) / self.weights
 
+    def means_of(self, samples: Samples, columns: Columns) -> Array:
+        """The same of several numbers, which are computed for a run of the rows at a time."""
+        return _sums(samples, self.numbers, self.row_weights, columns) / self.weights
+
     @property
     def coordinates(self) -> Coordinates:
         """Where the places lie, in the inputs' own units."""
         return [span.low + span.width * u for span, u in zip(self.span, self.units, strict=True)]
-
-    def binned(self, most: int) -> tuple["Places", Callable[[Array], Array]]:
-        """About so many runs of places along one input, and what averages a number over each.
-
-        A run is both short and narrow. The scatter within it is not kept, since part of that is
-        the curve's own slope.
-        """
-        if self.count <= most:
-            return self, lambda per_place: per_place
-        by_rank = np.arange(self.count) * (most // 2) // self.count
-        by_width = (self.units[0] * (most // 2)).astype(np.intp)
-        starts = np.flatnonzero(np.diff(by_rank + by_width, prepend=-1))
-        weights = np.add.reduceat(self.weights, starts)
-
-        def means(per_place: Array) -> Array:
-            return np.add.reduceat(self.weights * per_place, starts) / weights
-
-        units, values = means(self.units[0])[None], means(self.values)
-        return replace(
-            self, units=units, values=values, weights=weights, within=0, repeats=0
-        ), means
 
     def thinned(self, most: int) -> "Places":
         """A random choice of at most so many places, which is the same every time."""
@@ -130,85 +165,96 @@ def places_of(samples: Samples) -> Places:
     return _pooled[samples]
 
 
-def unpooled(samples: Samples) -> Places:
-    """Each row as a place of its own, in the rows' order; remembered as `places_of` is."""
+def unpooled(samples: Samples) -> Unpooled:
+    """The totals of the rows as they are; remembered as `places_of` is."""
     if samples not in _unpooled:
-        _unpooled[samples] = pool(samples, np.arange(samples.count))
+        scaling = _scaling(samples)
+        squares = samples.count * samples.variance / scaling["deviation"] ** 2
+        if samples.row_scale is not None:
+            standardised = (samples.values - scaling["mean"]) / scaling["deviation"]
+            squares = float(scaling["row_weights"] @ standardised**2)
+        _unpooled[samples] = Unpooled(**scaling, within=0.0, repeats=0, squares=squares)
     return _unpooled[samples]
 
 
 def pool(samples: Samples, numbers: Indices) -> Places:
     """The samples pooled into the given places, which count from 0."""
-    rows = samples.rows(slice(None))
-    row_scale, row_weights = 1.0, np.ones(rows.count)
-    if rows.row_scale is not None:
-        row_scale = float(np.median(rows.row_scale))
-        row_weights = np.maximum(rows.row_scale / row_scale, _HEAVIEST**-0.5) ** -2
-    weights = np.bincount(numbers, row_weights).astype(float)
+    scaling = _scaling(samples)
 
-    def means(per_row: Array) -> Array:
-        return np.bincount(numbers, row_weights * per_row) / weights
+    def standardised(rows: Scatter) -> Array:
+        return (rows.values - scaling["mean"]) / scaling["deviation"]
 
-    mean = float(np.average(rows.values, weights=row_weights))
-    deviation = math.sqrt(samples.variance) or 1.0
-    standardised = (rows.values - mean) / deviation
-    values = means(standardised)
-    within = float(row_weights @ (standardised - values[numbers]) ** 2)
-    are_copies = within <= _SAME_VALUE**2 * rows.count
-    inputs = zip(samples.span, rows.coordinates, strict=True)
-    sigma = min(max(row_scale / deviation, 1 / _EXTREME_SIGMA), _EXTREME_SIGMA)
+    def columns(rows: Scatter) -> list[Array]:
+        inputs = zip(samples.span, rows.coordinates, strict=True)
+        units = [span.unit(x) * (span.high > span.low) for span, x in inputs]
+        return [np.ones(rows.count), standardised(rows), *units]
+
+    sums = _sums(samples, numbers, scaling["row_weights"], columns)
+    weights, means = sums[0], sums[1:]
+    means /= weights
+    values = means[0]
+
+    within = 0.0
+    for run in _runs(samples.count, BLOCK_ROWS) if len(values) < samples.count else ():
+        deviations = standardised(samples.rows(run)) - values[numbers[run]]
+        within += float(np.sum(scaling["row_weights"][run] * deviations**2))
+    are_copies = within <= _SAME_VALUE**2 * samples.count
     return Places(
-        units=np.array([means(span.unit(x)) * (span.high > span.low) for span, x in inputs]),
+        **scaling,
+        within=0.0 if are_copies else within,
+        repeats=0 if are_copies else samples.count - len(values),
+        units=means[1:],
         span=samples.span,
         values=values,
-        mean=mean,
-        deviation=deviation,
         weights=weights,
-        row_scale=row_scale,
-        within=0.0 if are_copies else within,
-        repeats=0 if are_copies else rows.count - len(values),
-        known_variance=None if rows.sigma is None else sigma**2,
         numbers=numbers,
-        row_weights=row_weights,
     )
 
 
-def place_numbers(coordinates: Coordinates) -> Indices:
-    """For each point, the number of its place. Places count from 0, by rising inputs."""
-    levels = [_levels(x) for x in coordinates]
-    exact = _combinations([exact for exact, _ in levels])
-    if all(near is own for own, near in levels):
-        return exact
-    near = _combinations([near for _, near in levels])
-    return near if near.max() + 1 <= _POOLED_SHARE * (exact.max() + 1) else exact
+def _sums(samples: Samples, numbers: Indices, row_weights: Array, columns: Columns) -> Array:
+    """The weighted sum at each place of each column that rows have: shape (columns, places)."""
+    count = int(numbers.max()) + 1
+    total: Array | None = None
+    # A run is at least as long as the sums that it adds to.
+    for run in _runs(samples.count, max(BLOCK_ROWS, count)):
+        places, weights = numbers[run].astype(np.intp, copy=False), row_weights[run]
+        each_column = columns(samples.rows(run))
+        sums = np.array([np.bincount(places, weights * each, count) for each in each_column])
+        total = sums if total is None else np.add(total, sums, out=total)
+    assert total is not None
+    return total
 
 
-def _levels(x: Array) -> tuple[Indices, Indices]:
-    """The rank of each value among the distinct ones, and among the tight clusters of them."""
-    distinct, ranks = np.unique(x, return_inverse=True)
-    gaps = np.diff(distinct)
-    width = distinct[-1] - distinct[0]
-    is_wide = gaps > _NEAR * width
-    if is_wide.all() or not is_wide.any():
-        return ranks, ranks
-
-    # Runs of near values, and the room that each has on its closer side.
-    cuts = np.flatnonzero(is_wide)
-    first = np.concatenate([[0], cuts + 1])
-    last = np.concatenate([cuts, [len(gaps)]])
-    sides = np.concatenate([[np.inf], gaps[cuts], [np.inf]])
-    room = np.minimum(sides[:-1], sides[1:])
-    is_tight = distinct[last] - distinct[first] < np.minimum(_NARROW * width, _APART * room)
-    starts_level = np.repeat(~is_tight, last - first + 1)
-    starts_level[first] = True
-    return ranks, (np.cumsum(starts_level) - 1)[ranks]
+def _runs(count: int, size: int) -> Iterator[slice]:
+    return (slice(start, start + size) for start in steps(range(0, count, size)))
 
 
-def _combinations(levels: list[Indices]) -> Indices:
-    """The rank of each row's combination of levels."""
-    numbers = levels[0]
-    for level in levels[1:]:
-        if numbers.max() + 1 == len(numbers):
-            break
-        numbers = np.unique(numbers * (level.max() + 1) + level, return_inverse=True)[1]
-    return numbers
+class _Scaling(TypedDict):
+    """The fields of `Totals` that do not depend on how the rows are pooled."""
+
+    mean: float
+    deviation: float
+    least_size: float
+    row_scale: float
+    known_variance: float | None
+    row_weights: Array
+
+
+def _scaling(samples: Samples) -> _Scaling:
+    row_scale, mean = 1.0, samples.mean
+    # Equal weights take no memory.
+    row_weights = np.broadcast_to(1.0, samples.count)
+    if samples.row_scale is not None:
+        row_scale = float(np.median(samples.row_scale))
+        row_weights = np.maximum(samples.row_scale / row_scale, _HEAVIEST**-0.5) ** -2
+        mean = float(np.average(samples.values, weights=row_weights))
+    deviation = math.sqrt(samples.variance) or 1.0
+    sigma = min(max(row_scale / deviation, 1 / _EXTREME_SIGMA), _EXTREME_SIGMA)
+    return _Scaling(
+        mean=mean,
+        deviation=deviation,
+        least_size=min(map(abs, samples.extremes)),
+        row_scale=row_scale,
+        known_variance=None if samples.sigma is None else sigma**2,
+        row_weights=row_weights,
+    )

@@ -1,15 +1,19 @@
 """Values at points, either filling a grid or scattered."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
+from numpy.typing import DTypeLike, NDArray
 
 from basisgui.core.arrays import Array, Indices, Mask
 from basisgui.core.caching import cached_property
 from basisgui.core.data.domain import Domain, span
 from basisgui.core.progress import steps
 
+# Work on so many rows at a time stays in the processor's cache, and takes no memory to speak of.
+BLOCK_ROWS = 1 << 15
 # Samples are sorted into this many strips of the first input.
 _STRIPS = 4096
 
@@ -63,7 +67,11 @@ class _Samples:
         low, high = self.extremes
         if low == high:
             return 0.0
-        return float(self.values.var())
+        if self.count <= BLOCK_ROWS:
+            return float(self.values.var())
+        mean = self.values.mean()
+        runs = np.array_split(self.values.ravel(), self.count // BLOCK_ROWS)
+        return sum(float(np.square(run - mean).sum()) for run in runs) / self.count
 
     @cached_property
     def mean(self) -> float:
@@ -95,11 +103,20 @@ class _Samples:
         for start in steps(range(0, self.count, size)):
             yield self.rows(slice(start, start + size))
 
+    def per_row(
+        self, compute: Callable[["Scatter"], NDArray[Any]], dtype: DTypeLike = float
+    ) -> NDArray[Any]:
+        """Return what `compute` gives for each sample, without its temporaries for all at once."""
+        results = np.empty(self.count, dtype)
+        for number, block in enumerate(self.blocks(BLOCK_ROWS)):
+            results[number * BLOCK_ROWS :][: block.count] = compute(block)
+        return results
+
 
 class Scatter(_Samples):
     """values[i] lies at (coordinates[0][i], coordinates[1][i], …), with deviation sigma[i]."""
 
-    def rows(self, which: slice | Indices) -> "Scatter":
+    def rows(self, which: slice | Indices | Mask) -> "Scatter":
         return Scatter(
             coordinates=tuple(x[which] for x in self.coordinates),
             values=self.values[which],
@@ -111,7 +128,7 @@ class Scatter(_Samples):
         """Return the samples that are marked in `keep`."""
         if keep.all():
             return self
-        return self.rows(np.flatnonzero(keep))
+        return self.rows(keep)
 
 
 class Grid(_Samples):

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from basisgui.core.arrays import Array
-from basisgui.core.data.places import Places
+from basisgui.core.data.places import Totals
 
 # The log odds against repeats that scatter far less than the places do about the curve.
 _UNLIKE_REPEATS = 8.0
@@ -30,7 +30,7 @@ class Noise(NamedTuple):
     dof: float
 
 
-def log_likelihood(places: Places, squares: Array | float, flat_terms: int = 1) -> Array:
+def log_likelihood(places: Totals, squares: Array | float, flat_terms: int = 1) -> Array:
     """For each weighted sum of squares of the means' residuals, with the noise integrated out.
 
     `flat_terms` counts the weights that have no prior, such as the constant.
@@ -42,7 +42,7 @@ def log_likelihood(places: Places, squares: Array | float, flat_terms: int = 1) 
     return total
 
 
-def noise(places: Places, squares: float, flat_terms: int = 1) -> Noise:
+def noise(places: Totals, squares: float, flat_terms: int = 1) -> Noise:
     """The noise of the means, by the likeliest account of it."""
     dof = places.count - flat_terms
     accounts = [Noise((squares + places.within) / (dof + places.repeats), dof + places.repeats)]
@@ -55,7 +55,7 @@ def noise(places: Places, squares: float, flat_terms: int = 1) -> Noise:
     return accounts[int(np.argmax(_likelihoods(places, np.asarray(squares), dof)))]
 
 
-def _likelihoods(places: Places, squares: Array, dof: int) -> list[Array]:
+def _likelihoods(places: Totals, squares: Array, dof: int) -> list[Array]:
     """Under each account of the noise that applies, in the order that `noise` lists them."""
     within, repeats = places.within, places.repeats
     likelihoods = [_unknown_variance(squares + within, dof + repeats)]
@@ -77,10 +77,10 @@ def _unknown_variance(squares: Array, dof: int) -> Array:
     return math.lgamma(dof / 2) - dof / 2 * np.log(math.pi * squares)
 
 
-def log_units(places: Places) -> float:
+def log_units(places: Totals) -> float:
     """What turns a log-likelihood of the places into one of the samples, in their own units."""
-    per_row = np.log(places.row_weights) / 2 - math.log(places.deviation)
-    return float(places.row_shares @ per_row) - math.log(places.weights.sum()) / 2
+    log_weights = places.total_log_weight - math.log(places.total_weight)
+    return log_weights / 2 - places.independent * math.log(places.deviation)
 
 
 @lru_cache(maxsize=64)
@@ -91,12 +91,12 @@ def signal_ratios(rows: int, highest_log: float) -> tuple[Array, Array]:
     return np.exp(logs), log_prior - log_sum(log_prior)
 
 
-def least_squares_evidence(places: Places, squares: Array, terms: Array) -> Array:
+def least_squares_evidence(places: Totals, squares: Array, terms: Array) -> Array:
     """For unpenalised fits with these sums of squares and numbers of terms, by Zellner's g-prior.
 
     The terms beside the constant share the signal's variance equally, whatever it may be.
     """
-    rows = len(places.numbers)
+    rows = places.rows
     ratios, log_prior = signal_ratios(rows, _EXACT_LOG_RATIO)
     varying = np.maximum(terms - 1, 0)[:, None]
     shrinkage = 1 + ratios * rows / np.maximum(varying, 1)
@@ -105,10 +105,10 @@ def least_squares_evidence(places: Places, squares: Array, terms: Array) -> Arra
     return log_sum(log_prior + likelihood - varying / 2 * np.log(shrinkage))
 
 
-def least_squares_floor(places: Places) -> float:
+def least_squares_floor(places: Totals) -> float:
     """A sum of squares that is only round-off, so that no fit gains by going below it."""
     rounding = 64 * np.finfo(float).eps * (4 + abs(places.mean) / places.deviation)
-    return float(places.weights.sum() * rounding**2)
+    return float(places.total_weight * rounding**2)
 
 
 def log_sum(logs: Array) -> Array:

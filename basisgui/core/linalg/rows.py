@@ -8,7 +8,7 @@ import numpy as np
 
 from basisgui.core.arrays import EPSILON, Array, Indices
 from basisgui.core.bases.design import Design
-from basisgui.core.data.samples import Samples
+from basisgui.core.data.samples import Samples, Scatter
 from basisgui.core.linalg.reduced import Reduced, invert_triangle, offset, triangulate
 
 # A Gram matrix squares the condition number of its columns, scaled to unit length. Up to this
@@ -28,6 +28,8 @@ _LEAST_SQUARED_LENGTH = 1e-200
 _BLOCKS_TO_SORT = 5
 # In one input, a run of sorted samples meets so few terms that it can be this long.
 _BANDED_BLOCK_ROWS = 8192
+# More samples are sorted in parts of this size, so that no second copy of them all is kept.
+_MOST_SORTED_ROWS = 1 << 20
 _ALL_TERMS = slice(None)
 
 
@@ -57,12 +59,14 @@ def reduce_rows(design: Design, samples: Samples) -> Reduced:
 def weighted_blocks(design: Design, samples: Samples, shift: float = 0) -> Iterator[Block]:
     """Yield X and y − `shift` in blocks of rows. For a local basis, a block holds neighbours."""
     size = design.block_size
-    if _is_banded(design, samples):
-        samples = samples.sorted_by_x or samples
-        if samples.dimension == 1:
-            size = _BANDED_BLOCK_ROWS
+    if not _is_banded(design, samples):
+        blocks = samples.blocks(size)
+    elif samples.dimension == 1:
+        blocks = _neighbours(samples, _BANDED_BLOCK_ROWS)
+    else:
+        blocks = _neighbours(samples, size)
 
-    for rows in samples.blocks(size):
+    for rows in blocks:
         terms, columns = design.nearby_columns(rows.coordinates)
         if len(columns) == design.count:
             terms = _ALL_TERMS
@@ -71,6 +75,13 @@ def weighted_blocks(design: Design, samples: Samples, shift: float = 0) -> Itera
             columns /= rows.row_scale
             values /= rows.row_scale
         yield Block(terms=terms, columns=columns, values=values, row_scale=rows.row_scale)
+
+
+def _neighbours(samples: Samples, size: int) -> Iterator[Scatter]:
+    """Yield runs of samples that are close together along the first input."""
+    parts = samples.blocks(_MOST_SORTED_ROWS) if samples.count > _MOST_SORTED_ROWS else [samples]
+    for part in parts:
+        yield from (part.sorted_by_x or part).blocks(size)
 
 
 def accumulate(blocks: Iterable[Block], count: int) -> tuple[Array, Array]:

@@ -8,11 +8,8 @@ import numpy as np
 
 from basisgui.core.arrays import Array, Coordinates
 from basisgui.core.data.domain import Domain, input_names
-from basisgui.core.data.samples import Grid, Samples
+from basisgui.core.data.samples import BLOCK_ROWS, Grid, Samples
 from basisgui.core.formula.expression import Expression
-
-# Samples whose residuals are held at once, so that scoring takes no memory to speak of.
-_BLOCK_ROWS = 1 << 17
 
 
 @dataclass(frozen=True)
@@ -111,8 +108,12 @@ class Model(ABC):
 
     def residuals(self, samples: Samples) -> Array:
         """The values less the model, shaped like the values."""
-        evaluate = self.on if isinstance(samples, Grid) else self.at
-        fitted = evaluate(samples.coordinates)
+        if isinstance(samples, Grid):
+            fitted = self.on(samples.coordinates)
+        elif samples.count > BLOCK_ROWS:
+            fitted = samples.per_row(lambda block: self.at(block.coordinates))
+        else:
+            fitted = self.at(samples.coordinates)
         return np.subtract(samples.values, fitted, out=fitted)
 
     def residual_blocks(self, samples: Samples) -> Iterator[tuple[Array, Array | None]]:
@@ -120,5 +121,5 @@ class Model(ABC):
         if isinstance(samples, Grid):
             yield self.residuals(samples).ravel(), None
             return
-        for block in samples.blocks(_BLOCK_ROWS):
+        for block in samples.blocks(BLOCK_ROWS):
             yield self.residuals(block), block.row_scale

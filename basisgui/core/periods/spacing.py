@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from basisgui.core.arrays import Array
+from basisgui.core.arrays import Array, Indices
 
 # How far from a whole number of steps a gap may be in even samples. Calendar months, of 28 to 31
 # days, are off by 0.08.
@@ -18,6 +18,24 @@ _SAME_PHASE = 0.999
 _NYQUIST_MARGIN = 0.45
 # Phase bins per cycle of the fastest wave, which lowers a correlation by 0.2% at most.
 _BINS_PER_CYCLE = 64
+# Of a long series, so many runs of so many neighbours stand for all.
+_RUNS, _RUN_LENGTH = 1024, 128
+
+
+def runs_along(x: Array) -> Indices | slice:
+    """The positions of a long series' samples that are enough to find a period; else of all.
+
+    They are runs of neighbours at random places, which keep both the span and the step.
+    """
+    run_count = len(x) // _RUN_LENGTH
+    if run_count <= 2 * _RUNS:
+        return slice(None)
+    inner = np.random.default_rng(0).choice(np.arange(1, run_count - 1), _RUNS - 2, replace=False)
+    starts = np.concatenate([[0], _RUN_LENGTH * np.sort(inner), [len(x) - _RUN_LENGTH]])
+    ranks = (starts[:, None] + np.arange(_RUN_LENGTH)).ravel()
+    if (x[1:] >= x[:-1]).all():
+        return ranks
+    return np.argsort(x)[ranks]
 
 
 def even_step(x: Array) -> float | None:

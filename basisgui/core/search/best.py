@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from basisgui.core.bases.spline import Spline
 from basisgui.core.data.dataset import Dataset
+from basisgui.core.data.samples import Samples
 from basisgui.core.errors import InputError
 from basisgui.core.fitting.method import Method
 from basisgui.core.fitting.results.fit import Fit
@@ -35,6 +37,8 @@ _RUNNERS_UP = 2
 _SHORTER = 0.85
 # Splines are ranked too, with up to so many terms, in up to so many inputs.
 _SPLINE_TERMS, _SPLINE_INPUTS = 50, 2
+
+_shares = WeakKeyDictionary[Samples, Samples]()
 
 
 def best_fit(dataset: Dataset) -> Fit:
@@ -123,9 +127,11 @@ def _filled_pool(dataset: Dataset, budget: int | None) -> Pool:
 def _thinned(dataset: Dataset) -> Dataset:
     """A random share of the rows, which does not depend on their order."""
     samples = dataset.fitted
-    by_value = np.argsort(samples.values, axis=None)
-    picks = np.random.default_rng(0).choice(samples.count, _SEARCHED_ROWS, replace=False)
-    return replace(dataset, fitted=samples.rows(by_value[picks]))
+    if samples not in _shares:
+        by_value = np.argsort(samples.values, axis=None)
+        picks = np.random.default_rng(0).choice(samples.count, _SEARCHED_ROWS, replace=False)
+        _shares[samples] = samples.rows(by_value[picks])
+    return replace(dataset, fitted=_shares[samples])
 
 
 def _star(pool: Pool) -> Assessment:

@@ -19,6 +19,7 @@ from basisgui.core.fitting.method import Method
 from basisgui.core.fitting.rational.family import Rational
 from basisgui.core.fitting.smooth.family import Smooth
 from basisgui.core.periods.finder import Proposal, propose_periods
+from basisgui.core.periods.spacing import runs_along
 from basisgui.core.progress import steps
 from basisgui.core.search.pool import PLAIN, Pool
 from basisgui.core.search.screening import Lead, screen_quotients
@@ -204,4 +205,7 @@ def _outliers(pool: Pool) -> list[int]:
 
 def periods_of(dataset: Dataset) -> list[Proposal]:
     """The periods that stand out in a table of one input."""
-    return propose_periods(*along_input(dataset.fitted)) if dataset.dimension == 1 else []
+    if dataset.dimension > 1:
+        return []
+    samples = dataset.fitted
+    return propose_periods(*along_input(samples.rows(runs_along(samples.coordinates[0]))))

@@ -143,7 +143,7 @@ def _best_orders(
         scores = least_squares_evidence(places, squares, counts)
         if places is not outputs[0].places:
             scores -= scale_cost(scale, places, squares)
-        costs = order_cost(np.arange(top + 1), len(places.numbers))
+        costs = order_cost(np.arange(top + 1), places.rows)
         order = int(np.argmax(np.where(is_usable, scores - costs, -np.inf)))
         leads.append(Lead(scale.at_order(order), float(scores[order]) + to_samples))
     return leads

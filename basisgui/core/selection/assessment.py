@@ -10,8 +10,9 @@ from basisgui.core.arrays import EPSILON, Array, Indices
 from basisgui.core.bases.periodic import Periodic
 from basisgui.core.bases.spline import Spline
 from basisgui.core.data.dataset import Dataset
-from basisgui.core.data.places import Places, places_of, unpooled
+from basisgui.core.data.places import Places, Totals, places_of, unpooled
 from basisgui.core.data.samples import Samples
+from basisgui.core.fitting.inference.residuals import squared_errors
 from basisgui.core.fitting.method import Method
 from basisgui.core.fitting.results.expected import MOST_POOLED_ROWS, place_squares
 from basisgui.core.fitting.results.fit import Fit
@@ -124,7 +125,7 @@ class Assessment:
         return inference.samples if inference else self.fit.samples
 
     @cached_property
-    def _places(self) -> Places:
+    def _places(self) -> Totals:
         samples = self._samples
         return unpooled(samples) if samples.count > MOST_POOLED_ROWS else places_of(samples)
 
@@ -132,11 +133,13 @@ class Assessment:
     def _squares(self) -> float:
         """The weighted sum of the squared residuals of the places."""
         inference, places = self.fit.inference, self._places
-        if inference is None or places.count < self._samples.count:
-            model = inference.model if inference else self.fit.model
+        model = inference.model if inference else self.fit.model
+        if isinstance(places, Places) and places.count < places.rows:
             return place_squares(places, model, self._samples)
+        with np.errstate(all="ignore"):
+            errors = inference.squared_errors if inference else squared_errors(model, self._samples)
         unit = places.deviation / places.row_scale
-        return inference.squared_errors.weighted / unit / unit + least_squares_floor(places)
+        return errors.weighted / unit / unit + least_squares_floor(places)
 
     def _swings(self) -> bool:
         between, places = self.fit.between, self._places
@@ -171,13 +174,15 @@ class Assessment:
         return float(-np.log(widths).sum()) - _log_combinations(seen, count)
 
 
-def log_scale(places: Places, output: Transform, values: Array) -> float:
+def log_scale(places: Totals, output: Transform, values: Array) -> float:
     """What turns evidence for the places into evidence for the values that they came from."""
+    if output is LINEAR:
+        return log_units(places)
     with np.errstate(divide="ignore"):
         log_slopes = np.log(np.abs(output.slope(values)))
     # The slope of a root is infinite at 0, where the density says nothing.
     log_slopes[~np.isfinite(log_slopes)] = 0
-    return log_units(places) + float(places.row_shares @ log_slopes)
+    return log_units(places) + places.sum_over_measurements(log_slopes)
 
 
 def option_cost(method: Method, dataset: Dataset) -> float:
@@ -232,7 +237,7 @@ def _logs_suit_the_spacing(method: Method, dataset: Dataset) -> bool:
     return True
 
 
-def scale_cost(method: Method, places: Places, squares: Array) -> Array:
+def scale_cost(method: Method, places: Totals, squares: Array) -> Array:
     """What a method pays for counting errors otherwise than in the output's units."""
     count = places.independent
     variance = (squares + places.within) / count * places.deviation**2
@@ -243,8 +248,7 @@ def scale_cost(method: Method, places: Places, squares: Array) -> Array:
         size = places.mean
         if method.output == "reciprocal":
             # The least reciprocal is the largest value, and noise of its size would reach a pole.
-            reciprocals = np.abs(places.mean + places.deviation * places.values)
-            size = max(reciprocals.min(), EPSILON * abs(places.mean))
+            size = max(places.least_size, EPSILON * abs(places.mean))
         variance = variance / size**2 + _RARE_COST_PER_SAMPLE
     return count * (_SCALE_COST_PER_SAMPLE + variance)
 

@@ -30,10 +30,10 @@ def find_outliers(fit: Fit) -> list[int]:
     if inference is None or fit.outliers:
         return []
     rows = inference.samples.rows(slice(None))
-    sizes = np.abs(scaled_residuals(inference.model, rows))
+    sizes = rows.per_row(lambda block: np.abs(scaled_residuals(inference.model, block)))
     sizes /= sizes.max() or 1.0
     # The largest of n normal errors is near √(2·ln n) deviations.
-    deviation = DEVIATIONS_PER_MAD * np.median(sizes)
+    deviation = DEVIATIONS_PER_MAD * np.median(sizes, overwrite_input=True)
     suspects = sizes[sizes > deviation * (np.sqrt(2 * np.log(rows.count)) + 0.5)]
     squares = sizes @ sizes
     is_gross = sizes.max() ** 2 > max((_GROSS * deviation) ** 2, _GROSS_SHARE * squares)

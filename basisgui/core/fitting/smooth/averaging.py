@@ -106,7 +106,7 @@ def average(places: Places, normal: Normal, priors: Sequence[Prior]) -> Average:
     np.maximum(eigenvalues, 0, out=eigenvalues)
 
     # Along an eigenvector the fit leaves the share 1/(1 + g·λ) of the values unexplained.
-    ratios, log_prior = signal_ratios(len(places.numbers), _HIGHEST_LOG_RATIO)
+    ratios, log_prior = signal_ratios(places.rows, _HIGHEST_LOG_RATIO)
     left = 1 / (1 + eigenvalues[:, None] * ratios[:, None])
     moment_squares = moments[:, :, None] ** 2
     explained = ratios * (left @ moment_squares)[..., 0]

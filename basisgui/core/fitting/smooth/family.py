@@ -8,6 +8,7 @@ import numpy as np
 from basisgui.core.arrays import Array, Coordinates
 from basisgui.core.bases.periodic import Periodic
 from basisgui.core.bases.poly import Poly
+from basisgui.core.data.bins import binned
 from basisgui.core.data.places import Places, places_of
 from basisgui.core.errors import InputError
 from basisgui.core.fitting.estimate import Estimate, Estimator
@@ -26,9 +27,8 @@ from basisgui.core.models.curve import CurveModel, Seasons
 from basisgui.core.models.surface import SurfaceModel
 from basisgui.core.threads import threads_for
 
-# More places than this are merged into about as many narrow bins, which no spline can tell from
-# them.
-_MOST_PLACES = 4096
+# More places than this are merged into bins: for a curve alone, and for one with seasons.
+_MOST_PLACES, _MOST_SEASONAL_PLACES = 4096, 16_384
 _TYPICAL_TERMS = 100
 
 
@@ -56,8 +56,14 @@ class Smooth(Periodic, Estimator):
             raise InputError("A smooth fit sets its own penalty, so it takes no ridge.")
         if self.period and len(problem.inputs) > 1:
             raise InputError("A smooth fit takes a period only with one input.")
-        places = places_of(problem.samples)
-        varying = np.flatnonzero(np.ptp(places.units, axis=1)).tolist()
+        samples = problem.samples
+        varying = [axis for axis, (low, high) in enumerate(samples.span) if high > low]
+        if len(varying) != 1:
+            places = places_of(samples)
+        elif period := self.period_length:
+            places = binned(samples, varying[0], _MOST_SEASONAL_PLACES, period)
+        else:
+            places = binned(samples, varying[0], _MOST_PLACES)
         if places.total_squares <= least_squares_floor(places) or not varying:
             return self._polynomial(problem, order=0)
         if places.count == 2:
@@ -74,19 +80,17 @@ class Smooth(Periodic, Estimator):
         )
 
     def _curve(self, problem: Problem, places: Places, axis: int) -> Estimate:
-        along = replace(places, units=places.units[axis : axis + 1])
         curve: Curve
         if period := self.period_length:
-            curve, seasons = fit_seasonal(along, period)
+            curve, seasons = fit_seasonal(problem.samples, places, period)
         else:
-            binned = along.binned(_MOST_PLACES)[0]
-            curve, seasons = fit_curve(binned, np.empty((binned.count, 0))), Seasons()
+            curve, seasons = fit_curve(places, np.empty((places.count, 0))), Seasons()
         coefficients = places.deviation * curve.weights
         coefficients[: len(curve.splines.knots)] += places.mean
         model = CurveModel(
             domain=problem.domain,
             axis=axis,
-            span=places.span[axis],
+            span=places.span[0],
             splines=curve.straightened,
             seasons=seasons,
             coefficients=coefficients,

@@ -69,7 +69,7 @@ def fit_surface(places: Places) -> Surface:
     # The constant goes unpenalised, and the rest is scaled to variance 1 over the samples.
     total_weight, means = sums[0, 0], sums[0, 1:] / sums[0, 0]
     centred = sums[1:, 1:] - total_weight * np.outer(means, means)
-    scale = math.sqrt(len(places.numbers) / centred[:-1, :-1].trace())
+    scale = math.sqrt(places.rows / centred[:-1, :-1].trace())
     normal = Normal(
         gram=centred[:-1, :-1],
         moments=centred[:-1, -1],
