@@ -4,7 +4,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import TypedDict
 from weakref import WeakKeyDictionary
 
@@ -214,15 +214,14 @@ def pool(samples: Samples, numbers: Indices) -> Places:
 def _sums(samples: Samples, numbers: Indices, row_weights: Array, columns: Columns) -> Array:
     """The weighted sum at each place of each column that rows have: shape (columns, places)."""
     count = int(numbers.max()) + 1
-    total: Array | None = None
+
+    def of_run(run: slice) -> Array:
+        places = numbers[run].astype(np.intp, copy=False)
+        weighted = (row_weights[run] * column for column in columns(samples.rows(run)))
+        return np.array([np.bincount(places, column, count) for column in weighted], dtype=float)
+
     # A run is at least as long as the sums that it adds to.
-    for run in _runs(samples.count, max(BLOCK_ROWS, count)):
-        places, weights = numbers[run].astype(np.intp, copy=False), row_weights[run]
-        each_column = columns(samples.rows(run))
-        sums = np.array([np.bincount(places, weights * each, count) for each in each_column])
-        total = sums if total is None else np.add(total, sums, out=total)
-    assert total is not None
-    return total
+    return reduce(np.add, map(of_run, _runs(samples.count, max(BLOCK_ROWS, count))))
 
 
 def _runs(count: int, size: int) -> Iterator[slice]:
