@@ -19,6 +19,8 @@ Value = TypeVar("Value")
 
 # A result is forgotten when this many rounds in a row have had no use for it.
 _ROUNDS_KEPT = 6
+# Each choice of samples is a copy of them, so of more than this only the latest choice is kept.
+_LONG_TABLE = 200_000
 # Convergence curves run to at least so many terms, in one input and in more.
 _LEAST_TERMS_IN_VIEW = (30, 121)
 
@@ -43,6 +45,7 @@ class Evaluator:
         self._cache: dict[Hashable, tuple[int, Any]] = {}
         self._round = 0
         self._source: Hashable = None
+        self._left_out: Hashable = None
 
     def evaluate(self, fitting: Fitting) -> Evaluation:
         """The result of every card."""
@@ -62,6 +65,9 @@ class Evaluator:
         if not isinstance(fitting.source, TableSource):
             return self.remember(split, observations, fitting.every)
         left_out = fitting.source.excluded, fitting.limits, fitting.hold_last
+        if left_out != self._left_out and observations.samples.count > _LONG_TABLE:
+            self._cache = {(type(source).observe, source): (self._round, observations)}
+        self._left_out = left_out
         return self.remember(split, observations, fitting.every, *left_out)
 
     def sweep(self, fitting: Fitting, card: FitCard, orders: Sequence[int] = ()) -> Sweep:

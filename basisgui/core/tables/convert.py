@@ -5,8 +5,10 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import lru_cache, partial
 from operator import length_hint
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from basisgui.core.arrays import Array, Indices
 from basisgui.core.errors import InputError
@@ -51,30 +53,37 @@ class RowReader:
 
     def read(self) -> Run:
         """The line of each row, and the values as (columns, rows), with NaN for the unusable."""
-        text, (first, last) = self._text, self._description.lines
-        runs: list[Run] = []
-        for start, chunk in steps(list(zip(text.starts, text.chunks, strict=False))):
-            if last is None or start <= last:
-                skipped = max((first or 1) - start, 0)
-                own = (_swapped(chunk) if self._marks else chunk).split("\n")
-                if skipped or last:
-                    own = own[skipped : last and last + 1 - start]
-                runs += self._runs(start + skipped, own, chunk)
-        count = sum(len(numbers) for numbers, _ in runs)
+        first, last = self._description.lines
+        most_rows = min(self._text.most_filled, (last or self._text.line_count) + 1 - (first or 1))
+        # No file within the limit has more lines than 32 bits count.
+        lines: NDArray[Any] = np.empty(most_rows, np.int32)
+        values = np.empty((self._top.width, len(lines)))
+        count = 0
+        for numbers, run in self._all_runs():
+            run[np.isinf(run)] = np.nan
+            rows = slice(count, count + len(numbers))
+            lines[rows] = numbers
+            values[: run.shape[1], rows] = run.T
+            values[run.shape[1] :, rows] = np.nan
+            count = rows.stop
         check_sample_count(count)
         # A logger garbles a line now and then; more than that is numbers split at their commas.
         if len(self._overlong) > count / 100:
             raise too_many_cells(self._overlong[0], self._top.width)
+        return self._without_strays(lines[:count], values[:, :count])
 
-        lines, values = np.empty(count, np.intp), np.empty((self._top.width, count))
-        values[self._top.usual_width :] = np.nan
-        # Copied a run at a time, so that each column is contiguous and memory is freed early.
-        while runs:
-            numbers, run = runs.pop()
-            run[np.isinf(run)] = np.nan
-            span = slice(count - len(numbers), count)
-            lines[span], values[: run.shape[1], span], count = numbers, run.T, span.start
-        return self._without_strays(lines, values)
+    def _all_runs(self) -> Iterator[Run]:
+        text, (first, last) = self._text, self._description.lines
+        for index in steps(range(len(text.chunks))):
+            start = text.starts[index]
+            if last is not None and start > last:
+                return
+            chunk = text.chunks[index]
+            lines = (_swapped(chunk) if self._marks else chunk).split("\n")
+            skipped = max((first or 1) - start, 0)
+            if skipped or last:
+                lines = lines[skipped : last and last + 1 - start]
+            yield from self._runs(start + skipped, lines, chunk)
 
     def _is_plain(self, column: int) -> bool:
         """Whether numpy can read nearly all of the column by itself."""

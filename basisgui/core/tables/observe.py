@@ -156,7 +156,8 @@ def _of_matrix(table: Table, layout: Matrix) -> Observations:
 
 def _check_magnitudes(table: Table, columns: Iterable[int]) -> None:
     for i in columns:
-        if (huge := np.abs(table.column(i)) > MAX_MAGNITUDE).any():
+        column = table.column(i)
+        if (huge := (column > MAX_MAGNITUDE) | (column < -MAX_MAGNITUDE)).any():
             row = huge.argmax()
             raise InputError(
                 f"Line {table.lines[row]}: {table.columns[i][row]:g} is larger than the limit of "

@@ -16,6 +16,7 @@ from basisgui.core.errors import InputError
 from basisgui.core.limits import MAX_COLUMNS, MAX_SAMPLES
 from basisgui.core.progress import checkpoint
 from basisgui.core.tables.cells import Row
+from basisgui.core.tables.chunks import Chunks
 from basisgui.core.tables.description import Description, Separator
 
 # A # does not begin a comment in a spreadsheet's #N/A or #DIV/0!.
@@ -31,13 +32,15 @@ _LINES_IN_A_CELL = 20
 @dataclass(frozen=True, eq=False)
 class Text:
     # Runs of whole lines; the number of the first line of each, and of the line after the last.
-    chunks: tuple[str, ...]
+    chunks: Chunks
     starts: tuple[int, ...]
+    # The lines that are not empty number at most this.
+    most_filled: int
     separator: Separator = ","
 
     @classmethod
     def read(cls, stream: TextIO) -> Self:
-        chunks, starts, filled = [], [1], 0
+        chunks, starts, filled = Chunks(), [1], 0
         while chunk := stream.read(_CHUNK):
             checkpoint()
             chunk += stream.readline(_LONGEST_LINE)
@@ -47,13 +50,13 @@ class Text:
                 chunk = _with_cells_on_one_line(chunk, stream)
             # Joined files have byte-order marks inside, and loggers pad theirs with zeros.
             chunk = chunk.removesuffix("\n").replace("\ufeff", "").rstrip("\x1a")
-            chunks.append(chunk.replace("\0", "") if "\0" in chunk else chunk)
-            ends = np.frombuffer(chunks[-1].encode(errors="replace"), np.uint8) == ord("\n")
+            encoded = chunks.append(chunk.replace("\0", "") if "\0" in chunk else chunk)
+            ends = np.frombuffer(encoded, np.uint8) == ord("\n")
             starts.append(starts[-1] + int(np.count_nonzero(ends)) + 1)
-            filled += int(np.count_nonzero(ends[1:] > ends[:-1]))
+            filled += int(np.count_nonzero(ends[1:] > ends[:-1])) + 1
             if filled > 1.01 * MAX_SAMPLES:
                 raise InputError(f"The file has more rows than the limit of {MAX_SAMPLES:,}.")
-        return cls(tuple(chunks), tuple(starts))
+        return cls(chunks=chunks, starts=tuple(starts), most_filled=filled)
 
     @property
     def line_count(self) -> int:
@@ -68,21 +71,23 @@ class Text:
             raise InputError(f"More than {MAX_COLUMNS:,} rows cannot be read as columns.")
         rows = [row.cells for row in text.rows() if len(row.cells) > 1 and not row.is_comment]
         lines = [joined(cells, text.separator) for cells in zip_longest(*rows, fillvalue="")]
-        return Text(("\n".join(lines),), (1, len(lines) + 1), text.separator)
+        chunks = Chunks()
+        chunks.append("\n".join(lines))
+        return replace(text, chunks=chunks, starts=(1, len(lines) + 1), most_filled=len(lines))
 
     def rows(
-        self, first: int = 1, last: int | None = None, having: Callable[[str], object] = bool
+        self, first: int = 1, last: int | None = None, having: Callable[[str], object] | None = None
     ) -> Iterator[Row]:
         """The rows on lines `first` to `last`, but for chunks in which `having` finds nothing."""
         for index in range(bisect_right(self.starts, first) - 1, len(self.chunks)):
-            start, chunk = self.starts[index], self.chunks[index]
+            start = self.starts[index]
             if last is not None and start > last:
                 return
             if start > first:
                 checkpoint()
-            if having(chunk):
+            if having is None or having(self.chunks[index]):
                 span = slice(max(first - start, 0), last and last + 1 - start)
-                lines = enumerate(_lines_of(chunk)[span], start + span.start)
+                lines = enumerate(_lines_of(self.chunks, index)[span], start + span.start)
                 yield from filter(None, (self.split(*line) for line in lines))
 
     def row(self, line: int) -> Row:
@@ -93,7 +98,7 @@ class Text:
         if number > self.line_count:
             return ""
         index = bisect_right(self.starts, number) - 1
-        return _lines_of(self.chunks[index])[number - self.starts[index]]
+        return _lines_of(self.chunks, index)[number - self.starts[index]]
 
     def is_filled(self, line: int) -> bool:
         return bool(self.line(line).strip(self.separator + ' "'))
@@ -122,8 +127,8 @@ def joined(cells: Iterable[str], separator: Separator) -> str:
 
 
 @lru_cache(maxsize=4)
-def _lines_of(chunk: str) -> list[str]:
-    return chunk.split("\n")
+def _lines_of(chunks: Chunks, index: int) -> list[str]:
+    return chunks[index].split("\n")
 
 
 def _with_cells_on_one_line(chunk: str, stream: TextIO) -> str:

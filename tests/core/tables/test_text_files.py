@@ -2,6 +2,7 @@
 
 import csv
 import io
+import tracemalloc
 from math import nan
 
 import numpy as np
@@ -11,8 +12,9 @@ from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
 from basisgui.core.errors import InputError
+from basisgui.core.tables import chunks
 from basisgui.core.tables.description import Description, Question
-from basisgui.core.tables.reader import read_pasted, read_table
+from basisgui.core.tables.reader import read_again, read_pasted, read_table
 
 LINE = [[0.5, 1.5, 2.5], [1.25, 3.25, 5.25]]
 BODY = "0.5,1.25\n1.5,3.25\n2.5,5.25\n"
@@ -280,3 +282,19 @@ def test_commas_as_both_decimal_mark_and_separator_are_a_message():
     with pytest.raises(InputError, match="both inside the numbers and between"):
         read_pasted("1,5, 4,0\n2,5, 6,0\n3,5, 8,0")
     assert read_pasted("1, 5\n2, 6\n3, 8").columns[1].tolist() == [5, 6, 8]
+
+
+def test_a_long_text_is_kept_out_of_memory_and_can_be_read_again(tmp_path, monkeypatch):
+    monkeypatch.setattr(chunks, "_MOST_BYTES_IN_MEMORY", 1000)
+    path = tmp_path / "long.csv"
+    path.write_text("t,µ\n" + "".join(f"{i}.{0:040},{2 * i}\n" for i in range(50_000)), "utf-8")
+    read_table(path)
+    tracemalloc.start()
+    table = read_table(path)
+    kept, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert kept < 0.75 * path.stat().st_size
+
+    path.unlink()
+    again = read_again(table, Description(lines=(40_002, None)))
+    assert again.columns[1].tolist() == list(range(80_000, 100_000, 2))
