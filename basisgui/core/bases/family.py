@@ -32,6 +32,8 @@ class Family(Frozen):
     highest_useful_order: ClassVar[int] = 100
     # Whether the terms of each order are among those of the next.
     nested: ClassVar[bool] = False
+    # Whether the samples set its flexibility, so that it has no form of its own.
+    is_nonparametric: ClassVar[bool] = False
     # Options that leave a stable fit without ridge as it is.
     feature_options: ClassVar[tuple[str, ...]] = ()
     # Options of a method that it has no use for, which its card does not offer.
@@ -77,6 +79,11 @@ class Family(Frozen):
     @property
     def order_if_any(self) -> int | None:
         return None if self.lowest_order is None else self.order
+
+    @property
+    def prior_cost(self) -> float:
+        """The log of the odds against this member before any values are seen: 1 for each order."""
+        return self.order_if_any or 0
 
     def at_lowest_order(self) -> Self:
         return self.but(order=self.lowest_order or 0)

@@ -129,6 +129,11 @@ class Spline(ProductBasis):
         default=3, ge=0, le=7, title="degree", description="The degree of each piece."
     )
 
+    @property
+    def prior_cost(self) -> float:
+        """A spline of one piece is a polynomial of its degree, and pays the same."""
+        return self.order + self.degree - 1
+
     def term_count(self, dimension: int) -> int:
         return (self.order + self.degree) ** dimension
 

@@ -25,6 +25,8 @@ class Estimate:
     # None where the statistics of least squares do not hold.
     inference: Inference | None
     notes: tuple[str, ...] = ()
+    # Why the estimator itself holds that this must not be starred; empty if it may be.
+    flaw: str = ""
     # The strength of ridge that was used.
     ridge: float = 0.0
     # For a robust loss: the positions of the samples that it set aside.

@@ -23,10 +23,10 @@ from basisgui.core.periods.spacing import runs_along
 from basisgui.core.progress import steps
 from basisgui.core.search.pool import PLAIN, Pool
 from basisgui.core.search.screening import Lead, screen_quotients
-from basisgui.core.selection.assessment import is_designed
 from basisgui.core.selection.comparison import LEVEL
 from basisgui.core.selection.orders import largest_within
 from basisgui.core.selection.outliers import find_outliers
+from basisgui.core.selection.priors import is_designed
 
 # A lead's score is its fit's to within this.
 _SCREENING_ERROR = 0.5

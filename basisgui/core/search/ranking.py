@@ -12,15 +12,7 @@ CARDS = 3
 NOTHING_FITS = "Nothing fits better than the mean."
 _SIMPLEST = "About as good, with a shorter formula."
 _POLYNOMIAL = "The best plain polynomial."
-# Families whose titles do not read well within a sentence.
-_FAMILY_WORDS = {
-    "poly": "polynomial",
-    "poly-q": "product of polynomials",
-    "rational": "rational function",
-    "smooth": "smooth fit",
-    "spline": "spline",
-    "trig": "sum of sines and cosines",
-}
+_BEST_OF_ITS_KIND = "The best of this kind."
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +42,7 @@ class Ranking:
             roles.setdefault(polynomial, f"{_POLYNOMIAL} {reasons[polynomial]}")
         for fit, reason in reasons.items():
             if len(roles) < CARDS and not any(_are_alike(fit, card) for card in roles):
-                roles[fit] = f"{_best_of_its_kind(fit)} {reason}"
+                roles[fit] = f"{_BEST_OF_ITS_KIND} {reason}"
 
         candidates = {fit: ScoredFit(fit, text.strip()) for fit, text in (reasons | roles).items()}
         return cls(
@@ -66,7 +58,7 @@ def _family_of(fit: Fit) -> tuple[object, ...]:
     if method.sparse:
         return ("sparse", method.input, method.output)
     # A smooth fit follows the samples much the same on any scale.
-    if method.family.family == "smooth":
+    if method.family.is_nonparametric:
         return (method.family.name,)
     return (method.family.name, method.input, method.output)
 
@@ -75,11 +67,3 @@ def _are_alike(fit: Fit, other: Fit) -> bool:
     """Whether they are of one family, or the same function in two ways."""
     is_same = fit.terms == other.terms and math.isclose(fit.mse, other.mse, rel_tol=1e-6)
     return is_same or _family_of(fit) == _family_of(other)
-
-
-def _best_of_its_kind(fit: Fit) -> str:
-    method = fit.method
-    if method.sparse:
-        return "The best with a few chosen terms."
-    name = _FAMILY_WORDS.get(method.family.name, f"{method.family.title} fit")
-    return f"The best {name}." if fit.scales.are_linear else f"The best {name} on these scales."

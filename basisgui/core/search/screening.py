@@ -3,11 +3,13 @@
 import itertools
 import math
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from basisgui.core.arrays import Array
+from basisgui.core.bases.poly import Poly
 from basisgui.core.bases.polynomials import ChebyshevPolynomials
 from basisgui.core.bases.terms import count_degrees, degree_terms
 from basisgui.core.data.dataset import Dataset
@@ -20,7 +22,8 @@ from basisgui.core.limits import MAX_MAGNITUDE
 from basisgui.core.linalg.evidence import least_squares_evidence, least_squares_floor, log_units
 from basisgui.core.models.transforms.catalogue import TRANSFORMS
 from basisgui.core.progress import steps
-from basisgui.core.selection.assessment import log_scale, option_cost, order_cost, scale_cost
+from basisgui.core.selection.assessment import log_scale
+from basisgui.core.selection.priors import family_cost, option_cost, scale_cost
 from basisgui.core.threads import threads_for
 
 # The highest order and the most terms to try: at first, and on a scale where that was not enough.
@@ -124,6 +127,7 @@ def _best_orders(
     top = _highest_order(outputs[0].places, len(units), reach)
     columns = _chebyshev_columns(units, top)
     counts = np.array([count_degrees(order, len(units), False) for order in range(top + 1)])
+    costs = _order_costs(top, outputs[0].places.rows)
 
     leads = []
     for scale, (_, places, to_samples) in zip(scales, outputs, strict=True):
@@ -143,10 +147,14 @@ def _best_orders(
         scores = least_squares_evidence(places, squares, counts)
         if places is not outputs[0].places:
             scores -= scale_cost(scale, places, squares)
-        costs = order_cost(np.arange(top + 1), places.rows)
         order = int(np.argmax(np.where(is_usable, scores - costs, -np.inf)))
         leads.append(Lead(scale.at_order(order), float(scores[order]) + to_samples))
     return leads
+
+
+@lru_cache(maxsize=16)
+def _order_costs(top: int, count: int) -> Array:
+    return np.array([family_cost(Poly(order=order), count) for order in range(top + 1)])
 
 
 def screen_quotients(

@@ -6,10 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from basisgui.core.arrays import EPSILON, Array, Indices
-from basisgui.core.bases.periodic import Periodic
-from basisgui.core.bases.spline import Spline
-from basisgui.core.data.dataset import Dataset
+from basisgui.core.arrays import Array, Indices
 from basisgui.core.data.places import Places, Totals, places_of, unpooled
 from basisgui.core.data.samples import Samples
 from basisgui.core.fitting.inference.residuals import squared_errors
@@ -25,23 +22,8 @@ from basisgui.core.linalg.evidence import (
 from basisgui.core.models.transforms.linear import LINEAR
 from basisgui.core.models.transforms.transform import Transform
 from basisgui.core.selection.outliers import are_a_pattern
+from basisgui.core.selection.priors import CHOSEN_TERM_COST, option_cost, scale_cost
 
-# Each option costs the log of the odds against it, so that on level evidence the plain one wins.
-_INPUT_COSTS = {"linear": 0.0, "log": 4.0}
-_OUTPUT_COSTS = {"linear": 0.0, "log": 8.0}
-_RARE_SCALE_COST, _RELATIVE_COST = 8.0, 10.0
-_SPARSE_COST, _ROBUST_COST, _PERIOD_COST = 5.0, 5.0, 3.0
-_RATIONAL_COST, _RATIONAL_ORDER_COST = 2.0, 1.5
-_ORDER_COST, _CHOSEN_TERM_COST, _CONSTANT_COST = 1.0, 0.5, 6.0
-# But a log scale is the likelier for an input that spans this factor, and has at least this share
-# of its samples in the lower half of that scale.
-_DECADES, _LOWER_HALF, _SPACING_BONUS = 50, 0.35, 2.0
-# A designed experiment was laid out for a polynomial, so a smooth fit pays this much there.
-_DESIGN_LEVELS, _DESIGN_RUNS, _DESIGN_COST = 5, 300, 12.0
-_PARABOLA_TERMS = 3
-# On another output scale a fit counts errors otherwise than the expected error does, and predicts
-# a median. Each sample is charged this, and the variance of its relative error.
-_SCALE_COST_PER_SAMPLE, _RARE_COST_PER_SAMPLE = 0.1, 0.2
 # The prior on the share of outliers counts as this many good samples seen before.
 _PRIOR_GOOD_SAMPLES = 30
 
@@ -55,13 +37,10 @@ _FEW_TERMS, _FREE, _EXCURSION = 6, 0.02, 0.25
 _LEAST_SPARE = 0.2
 # Residuals below this share of the values' deviation are no noise.
 _EXACT = 1e-6
-# Weights of 1/y² describe the noise only while it is less than this share of y.
-_SMALL_RELATIVE_ERROR = 0.1
 
 UNDETERMINED = "The samples do not determine it."
 INTERPOLATES = "It has so many terms that it follows the noise."
 SWINGS = "It swings between the samples."
-POLE = "It is held back from a pole, so its form does not suit the samples."
 PATTERN = "What it sets aside is a pattern, not stray samples."
 
 
@@ -85,7 +64,7 @@ class Assessment:
         evidence += log_scale(places, output, output.inverse(self._samples.values.ravel()))
         costs = option_cost(fit.method, fit.dataset) + fit.estimate.choice_cost
         if fit.method.sparse:
-            costs += _CHOSEN_TERM_COST * fit.terms
+            costs += CHOSEN_TERM_COST * fit.terms
         if fit.method.relative or output is not LINEAR:
             costs += float(scale_cost(fit.method, places, np.array(squares)))
         return evidence + self._outlier_evidence() - costs
@@ -104,8 +83,8 @@ class Assessment:
         fit, places = self.fit, self._places
         if not self.score > -math.inf or (fit.rank < fit.terms and not fit.ridge):
             return UNDETERMINED
-        if fit.method.family.family == "rational" and fit.estimate.notes:
-            return POLE
+        if fit.estimate.flaw:
+            return fit.estimate.flaw
         if fit.outliers and are_a_pattern(fit.samples, self._outliers.tolist()):
             return PATTERN
         if fit.estimate.complexity is not None:
@@ -183,74 +162,6 @@ def log_scale(places: Totals, output: Transform, values: Array) -> float:
     # The slope of a root is infinite at 0, where the density says nothing.
     log_slopes[~np.isfinite(log_slopes)] = 0
     return log_units(places) + places.sum_over_measurements(log_slopes)
-
-
-def option_cost(method: Method, dataset: Dataset) -> float:
-    """The log of the odds against a method, before the values were seen."""
-    cost = max(_INPUT_COSTS.get(name, _RARE_SCALE_COST) for name in method.input)
-    if "log" in method.input and _logs_suit_the_spacing(method, dataset):
-        cost = -_SPACING_BONUS
-    cost += _OUTPUT_COSTS.get(method.output, _RARE_SCALE_COST)
-    cost += _RELATIVE_COST * method.relative + _ROBUST_COST * (method.loss == "robust")
-    if isinstance(method.family, Periodic) and method.family.period:
-        cost += _PERIOD_COST + math.log(dataset.fitted.count)
-    if method.family.family == "smooth" and is_designed(dataset):
-        cost += _DESIGN_COST
-    if method.family.lowest_order is None:
-        return cost
-    if method.family.family == "rational":
-        cost += _RATIONAL_COST + _RATIONAL_ORDER_COST * method.family.order
-    if method.sparse:
-        return cost + _SPARSE_COST
-    order = method.family.order
-    if isinstance(method.family, Spline):
-        # A spline of one piece is a polynomial of its degree, and pays the same.
-        order += method.family.degree - 1
-    return cost + float(order_cost(np.array(order), dataset.fitted.count))
-
-
-def is_designed(dataset: Dataset) -> bool:
-    """Whether the samples are a modest number of runs, with several inputs of a few levels each."""
-    if dataset.dimension == 1 or dataset.fitted.count > _DESIGN_RUNS:
-        return False
-    levels = [len(np.unique(x)) for x in dataset.fitted.coordinates]
-    # A full grid of more levels than a parabola has terms is a map of the surface instead.
-    is_map = min(levels) > _PARABOLA_TERMS and 2 * dataset.fitted.count > math.prod(levels)
-    return max(levels) <= _DESIGN_LEVELS and not is_map
-
-
-def order_cost(orders: Indices, count: int) -> Array:
-    """Lower orders are likelier. But whoever fits a handful of samples expects them to vary."""
-    return np.where(orders == 0, _CONSTANT_COST / count, _ORDER_COST * orders)
-
-
-def _logs_suit_the_spacing(method: Method, dataset: Dataset) -> bool:
-    """Whether each transformed input spans decades, with its samples spread evenly over them."""
-    names = [transform.name for transform in method.scales(dataset.dimension).inputs]
-    for name, x, (low, high) in zip(names, dataset.fitted.coordinates, dataset.domain, strict=True):
-        if name == "linear":
-            continue
-        if name != "log" or high < _DECADES * low:
-            return False
-        if np.mean(x < math.sqrt(low) * math.sqrt(high)) < _LOWER_HALF:
-            return False
-    return True
-
-
-def scale_cost(method: Method, places: Totals, squares: Array) -> Array:
-    """What a method pays for counting errors otherwise than in the output's units."""
-    count = places.independent
-    variance = (squares + places.within) / count * places.deviation**2
-    if method.relative:
-        variance /= places.row_scale**2
-        variance = np.where(variance > _SMALL_RELATIVE_ERROR**2, np.inf, variance)
-    elif method.output != "log":
-        size = places.mean
-        if method.output == "reciprocal":
-            # The least reciprocal is the largest value, and noise of its size would reach a pole.
-            size = max(places.least_size, EPSILON * abs(places.mean))
-        variance = variance / size**2 + _RARE_COST_PER_SAMPLE
-    return count * (_SCALE_COST_PER_SAMPLE + variance)
 
 
 def _log_combinations(count: int, chosen: int) -> float:

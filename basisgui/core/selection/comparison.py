@@ -31,7 +31,7 @@ _TIED_EVIDENCE, _TIED_ERROR = 1.0, 1.02
 # Expected errors below this many times the rounding of the values are all as good as 0.
 _ROUND_OFF = 100
 
-NEAREST = "Nearest to the formula."
+NEAREST = "The lowest true error."
 
 
 class Comparison(NamedTuple):
@@ -111,7 +111,7 @@ def _scale_hides_peaks(assessment: Assessment, assessments: Sequence[Assessment]
     output = assessment.fit.method.output
     if output == "linear":
         return False
-    smooth = [each for each in assessments if each.fit.method.family.family == "smooth"]
+    smooth = [each for each in assessments if each.fit.method.family.is_nonparametric]
     return any(
         _expects_at_most(plain, scaled.fit, _telling_share(plain.fit))
         for scaled in smooth
@@ -203,7 +203,7 @@ def reason(
     fit = best.fit
     if all(is_about_as_good(fit, r) and fit.effective_dof < r.effective_dof for r in rivals):
         return "About as good as any, and simpler."
-    return "The best supported by the data."
+    return "The most likely to have given these data."
 
 
 def _why_not(fit: Fit, star: Fit) -> str:
@@ -214,8 +214,8 @@ def _why_not(fit: Fit, star: Fit) -> str:
     if fit.samples.sigma is not None:
         return "Its error is lower only if σ is ignored."
     if fit.effective_dof > star.effective_dof:
-        return "Its extra terms gain no more than chance would."
-    return "Its error is lower by no more than chance."
+        return "Its extra terms may only fit the noise."
+    return "Its slightly lower error may be luck."
 
 
 def expects_less(fit: Fit, other: Fit) -> bool:

@@ -23,6 +23,7 @@ from basisgui.core.threads import threads_for
 
 # The highest degree in one input and in two. A fit then takes a few seconds.
 _MAX_DEGREES = (30, 8)
+_POLE = "A closer fit would have a pole, so this form does not suit the samples."
 
 
 class Rational(MinimaxEstimator):
@@ -45,6 +46,11 @@ class Rational(MinimaxEstimator):
     def degrees(self) -> tuple[int, int]:
         """Of the numerator and of the denominator."""
         return self.order, self.order if self.denominator is None else self.denominator
+
+    @property
+    def prior_cost(self) -> float:
+        """Each order brings two weights, and a quotient is a rarer law than a polynomial."""
+        return 2 + 2.5 * self.order
 
     def term_count(self, dimension: int) -> int:
         return sum(count_degrees(degree, dimension, False) for degree in self.degrees) - 1
@@ -84,7 +90,13 @@ class Rational(MinimaxEstimator):
             notes.append("Kept free of poles: a closer fit would have a pole or a spike.")
         if inference.rank < model.term_count:
             notes.append("The weights are not unique: a lower order fits as well.")
-        return Estimate(family=self, model=model, inference=inference, notes=tuple(notes))
+        return Estimate(
+            family=self,
+            model=model,
+            inference=inference,
+            notes=tuple(notes),
+            flaw=_POLE if is_restrained else "",
+        )
 
     def _on_all_samples(
         self, model: RationalModel, problem: Problem, is_restrained: bool

@@ -39,6 +39,7 @@ class Smooth(Periodic, Estimator):
         "Follows the data as closely as their noise allows: the choice when no form is known"
     )
     lowest_order = None
+    is_nonparametric = True
     unused_options = ("sparse", "parity", "ridge")
 
     order: int = 0
