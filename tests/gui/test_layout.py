@@ -77,7 +77,7 @@ def test_with_one_input_the_target_is_a_line_with_its_counts_and_warnings(start_
     assert target.height() < 40 and user.view(0, 1).width() > 1000
     assert "held out" in user.texts("details")[0] and "Left out 1" in user.texts("warnings")[0]
     legend = [label.text for label in Painted(user.view(0, "legend")).labels]
-    assert legend == ["fitted", "held out", "true"]
+    assert legend == ["fitted", "held out", "true", "true − fit"]
 
 
 @pytest.mark.parametrize(

@@ -65,8 +65,6 @@ def test_excluded_and_held_out_samples_have_their_marks_and_do_not_move_the_fit(
     expected = {"dot": slice(0, 11, 2), "ring": slice(1, 11, 2), "cross": slice(11, 12)}
     for row, values in enumerate((Y, Y - fit(X))):
         marks = {dots.shape: dots for dots in layers(user.view(row, 1), Dots)}
-        # An excluded sample that is out of view stands just inside the edge.
-        values = np.minimum(values, 0.95 * user.view(1, 1).picture.y.high) if row else values
         for shape, rows in expected.items():
             np.testing.assert_allclose([marks[shape].x, marks[shape].y], [X[rows], values[rows]])
 

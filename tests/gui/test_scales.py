@@ -2,9 +2,11 @@
 
 import numpy as np
 import pytest
+from PySide6.QtCore import QPointF
+from PySide6.QtTest import QTest
 
 from tests.gui.painted import Painted
-from tests.gui.user import pixels
+from tests.gui.user import LEFT, pixels
 
 LAYOUT = {"layout": {"kind": "columns", "inputs": [0], "output": 1}}
 SURFACE = {"layout": {"kind": "columns", "inputs": [0, 1], "output": 2}}
@@ -102,3 +104,35 @@ def test_a_map_is_faint_where_the_samples_do_not_reach(start_on):
     assert (WHITE - corner).sum() < (WHITE - inside).sum() / 3
     user.type("value at", "-0.85, 0.9")
     assert "region that the samples cover" in user.texts("warnings")[0]
+
+
+def inked(view, x, top, bottom):
+    """How many blue pixels there are in each row of pixels around an x."""
+    left = round(float(view.frame.across(x))) - 10
+    patch = pixels(view)[round(top) : round(bottom), left : left + 20]
+    return (patch[..., 2] - patch[..., 0] > 60).sum(axis=1)
+
+
+def test_a_residual_off_the_scale_is_an_arrow_at_the_edge_that_can_be_clicked(start_on):
+    gain = 3 * DECADES**-0.8
+    user = on_table(start_on, "poly:0", f=DECADES, gain=gain)
+    assert (gain[-2] - gain.mean()) / gain[-2] < -100
+    view = user.view(1, 1)
+    area = view.frame.area
+    widths = inked(view, DECADES[-2], area.bottom() - 16, area.bottom())
+    widths = widths[widths > 0]
+    assert len(widths) >= 4 and widths[1] > widths[-1] + 2
+    edge = QPointF(float(view.frame.across(DECADES[-2])), area.bottom() - 8)
+    QTest.mouseClick(view, LEFT, pos=edge.toPoint())
+    user.settle()
+    assert "20 samples" in user.texts("terms")
+
+
+def test_the_ring_of_an_outlier_off_the_scale_is_whole(start_on):
+    x = np.arange(1.0, 21)
+    user = on_table(start_on, "poly:1", x=x, y=x + 0.01 * np.cos(9 * x) + 3 * (x == 6))
+    with user.options(user.cards[0]):
+        user.choose("loss", "robust", user.cards[0])
+    view = user.view(1, 1)
+    top = view.frame.area.top()
+    assert (inked(view, 6, top, top + 20) > 0).sum() >= 14

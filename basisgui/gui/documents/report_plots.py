@@ -6,7 +6,10 @@ from dataclasses import replace
 from basisgui.core.selection.scored_fit import ScoredFit
 from basisgui.gui.pages.fits import curves, maps
 from basisgui.gui.pages.fits.agreement import predicted_against_actual, residuals_against_inputs
-from basisgui.gui.pages.scales import error_scale
+from basisgui.gui.pages.fits.extremes import extreme_marks
+from basisgui.gui.pages.fits.residuals import error_label, residual_ends, residual_marks, true_error
+from basisgui.gui.pages.fits.samples import OUTLIER_KEY, outlier_rings
+from basisgui.gui.pages.scales import error_scale, has_log_output
 from basisgui.gui.plots.layers import ColourBar, Layer, Level
 from basisgui.gui.plots.pictures import Key, Picture, Plot
 from basisgui.gui.theme import Ink
@@ -21,7 +24,7 @@ def fit_plots(scored: ScoredFit, ink: Ink) -> list[PlotRow]:
     if scored.dataset.dimension == 1:
         return _along_input(scored, ink)
     agreement = predicted_against_actual(scored, ink)
-    panels = residuals_against_inputs(scored, ink, percent=False).plots[:_MOST_INPUTS]
+    panels = residuals_against_inputs(scored, ink, _in_percent(scored)).plots[:_MOST_INPUTS]
     by_input = [replace(plot, title="", axis_labels="title") for plot in panels]
     if scored.dataset.dimension == 2:
         return [_maps(scored), ([agreement, *by_input], 180)]
@@ -33,8 +36,9 @@ def fit_plots(scored: ScoredFit, ink: Ink) -> list[PlotRow]:
 def _maps(scored: ScoredFit) -> PlotRow:
     """The fit over two inputs, and its errors."""
     background = maps.background(scored.dataset)
-    errors = maps.errors(background, scored, percent=False)
-    bar = ColourBar(error_scale("error", [errors.ends]), diverging=True)
+    percent = _in_percent(scored)
+    errors = maps.errors(background, scored, percent)
+    bar = ColourBar(error_scale(error_label("error", percent), [errors.ends]), diverging=True)
     fit = replace(maps.fit_pictures(background, scored).map, title="fit")
     misfit = replace(maps.sample_map(background, errors.samples, bar), title="target − fit")
     return [fit, background.bar, misfit, bar], 250
@@ -46,17 +50,31 @@ def _along_input(scored: ScoredFit, ink: Ink) -> list[PlotRow]:
     line = curves.fit_curve(scored, ink, background.x, background.extends).line
     is_exact = scored.dataset.observations.exact
     bands = () if is_exact else curves.bands(scored, line)
+    rings = outlier_rings(scored, ink)
+    keys = [*background.keys, Key("fit, with 95% bands" if bands else "fit", ink)]
+    if rings:
+        keys.append(OUTLIER_KEY)
     upper = Plot(
         x=background.x,
         y=background.y,
-        layers=(*background.under, *bands, *background.samples, line),
-        keys=(*background.keys, Key("fit, with 95% bands" if bands else "fit", ink)),
+        layers=(*background.under, *bands, *background.samples, line, *rings),
+        keys=tuple(keys),
         axis_labels="nothing",
     )
 
-    scale = error_scale("residual", [curves.residual_ends(scored, percent=False)])
-    errors: tuple[Layer, ...] = curves.residuals(scored, ink, background, scale, percent=False).dots
+    percent = _in_percent(scored)
+    errors: tuple[Layer, ...]
     if is_exact:
-        error = curves.true_error(scored, ink, background.x, percent=False)
-        scale, errors = error_scale("true − fit", [error.ends]), (error.line,)
-    return [([upper], 260), ([Plot(x=background.x, y=scale, layers=(Level(0), *errors))], 140)]
+        error = true_error(scored, ink, background.x, percent)
+        scale = error_scale(error_label("true − fit", percent), [error.ends])
+        errors = (error.line, *extreme_marks(scored, ink, percent))
+    else:
+        scale = error_scale(error_label("residual", percent), [residual_ends(scored, percent)])
+        errors = residual_marks(scored, ink, background, scale, percent).layers
+    lower = Plot(x=background.x, y=scale, layers=(Level(0), *errors))
+    return [([upper], 260), ([lower], 140)]
+
+
+def _in_percent(scored: ScoredFit) -> bool:
+    """Return whether errors are shown as a share of the value, as the window would show them."""
+    return scored.fit.method.relative or has_log_output(scored.dataset)

@@ -19,6 +19,8 @@ _RIGHT = 10
 _BOTTOM: dict[AxisLabels, int] = {"title": 34, "ticks": 19, "nothing": 6}
 # How many frames past the edge a wild value is drawn: enough to keep slopes, and still quick.
 _OVERSHOOT = 4
+# How far inside the edge a point that is off the scale is marked: room for a ring around it.
+_EDGE_INSET = 8
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,12 @@ class Frame:
     def down(self, y: Array | float) -> Array:
         """Returns the vertical pixel coordinate of each y."""
         return self.area.bottom() - self.area.height() * _drawn_share(self.y, y)
+
+    def inside_edge(self, pixels: Array) -> Array:
+        """Returns vertical pixel coordinates, with those beyond an edge brought just inside it."""
+        top, bottom = self.area.top(), self.area.bottom()
+        inset = min(_EDGE_INSET, self.area.height() / 4)
+        return np.select([pixels < top, pixels > bottom], [top + inset, bottom - inset], pixels)
 
     def positions_at(self, point: QPointF) -> tuple[float, float]:
         """Returns the positions on both axes at a pixel. On a log scale, that is the exponent."""

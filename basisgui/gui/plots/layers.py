@@ -8,7 +8,7 @@ from basisgui.gui.plots.scale import Scale as Scale
 from basisgui.gui.theme import Ink
 
 Dash = Literal["solid", "dashed", "dotted"]
-Shape = Literal["dot", "ring", "cross", "halo", "pin"]
+Shape = Literal["dot", "ring", "cross", "halo", "pin", "arrow"]
 # What stands under a plot: the tick labels and the axis's title, only the labels, or nothing.
 AxisLabels = Literal["title", "ticks", "nothing"]
 
@@ -52,6 +52,17 @@ class Dots:
     shape: Shape = "dot"
     size: float = 5.0
     colours: Shades | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class OffScale:
+    """Marks, just inside the top or bottom edge, of those points that lie beyond it."""
+
+    x: Array
+    y: Array
+    ink: Ink
+    shape: Shape
+    size: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,4 +139,4 @@ class Cells:
     arrows: Array | None = None  # (cells, 2), in x and y
 
 
-Layer = Line | Dots | ErrorBars | Band | Level | Beyond | Labels | Image | Cells
+Layer = Line | Dots | OffScale | ErrorBars | Band | Level | Beyond | Labels | Image | Cells

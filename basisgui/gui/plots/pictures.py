@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from basisgui.core.arrays import Array, Indices
+from basisgui.core.arrays import Array, Indices, Mask
 from basisgui.gui.plots.layers import AxisLabels, ColourBar, Dash, Layer, Shape
 from basisgui.gui.plots.scale import Scale as Scale
 from basisgui.gui.theme import Ink
@@ -32,6 +32,8 @@ class Targets:
     adds: bool = False
     # Whether a drag picks the points that it crosses, in place of moving the view.
     paints: bool = False
+    # Which of them are marked at the edge while they lie beyond it.
+    off_scale: Mask | None = None
 
 
 class Key(NamedTuple):

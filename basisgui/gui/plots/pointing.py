@@ -94,7 +94,10 @@ def _in_strip(
     low, _ = frame.data_at(QPointF(left - reach, 0))
     high, _ = frame.data_at(QPointF(right + reach, 0))
     near = np.flatnonzero((targets.x >= low) & (targets.x <= high))
-    return frame.across(targets.x[near]), frame.down(targets.y[near]), targets.ids[near]
+    y = frame.down(targets.y[near])
+    if targets.off_scale is not None:
+        y = np.where(targets.off_scale[near], frame.inside_edge(y), y)
+    return frame.across(targets.x[near]), y, targets.ids[near]
 
 
 def _inputs_on_surface(

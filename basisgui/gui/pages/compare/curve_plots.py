@@ -12,6 +12,8 @@ from basisgui.core.readout.points import read_points
 from basisgui.gui.pages.fits import curves
 from basisgui.gui.pages.fits.comparison import Comparison
 from basisgui.gui.pages.fits.extremes import extreme_marks, has_extremes
+from basisgui.gui.pages.fits.residuals import error_label, residual_ends, residual_marks, true_error
+from basisgui.gui.pages.fits.samples import OUTLIER_KEY, outlier_rings
 from basisgui.gui.pages.scales import ends_of, error_scale, is_round_off, range_warning
 from basisgui.gui.pages.scene import Scene
 from basisgui.gui.plots.layers import Dots, Layer, Level
@@ -64,13 +66,17 @@ def _legend(
     comparison: Comparison, background: curves.CurveBackground, fits: list[_FitLayers]
 ) -> Legend:
     keys = list(background.keys)
+    if background.shows_truth:
+        keys.append(Key("true − fit", "muted", opacity=0.6))
     if any(scored.fit.outliers for _, _, scored in comparison.fitted):
-        keys.append(Key("outliers", "muted", "halo"))
+        keys.append(OUTLIER_KEY)
     if any(has_extremes(scored.fit) for _, _, scored in comparison.fitted):
         keys.append(Key("largest errors", "muted", "halo"))
     if any(fit.bands for fit in fits):
         keys.append(Key("95% confidence", "muted", "band", opacity=0.4))
         keys.append(Key("95% prediction", "muted", "band", opacity=0.15))
+    if background.extends:
+        keys.append(Key("extrapolation", "muted", "band", opacity=0.1))
     return Legend(tuple(keys))
 
 
@@ -93,14 +99,12 @@ def _residual_scales(
 ) -> dict[int, Scale]:
     """Returns each column's scale, which is the same for all where that leaves each readable."""
     remember, percent = comparison.evaluator.remember, comparison.in_percent
-    label = "residual (%)" if percent else "residual"
+    label = error_label("residual", percent)
     own = {}
     for column, card, scored in comparison.fitted:
-        ends = [remember(curves.residual_ends, scored, percent)]
+        ends = [remember(residual_ends, scored, percent)]
         if background.shows_truth:
-            ends.append(
-                remember(curves.true_error, scored, card.colour, background.x, percent).ends
-            )
+            ends.append(remember(true_error, scored, card.colour, background.x, percent).ends)
         if not all(is_round_off(each, scored, percent) for each in ends):
             own[column] = error_scale(label, ends, comparison.error_cap)
 
@@ -125,16 +129,16 @@ def _fit_layers(
     for column, card, scored in comparison.fitted:
         ink = card.colour
         curve = remember(curves.fit_curve, scored, ink, background.x, background.extends)
-        marks: tuple[Layer, ...] = remember(curves.outlier_rings, scored, ink)
+        marks: tuple[Layer, ...] = remember(outlier_rings, scored, ink)
         if point:
             with np.errstate(all="ignore"):
                 marks += (Dots(point[0], scored.fit.model.at(point), ink, shape="halo", size=8),)
         if comparison.inverse is not None:
             marks += remember(_solution_marks, scored.fit, comparison.inverse, ink)
-        residuals = remember(curves.residuals, scored, ink, background, scales[column], percent)
-        errors: tuple[Layer, ...] = residuals.dots
+        residuals = remember(residual_marks, scored, ink, background, scales[column], percent)
+        errors: tuple[Layer, ...] = residuals.layers
         if background.shows_truth:
-            errors = (remember(curves.true_error, scored, ink, background.x, percent).line, *errors)
+            errors = (remember(true_error, scored, ink, background.x, percent).line, *errors)
         fits[column] = _FitLayers(
             bands=remember(curves.bands, scored, curve.line) if comparison.study.view.bands else (),
             curve=(curve.line, *marks),

@@ -16,6 +16,7 @@ from basisgui.core.text import brief, counted
 from basisgui.gui.pages.fits import curves, maps
 from basisgui.gui.pages.fits.agreement import predicted_against_actual
 from basisgui.gui.pages.fits.comparison import Comparison
+from basisgui.gui.pages.fits.samples import sample_keys
 from basisgui.gui.pages.scene import Scene
 from basisgui.gui.plots.layers import AxisLabels, Line
 from basisgui.gui.plots.layout import PlotCell
@@ -56,7 +57,7 @@ def density(evaluator: Evaluator, study: Study) -> Iterator[Scene]:
         bar = evaluator.remember(maps.background, dataset).bar
         cells.append(PlotCell(bar, row=0, column="margin", rows=rows))
     else:
-        keys = tuple(curves.sample_keys(dataset))
+        keys = tuple(sample_keys(dataset))
         if dataset.dimension == 1:
             keys = evaluator.remember(curves.curve_background, dataset).keys
         cells.append(PlotCell(Legend(keys), row=0, column="legend"))

@@ -4,20 +4,19 @@ from dataclasses import replace
 
 import numpy as np
 
-from basisgui.core.arrays import Array
 from basisgui.core.data.dataset import Dataset
 from basisgui.core.selection.scored_fit import ScoredFit
-from basisgui.gui.pages.fits import curves
 from basisgui.gui.pages.fits.held import input_scales
+from basisgui.gui.pages.fits.residuals import error_label, residual_ends, residuals_of
+from basisgui.gui.pages.fits.samples import fit_marks
 from basisgui.gui.pages.scales import (
     ends_of,
     error_scale,
-    in_percent,
     near_enough,
     output_scale,
     pinned,
 )
-from basisgui.gui.plots.layers import Dots, Layer, Level, Line
+from basisgui.gui.plots.layers import Level, Line
 from basisgui.gui.plots.pictures import Panels, Plot
 from basisgui.gui.plots.scale import Scale
 from basisgui.gui.theme import Ink
@@ -43,47 +42,34 @@ def predicted_against_actual(scored_fit: ScoredFit, ink: Ink) -> Plot:
     usual = ends_of(dataset.without_excluded(actual))
     up = output_scale(dataset, near_enough(usual, ends_of(predicted), widths=0.5), margin=_MARGIN)
     x = pinned(actual, scale, dataset.rejected)
-    y = pinned(predicted, up, np.ones(len(actual), dtype=bool))
+    marks = fit_marks(scored_fit, x, predicted, ink, scale=up)
     diagonal = scale.value(np.array([scale.low, scale.high]))
     return Plot(
         x=replace(scale, label=f"actual {scale.label}"),
         y=replace(up, label="predicted"),
-        layers=(Line(diagonal, diagonal, ink="muted", width=1), *_dots(scored_fit, x, y, ink)),
-        targets=curves.click_targets(dataset, x, y),
+        layers=(Line(diagonal, diagonal, ink="muted", width=1), *marks.layers),
+        targets=marks.targets,
     )
 
 
 def residuals_against_inputs(scored_fit: ScoredFit, ink: Ink, percent: bool) -> Panels:
-    """Return a plot for each input. Outliers and excluded samples may stand at its edge."""
+    """Return a plot of the residuals against each input."""
     dataset = scored_fit.dataset
     samples = dataset.observations.samples.rows(slice(None))
-    residuals = scored_fit.residuals().ravel()
-    if percent:
-        residuals = in_percent(residuals, samples.values)
-    usual = residuals.copy()
-    usual[curves.outliers_of(scored_fit)] = np.nan
-    label = "residual (%)" if percent else "residual"
-    up = error_scale(label, [ends_of(dataset.without_excluded(usual))])
-    y = pinned(residuals, up, np.ones(samples.count, dtype=bool))
-
+    residuals = residuals_of(scored_fit, percent).ravel()
+    up = error_scale(error_label("residual", percent), [residual_ends(scored_fit, percent)])
     scales = input_scales(dataset, PANEL_MARGIN)
     plots = []
     for across, values in zip(scales, samples.coordinates, strict=True):
         x = pinned(values, across, dataset.rejected)
+        marks = fit_marks(scored_fit, x, residuals, ink, scale=up)
         plot = Plot(
             x=across,
             y=up,
-            layers=(Level(0), *_dots(scored_fit, x, y, ink)),
+            layers=(Level(0), *marks.layers),
             title=across.label,
-            targets=curves.click_targets(dataset, x, y),
+            targets=marks.targets,
             axis_labels="ticks",
         )
         plots.append(plot)
     return Panels(tuple(plots))
-
-
-def _dots(scored_fit: ScoredFit, x: Array, y: Array, ink: Ink) -> tuple[Layer, ...]:
-    """Return a mark for each sample, and a ring around each outlier."""
-    outliers = curves.outliers_of(scored_fit)
-    rings = Dots(x[outliers], y[outliers], ink, shape="halo", size=curves.OUTLIER_SIZE)
-    return (*curves.sample_dots(scored_fit.dataset, x, y, ink), rings)

@@ -1,38 +1,33 @@
-"""The layers of plots of one input: samples, true curve, fits, bands, outliers and residuals."""
+"""The layers of plots of one input: the samples, the true curve, and fits with their bands."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from basisgui.core.arrays import Array, Indices, Mask
+from basisgui.core.arrays import Array
 from basisgui.core.data.dataset import Dataset
 from basisgui.core.selection.scored_fit import ScoredFit
 from basisgui.core.study.by_hand import MAX_MOVABLE
+from basisgui.gui.pages.fits.samples import click_targets, error_bars, sample_dots, sample_keys
 from basisgui.gui.pages.scales import (
     Ends,
     ends_of,
     fixed_scale,
-    in_percent,
     input_scale,
     near_enough,
     output_scale,
     pinned,
     spaced,
 )
-from basisgui.gui.plots.layers import Band, Beyond, Dots, ErrorBars, Layer, Line, Shape
+from basisgui.gui.plots.layers import Band, Beyond, Layer, Line
 from basisgui.gui.plots.pictures import Key, Targets
 from basisgui.gui.plots.scale import Scale
 from basisgui.gui.theme import Ink
 
 _POINTS = 500
-# A density image of this many points looks the same as one of more.
-_MAX_DRAWN = 300_000
-_MAX_ERROR_BARS = 300
 # Samples outside a chosen range stay in view from so many times further than other excluded ones.
 _LIMITED_REACH = 40
-_OUTSIDE = "outside the range"
-OUTLIER_SIZE = 11
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,11 +57,6 @@ class Curve(NamedTuple):
     ends: Ends
 
 
-class Residuals(NamedTuple):
-    dots: tuple[Layer, ...]
-    targets: Targets | None
-
-
 def curve_background(
     dataset: Dataset, at: tuple[float, ...] = (), read_values: Ends | None = None
 ) -> CurveBackground:
@@ -80,8 +70,10 @@ def curve_background(
         x_ends = near_enough(x_ends, ends_of(x[dataset.held_out]), widths=np.inf)
     x_ends = (min([x_ends[0], *at]), max([x_ends[1], *at]))
     extends = observations.truth is None or x_ends != span
-    under: list[Layer] = [Beyond(*span)] if extends else []
+    under: list[Layer] = []
     keys = sample_keys(dataset)
+    if extends:
+        under.append(Beyond(*span))
 
     low, high = ends_of(dataset.without_excluded(values))
     if observations.truth is not None:
@@ -104,7 +96,7 @@ def curve_background(
         up = fixed_scale(up.label, observations.frame.y)
     sample_x = pinned(x, across, dataset.rejected)
     sample_y = pinned(values, up, dataset.rejected)
-    bars = _error_bars(dataset, sample_x, sample_y, percent=False)
+    bars = error_bars(dataset, sample_x, sample_y)
     if bars:
         keys.append(Key("±σ", "muted", "bar"))
     return CurveBackground(
@@ -122,7 +114,7 @@ def curve_background(
 
 def fit_curve(scored: ScoredFit, ink: Ink, across: Scale, extends: bool) -> Curve:
     """If it `extends`, the curve goes on beyond the domain, to well past the edges of the plot."""
-    x = _fine_points(scored, across, extends)
+    x = fine_points(scored, across, extends)
     (span,) = scored.fit.domain
     with np.errstate(all="ignore"):
         y = scored.fit.model.at([x])
@@ -140,72 +132,6 @@ def bands(scored: ScoredFit, line: Line) -> tuple[Band, ...]:
     )
 
 
-def outliers_of(scored: ScoredFit) -> Indices:
-    """The positions, among the observed samples, of those that a robust fit set aside."""
-    return scored.dataset.observed_positions(scored.fit.estimate.outliers)
-
-
-def outlier_rings(scored: ScoredFit, ink: Ink) -> tuple[Dots, ...]:
-    """A ring around each sample that a robust fit set aside."""
-    if not scored.fit.outliers:
-        return ()
-    samples = scored.dataset.observations.samples.rows(outliers_of(scored))
-    return (Dots(samples.coordinates[0], samples.values, ink, shape="halo", size=OUTLIER_SIZE),)
-
-
-def residual_ends(scored: ScoredFit, percent: bool) -> Ends:
-    """The least and greatest residual of the samples that are neither excluded nor outliers."""
-    residuals = _residuals(scored, percent)
-    residuals[outliers_of(scored)] = np.nan
-    return ends_of(scored.dataset.without_excluded(residuals))
-
-
-def residuals(
-    scored: ScoredFit, ink: Ink, background: CurveBackground, up: Scale, percent: bool
-) -> Residuals:
-    """Outliers and excluded samples that lie beyond the scale stand at its edge."""
-    dataset, x = scored.dataset, background.sample_x
-    set_aside = np.zeros(len(x), bool) if dataset.rejected is None else dataset.rejected.copy()
-    outliers = outliers_of(scored)
-    set_aside[outliers] = True
-    y = pinned(_residuals(scored, percent), up, set_aside)
-    dots: tuple[Layer, ...] = (
-        *_error_bars(dataset, x, y, percent, ink),
-        *sample_dots(dataset, x, y, ink),
-    )
-    if len(outliers):
-        rings = Dots(x[outliers], y[outliers], ink, shape="halo", size=OUTLIER_SIZE)
-        dots = (*dots, rings)
-    return Residuals(dots=dots, targets=click_targets(dataset, x, y))
-
-
-def true_error(scored: ScoredFit, ink: Ink, across: Scale, percent: bool) -> Curve:
-    """The formula less the fit, over the domain."""
-    truth = scored.dataset.observations.truth
-    assert truth is not None
-    x = _fine_points(scored, across, extends=False)
-    with np.errstate(all="ignore"):
-        values = truth([x])
-        error: Array = values - scored.fit.model.at([x])
-    if percent:
-        error = in_percent(error, values)
-    return Curve(Line(x, error, ink, width=1.2, opacity=0.6), ends_of(error))
-
-
-def _residuals(scored: ScoredFit, percent: bool) -> Array:
-    residuals = scored.residuals()
-    if percent:
-        return in_percent(residuals, scored.dataset.observations.samples.values)
-    return residuals
-
-
-def click_targets(dataset: Dataset, x: Array, y: Array) -> Targets | None:
-    """A table's samples can be clicked."""
-    if dataset.observations.truth is not None:
-        return None
-    return Targets(x, y, ids=np.arange(len(x)))
-
-
 def _sample_targets(dataset: Dataset, x: Array, y: Array) -> Targets | None:
     """Samples that can be told apart can also be dragged, those of a formula too."""
     if len(x) > MAX_MOVABLE:
@@ -214,57 +140,7 @@ def _sample_targets(dataset: Dataset, x: Array, y: Array) -> Targets | None:
     return Targets(x, y, np.arange(len(x)), movable=True, adds=bool(frame and frame.is_sketch))
 
 
-def _error_bars(
-    dataset: Dataset, x: Array, y: Array, percent: bool, ink: Ink = "muted"
-) -> tuple[ErrorBars, ...]:
-    """A bar through each sample, where σ is known and the bars can be told apart."""
-    samples = dataset.observations.samples
-    if samples.sigma is None or len(x) > _MAX_ERROR_BARS:
-        return ()
-    sigma = in_percent(samples.sigma, samples.values) if percent else samples.sigma
-    return (ErrorBars(x, y, sigma, ink),)
-
-
-def sample_keys(dataset: Dataset) -> list[Key]:
-    return [Key(label, _ink_of(label, "text"), shape) for label, shape, _ in _kinds(dataset)]
-
-
-def sample_dots(dataset: Dataset, x: Array, y: Array, ink: Ink) -> tuple[Dots, ...]:
-    layers = []
-    for label, shape, mask in reversed(_kinds(dataset)):
-        shown = np.flatnonzero(mask)
-        if len(shown) > _MAX_DRAWN:
-            shown = _sampled_with_extremes(shown, y[shown])
-        layers.append(Dots(x[shown], y[shown], _ink_of(label, ink), shape))
-    return tuple(layers)
-
-
-def _ink_of(kind: str, usual: Ink) -> Ink:
-    return "muted" if kind == _OUTSIDE else usual
-
-
-def _kinds(dataset: Dataset) -> list[tuple[str, Shape, Mask]]:
-    """The kinds of sample that there are: each with its name, its mark and its members."""
-    alone = dataset.held_out is None and dataset.excluded is None
-    kinds: list[tuple[str, Shape, Mask | None]] = [
-        ("samples" if alone else "fitted", "dot", dataset.used),
-        ("held out", "ring", dataset.held_out),
-        ("excluded", "cross", dataset.rejected),
-        (_OUTSIDE, "dot", dataset.outside),
-    ]
-    return [(label, shape, mask) for label, shape, mask in kinds if mask is not None]
-
-
-def _sampled_with_extremes(positions: Indices, y: Array) -> Indices:
-    """An even share of the points, and the highest and lowest of each run, so outliers show."""
-    run = 8 * -(-len(y) // _MAX_DRAWN)
-    runs = y[: len(y) // run * run].reshape(-1, run)
-    starts = run * np.arange(len(runs))
-    extremes = [starts + runs.argmin(axis=1), starts + runs.argmax(axis=1)]
-    return positions[np.concatenate([np.arange(0, len(y), run // 8), *extremes])]
-
-
-def _fine_points(scored: ScoredFit, across: Scale, extends: bool) -> Array:
+def fine_points(scored: ScoredFit, across: Scale, extends: bool) -> Array:
     """Inputs close enough together that straight lines between them look like the fit."""
     fit = scored.fit
     (span,) = fit.domain

@@ -12,8 +12,8 @@ from basisgui.core.data.dataset import Dataset
 from basisgui.core.data.domain import Interval
 from basisgui.core.data.samples import Grid, Samples
 from basisgui.core.selection.scored_fit import ScoredFit
-from basisgui.gui.pages.fits.curves import OUTLIER_SIZE, outliers_of
 from basisgui.gui.pages.fits.extremes import extreme_rings
+from basisgui.gui.pages.fits.samples import outlier_rings
 from basisgui.gui.pages.scales import (
     Ends,
     ends_of,
@@ -150,7 +150,7 @@ def fit_pictures(background: MapBackground, scored: ScoredFit) -> Pictures:
     with np.errstate(all="ignore"):
         values = scored.fit.model.on(axes)
     pictures = smooth_pictures(background, axes, values, background.beyond_samples)
-    layers = (*pictures.map.layers, *_outlier_rings(scored))
+    layers = (*pictures.map.layers, *outlier_rings(scored, _RING_INK))
     return pictures._replace(map=replace(pictures.map, layers=layers))
 
 
@@ -176,15 +176,8 @@ def errors(background: MapBackground, scored: ScoredFit, percent: bool) -> Error
     return Errors(
         replace(target, values=values),
         ends,
-        rings=(*_outlier_rings(scored), *extreme_rings(scored)),
+        rings=(*outlier_rings(scored, _RING_INK), *extreme_rings(scored)),
     )
-
-
-def _outlier_rings(scored: ScoredFit) -> tuple[Dots, ...]:
-    if not scored.fit.outliers:
-        return ()
-    across, along = scored.dataset.observations.samples.rows(outliers_of(scored)).coordinates
-    return (Dots(across, along, ink=_RING_INK, shape="halo", size=OUTLIER_SIZE),)
 
 
 def sample_map(background: MapBackground, samples: Samples, bar: ColourBar) -> Plot:

@@ -1,4 +1,4 @@
-"""Draws the marks that are left out where they do not fit: labels, and what is in grid cells."""
+"""Draws the marks that depend on the room: labels, points off the scale, and grid cells."""
 
 import numpy as np
 from PySide6.QtCore import QRectF, QSizeF
@@ -7,8 +7,9 @@ from PySide6.QtGui import QColor
 from basisgui.core.arrays import Array
 from basisgui.gui.plots.canvas import LINE_HEIGHT, NEAR_BLACK, WHITE, Canvas
 from basisgui.gui.plots.colours import colours_of
+from basisgui.gui.plots.flat.markers import draw_marker, marker
 from basisgui.gui.plots.frame import Frame
-from basisgui.gui.plots.layers import Cells, Labels
+from basisgui.gui.plots.layers import Cells, Labels, OffScale
 
 # In a smaller cell than this, an arrow is a blot.
 _MIN_SIDE_FOR_ARROWS = 6
@@ -32,6 +33,18 @@ def draw_labels(canvas: Canvas, frame: Frame, labels: Labels) -> None:
         if not any(box.intersects(other) for other in taken):
             taken.append(box)
             canvas.text(box.center().x(), box.center().y(), text, ink=labels.ink)
+
+
+def draw_off_scale(canvas: Canvas, frame: Frame, points: OffScale) -> None:
+    x, true_y = frame.across(points.x), frame.down(points.y)
+    y = frame.inside_edge(true_y)
+    shown = (y != true_y) & (x >= frame.area.left()) & (x <= frame.area.right())
+    look = marker(points.shape, points.ink, points.size, canvas.theme)
+    # One mark serves all the points in a pixel, of which there may be very many.
+    places = np.unique(np.column_stack([x.round(), y])[shown], axis=0)
+    for across, down in places.tolist():
+        is_below = down > frame.area.center().y()
+        draw_marker(canvas, across, down, look, flipped=is_below)
 
 
 def draw_cells(canvas: Canvas, frame: Frame, cells: Cells) -> None:

@@ -15,7 +15,7 @@ from PySide6.QtGui import QBrush, QColor, QPainter, QPen
 from basisgui.core.arrays import Array
 from basisgui.gui.plots.canvas import Canvas, pen
 from basisgui.gui.plots.colours import colours_of
-from basisgui.gui.plots.flat.annotations import draw_cells, draw_labels
+from basisgui.gui.plots.flat.annotations import draw_cells, draw_labels, draw_off_scale
 from basisgui.gui.plots.flat.markers import marker, outlined
 from basisgui.gui.plots.frame import Frame
 from basisgui.gui.plots.layers import (
@@ -29,6 +29,7 @@ from basisgui.gui.plots.layers import (
     Layer,
     Level,
     Line,
+    OffScale,
 )
 from basisgui.gui.plots.pictures import Colours
 from basisgui.gui.plots.scale import Scale
@@ -222,7 +223,7 @@ class AnnotationItem(pg.GraphicsObject):
         super().__init__()
         self._area = QRectF()
 
-    def present(self, layer: Labels | Cells, setting: Setting) -> None:
+    def present(self, layer: Labels | OffScale | Cells, setting: Setting) -> None:
         self.prepareGeometryChange()
         self._area = setting.frame.area
         self._layer = layer
@@ -233,10 +234,13 @@ class AnnotationItem(pg.GraphicsObject):
 
     def paint(self, painter: QPainter, *_: Any) -> None:
         canvas = Canvas(painter, self._setting.theme)
-        if isinstance(self._layer, Labels):
-            draw_labels(canvas, self._setting.frame, self._layer)
-        else:
-            draw_cells(canvas, self._setting.frame, self._layer)
+        match self._layer:
+            case Labels():
+                draw_labels(canvas, self._setting.frame, self._layer)
+            case OffScale():
+                draw_off_scale(canvas, self._setting.frame, self._layer)
+            case Cells():
+                draw_cells(canvas, self._setting.frame, self._layer)
 
 
 # Each has a method `present(layer, setting)`, and can be used again for another layer.
@@ -249,6 +253,7 @@ ITEMS: dict[type[Layer], type[pg.GraphicsItem]] = {
     Beyond: BeyondItem,
     Image: HeatmapItem,
     Labels: AnnotationItem,
+    OffScale: AnnotationItem,
     Cells: AnnotationItem,
 }
 

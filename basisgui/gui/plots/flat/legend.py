@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QColor
 
 from basisgui.gui.plots.canvas import LINE_HEIGHT, Canvas, text_width
-from basisgui.gui.plots.flat.markers import draw_marker
+from basisgui.gui.plots.flat.markers import draw_marker, marker
 from basisgui.gui.plots.frame import Frame
 from basisgui.gui.plots.layers import Dots, Line
 from basisgui.gui.plots.pictures import Key, Legend, Plot
@@ -116,7 +116,8 @@ def _draw_backdrop(canvas: Canvas, box: QRectF) -> None:
 def _draw_entry(canvas: Canvas, x: float, y: float, entry: Key, room: float | None = None) -> None:
     match entry.style:
         case "solid" | "dashed" | "dotted":
-            canvas.use_pen(canvas.theme.colour(entry.ink), width=1.8, dash=entry.style)
+            colour = canvas.theme.colour(entry.ink, opacity=entry.opacity)
+            canvas.use_pen(colour, width=1.8, dash=entry.style)
             canvas.segment(x, y, x + _SWATCH - 4, y)
         case "band":
             swatch = QRectF(x + 2, y - 4, _SWATCH - 6, 8)
@@ -125,5 +126,6 @@ def _draw_entry(canvas: Canvas, x: float, y: float, entry: Key, room: float | No
             canvas.use_pen(canvas.theme.colour(entry.ink))
             canvas.segment(x + _SWATCH / 2, y - 5, x + _SWATCH / 2, y + 5)
         case shape:
-            draw_marker(canvas, x + _SWATCH / 2, y, shape=shape, ink=entry.ink)
+            look = marker(shape, entry.ink, size=Dots.size, theme=canvas.theme)
+            draw_marker(canvas, x + _SWATCH / 2, y, look)
     canvas.text(x + _SWATCH, y, entry.label, align="left", room=room)

@@ -12,7 +12,6 @@ from basisgui.gui.theme import Ink, Theme
 
 # A symbol fills this share of its size, which leaves room for an outline in pyqtgraph's atlas.
 _FILL = 0.7
-_KEY_SIZE = 5
 
 
 def _disc() -> QPainterPath:
@@ -29,6 +28,14 @@ def _cross() -> QPainterPath:
     return QTransform.fromScale(_FILL / 2, _FILL / 2).map(path)
 
 
+def _arrow() -> QPainterPath:
+    """Returns an arrowhead that points up."""
+    path = QPainterPath()
+    path.addPolygon([QPointF(0, -_FILL / 2), QPointF(-_FILL / 2, 0.25), QPointF(_FILL / 2, 0.25)])
+    return path
+
+
+_ARROW = _arrow()
 _DISC = _disc()
 _CROSS = _cross()
 
@@ -46,6 +53,8 @@ def marker(shape: Shape, ink: Ink, size: float, theme: Theme) -> Marker:
     match shape:
         case "dot":
             return Marker(_DISC, size / _FILL, QPen(Qt.PenStyle.NoPen), QBrush(colour))
+        case "arrow":
+            return Marker(_ARROW, (size + 2) / _FILL, QPen(Qt.PenStyle.NoPen), QBrush(colour))
         case "ring":
             return outlined(size, colour, line_width=1.1, fill=theme.paper)
         case "pin":
@@ -64,8 +73,10 @@ def outlined(width: float, colour: QColor | str, line_width: float, fill: str = 
     return Marker(symbol=_DISC, size=size, pen=pen(colour, line_width / size), brush=brush)
 
 
-def draw_marker(canvas: Canvas, x: float, y: float, shape: Shape, ink: Ink) -> None:
-    """Draws one marker, as a legend shows it."""
+def draw_marker(canvas: Canvas, x: float, y: float, look: Marker, flipped: bool = False) -> None:
+    """Draws one marker, which is upside down if it is `flipped`."""
     with canvas.saved():
         canvas.painter.translate(x, y)
-        drawSymbol(canvas.painter, *marker(shape, ink, size=_KEY_SIZE, theme=canvas.theme))
+        if flipped:
+            canvas.painter.scale(1, -1)
+        drawSymbol(canvas.painter, *look)

@@ -57,7 +57,8 @@ class PlotScene(QGraphicsScene):
                 frame, canvas.theme, rect, has_grid=has_grid, has_labels=has_labels
             )
         for side, axis in self._axes.items():
-            axis.setVisible(side in sides)
+            # pyqtgraph takes away the width of a hidden axis, and does not give it back.
+            axis.setOpacity(float(side in sides))
 
         with canvas.saved():
             # Straight lines are crisp without it, and curves switch it on for themselves.
