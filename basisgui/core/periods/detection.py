@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from basisgui.core.periods.periodogram import Periodogram, periodogram
+from basisgui.core.periods.periodogram import Periodogram, periodogram, slow_periodogram
 from basisgui.core.periods.series import Series, as_series
 from basisgui.core.periods.waves import ROUGH, WaveFit, fold, usable_harmonics
 from basisgui.core.progress import steps
@@ -131,7 +131,7 @@ def _log_chance_as_harmonic(series: Series, wave: WaveFit) -> float:
 
 def _prominent_frequencies(series: Series) -> list[float]:
     """The frequencies of the few highest peaks that may be more than noise or a trend."""
-    stiff = periodogram(series, series.detrended(2))
+    stiff = slow_periodogram(series, series.detrended(2))
     found = _prominent_peaks(stiff, lowest=MIN_CYCLES)
     # What a parabola leaves of a trend can drown a weak, fast wave.
     if len(series) >= 4 * _FLEXIBLE_DEGREE:

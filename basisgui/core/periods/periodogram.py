@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,9 +16,19 @@ _CELLS_PER_CYCLE = 6
 # Uneven samples have no Nyquist limit, and a few of them are searched up to this many cycles each.
 _CYCLES_PER_SAMPLE = 4
 # The most cells of the span, which bounds the time and memory of the FFT.
-_MAX_CELLS = 1 << 21
+_MAX_CELLS, _MAX_UNEVEN_CELLS = 1 << 21, 1 << 19
+# So many cells show so many cycles, with next to nothing of the aliases of faster waves.
+_SLOW_CELLS, _SLOW_CYCLES = 1 << 14, 96
 # How many cycles either side of a peak its background reaches at most.
 _BACKGROUND_REACH = 32
+
+
+class _Cells(NamedTuple):
+    """An even grid over the span, and the highest frequency that it shows."""
+
+    of_samples: Indices
+    width: float
+    highest: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,9 +77,22 @@ class Periodogram:
 
 def periodogram(series: Series, values: Array, oversampling: int = _OVERSAMPLING) -> Periodogram:
     """The periodogram of detrended values at the series' times, as high as they can resolve."""
+    return _periodogram(series, values, _cells(series), oversampling)
+
+
+def slow_periodogram(series: Series, values: Array) -> Periodogram:
+    """The same, but of a long series only the first few dozen cycles, which is far quicker."""
+    if len(series) <= _SLOW_CELLS:
+        return periodogram(series, values)
+    cells = np.rint(series.t * _SLOW_CELLS).astype(np.intp)
+    grid = _Cells(of_samples=cells, width=1 / _SLOW_CELLS, highest=_SLOW_CYCLES)
+    return _periodogram(series, values, grid, _OVERSAMPLING)
+
+
+def _periodogram(series: Series, values: Array, grid: _Cells, oversampling: int) -> Periodogram:
     from scipy import fft
 
-    cells, cell_width, highest = _cells(series)
+    cells, cell_width, highest = grid
     binned = np.bincount(cells, series.w * values)
 
     # Padding with zeros gives the frequencies between whole cycles. Long series get fewer.
@@ -80,8 +104,7 @@ def periodogram(series: Series, values: Array, oversampling: int = _OVERSAMPLING
     return Periodogram(power=power, spacing=spacing)
 
 
-def _cells(series: Series) -> tuple[Indices, float, float]:
-    """Each sample's cell on an even grid, a cell's width, and the highest frequency to show."""
+def _cells(series: Series) -> _Cells:
     count = len(series)
     most_cells = min(_MAX_CELLS, (1 << 17) + 16 * count)
     if series.step is not None and 1 / series.step <= most_cells:
@@ -90,13 +113,15 @@ def _cells(series: Series) -> tuple[Indices, float, float]:
         cells = np.rint(positions)
         # Nearly even samples may drift off the grid.
         if np.abs(positions - cells).max() < 0.25:
-            return cells.astype(np.intp), series.step, last / 2
+            return _Cells(of_samples=cells.astype(np.intp), width=series.step, highest=last / 2)
 
     if series.step is not None:
         highest = 0.5 / series.step
     else:
         typical_gap = float(np.median(np.diff(series.t)[:: count // 4096 + 1]))
         highest = max(0.5 / typical_gap, min(_CYCLES_PER_SAMPLE * count, 4096))
+        most_cells = min(most_cells, _MAX_UNEVEN_CELLS)
     # A long series makes do with coarser cells before it gives up frequencies.
     last = min(round(_CELLS_PER_CYCLE * highest), most_cells)
-    return np.rint(series.t * last).astype(np.intp), 1 / last, min(highest, last / 3)
+    cells = np.rint(series.t * last).astype(np.intp)
+    return _Cells(of_samples=cells, width=1 / last, highest=min(highest, last / 3))
