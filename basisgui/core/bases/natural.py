@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from basisgui.core.arrays import Array, Indices
+from basisgui.core.arrays import Array
 from basisgui.core.data.edges import Edges
 
 
@@ -53,30 +53,28 @@ class NaturalSplines:
 
     def rows(self, u: Array) -> Array:
         """Every term at every point, shape (n, knots)."""
-        piece, offset = self._locate(u)
-        return _cubic(self.pieces, piece, offset[:, None])
+        return self.polynomials_at(self.pieces, u)
 
     def at(self, values: Array, u: Array) -> Array:
         """The spline through these values at the knots, at each point."""
-        return _cubic(self.pieces @ values, *self._locate(u))
+        return self.polynomials_at(self.pieces @ values, u)
 
     def second_derivative(self, values: Array, u: Array) -> Array:
         return np.interp(u, self.knots, 2 * self.pieces[2, 1:] @ values)
 
-    def _locate(self, u: Array) -> tuple[Indices, Array]:
-        """Each point's piece, and its distance from where that piece is measured."""
+    def polynomials_at(self, coefficients: Array, u: Array) -> Array:
+        """At each point, the polynomials of its piece; `coefficients` is laid out as `pieces`."""
         piece = self._edges.passed(u)
-        return piece, u - self.knots.take(piece - 1, mode="clip")
+        offset = u - self.knots.take(piece - 1, mode="clip")
+        if coefficients.ndim > 2:
+            offset = offset[:, None]
+        # Horner's scheme.
+        result = coefficients[-1].take(piece, axis=0)
+        for of_power in coefficients[-2::-1]:
+            result *= offset
+            result += of_power.take(piece, axis=0)
+        return result
 
     @cached_property
     def _edges(self) -> Edges:
         return Edges(self.knots)
-
-
-def _cubic(coefficients: Array, piece: Indices, offset: Array) -> Array:
-    """Horner's scheme, with each point's own row of coefficients."""
-    result = coefficients[3].take(piece, axis=0)
-    for power in (2, 1, 0):
-        result *= offset
-        result += coefficients[power].take(piece, axis=0)
-    return result

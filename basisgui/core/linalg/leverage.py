@@ -57,6 +57,22 @@ class LeaveOneOut:
         with threads_for(reduced.design.count, reduced.samples.count):
             return leave_one_out(self.factorization)
 
+    @cached_property
+    def squared_errors(self) -> Array:
+        """Each solution's sum of squared residuals: a row of plain ones, and one of weighted."""
+        reduced, weights = self.factorization.reduced, self.factorization.weights
+        sums = np.zeros((2, len(weights)))
+        with threads_for(reduced.design.count, reduced.samples.count):
+            for terms, columns, values, row_scale in weighted_blocks(
+                reduced.design, reduced.samples
+            ):
+                residuals = values - weights[:, terms] @ columns
+                sums[1] += np.einsum("an,an->a", residuals, residuals)
+                if row_scale is not None:
+                    residuals *= row_scale
+                sums[0] += np.einsum("an,an->a", residuals, residuals)
+        return sums
+
 
 def leave_one_out(factorization: Factorization) -> list[LooScore | None]:
     """Return each solution's score; None where some sample cannot be predicted from the others."""

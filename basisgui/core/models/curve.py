@@ -1,9 +1,10 @@
 """A smooth curve in one input: a natural cubic spline, and the harmonics of any period."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from functools import cache
+from itertools import pairwise, product
 
 import numpy as np
 
@@ -18,6 +19,8 @@ from basisgui.core.text import shortest
 
 # An input whose range is further than so many powers of ten from 1 is scaled in a formula.
 _MOST_DECADES = 6
+# Variances at fewer points than this are quicker without a table of the pieces.
+_POINTS_FOR_A_TABLE = 1024
 
 
 @dataclass(frozen=True)
@@ -76,6 +79,37 @@ class CurveModel(Model):
     def gradient(self, points: Coordinates) -> Array:
         x = points[self.axis]
         return np.vstack([self.splines.rows(self.units(points)).T, *self.seasons.terms(x)])
+
+    def variance_function(self, covariance_root: Array) -> Callable[[Coordinates], Array]:
+        """On each piece the variance is a polynomial, which spares a product with every knot."""
+        directly = super().variance_function(covariance_root)
+        at_knots, seasonal = np.split(covariance_root, [len(self.splines.knots)])
+
+        @cache
+        def by_piece() -> tuple[Array, Array]:
+            """The coefficients of the spline's variance, and of its covariance with each season."""
+            cubics = self.splines.pieces @ at_knots
+            sextics = np.zeros((7, cubics.shape[1]))
+            for j, k in product(range(4), repeat=2):
+                sextics[j + k] += np.einsum("ir,ir->i", cubics[j], cubics[k])
+            return sextics, cubics @ seasonal.T
+
+        def variances(points: Coordinates) -> Array:
+            x = points[self.axis]
+            if len(x) < _POINTS_FOR_A_TABLE:
+                return directly(points)
+            sextics, crossed = by_piece()
+            u = self.units(points)
+            total = self.splines.polynomials_at(sextics, u)
+            if self.seasons.harmonics:
+                terms = np.column_stack(list(self.seasons.terms(x)))
+                others = 2 * self.splines.polynomials_at(crossed, u) + terms @ (
+                    seasonal @ seasonal.T
+                )
+                total += np.einsum("nh,nh->n", terms, others)
+            return np.maximum(total, 0)
+
+        return variances
 
     def expression(self, inputs: Sequence[Expression], style: Style) -> ClosedForm:
         x = inputs[self.axis]

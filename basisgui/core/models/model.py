@@ -1,7 +1,7 @@
 """What every fitted function provides, whatever its form and however it was fitted."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -101,6 +101,15 @@ class Model(ABC):
     def term(self, index: int, points: Coordinates) -> Array:
         """The function that one weight multiplies; in general, the derivative by that weight."""
         return self.gradient(points)[index]
+
+    def variance_function(self, covariance_root: Array) -> Callable[[Coordinates], Array]:
+        """What gives ‖Sᵀ·gradient‖² at points: the values' variance if S·Sᵀ is the covariance."""
+
+        def variances(points: Coordinates) -> Array:
+            along = covariance_root.T @ self.gradient(points)
+            return np.einsum("rn,rn->n", along, along)
+
+        return variances
 
     def weight_notes(self, largest_value: float) -> list[str]:
         """What to beware of in using the weights, where the values reach this size."""

@@ -21,7 +21,15 @@ _BLOCK_ENTRIES = 1 << 17
 
 def waves(units: Array) -> Array:
     """[input, wave, point], for points of shape (inputs, n) in the unit box."""
-    return np.sin(WAVE_FREQUENCIES[:, None] * (units[:, None] - _WAVE_START))
+    angles = WAVE_FREQUENCIES[0] * (units - _WAVE_START)
+    sines = np.zeros((len(WAVE_FREQUENCIES) + 1, *units.shape))
+    sines[1] = np.sin(angles)
+    # sin((k + 1)θ) = 2·cos θ·sin kθ − sin((k − 1)θ), which is far cheaper than a sine.
+    doubled_cosines = 2 * np.cos(angles)
+    for k in range(1, len(WAVE_FREQUENCIES)):
+        np.multiply(doubled_cosines, sines[k], out=sines[k + 1])
+        sines[k + 1] -= sines[k - 1]
+    return sines[1:].swapaxes(0, 1)
 
 
 def squared_distances(first: Array, second: Array) -> Array:
@@ -50,8 +58,8 @@ class SurfaceTerms:
 
     def columns(self, units: Array) -> Array:
         """The constant, the inputs, the waves and the bumps at each point, shape (count, n)."""
-        angles = (units[self.wave_inputs] - _WAVE_START) * WAVE_FREQUENCIES[self.wave_numbers, None]
-        return np.vstack([np.ones(units.shape[1]), units - 0.5, np.sin(angles), self.bumps(units)])
+        sines = waves(units)[self.wave_inputs, self.wave_numbers]
+        return np.vstack([np.ones(units.shape[1]), units - 0.5, sines, self.bumps(units)])
 
     def bumps(self, units: Array) -> Array:
         """Shape (bumps, n)."""
@@ -76,7 +84,7 @@ class SurfaceModel(Model):
         return np.array([span.unit(x) * (span.high > span.low) for span, x in pairs])
 
     def at(self, points: Coordinates) -> Array:
-        size = max(_BLOCK_ENTRIES // self.term_count, 256)
+        size = max(_BLOCK_ENTRIES // self.term_count, 1024)
         values = np.empty(len(points[0]))
         with threads_for(self.term_count, len(values)):
             for start in steps(range(0, len(values), size)):

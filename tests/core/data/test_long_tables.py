@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.signal import lfilter
 
 import basisgui
 from basisgui.core.data.bins import binned
@@ -58,3 +59,32 @@ def test_the_search_keeps_only_one_copy_of_a_long_table():
     tracemalloc.stop()
     assert fit.rmse == pytest.approx(0.01, rel=0.01)
     assert kept < 1.75 * (x.nbytes + y.nbytes)
+
+
+@pytest.mark.parametrize("spec", ["smooth", "smooth,period=0.05"])
+def test_leave_one_out_of_a_long_smooth_fit_follows_from_its_gradients(spec):
+    random = np.random.default_rng(3)
+    x = random.random(3000)
+    sigma = 0.1 + 0.1 * x
+    y = np.sin(9 * x) + np.cos(40 * np.pi * x) + sigma * random.normal(size=len(x))
+    fit = basisgui.fit(x, y, spec, sigma=sigma)
+    whitened = fit.inference.covariance_root.T @ fit.model.gradient([x]) / sigma
+    errors = (y - fit.predict(x)) / (1 - np.sum(whitened**2, axis=0))
+    assert fit.loo_mse == pytest.approx(np.mean(errors**2), rel=1e-10)
+
+
+@pytest.mark.parametrize("spec", ["poly:3", "trig:1,period=12,trend=1"])
+def test_the_band_of_a_long_correlated_series_is_the_sandwich_formulas(spec):
+    t = np.arange(120_000.0)
+    y = 1e-5 * t + lfilter([1], [1, -0.9], np.random.default_rng(4).normal(size=len(t)))
+    fit = basisgui.fit(t, y, spec)
+    columns = np.vander(t / len(t), 4)
+    if "trig" in spec:
+        columns[:, 0], columns[:, 1] = np.sin(np.pi * t / 6), np.cos(np.pi * t / 6)
+    rho = fit.inference.autocorrelation.coefficient
+    forward = lfilter([1], [1, -rho], columns, axis=0).T @ columns
+    bread = np.linalg.inv(columns.T @ columns)
+    covariance = bread @ (forward + forward.T - columns.T @ columns) @ bread
+    ((low,), (high,)), _ = fit.bands_at([t[1000:1001]])
+    deviation = fit.rmse * np.sqrt(columns[1000] @ covariance @ columns[1000])
+    assert (high - low) / 2 == pytest.approx(1.96 * deviation, rel=0.003)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from basisgui.core.arrays import Array
+from basisgui.core.arrays import Array, Indices
 from basisgui.core.data.samples import Samples, Scatter
 from basisgui.core.fitting.inference.residuals import block_rows, scaled_residuals, whitened
 from basisgui.core.models.model import Model
@@ -17,6 +17,9 @@ _LONGEST_RUN = 10_000
 _SIGNIFICANT = 2.33
 # However alike the residuals are, this many independent samples are taken to be left over.
 _LEAST_RESIDUAL_DOF = 6
+# A long series is cut into no fewer runs than this, of which so many are looked at. Gradients are
+# alike if their squared change over a run is at most this share of their square.
+_FEWEST_RUNS, _PROBED_RUNS, _ALIKE = 20_000, 2000, 0.02
 
 
 class Autocorrelation(NamedTuple):
@@ -48,8 +51,7 @@ def autocorrelation(
         return None
     # With B the whitened gradients and R the errors' correlations, the covariance is
     # S·(I + B·(R − I)·Bᵀ)·Sᵀ.
-    in_order = samples.rows(np.argsort(samples.coordinates[0], kind="stable"))
-    lagged = _lagged_products(model, covariance_root, in_order, rho)
+    lagged = _lagged_products_in_runs(model, covariance_root, samples, rho)
     eigenvalues, vectors = np.linalg.eigh(np.eye(len(lagged)) + lagged + lagged.T)
     return Autocorrelation(
         coefficient=rho,
@@ -88,8 +90,45 @@ def _lag_one(model: Model, covariance_root: Array, run: Scatter) -> float:
     return (measured + bias) / max(1 - bias - 2 / pairs, 0.5)
 
 
-def _lagged_products(model: Model, covariance_root: Array, samples: Scatter, rho: float) -> Array:
-    """The sum over j < i of ρ^(i − j)·bᵢ·bⱼᵀ, where bᵢ is sample i's whitened gradient."""
+def _lagged_products_in_runs(
+    model: Model, covariance_root: Array, samples: Scatter, rho: float
+) -> Array:
+    """The sum over j < i of ρ^(i − j)·bᵢ·bⱼᵀ, with one sample for each run of m alike ones."""
+    order = np.argsort(samples.coordinates[0], kind="stable")
+    m = _run_length(model, covariance_root, samples, order)
+    middles = samples.rows(order[m // 2 :: m])
+
+    # Sum ρ^(i − j) over the pairs within a run, and over those in two runs side by side.
+    lags = np.arange(m)
+    within = float((m - lags[1:]) @ rho ** lags[1:])
+    between = float(np.sum(rho**lags)) ** 2 * rho
+    return _lagged_products(model, covariance_root, middles, rho**m, first=between, own=within)
+
+
+def _run_length(model: Model, covariance_root: Array, samples: Scatter, order: Indices) -> int:
+    """How many neighbours have much the same gradient, in every direction."""
+    m = samples.count // _FEWEST_RUNS
+    while m > 1:
+        starts = np.linspace(0, samples.count - m - 1, _PROBED_RUNS).astype(np.intp)
+        # The golden section of a run is in step with no cycle of the samples.
+        first, *later = (
+            whitened(model, covariance_root, samples.rows(order[starts + lag]))
+            for lag in (0, 1, round(0.618 * m), m)
+        )
+        changes = np.max([np.sum((each - first) ** 2, axis=1) for each in later], axis=0)
+        if (changes <= _ALIKE * np.sum(first**2, axis=1)).all():
+            return m
+        m //= 2
+    return 1
+
+
+def _lagged_products(
+    model: Model, covariance_root: Array, samples: Scatter, rho: float, first: float, own: float
+) -> Array:
+    """The sum of own·bᵢ·bᵢᵀ, and over j < i of first·ρ^(i − j − 1)·bᵢ·bⱼᵀ.
+
+    bᵢ is sample i's whitened gradient.
+    """
     from scipy.linalg.lapack import dtbtrs
 
     size = covariance_root.shape[1]
@@ -100,6 +139,7 @@ def _lagged_products(model: Model, covariance_root: Array, samples: Scatter, rho
         right = gradients.T.copy(order="F")
         right[0] += rho * carried
         filtered, _ = dtbtrs(np.full((2, block.count), -rho), right, uplo="L", diag="U")
-        total += gradients @ (filtered - gradients.T)
+        earlier = np.vstack([carried, filtered[:-1]])
+        total += gradients @ (first * earlier + own * gradients.T)
         carried = filtered[-1]
     return total

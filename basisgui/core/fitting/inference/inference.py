@@ -21,7 +21,6 @@ from basisgui.core.fitting.inference.residuals import (
     SquaredErrors,
     block_rows,
     squared_errors,
-    whitened,
 )
 from basisgui.core.linalg.leverage import LEAST_SLACK, LooScore
 from basisgui.core.models.model import Model
@@ -92,9 +91,12 @@ class Inference(ABC):
 
         It is NaN where a sample's leverage h is 1, since nothing else then bears on that sample.
         """
+        variances = self.model.variance_function(self.covariance_root)
         for block in self.samples.blocks(block_rows(self.model)):
-            gradients = whitened(self.model, self.covariance_root, block)
-            slack = 1 - np.einsum("rn,rn->n", gradients, gradients)
+            leverages = variances(block.coordinates)
+            if block.row_scale is not None:
+                leverages = leverages / block.row_scale / block.row_scale
+            slack = 1 - leverages
             slack[slack <= LEAST_SLACK] = np.nan
             yield block, self.model.residuals(block) / slack
 
@@ -119,8 +121,7 @@ class Inference(ABC):
 
     def variances(self, points: Coordinates, root: Array | None = None) -> Array:
         """Of the model's values, in units of the noise's; for S, or for another `root`."""
-        along = (self.covariance_root if root is None else root).T @ self.model.gradient(points)
-        return np.asarray(np.einsum("rn,rn->n", along, along))
+        return self.model.variance_function(self.covariance_root if root is None else root)(points)
 
     def unexpressed_variance(self, points: Coordinates) -> Array | float:
         """What the truth may add that no choice of the parameters could express."""

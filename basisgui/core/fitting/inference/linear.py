@@ -10,7 +10,9 @@ from basisgui.core.bases.basis import Basis, Refined
 from basisgui.core.bases.design import Design
 from basisgui.core.caching import cached_property
 from basisgui.core.data.domain import Domain
+from basisgui.core.data.samples import Scatter
 from basisgui.core.fitting.inference.inference import Inference
+from basisgui.core.fitting.inference.residuals import SquaredErrors, squared_errors
 from basisgui.core.linalg.factorization import largest_singular_value, singular_values
 from basisgui.core.linalg.leverage import LeaveOneOut, LooScore
 from basisgui.core.linalg.normal import NormalEquation
@@ -61,6 +63,14 @@ class LinearInference(Inference):
         factors = factorization.filter_factors[self.index]
         used = factors > 0
         return factorization.directions[self.positions][:, used] * np.sqrt(factors[used])
+
+    @cached_property
+    def squared_errors(self) -> SquaredErrors:
+        """Of a sweep over scattered samples, one pass gives those of every order."""
+        is_sweep = len(self.answers.factorization.weights) > 1 and not self.ridge
+        if is_sweep and isinstance(self.samples, Scatter):
+            return SquaredErrors(*self.answers.squared_errors[:, self.index].tolist())
+        return squared_errors(self.model, self.samples)
 
     @property
     def loo(self) -> LooScore | None:
