@@ -13,7 +13,7 @@ from PySide6.QtGui import (
     QKeySequence,
     QStyleHints,
 )
-from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QTextBrowser
+from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QMenu, QTextBrowser
 
 from tests.gui.user import drag_and_drop
 
@@ -112,12 +112,12 @@ def test_a_formula_with_english_functions_points_to_the_workbook(german, start_o
 
 
 def test_no_menu_starts_empty_since_a_mac_would_hide_it(user):
-    assert all(entry.menu().actions() for entry in user.window.menuBar().actions())
+    assert all(QMenu.menuInAction(entry).actions() for entry in user.window.menuBar().actions())
 
 
 def test_a_mac_keeps_its_own_keys_and_is_told_of_command(on_a_mac, table):
     user = on_a_mac(file=table(LINE))
-    view = next(a.menu() for a in user.window.menuBar().actions() if a.text() == "&View")
+    view = next(menu for menu in user.window.findChildren(QMenu) if menu.title() == "&View")
     keys = {action.shortcut().toString() for action in view.actions()}
     assert {"Ctrl+Alt+1", QKeySequence("Ctrl+Meta+F").toString()} <= keys
     assert not {"Alt+1", "F11"} & keys

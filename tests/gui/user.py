@@ -16,7 +16,7 @@ from PySide6.QtCore import (
 )
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage, QMouseEvent, QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QWidget
+from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QMenu, QWidget
 
 LEFT, NO_KEY = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 
@@ -151,7 +151,8 @@ class User:
 
     def _entries(self, titles, of=None):
         if titles:
-            menu = self._entries(titles[:-1], of)[titles[-1]].menu()
+            # Not QAction.menu, with which older releases of PySide delete the menu.
+            menu = QMenu.menuInAction(self._entries(titles[:-1], of)[titles[-1]])
         else:
             menu = of.menu() if of else self.window.menuBar()
         if hasattr(menu, "aboutToShow"):
