@@ -7,13 +7,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from basisgui.core.arrays import Array, Indices
-from basisgui.core.linalg.reduced import Reduced, invert_triangle
+from basisgui.core.linalg.null_space import Deflated, deflate
+from basisgui.core.linalg.reduced import MANY_TERMS, Reduced, invert_triangle
 
 # Multiplying by an inverse leaves a residual of κ·ε. Above this κ, it is refined away.
 _CONDITION_TO_REFINE = 1e3
 _REFINEMENTS = 3
 # Enough for the largest singular value to a few percent.
 _POWER_ITERATIONS = 30
+# Enough for a threshold of round-off.
+_ROUGH_ITERATIONS = 8
 
 
 @dataclass(eq=False)
@@ -187,10 +190,10 @@ def singular_values(reduced: Reduced, terms: Indices | slice = slice(None)) -> A
     return np.linalg.svd(r[:, terms], compute_uv=False)
 
 
-def largest_singular_value(matrix: Array) -> float:
+def largest_singular_value(matrix: Array, iterations: int = _POWER_ITERATIONS) -> float:
     """Return the largest singular value to a few percent, by power iteration on AᵀA."""
     v = np.random.default_rng(0).standard_normal(matrix.shape[1])
-    for _ in range(_POWER_ITERATIONS):
+    for _ in range(iterations):
         v = (matrix @ (v / np.linalg.norm(v))) @ matrix
     return float(np.sqrt(np.linalg.norm(v)))
 
@@ -203,7 +206,13 @@ def rank_of(reduced: Reduced) -> int:
 def _minimum_norm(reduced: Reduced) -> Factorization:
     """Return w = V·S⁻¹·Uᵀy, over the singular values that are more than round-off."""
     scales = _column_scales(reduced)
-    u, s, vt = np.linalg.svd(reduced.triangle / scales, full_matrices=False)
+    r = reduced.triangle / scales
+    if len(r) == reduced.design.count > MANY_TERMS and r.any():
+        largest = largest_singular_value(r, _ROUGH_ITERATIONS)
+        if deflated := deflate(r, reduced.projected, largest, reduced.tolerance):
+            return _of_deflated(reduced, deflated, scales, largest)
+
+    u, s, vt = np.linalg.svd(r, full_matrices=False)
     rank = _rank(s, reduced.tolerance)
     directions = vt[:rank].T / s[:rank] / scales[:, None]
     weights = reduced.with_offset(directions @ (reduced.projected @ u[:, :rank]))
@@ -222,6 +231,22 @@ def _minimum_norm(reduced: Reduced) -> Factorization:
         ranks=[rank],
         effective_dofs=[rank],
         conditions=[condition],
+    )
+
+
+def _of_deflated(
+    reduced: Reduced, deflated: Deflated, scales: Array, largest: float
+) -> Factorization:
+    """The samples do not see the null directions, so those add nothing to any leverage."""
+    r_inverse = invert_triangle(deflated.triangle)
+    return Factorization(
+        reduced=reduced,
+        weights=reduced.with_offset(deflated.weights / scales)[None],
+        directions=r_inverse / scales[:, None],
+        filter_factors=np.ones((1, len(scales))),
+        ranks=[deflated.rank],
+        effective_dofs=[deflated.rank],
+        conditions=[largest * largest_singular_value(r_inverse, _ROUGH_ITERATIONS)],
     )
 
 

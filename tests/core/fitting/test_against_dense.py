@@ -152,3 +152,22 @@ def test_automatic_ridge_has_the_least_leave_one_out_error():
     fit = basisgui.fit(x, y, "fourier:15", ridge="auto")
     others = [basisgui.fit(x, y, "fourier:15", ridge=f * fit.ridge).loo_mse for f in (0, 0.1, 10)]
     assert fit.loo_mse < min(others)
+
+
+@pytest.mark.parametrize("spec", ["spline:850", "tiles:90,tilings=10"])
+def test_many_terms_that_lack_some_rank_give_the_fit_of_an_svd(spec):
+    random = np.random.default_rng(0)
+    x = np.linspace(0, 1, 4001)
+    x = x[(x < 0.4) | (x > 0.5)]
+    y = np.sin(7 * x) + 0.1 * random.normal(size=len(x))
+    fit = basisgui.fit(x, y, spec)
+    columns = basisgui.features(x, spec)
+    u, s, vt = np.linalg.svd(columns, full_matrices=False)
+    rank = np.count_nonzero(s > 1e-11 * s[0])
+    u, s, vt = u[:, :rank], s[:rank], vt[:rank]
+    assert fit.rank == rank < fit.terms
+
+    everywhere = np.linspace(0, 1, 777)
+    weights = (y - y.mean()) @ u / s @ vt
+    expected = y.mean() + basisgui.features(everywhere, spec) @ weights
+    np.testing.assert_allclose(fit.predict(everywhere), expected, rtol=1e-5, atol=1e-6)
