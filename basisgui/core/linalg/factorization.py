@@ -1,6 +1,5 @@
 """Solves the reduced problem: for nested orders at once, by minimum norm, or along a ridge path."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -8,7 +7,7 @@ import numpy as np
 
 from basisgui.core.arrays import Array, Indices
 from basisgui.core.linalg.null_space import Deflated, deflate
-from basisgui.core.linalg.reduced import MANY_TERMS, Reduced, invert_triangle
+from basisgui.core.linalg.reduced import MANY_TERMS, Inverse, Reduced, invert_triangle
 
 # Multiplying by an inverse leaves a residual of κ·ε. Above this κ, it is refined away.
 _CONDITION_TO_REFINE = 1e3
@@ -57,17 +56,14 @@ def solve(reduced: Reduced) -> Factorization:
     """Return the least-squares solution; if it is not unique, the one of least norm."""
     r = reduced.triangle
     m = reduced.design.count
-    if len(r) < m or reduced.design.unscaled or not r.diagonal().all():
+    if reduced.design.unscaled:
         leading = solve_leading(reduced, counts=[m])
         if leading.ranks:
             return leading
         return _minimum_norm(reduced)
 
     # This is the usual case, so it is spared the bookkeeping of `solve_leading`.
-    with np.errstate(over="ignore", invalid="ignore"):
-        r_inverse = invert_triangle(r)
-        # The product of the Frobenius norms bounds the condition number from above.
-        condition = math.sqrt(np.vdot(r, r) * np.vdot(r_inverse, r_inverse))
+    r_inverse, condition = reduced.known_inverse or Inverse.of(r)
     if not condition * reduced.tolerance < 1:
         return _minimum_norm(reduced)
     weights = _solve_triangular(r, r_inverse, targets=reduced.projected[None], condition=condition)

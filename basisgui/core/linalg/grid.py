@@ -11,7 +11,7 @@ from basisgui.core.arrays import Array, Coordinates
 from basisgui.core.bases.design import MAX_PRODUCTS, Design, ProductDesign, contract
 from basisgui.core.bases.terms import Terms
 from basisgui.core.data.samples import Grid, Samples
-from basisgui.core.linalg.reduced import AxisFactors, Reduced, triangulate
+from basisgui.core.linalg.reduced import AxisFactors, Inverse, Reduced, triangulate
 
 # The largest array that working by axes may need: 320 MB.
 _MAX_ENTRIES = 40_000_000
@@ -35,10 +35,12 @@ def separates(design: Design, samples: Samples) -> TypeGuard[ProductDesign]:
 def factorise_axes(design: ProductDesign, grid: Samples) -> AxisFactors:
     """Return the factors' values along each axis, with their QR factorisations."""
     if _is_small(design, grid):
-        return _factorise_small(
-            design, *(np.asarray(axis, float).tobytes() for axis in grid.coordinates)
-        )
+        return _factorise_small(design, *_as_keys(grid))
     return _factorise(design, grid.coordinates)
+
+
+def _as_keys(grid: Samples) -> list[bytes]:
+    return [np.asarray(axis, float).tobytes() for axis in grid.coordinates]
 
 
 def axis_values(design: ProductDesign, grid: Samples) -> list[Array]:
@@ -73,17 +75,41 @@ def _factorise(design: ProductDesign, coordinates: Coordinates) -> AxisFactors:
 
 def reduce_grid(design: ProductDesign, grid: Samples) -> Reduced:
     """Return the reduced problem, from X = (Q₁ ⊗ Q₂ ⊗ …)·A with A small."""
-    axes = factorise_axes(design, grid)
-    terms = design.terms
-    b = _project(grid, axes.q)
+    inverse = None
+    projected: Array
+    if math.prod(design.shape) * design.count <= _KEPT_ENTRIES and _is_small(design, grid):
+        axes, q, triangle, inverse = _solved(design, *_as_keys(grid))
+        projected = _project(grid, axes.q).ravel() @ q
+    else:
+        axes = factorise_axes(design, grid)
+        triangle, projected = _triangulated(design, axes, b=_project(grid, axes.q))
+    return Reduced(
+        design=design,
+        samples=grid,
+        triangle=triangle,
+        projected=projected,
+        axes=axes,
+        known_inverse=inverse,
+    )
 
+
+@lru_cache(maxsize=16)
+def _solved(design: ProductDesign, *keys: bytes) -> tuple[AxisFactors, Array, Array, Inverse]:
+    """Return all that the values have no part in: the axes' factors, A = QR, and R's inverse."""
+    axes = _factorise_small(design, *keys)
+    q, r = np.linalg.qr(_small_problem(design.terms, axes.r)[:-1].T)
+    return axes, q, r, Inverse.of(r)
+
+
+def _triangulated(design: ProductDesign, axes: AxisFactors, b: Array) -> tuple[Array, Array]:
+    """Return R and Qᵀb, where A = QR."""
+    terms = design.terms
     if terms.are_closed and b.shape == design.shape:
         # A's only nonzero rows are those of the terms themselves, and they form a triangle.
-        triangle = _product_of_triangles(terms, axes.r)
-        projected = b[terms.index_by_input]
-    else:
-        triangle, projected = triangulate(_small_problem(terms, axes.r, b))
-    return Reduced(design=design, samples=grid, triangle=triangle, projected=projected, axes=axes)
+        return _product_of_triangles(terms, axes.r), b[terms.index_by_input]
+    columns = _small_problem(terms, axes.r)
+    columns[-1] = b.ravel()
+    return triangulate(columns)
 
 
 def line_blocks(grid: Samples) -> list[slice]:
@@ -116,8 +142,8 @@ def _product_of_triangles(terms: Terms, r: list[Array]) -> Array:
     return product
 
 
-def _small_problem(terms: Terms, r: list[Array], b: Array) -> Array:
-    """Return an array whose rows are the m columns of A and then b.
+def _small_problem(terms: Terms, r: list[Array]) -> Array:
+    """Return an array whose rows are the m columns of A, with a last row left for b.
 
     A term's column is a signed sum of outer products, each of one column of every R.
     """
@@ -134,5 +160,4 @@ def _small_problem(terms: Terms, r: list[Array], b: Array) -> Array:
     columns = np.empty((m + 1, outer.shape[2], len(r[-1])))
     last = r[-1].T.take(index[:, :, -1], axis=0)
     np.matmul(outer.swapaxes(1, 2), last, out=columns[:m])
-    columns[m] = b.reshape(columns.shape[1:])
     return columns.reshape(m + 1, -1)

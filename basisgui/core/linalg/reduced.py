@@ -26,6 +26,22 @@ class AxisFactors(NamedTuple):
     r: list[Array]
 
 
+class Inverse(NamedTuple):
+    """R⁻¹, and a bound from above on R's condition number: ∞ or NaN if there is no inverse."""
+
+    matrix: Array
+    condition: float
+
+    @classmethod
+    def of(cls, r: Array) -> "Inverse":
+        if r.shape[0] < r.shape[1] or not r.diagonal().all():
+            return cls(matrix=r, condition=math.inf)
+        with np.errstate(over="ignore", invalid="ignore"):
+            matrix = invert_triangle(r)
+            # The product of the Frobenius norms.
+            return cls(matrix=matrix, condition=math.sqrt(np.vdot(r, r) * np.vdot(matrix, matrix)))
+
+
 @dataclass(eq=False)
 class Reduced:
     """A least-squares problem after X = QR, where each row of X and y is divided by its scale.
@@ -41,6 +57,8 @@ class Reduced:
     projected: Array
     # For a grid that was reduced axis by axis.
     axes: AxisFactors | None = None
+    # R's, where earlier samples at the same points have given it already.
+    known_inverse: Inverse | None = None
 
     @property
     def tolerance(self) -> float:

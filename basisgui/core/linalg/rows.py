@@ -20,6 +20,8 @@ _CHOLESKY_PASSES = 3
 _STIFF_RATIO = 1e4
 # A matrix is tall with more than so many rows per column.
 _TALL_RATIO = 4
+# With fewer rows for each term, finding a rotation takes longer than Householder QR.
+_ROWS_PER_TERM_TO_ROTATE = 50
 # With no more samples than this, Householder QR is as quick as Cholesky.
 _FEW_SAMPLES = 500
 # Below this, the squared length of a column has lost digits to underflow.
@@ -125,6 +127,8 @@ def _by_cholesky(design: Design, samples: Samples) -> Reduced | None:
     while not _is_safe(gram):
         # A rotation would fill in a banded matrix, for which QR is quicker.
         if passes == _CHOLESKY_PASSES or _is_banded(design, samples):
+            return None
+        if samples.count < _ROWS_PER_TERM_TO_ROTATE * m:
             return None
         rotation = _principal_axes(gram) @ rotation
         blocks = _rotated(weighted_blocks(design, samples, shift), rotation / lengths)
