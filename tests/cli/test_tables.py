@@ -33,7 +33,7 @@ def fit(tmp_path, capsys):
         ("1 2 3 4 5 / 6 7 8 9 10 / 11 12 13 14 15 / 16 17 18", "--shape series"),
         ("x\ty / 1\t1,234 / 2\t2,345", "--decimal comma"),
         ("day,y / 01/03/2024,1 / 02/03/2024,2", "--date-order dmy"),
-        ("m,v / 5 kg,1 / 6 g,2", "--inputs row --output 2"),
+        ("m,v / 5 kg,1 / 6 m,2", "--inputs row --output 2"),
     ],
 )
 def test_a_question_names_options_of_which_each_settles_it(fit, text, option):

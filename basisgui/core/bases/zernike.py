@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.polynomial import Polynomial
 
 from basisgui.core.arrays import Array, Coordinates
 from basisgui.core.bases.basis import Basis, shifted
@@ -123,7 +122,7 @@ class Zernike(Basis):
                 math.comb(m, j) * (-1) ** (j // 2) * (u ** (m - j) * v**j) for j in range(m + 1)
             ]
             cosine, sine = total(parts[::2]), total(parts[1::2])
-            for n, polynomial in _radial_factors(m, self.order, Polynomial([0, 1])):
+            for n, polynomial in _radial_factors(m, self.order, np.polynomial.Polynomial([0, 1])):
                 radial = horner([lift(c) for c in polynomial.coef], [t] * n)
                 terms[_position(n, -m)] = radial * sine
                 terms[_position(n, m)] = radial * cosine

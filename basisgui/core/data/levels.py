@@ -59,8 +59,8 @@ def _levels(x: Array) -> tuple[Indices, Indices]:
 def _starts_level(distinct: Array) -> Mask | None:
     """Which of some rising values are the first of a level; None if none are clustered."""
     width = distinct[-1] - distinct[0]
-    cuts = np.unique(np.searchsorted(distinct[1:-1], distinct[0] + width * _PROBES))
-    cuts = cuts[: len(distinct) - 1]
+    probed = np.searchsorted(distinct[1:-1], distinct[0] + width * _PROBES)
+    cuts = probed[np.diff(probed, prepend=-1) > 0][: len(distinct) - 1]
     gaps = distinct[cuts + 1] - distinct[cuts]
     is_wide = gaps > _NEAR * width
     cuts, gaps = cuts[is_wide], gaps[is_wide]

@@ -16,7 +16,12 @@ WELL_KNOWN = [*_NINES, *_HUGE, 32767, 65535, *(-code for code in _NINES + _HUGE 
 def is_among(values: Array, codes: Sequence[float]) -> Mask:
     """Which values are one of the codes, as written or as a float32 holds it."""
     with np.errstate(over="ignore"):
-        return np.isin(values, [*codes, *np.array(codes, np.float32).tolist()])
+        spellings = {*codes, *np.array(codes, np.float32).tolist()}
+    # np.isin would import numpy.ma, which takes longer than reading a small table.
+    is_code = np.zeros(values.shape, dtype=bool)
+    for code in spellings:
+        is_code |= values == code
+    return is_code
 
 
 def far_codes(values: Array) -> list[float]:

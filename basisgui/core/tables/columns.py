@@ -47,6 +47,8 @@ def choose_layout(table: Table, given: Description | None = None) -> Layout:
     free = _variables(
         table, taken={*inputs, output, sigma}, least=1 if inputs or output is not None else 2
     )
+    if inputs:
+        free = [i for i in free if not _RUN.fullmatch(_bare(table.names[i]))] or free
     answers = _answers(table, free, inputs, output)
     if not has_roles and given.shape not in ("columns", "rows"):
         matrix = find_matrix(table, given, as_columns=dict(list(answers.items())[:1]))

@@ -26,6 +26,8 @@ _STAMP = re.compile(rf"(.+?)(?:(?:t|,? +){_CLOCK} ?(?:z|utc|gmt)?)?")
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:|$)")
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)日?")
 _YEAR_MONTH = re.compile(r"(\d{4})(?:[-/](\d\d)|年(\d\d?)月)")
+_YEAR_QUARTER = re.compile(r"(?P<y>\d{4})[-/ :]?q(?P<q>[1-4])")
+_QUARTER_YEAR = re.compile(r"q(?P<q>[1-4])[-/ ](?P<y>\d{4})")
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d)")
 _DAY_NAME = re.compile(r"(?P<d>\d\d?)\.?[- /]?(?P<m>[a-z]+)\.?[- /]?(?P<y>\d{4}|\d\d)")
 _NAME_DAY = re.compile(r"(?P<m>[a-z]+)\.?[- ](?:(?P<d>\d\d?),?[- ])?(?P<y>\d{4}|(?<=[a-z]-)\d\d)")
@@ -118,6 +120,8 @@ def _day(text: str, order: DateOrder) -> tuple[int, int, int] | None:
         return int(found[1]), int(found[2]), int(found[3])
     if found := _YEAR_MONTH.fullmatch(text):
         return int(found[1]), int(found[2] or found[3]), 1
+    if found := _YEAR_QUARTER.fullmatch(text) or _QUARTER_YEAR.fullmatch(text):
+        return int(found["y"]), 3 * int(found["q"]) - 2, 1
     found = _DAY_NAME.fullmatch(text) or _NAME_DAY.fullmatch(text)
     if found and found["m"] in _MONTHS:
         return _year(found["y"]), _MONTHS[found["m"]], int(found["d"] or 1)

@@ -19,7 +19,7 @@ from basisgui.core.tables.phrases import listed, quoted
 from basisgui.core.tables.table import Table, unnamed
 from basisgui.core.tables.text import Text
 from basisgui.core.tables.top import Top
-from basisgui.core.tables.units import holds_units, in_one_unit
+from basisgui.core.tables.units import holds_units, in_one_unit, size_in, split_cell
 
 
 @np.errstate(all="ignore")
@@ -55,6 +55,11 @@ def parse(text: Text, description: Description) -> Table:
     kept = _columns_with_numbers(top, values)
     groups = {i: each for i in labels if (each := Grouping.of(list(labels[i]), values[i]))}
     notes += _left_out(top, names, [*kept, *groups])
+    if uncertain := [quoted(names[i]) for i in top.uncertain]:
+        notes.append(
+            f"The numbers after ± in {listed(uncertain)} are not used. "
+            "To weight the fit by them, put them in a column of their own."
+        )
     notes += _settle_times(top, names, values, kept, description)
     heads = [read_number(top.names[i], description.decimal or ".") for i in kept]
     return Table(
@@ -79,14 +84,17 @@ def _converter(top: Top, column: int, description: Description) -> Converter:
         return partial(_time, in_minutes=description.clock == "m:ss")
     signs = ["%" in cell or "％" in cell for cell in top.cells(column) if cell]
     is_percentage = any(signs) and 2 * sum(signs) >= len(signs)
-    unit = top.units.get(column, "")
 
     def number(cell: str) -> float:
         # Among percentages 0.3 may be 30% or 0.3%, so the rarer form is not read.
-        value = read_number(cell.removesuffix(unit), description.decimal or ".")
+        value = read_number(cell, description.decimal or ".")
         return value if ("%" in cell or "％" in cell) == is_percentage or value == 0 else math.nan
 
-    return number
+    def measurement(cell: str) -> float:
+        digits, unit = split_cell(cell)
+        return number(digits) * size_in(unit, wanted=top.units[column])
+
+    return measurement if column in top.units else number
 
 
 def _time(cell: str, in_minutes: bool) -> float:

@@ -44,6 +44,10 @@ _SIGNATURES = {
     "JSON": rb'(?:\xef\xbb\xbf)?\s*(?:\{\s*"|\[\s*[\[{])',
     "XML or HTML": rb"(?i:(?:\xef\xbb\xbf)?\s*<(?:\?xml|!doctype|html|table))",
 }
+_NOT_CALCULATED = (
+    "The sheet has formulas without saved results. To use them, open it in a spreadsheet program "
+    "and save it again."
+)
 
 
 def read_table(path: Path, given: Description = DETECT) -> Table:
@@ -174,6 +178,8 @@ def _read_workbook(path: Path, given: Description) -> Table:
         try:
             table = read_pasted(text, settled)
         except NoNumbers:
+            if len(names) == 1 and book.lacks_results(name):
+                raise InputError(_NOT_CALCULATED) from None
             if len(names) == 1:
                 raise
             continue
@@ -186,6 +192,10 @@ def _read_workbook(path: Path, given: Description) -> Table:
         raise InputError("No sheet of the workbook has any numbers.")
     table, notes = tables[0], []
     name = table.description.sheet or ""
+    if book.lacks_results(name):
+        if len(table.columns) < 2:
+            raise InputError(_NOT_CALCULATED)
+        notes.append(_NOT_CALCULATED)
     if len(names) > 1:
         notes.append(f"Read the sheet {quoted(name)}, one of {len(book.names)}.")
     if len(hidden := table.lines[np.isin(table.lines, book.hidden_rows(name))]):

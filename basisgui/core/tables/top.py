@@ -10,7 +10,7 @@ from basisgui.core.tables.dates import read_digits
 from basisgui.core.tables.description import Description
 from basisgui.core.tables.header import column_names
 from basisgui.core.tables.text import Text
-from basisgui.core.tables.units import shared_unit
+from basisgui.core.tables.units import has_uncertainty, shared_unit, split_cell
 from basisgui.core.text import without_unit
 
 # What a file holds is judged from this much of its top.
@@ -50,12 +50,13 @@ class Top:
             self.width = max([self.width, *(len(row.cells) for row in self.header)])
         self.names = column_names(self.header, self.width, text.separator)
         self.kinds = [self._kind(i, description.date_order != "none") for i in range(self.width)]
-        # By column, the unit that is written in each cell. Beside two columns of plain values,
-        # such cells more likely label groups.
+        # By column, the unit that is written in each cell; and the columns with ± in their cells.
         self.units: dict[int, str] = {}
-        if len(self.of(*VALUES)) < 2:
-            for column in self.of(Kind.TEXT):
-                self._take_out_unit(column)
+        self.uncertain: list[int] = []
+        # Beside two columns of plain values, cells with units more likely label groups.
+        may_be_labels = len(self.of(*VALUES)) >= 2
+        for column in self.of(Kind.TEXT):
+            self._take_out_unit(column, may_be_labels)
 
     def cells(self, column: int) -> list[str]:
         return [row.cell(column) for row in self.rows]
@@ -63,16 +64,23 @@ class Top:
     def of(self, *kinds: Kind) -> list[int]:
         return [column for column, kind in enumerate(self.kinds) if kind in kinds]
 
-    def _take_out_unit(self, column: int) -> None:
+    def _take_out_unit(self, column: int, may_be_labels: bool) -> None:
         """Makes a column of cells such as "5 kg" one of numbers, with the unit in its name."""
         filled = [row for row in self.rows if kind_of(row.cell(column)) is not Kind.MISSING]
-        if unit := shared_unit([row.cell(column) for row in filled]):
-            self.units[column] = unit
-            self.kinds[column] = Kind.NUMBER
-            for row in filled:
-                row.cells[column] = row.cells[column].removesuffix(unit).strip()
-            if self.names[column] and self.names[column] == without_unit(self.names[column]):
-                self.names[column] += f" ({unit})"
+        cells = [row.cell(column) for row in filled]
+        unit = shared_unit(cells)
+        is_uncertain = any(map(has_uncertainty, cells))
+        if unit is None or not (is_uncertain or (unit and not may_be_labels)):
+            return
+        self.units[column] = unit
+        self.kinds[column] = Kind.NUMBER
+        if is_uncertain:
+            self.uncertain.append(column)
+        for row, cell in zip(filled, cells, strict=True):
+            row.cells[column], _ = split_cell(cell)
+        name = self.names[column]
+        if unit and name and name == without_unit(name):
+            self.names[column] += f" ({unit})"
 
     def _kind(self, column: int, digits_may_be_dates: bool) -> Kind:
         """MISSING is a column with nothing in it so far."""

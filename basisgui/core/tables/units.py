@@ -23,17 +23,46 @@ _OTHER = re.compile(
 )
 _HEADING = re.compile(r"(?:.*[ _])?(?:units?|uom|einheit|unité|unidad|单位|単位)", re.IGNORECASE)
 
-_AFTER_NUMBER = re.compile(r"[-+−]?\d[\d.,]*(?:[eE][-+]?\d+)?\s*(.*)")
+_NUMBER = r"\d[\d.,]*(?:[eE][-+]?\d+)?"
+_MEASUREMENT = re.compile(
+    rf"(?P<number>[-+−]?{_NUMBER})\s*(?P<uncertainty>(?:±|\+/?-)\s*{_NUMBER}%?)?\s*(?P<unit>.*)"
+)
 
 
 def is_unit(cell: str) -> bool:
     return bool(_METRIC.fullmatch(cell) or _OTHER.fullmatch(cell))
 
 
-def shared_unit(cells: list[str]) -> str:
-    """The one unit that follows the number in each cell, as in "5 kg"; else an empty string."""
-    endings = {found[1] if (found := _AFTER_NUMBER.fullmatch(cell)) else "" for cell in cells}
-    return endings.pop() if len(endings) == 1 and all(map(is_unit, endings)) else ""
+def split_cell(cell: str) -> tuple[str, str]:
+    """The number and the unit of a cell such as "5 kg" or "5 ± 0.2 kg"; else the cell and ""."""
+    found = _MEASUREMENT.fullmatch(cell)
+    return (found["number"], found["unit"]) if found else (cell, "")
+
+
+def has_uncertainty(cell: str) -> bool:
+    found = _MEASUREMENT.fullmatch(cell)
+    return bool(found and found["uncertainty"])
+
+
+def shared_unit(cells: list[str]) -> str | None:
+    """The unit of cells that hold more than a number: the first's, if only their prefixes differ.
+
+    It is empty for uncertainties without a unit, and None if the cells are just text.
+    """
+    if not (cells and all(map(_MEASUREMENT.fullmatch, cells))):
+        return None
+    units = list(dict.fromkeys(split_cell(cell)[1] for cell in cells))
+    if units == [""] or (len(units) == 1 and is_unit(units[0])) or _factors(units) is not None:
+        return units[0]
+    return None
+
+
+def size_in(unit: str, wanted: str) -> float:
+    """How many of the wanted unit make one of the other; NaN if they measure different things."""
+    if unit in ("", wanted):
+        return 1.0
+    factors = _factors([unit, wanted])
+    return np.nan if factors is None else float(factors[0] / factors[1])
 
 
 def holds_units(name: str, cells: list[str]) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import date, datetime, time, timedelta
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
@@ -19,6 +20,8 @@ from basisgui.core.text import shortest
 # What the library makes of 0 days; it gives a time of 24 hours or more as a date after this.
 _DAY_ZERO = datetime(1899, 12, 31)
 _HIDDEN_ROW = re.compile(rb'<(?:\w+:)?row\b(?=[^>]* hidden="(?:1|true)")[^>]* r="(\d+)"')
+# A formula whose result is empty text has its type, t="str", which this leaves out.
+_BARE_FORMULA = re.compile(rb'<c r="\w+"(?: s="\d+")?><f>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
 
 
 class Workbook:
@@ -26,6 +29,7 @@ class Workbook:
         from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
         self._path = path
+        self._xml = lru_cache(maxsize=1)(self._read_xml)
         with _opening(), path.open("rb") as file:
             self._book = CalamineWorkbook.from_filelike(file)
         sheets = [s for s in self._book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
@@ -47,18 +51,24 @@ class Workbook:
         return "\n".join(lines), decimal
 
     def hidden_rows(self, name: str) -> list[int]:
-        """The rows that an xlsx sheet hides, which the library does not tell."""
+        """The rows that an xlsx sheet hides."""
+        return list(map(int, _HIDDEN_ROW.findall(self._xml(name))))
+
+    def lacks_results(self, name: str) -> bool:
+        """Whether an xlsx sheet has formulas that were never calculated, as scripts write them."""
+        return bool(_BARE_FORMULA.search(self._xml(name)))
+
+    def _read_xml(self, name: str) -> bytes:
+        """An xlsx sheet as it is stored, for what the library does not tell; else nothing."""
         with suppress(BadZipFile, KeyError, ElementTree.ParseError), ZipFile(self._path) as parts:
             links = ElementTree.fromstring(parts.read("xl/_rels/workbook.xml.rels"))
             targets = {link.get("Id"): link.get("Target", "") for link in links}
-            for sheet in ElementTree.fromstring(parts.read("xl/workbook.xml")).findall(
-                "*/{*}sheet"
-            ):
+            book = ElementTree.fromstring(parts.read("xl/workbook.xml"))
+            for sheet in book.findall("*/{*}sheet"):
                 if sheet.get("name") == name:
                     link = next(value for key, value in sheet.items() if key.endswith("}id"))
-                    content = parts.read("xl/" + targets[link].removeprefix("/xl/"))
-                    return list(map(int, _HIDDEN_ROW.findall(content)))
-        return []
+                    return parts.read("xl/" + targets[link].removeprefix("/xl/"))
+        return b""
 
     def _cells(self, name: str) -> list[list[Any]]:
         """Every cell from A1 on, with a merged cell's value in each of its places."""

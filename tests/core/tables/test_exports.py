@@ -194,7 +194,7 @@ def test_channels_under_like_units_keep_their_names_and_take_the_row_number(file
 
 def test_a_lone_column_is_fitted_against_the_row_number_unless_text_was_left_out(file):
     assert file("v / 5.5 / 3 / 4").samples() == [[1, 2, 3], [5.5, 3, 4]]
-    assert "“m”" in str(file("m,v / 5 kg,1 / 6 kg,2 / 7 g,4").question())
+    assert "“m”" in str(file("m,v / 5 kg,1 / 6 kg,2 / 7 m,4").question())
 
 
 @pytest.mark.parametrize(
@@ -207,6 +207,35 @@ def test_a_lone_column_is_fitted_against_the_row_number_unless_text_was_left_out
 def test_one_unit_in_every_cell_goes_to_the_name(file, text):
     assert file(text).samples() == [[5.5, 6, -7], [1, 2, 4]]
     assert file(text).names() == ["m (kg)", "v"]
+
+
+def test_prefixes_in_cells_are_converted_to_the_first_cells_unit(file):
+    data = file("f,gain / 10 Hz,0 / 100 Hz,-0.1 / 1.5 kHz,-3 / 2 MHz,-60")
+    assert data.samples() == [[10, 100, 1500, 2e6], [0, -0.1, -3, -60]]
+    assert data.names() == ["f (Hz)", "gain"]
+
+
+def test_a_prefix_or_another_unit_far_down_is_converted_or_skipped(file):
+    data = file("t,v / " + "".join(f"{i},900 mV / " for i in range(2000)) + "2000,1.1 V / 2001,3 A")
+    assert data.samples()[1][-2:] == [900, 1100]
+    assert "Skipped 1 row" in data.notes()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "T,k / 300,1.2 ± 0.1 / 310,2.3±0.15 / 320,-4.5 ± 2%",
+        "T;k / 300;1,2 +/- 0,1 s / 310;2,3 +/- 0,1 s / 320;-4,5 +/- 0,2 s",
+    ],
+)
+def test_a_value_with_its_uncertainty_is_read_as_the_value(file, text):
+    assert file(text).samples() == [[300, 310, 320], [1.2, 2.3, -4.5]]
+    assert "after ±" in file(text).notes()
+
+
+def test_the_number_of_a_run_is_not_taken_for_the_output(file):
+    data = file("Run,A,B,Yield / 3,1,1,50 / 1,2,1,55 / 4,1,2,61 / 2,2,2,70")
+    assert data.names(inputs=["A", "B"]) == ["A", "B", "Yield"]
 
 
 def test_a_loggers_names_are_kept_above_its_units_of_time_and_count(file):

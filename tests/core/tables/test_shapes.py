@@ -231,6 +231,12 @@ def test_a_heading_merged_over_all_the_names_but_one_is_joined(workbook):
     assert data.open(inputs=[1], output=3).table.names == ("t", "Level low", "Level high")
 
 
+def test_formulas_without_saved_results_are_named_as_the_cause(workbook):
+    rows = [["x", "y"], *([i, f"=A{i + 1}*2"] for i in range(1, 6))]
+    with pytest.raises(InputError, match="formulas without saved results"):
+        workbook(rows, lambda sheet: None).open()
+
+
 def test_hidden_rows_are_mentioned(workbook):
     rows = [("t", "v"), (1, 2), (2, 9), (3, 9), (4, 8)]
     data = workbook(rows, lambda sheet: sheet.row_dimensions.group(3, 4, hidden=True))
