@@ -4,7 +4,17 @@ import compileall
 import os
 import sys
 
-from tests.benchmarks import control, fitting, growth, minimax, nonlinear, searching, window
+from tests.benchmarks import (
+    commands,
+    control,
+    fitting,
+    growth,
+    methods,
+    minimax,
+    nonlinear,
+    searching,
+    window,
+)
 from tests.benchmarks.harness import line
 
 
@@ -15,7 +25,7 @@ def wanted(title):
 # As an installed package is, and as the peers are.
 compileall.compile_dir("basisgui", quiet=1)
 print("| Work | basisgui | Peer | Its time | Ratio | Wanted |\n|---|--:|---|--:|--:|--:|")
-groups = (fitting, searching, nonlinear, minimax, control, window)
+groups = (fitting, methods, searching, nonlinear, minimax, control, commands, window)
 for row in (row for group in groups for row in group.ROWS):
     if wanted(row.work):
         print(line(row), flush=True)
@@ -23,6 +33,6 @@ print("\n| Growth and responsiveness | Measured |\n|---|--:|")
 for title, measure in growth.FACTS.items():
     if wanted(title):
         print(f"| {title} | {measure()} |", flush=True)
-fitting.SCRATCH.cleanup()
+commands.SCRATCH.cleanup()
 # The peer's window and ours are still open, and need no orderly end.
 os._exit(0)

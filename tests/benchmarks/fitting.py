@@ -1,11 +1,6 @@
-"""Rows for the Python API and the command line."""
+"""Rows for plain fits through the Python API."""
 
-import json
-import subprocess
-import sys
-import tempfile
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 
@@ -13,12 +8,10 @@ import basisgui
 from basisgui.core.bases.catalogue import parse_basis
 from basisgui.core.learning.settings import Learning
 from basisgui.core.learning.training import Training, first_weights
-from basisgui.core.tables.reader import read_table
 from tests import oracles
 from tests.benchmarks.classic_script import KINDS, dense_features, dense_fit
 from tests.benchmarks.harness import Row
 
-SCRATCH = tempfile.TemporaryDirectory()
 DENSE = "dense features + `lstsq`"
 
 
@@ -106,39 +99,6 @@ def against_a_loop_over_steps(random):
     return ours, peer
 
 
-def write_table(random, count, name="plain.csv"):
-    path, x = Path(SCRATCH.name, name), random.random(count)
-    rows = np.column_stack([x, target(random, x, x)])
-    np.savetxt(path, rows, "%.9f", ",", header="x,y", comments="")
-    return path
-
-
-def against_loadtxt(commas, random):
-    plain = path = write_table(random, 1_000_000)
-    if commas:
-        path = plain.with_name("commas.csv")
-        path.write_text(plain.read_text().replace(",", ";").replace(".", ","))
-    return (
-        lambda: read_table(path).columns[1],
-        lambda: np.loadtxt(plain, delimiter=",", skiprows=1)[:, 1],
-    )
-
-
-def against_a_script(count, random):
-    path = write_table(random, count)
-    script = (
-        f"import numpy as np; x, y = np.loadtxt({str(path)!r}, delimiter=',', skiprows=1).T;"
-        "print(np.mean((np.polynomial.Chebyshev.fit(x, y, 10)(x) - y) ** 2))"
-    )
-    command = [Path(sys.executable).with_name("basisgui"), "fit", "--data", path, "--json"]
-    return (
-        lambda: json.loads(subprocess.check_output([*command, "--basis=poly:10"]))["fits"][0][
-            "mse"
-        ],
-        lambda: float(subprocess.check_output([sys.executable, "-c", script])),
-    )
-
-
 def against_dense_family(spec, count, ridge, random):
     points, *_, z = scattered(random, count)
 
@@ -211,14 +171,6 @@ ROWS = [
         3,
     ),
     Row("TD(0), 250,000 steps", "a loop over steps", 10, against_a_loop_over_steps),
-    Row("Reading 10⁶ rows", "`loadtxt`", 0.5, partial(against_loadtxt, False), 3),
-    Row(
-        "The same, with decimal commas",
-        "`loadtxt`, on points",
-        0.5,
-        partial(against_loadtxt, True),
-        3,
-    ),
     *(
         Row(
             f"{count:,} scattered, `{spec}`{', ridge' * bool(ridge)}",
@@ -241,14 +193,5 @@ ROWS = [
         ]
         + [("poly:8", 0.1)]
         for count in (1000, 100_000)
-    ),
-    *(
-        Row(
-            f"`basisgui fit`, whole process, {count:,} rows",
-            "a numpy script",
-            2,
-            partial(against_a_script, count),
-        )
-        for count in (60, 1_000_000)
     ),
 ]

@@ -19,7 +19,7 @@ from basisgui.gui.documents.figure import Figure
 from basisgui.gui.plots import opengl
 from basisgui.gui.store import Document
 from tests.benchmarks.classic_script import Script
-from tests.benchmarks.fitting import SCRATCH, write_table
+from tests.benchmarks.commands import SCRATCH, write_table
 from tests.benchmarks.harness import Row
 from tests.gui.user import User
 

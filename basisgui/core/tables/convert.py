@@ -16,6 +16,7 @@ from basisgui.core.limits import check_sample_count
 from basisgui.core.progress import checkpoint, steps
 from basisgui.core.tables.cells import SWAP_MARKS, VALUES, Kind, Row, kind_of
 from basisgui.core.tables.description import Description
+from basisgui.core.tables.stamps import read_stamps
 from basisgui.core.tables.text import COMMENT, Text
 from basisgui.core.tables.top import Top
 from basisgui.core.text import counted
@@ -26,6 +27,10 @@ Run = tuple[Indices, Array]
 _PLAIN = re.compile(r"[-+]?\d*[.,]?\d+(?:[eE][-+]?\d+)?|nan|NaN")
 # Starting numpy again costs about as much as reading this many lines one by one.
 _RESTART = 8
+# A timestamp may be so much longer than those at the top of its column.
+_SPARE_CHARACTERS = 10
+# Dates are read in days, and times in hours.
+_SECONDS = {Kind.DATE: 86_400, Kind.TIME: 3600}
 
 
 class RowReader:
@@ -40,13 +45,17 @@ class RowReader:
         self._marks = SWAP_MARKS if description.decimal == "," else {}
         special = {i: self._for_numpy(i) for i in range(top.usual_width) if not self._is_plain(i)}
         self._starts_plain = 0 not in special
+        # numpy hands these columns over as text, since converting them a cell at a time is slow.
+        self._stamps = {i: special.pop(i) for i in list(special) if self._holds_stamps(i)}
+        fields = [(str(i), self._field_type(i)) for i in range(top.usual_width)]
         self._load = partial(
             np.loadtxt,
             delimiter=text.separator.translate(self._marks).strip(" ") or None,
             converters=special or None,
             comments=None,
             quotechar='"',
-            ndmin=2,
+            dtype=fields if self._stamps else float,
+            ndmin=1 if self._stamps else 2,
         )
         # The rows with more numbers between commas than the header has cells.
         self._overlong: list[Row] = []
@@ -93,6 +102,28 @@ class RowReader:
         plain = sum(bool(_PLAIN.fullmatch(cell)) for cell in cells)
         return self._top.kinds[column] is Kind.NUMBER and plain >= 0.95 * len(cells)
 
+    def _holds_stamps(self, column: int) -> bool:
+        kind = self._top.kinds[column]
+        if kind is not Kind.DATE and (kind is not Kind.TIME or self._description.clock == "m:ss"):
+            return False
+        text = "".join(self._top.cells(column))
+        return text.isascii() and ":" in text
+
+    def _field_type(self, column: int) -> str:
+        if column not in self._stamps:
+            return "f8"
+        return f"S{max(map(len, self._top.cells(column))) + _SPARE_CHARACTERS}"
+
+    def _numbers(self, feed: Iterator[str]) -> Array:
+        """A row of values for each line that is not blank."""
+        loaded: Any = self._load(feed)
+        if not self._stamps:
+            return loaded
+        columns = [loaded[str(i)] for i in range(self._top.usual_width)]
+        for i, convert in self._stamps.items():
+            columns[i] = read_stamps(columns[i], convert, _SECONDS[self._top.kinds[i]])
+        return np.column_stack(columns)
+
     def _for_numpy(self, column: int) -> Converter:
         """Neither `len`, for text, nor a hit in the cache runs any Python code."""
         convert = self._converters.get(column)
@@ -127,7 +158,7 @@ class RowReader:
     def _by_numpy(self, first: int, lines: list[str], feed: Iterator[str]) -> Run:
         numbers = np.arange(first, first + len(lines))
         # numpy warns if it is given nothing but blank lines, and passes over any others.
-        values = self._load(feed) if any(map(str.strip, lines)) else np.empty((0, 0))
+        values = self._numbers(feed) if any(map(str.strip, lines)) else np.empty((0, 0))
         if len(values) < len(numbers):
             numbers = numbers[[bool(line.strip()) for line in lines]]
         if values.shape != (len(numbers), self._top.usual_width):

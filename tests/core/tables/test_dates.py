@@ -1,7 +1,8 @@
 """Dates in cells, typed and displayed."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -113,3 +114,31 @@ def test_numbers_that_only_resemble_dates_stay_numbers(cells):
 )
 def test_only_times_that_run_through_midnight_count_on(cells, hours):
     assert column_of("t", cells).columns[0].tolist() == hours
+
+
+@pytest.mark.parametrize(
+    "write",
+    [
+        datetime.isoformat,
+        lambda at: f"{at:%d.%m.%Y %H:%M:%S,%f}",
+        lambda at: f"{at + timedelta(hours=5.5):%Y-%m-%dT%H:%M:%S.%f}+05:30",
+        lambda at: f" {at.month}/{at.day}/{at.year} {at.hour % 12 or 12}:{at:%M:%S.%f %p}",
+    ],
+)
+def test_a_long_column_of_timestamps_is_read_to_the_microsecond(write):
+    steps = np.random.default_rng(0).integers(10**9, size=4000)
+    steps[:1500] *= 0
+    steps[:1500] += 61_000_000
+    moments = [datetime(2024, 1, 28) + timedelta(microseconds=int(n)) for n in steps.cumsum()]
+    lines = [f"{write(at)};{i}" for i, at in enumerate(moments)]
+    lines[2000] = "2024-01-30 10:61:00;2000"
+    lines[3000] = "the logger was restarted at 10:30, and its clock was set again;"
+    table = read_pasted("t;v\n" + "\n".join(lines))
+    expected = [(at - datetime(1899, 12, 30)) / timedelta(days=1) for at in moments]
+    expected[2000] = np.nan
+    np.testing.assert_array_equal(table.columns[0], np.delete(expected, 3000))
+
+
+def test_durations_keep_their_sign():
+    table = read_pasted("t,v\n-0:30:36,1\n0:00,2\n1:15:09.9,3\n120:45,4")
+    assert table.columns[0] == pytest.approx([-0.51, 0, 1.25275, 120.75])

@@ -10,13 +10,13 @@ from basisgui.core.data.domain import Interval
 
 Curve = Callable[[Array], Array]
 
-# Halving a step of the grid so often reaches the last digit, even of a root near 0.
-_HALVINGS = 80
+# Cutting a step of the grid so often into so many reaches the last digit, even of a root near 0.
+_CUTS, _SECTIONS = 16, 32
 # Each round of the search for a turning point narrows it fourfold.
 _ROUNDS, _PARTS = 14, 8
 # The fit takes a value if it comes within this share of its own typical size.
 _TOUCHING = 100 * EPSILON
-# A gap that halving has not shrunk to this share is a jump or a pole.
+# A gap that cutting has not shrunk to this share is a jump or a pole.
 _CLOSED = 1e-4
 # An interval is followed out of the domain by these multiples of its width; then it has no end.
 _OUTWARD = np.geomspace(1e-4, 1e3, 150)
@@ -86,8 +86,8 @@ def _roots(curve: Curve, x: Array, value: float) -> Array:
     before = np.flatnonzero(signs[:-1] * signs[1:] < 0)
     if not len(before):
         return touches
-    crossings = _bisect(
-        lambda t: np.sign(curve(t) - value) == signs[before],
+    crossings = _last_holding(
+        lambda t: np.sign(curve(t.ravel()).reshape(t.shape) - value) == signs[before],
         inside=x[before],
         outside=x[before + 1],
     )
@@ -100,19 +100,30 @@ def _stretches(admits: Callable[[Array], Mask], x: Array, roots: Array) -> tuple
     """Return the ends of the unbroken stretch of admitted inputs around each root."""
     refused = np.concatenate([[-np.inf], x[~admits(x)], [np.inf]])
     after = np.searchsorted(refused, roots)
-    ends = []
-    for outside in (refused[after - 1], refused[after]):
-        is_bounded = np.isfinite(outside)
-        found = _bisect(admits, inside=roots, outside=np.where(is_bounded, outside, roots))
-        ends.append(np.where(is_bounded, found, outside))
-    return ends[0], ends[1]
+    outside = np.concatenate([refused[after - 1], refused[after]])
+    inside = np.tile(roots, 2)
+    is_bounded = np.isfinite(outside)
+    found = _last_holding(
+        lambda t: admits(t.ravel()).reshape(t.shape),
+        inside=inside,
+        outside=np.where(is_bounded, outside, inside),
+    )
+    lows, highs = np.split(np.where(is_bounded, found, outside), 2)
+    return lows, highs
 
 
-def _bisect(holds: Callable[[Array], Mask], inside: Array, outside: Array) -> Array:
-    """Return the last points at which something holds, on the way from inside to outside."""
-    for _ in range(_HALVINGS):
-        middle = (inside + outside) / 2
-        is_inside = holds(middle)
-        inside = np.where(is_inside, middle, inside)
-        outside = np.where(is_inside, outside, middle)
+def _last_holding(holds: Callable[[Array], Mask], inside: Array, outside: Array) -> Array:
+    """Return the last points at which something holds, on the way from inside to outside.
+
+    `holds` is given a column of points for each pair: a call costs much the same for one or many.
+    """
+    each = np.arange(len(inside))
+    shares = np.linspace(0, 1, _SECTIONS + 1)[1:-1, None]
+    for _ in range(_CUTS):
+        between = inside + shares * (outside - inside)
+        held = np.logical_and.accumulate(holds(between)).sum(axis=0)
+        points = np.vstack([inside, between, outside])
+        inside, outside = points[held, each], points[held + 1, each]
+        if (np.nextafter(inside, outside) == outside).all():
+            break
     return inside
