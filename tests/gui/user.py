@@ -14,7 +14,7 @@ from PySide6.QtCore import (
     QUrl,
     QVersionNumber,
 )
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage, QMouseEvent, QWheelEvent
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage, QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QMenu, QWidget
 
@@ -123,7 +123,10 @@ class User:
         widget.selectAll()
         QTest.keyClick(widget, Qt.Key.Key_Delete)
         for character in text:
-            QTest.sendKeyEvent(QTest.KeyAction.Click, widget, Qt.Key.Key_unknown, character, NO_KEY)
+            # In older releases of PySide, QTest garbles what is not ASCII.
+            for kind in (QEvent.Type.KeyPress, QEvent.Type.KeyRelease):
+                event = QKeyEvent(kind, Qt.Key.Key_unknown, NO_KEY, character)
+                QApplication.sendEvent(widget, event)
         QTest.keyClick(widget, Qt.Key.Key_Return)
         self.settle()
 

@@ -163,7 +163,7 @@ class PdfReport:
         document = QTextDocument(documentMargin=0, useDesignMetrics=True)
         plain = font(_TEXT_SIZE)
         # With ligatures, a command that is copied from the page would have "ﬁ" for "fi".
-        plain.setFeature(plain.Tag("liga"), 0)
+        plain.setStyleStrategy(plain.StyleStrategy.PreferNoShaping)
         document.setDefaultFont(plain)
         document.setDefaultStyleSheet(_STYLE)
         blank = QImage(1, 1, QImage.Format.Format_RGB32)
