@@ -10,7 +10,8 @@ WINDOW_PACKAGES := libgl1 libegl1 libglib2.0-0 libdbus-1-3 libfontconfig1 libxkb
 TEST_PACKAGES := xvfb xauth gcc libc6-dev gnumeric poppler-utils librsvg2-bin
 VENV_PACKAGE = $(shell $(PYTHON) -c "import ensurepip" 2>/dev/null || echo python3-venv)
 
-.PHONY: run test lint bench answers screenshots window-packages test-packages
+.PHONY: run test lint bench answers screenshots bundle test-bundle
+.PHONY: window-packages test-packages bundle-packages bundle-test-packages
 
 run: $(VENV)/.has-run | window-packages
 	$(BIN)/basisgui $(ARGS)
@@ -35,6 +36,12 @@ answers: $(VENV)/.has-bench
 screenshots: $(VENV)/.has-dev | test-packages
 	xvfb-run -a -s "-screen 0 1920x1080x24" $(BIN)/python -m tests.screenshots docs/images
 
+bundle: | window-packages bundle-packages
+	$(PYTHON) .bundle/build.py
+
+test-bundle: bundle $(VENV)/.has-dev | test-packages bundle-test-packages
+	$(BIN)/pytest tests/test_bundle.py --bundle dist/basisgui/basisgui $(ARGS)
+
 EXTRAS_dev := [dev]
 EXTRAS_bench := [dev,bench]
 
@@ -46,7 +53,9 @@ $(VENV)/.has-%: pyproject.toml | window-packages
 
 window-packages: PACKAGES = $(WINDOW_PACKAGES) $(VENV_PACKAGE)
 test-packages: PACKAGES = $(TEST_PACKAGES)
-window-packages test-packages:
+bundle-packages: PACKAGES = binutils
+bundle-test-packages: PACKAGES = xdotool
+window-packages test-packages bundle-packages bundle-test-packages:
 	@command -v apt-get >/dev/null || exit 0; \
 	present=$$(dpkg-query -W -f='$${db:Status-Abbrev} $${Package} $${Provides}\n' | grep '^ii' | tr ' ,' '\n\n'); \
 	missing=$$(for name in $(PACKAGES); do echo "$$present" | grep -qxF $$name || printf ' %s' $$name; done); \

@@ -18,6 +18,9 @@ def pytest_addoption(parser):
     parser.addoption(
         "--walk-steps", type=int, default=120, help="of each random walk over the window"
     )
+    parser.addoption(
+        "--bundle", type=Path, help="the bundle's program, to test it; an .exe is run under Wine"
+    )
     parser.addoption("--walk-in-a-hurry", action="store_true", help="without waiting for results")
 
 
