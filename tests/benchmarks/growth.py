@@ -1,12 +1,16 @@
 """How time and memory grow, and how long the window is held up."""
 
 import gc
+import re
 import tracemalloc
+from functools import partial
+from pathlib import Path
 
 import numpy as np
 
 import basisgui
 from tests.benchmarks import window
+from tests.benchmarks.commands import write_table
 from tests.benchmarks.harness import duration, timed
 
 
@@ -33,10 +37,28 @@ def peak_memory(inputs, values):
     return f"{1 + peak / size:.2f}x"
 
 
-def resident_megabytes():
+def resident_megabytes(field="VmRSS"):
     gc.collect()
-    with open("/proc/self/statm") as file:  # noqa: PTH123
-        return int(file.read().split()[1]) * 4096 / 1e6
+    return int(re.search(rf"{field}:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 1000
+
+
+def window_on_ten_million_rows():
+    random, seconds = np.random.default_rng(0), []
+    for count in (10**6, 10**7):
+        person, path = window.fresh(random), write_table(random, count)
+        idle = resident_megabytes()
+        # This makes Linux forget the peak so far.
+        Path("/proc/self/clear_refs").write_text("5")
+        seconds.append(timed(partial(person.open, path))[0])
+
+    def peak():
+        return f"{(resident_megabytes('VmHWM') - idle) / (16e-6 * count):.1f}x"
+
+    opened = peak()
+    window.exclude(person)
+    person.settle()
+    time = f"{duration(seconds[1])}, {seconds[1] / seconds[0]:.1f}x the time of 10⁶"
+    return f"{time}; {opened} the data's memory, or {peak()} with an exclusion"
 
 
 def memory_after_edits():
@@ -60,6 +82,7 @@ FACTS = {
     "The same, on a grid": lambda: peak_memory(
         (_AXIS, _AXIS), np.sin(5 * np.add.outer(_AXIS, _AXIS))
     ),
+    "The window on 10⁷ rows, at its peak": window_on_ten_million_rows,
     "Change in the window's memory over 1,000 edits": memory_after_edits,
     "Longest stall of the GUI thread while 10⁶ rows are read, fitted and searched": lambda: (
         duration(window.longest_stall(np.random.default_rng(0)))

@@ -32,7 +32,7 @@ def smooth_by_gcv(count, random):
     from scipy.interpolate import make_smoothing_spline
 
     x, y = curve(random, count, even=True)
-    return ours(x, y, "smooth"), lambda: make_smoothing_spline(x, y)(PROBES)
+    return ours(x, y, "smooth"), lambda: make_smoothing_spline(count * x, y)(count * PROBES)
 
 
 def robust(count, random):

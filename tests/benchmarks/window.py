@@ -12,18 +12,24 @@ import numpy as np
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
+from basisgui.core.fitting.method import parse_method
+from basisgui.core.study.card import FitCard
 from basisgui.core.study.examples import load_example
 from basisgui.core.study.file import save_study
+from basisgui.core.study.summary import Summary
 from basisgui.gui import app
 from basisgui.gui.documents.figure import Figure
+from basisgui.gui.documents.report import PdfReport
+from basisgui.gui.pages.fits.comparison import with_picked_samples
 from basisgui.gui.plots import opengl
 from basisgui.gui.store import Document
 from tests.benchmarks.classic_script import Script
-from tests.benchmarks.commands import SCRATCH, write_table
+from tests.benchmarks.commands import SCRATCH, load, write_table
 from tests.benchmarks.harness import Row
 from tests.gui.user import User
 
 MATPLOTLIB = "a matplotlib script"
+NUMPY = "`loadtxt` + one `Chebyshev.fit`"
 _WITH_OPENGL = opengl.renderer
 
 
@@ -60,22 +66,26 @@ def painted(person, act):
     def job():
         act()
         person.settle()
-        return [float(score) for score in person.scores]
+        return person.scores
 
     return job
+
+
+def scored(person, act):
+    return lambda: [float(score) for score in painted(person, act)()]
 
 
 def order_step(use_opengl, random):
     person, peer = fresh(random, use_opengl=use_opengl), script()
     position = random.integers(3)
     orders = 4 + np.eye(3, dtype=int)[position]
-    return painted(person, person.cards[position].order.stepUp), partial(peer.draw, 2.0, orders)
+    return scored(person, person.cards[position].order.stepUp), partial(peer.draw, 2.0, orders)
 
 
 def new_formula(use_opengl, random):
     person, peer, k = fresh(random, use_opengl=use_opengl), script(), random.uniform(1.5, 3)
     typing = partial(person.window.formula_bar.box.setText, f"sin({k}πx)cos(2πy)")
-    return painted(person, typing), partial(peer.draw, k)
+    return scored(person, typing), partial(peer.draw, k)
 
 
 def start(random):
@@ -93,7 +103,7 @@ def start(random):
 
 
 def on_table(count, random):
-    person = user()
+    person = fresh(random)
     person.open(write_table(random, count))
     return person
 
@@ -110,7 +120,19 @@ def alone(work, prepare, act, rounds=3):
 
 def opening(count, random):
     person, path = fresh(random), write_table(random, count)
-    return partial(person.open, path), None
+    probes = np.linspace(0.1, 0.9, 5)
+
+    def ours():
+        person.open(path)
+        return 5 + person.window.presenter.scene.report.results[0].fit.predict(probes)
+
+    return ours, lambda: 5 + np.polynomial.Chebyshev.fit(*load(path), 10)(probes)
+
+
+def opening_example(name, random):
+    """From another study, so that nothing of the example is remembered."""
+    person = fresh(random)
+    return painted(person, partial(person.window.opener.open_example, name)), None
 
 
 def opening_many(random):
@@ -141,6 +163,27 @@ def page(name):
     return lambda person: person.window.store.look(page=name)
 
 
+def tab(title):
+    return lambda person: person.window.drawer.show_tab(title)
+
+
+def card(spec):
+    def with_card(study):
+        return study.but(fitting=study.fitting.but(cards=[FitCard(method=parse_method(spec))]))
+
+    return lambda person: person.window.store.edit("change the card", with_card)
+
+
+def exclude(person):
+    person.window.store.edit("exclude", lambda study: with_picked_samples(study, [5]))
+
+
+def save_report(person):
+    scene = person.window.presenter.scene
+    report = PdfReport.of(Summary(scene.study.fitting, scene.report.results[0]))
+    report.drawn_for(Path(SCRATCH.name, "report.pdf"))()
+
+
 def save_figure(suffix):
     def act(person):
         figure = Figure.of(person.window.presenter.scene, person.window.view_state.look)
@@ -165,8 +208,23 @@ def longest_stall(random):
 
 
 _SMALL, _LARGE = partial(on_table, 60), partial(on_table, 1_000_000)
+_TABS = ("Scores", "Weights", "Formula", "Data", "Best", "Residuals", "Spectrum")
+_SPECS = (
+    "smooth,loss=robust",
+    "rational:4",
+    "model:a*sin(k*x)*cos(6x)",
+    "poly:8,loss=max",
+    "spline:9,shape=convex",
+    "trig:2,period=auto",
+)
 _ON_TABLES = {
     "Sample density page": page("density"),
+    "Convergence page": page("convergence"),
+    "Excluding a sample": exclude,
+    **{f"{title} tab": tab(title) for title in _TABS},
+    **{f"A card of `{spec}`": card(spec) for spec in _SPECS},
+    "The inverse at a value": lambda person: person.window.store.look(inverse=0.2),
+    "PDF report": save_report,
     "Bands": lambda person: person.window.store.look(bands=True),
     "Copy as Excel": lambda person: person.window.exporter.copy_formula("excel", 0),
 }
@@ -188,8 +246,12 @@ ROWS = [
     ),
     alone("Dragging one of four inputs", partial(fresh, example="response-surface"), hold),
     Row("10⁴ rows of 8 inputs until starred", "", None, opening_many, 2),
-    Row("Opening 60 rows until fitted and painted", "", None, partial(opening, 60)),
-    Row("Opening 10⁶ rows until fitted and painted", "", None, partial(opening, 1_000_000), 2),
+    Row("Opening 60 rows until starred", "", None, lambda random: (opening(60, random)[0], None)),
+    Row("Opening 10⁶ rows until starred", NUMPY, 1 / 8, partial(opening, 10**6), 3, 0.02),
+    *(
+        Row(f"Opening the example {name}", "", None, partial(opening_example, name), 1)
+        for name in ("calibration", "minimax", "typed-model", "bias-and-variance", "mountain-car")
+    ),
     *(alone(f"{work}, 60 rows", _SMALL, act) for work, act in _ON_TABLES.items()),
     *(alone(f"{work}, 10⁶ rows", _LARGE, act, 1) for work, act in _ON_TABLES.items()),
     alone(
