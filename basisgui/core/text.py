@@ -55,6 +55,22 @@ def mse_text(mse: float | None) -> str:
     return four_digits(mse)
 
 
+def significant(number: float, digits: int, zeros: bool = False) -> str:
+    """Return so many digits, with an exponent only for a very large or very small number.
+
+    Trailing `zeros` are kept if asked, to show the precision.
+    """
+    text = format(number, f"#.{digits}g" if zeros else f".{digits}g").removesuffix(".")
+    if "e+" in text and abs(number) < 1e7:
+        return f"{float(text):.0f}"
+    return text
+
+
+def with_minus_signs(text: str) -> str:
+    """Return the text with − in place of the hyphen that starts a number. Dates keep theirs."""
+    return re.sub(r"(?<!\w)-(?=\d)", "−", text)
+
+
 def without_unit(name: str) -> str:
     """Return a column's heading without a unit in brackets at its end."""
     return re.sub(r"(?<=\S)\s*[(\[][^()\[\]]*[)\]]$", "", name)

@@ -90,7 +90,7 @@ def test_it_says_all_that_a_file_copy_needs(report):
     ],
 )
 def test_the_printed_command_makes_the_same_fit(report, capsys, words):
-    command = re.search(r"To fit again basisgui fit (.*?) Attached", report(*words))[1]
+    command = re.search(r"To fit again basisgui fit (.*?) The model", report(*words))[1]
     exported = []
     for arguments in (words, shlex.split(command)):
         assert main(["export", *arguments, "--to", "python"]) == 0
@@ -118,7 +118,7 @@ def test_the_attached_samples_make_the_same_fit(report, capsys, tmp_path):
     words = ["log.csv", "--output", "2", "--sigma", "sd", "--group", "B", "--exclude", "1"]
     text = report(*words, "--hold-last", "2", "--basis", "spline:3")
     subprocess.run([program("pdfdetach"), "-saveall", "out.pdf"], check=True)
-    command = re.search(r"for: basisgui fit (.*?) The 12 fitted", text)[1]
+    command = re.search(r"them: basisgui fit (.*?) The 12 fitted", text)[1]
     assert main(["export", *shlex.split(command), "--to", "python"]) == 0
     codes = capsys.readouterr().out, (tmp_path / "fit.py").read_text("utf-8")
     again, attached = (engines.python_module(code)["f"](45300.0) for code in codes)

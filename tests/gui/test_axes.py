@@ -1,11 +1,14 @@
 """What a plot's own menu and the mouse do to its axes and lines, and how F11 presents."""
 
+import re
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from basisgui.gui.documents.figure import save_page
 from basisgui.gui.plots import opengl
 from tests.gui.painted import BLUE, ORANGE, Painted
 from tests.gui.user import LEFT, pixels
@@ -204,3 +207,17 @@ def test_f11_presents_with_large_text_and_escape_goes_back(start_on):
     user.press("Esc")
     assert user.window.side.isVisible() and not user.window.isFullScreen()
     assert sizes()[0] == before[0]
+
+
+def test_typed_limits_and_a_log_axis_are_saved_with_the_study(start_on, start, tmp_path):
+    user = start_on("poly:1", **EXP)
+    user.plot_menu(user.view(0, 1))["Logarithmic y axis"].trigger()
+    type_limits(user, user.view(0, 1), x_to="5", y_from="1", y_to="1000")
+    user.press("Ctrl+S")
+    again = start(file=tmp_path / "given.basis.json")
+    frame = again.view(0, 1).frame
+    assert (frame.x.high, frame.y.kind, ends(frame.y)) == (5, "log", (0, 3))
+
+    figure = tmp_path / "figure.svg"
+    save_page(again.window.store.study, figure)
+    assert {"10", "100", "1000"} <= set(re.findall(r">([^<>]+)</text>", figure.read_text("utf-8")))

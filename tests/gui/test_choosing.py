@@ -87,9 +87,9 @@ def test_automatic_cards_show_their_cost_curves(start):
 
 def test_the_density_page_has_a_row_per_step_with_both_errors(start):
     user = start("sample-density")
-    assert user.view(3, 4).picture.title.startswith("train 0 · held-out ")
-    assert user.view(3, 1).picture.remark.startswith("every 10: 2 samples")
-    assert user.view(3, 4).picture.remark == "not unique"
+    assert user.view(3, 4).picture.title.startswith("MSE 0 · held-out ")
+    assert user.view(3, 1).picture.remark.startswith("1 in 10: 2 samples")
+    assert user.view(3, 4).picture.remark == "too few samples"
     user.type("steps", "2 4")
     assert not user.window.plot_grid.views[2, 1].isVisible()
     user.type("repeat draws", "40")

@@ -4,6 +4,7 @@ from numpy.polynomial import Polynomial
 
 from basisgui.gui.plots.layers import Line
 from basisgui.gui.plots.pictures import Notice
+from tests.gui.painted import BLUE, Painted
 
 X = np.arange(12.0)
 Y = np.cos(X) + X / 3
@@ -120,3 +121,28 @@ def test_many_curves_of_several_cards_get_a_plot_each(start_on):
     for column in (1, 2):
         lines = [each for each in user.view(0, column).picture.layers if isinstance(each, Line)]
         assert [line.ink for line in lines] == [key.ink for key in keys]
+
+
+def test_an_exact_fit_lies_at_zero_and_leaves_the_axis_to_the_others(start_on):
+    user = start_on("poly:3", "spline:2,degree=1", formula="x^3", view={"page": "convergence"})
+    plot = Painted(user.view(0, "all"))
+    assert min(label.number for label in plot.numbers if label.number) > 1e-12
+    axis = plot.y_axis(log=True)
+    zero = next(each for each in plot.numbers if each.text == "0" and each.x < 60)
+    assert zero.y > axis.pixel(1e-8) and plot.has(BLUE, plot.x_axis().pixel(10), zero.y)
+
+
+def test_errors_that_blow_up_leave_most_of_the_axis_to_the_useful_fits(start_on):
+    x = np.linspace(0, 1, 40)
+    y = np.sin(6 * x) + np.random.default_rng(0).normal(scale=0.5, size=40)
+    source = {"layout": {"kind": "columns", "inputs": [0], "output": 1}}
+    user = start_on("poly:3", columns={"t": x, "v": y}, source=source, view={"page": "convergence"})
+    assert np.nanmax(curves(user)["leave-one-out"].y) > 1e4
+    frame = user.view(0, "all").frame
+    assert frame.down(y.var()) < frame.area.top() + 0.45 * frame.area.height()
+
+
+def test_a_smooth_fit_stands_at_the_terms_that_its_card_shows(on_table):
+    on_table.choose(on_table.cards[0].basis, "Smooth")
+    (terms,) = curves(on_table)["training"].x
+    assert on_table.texts("terms")[1] == f"≈ {terms:.0f} terms"

@@ -48,7 +48,7 @@ def test_calibrate(start, table, save_to, tmp_path):
 
     user.click_at(user.view(0, 1), years[45], gain[45])
     user.type("value at", "2001")
-    value, _, half = user.texts("value")[0].split("f(2001) = ")[1].split()[:3]
+    value, _, half = user.texts("value")[0].split("(2001) = ")[1].split()[:3]
     assert abs(float(value) - 100.52) < float(half) < 0.03
     path = save_to("sensor.json")
     user.press("Ctrl+S")

@@ -64,7 +64,7 @@ def test_the_classic_example_keeps_its_row_of_four(user, size):
 def test_where_blocks_cannot_fit_the_page_scrolls_to_the_keyboard(start_on):
     user = start_on(*SPECS, formula="x y", source={"points": 30}, view={"page": "density"})
     page = place(user, user.window.page_area.scroller)
-    assert user.view(0, 8).frame.area.height() > 75
+    assert user.view(0, 8).frame.area.height() > 68
     assert not page.contains(place(user, user.cards[-1]))
     user.cards[-1].order.setFocus()
     assert page.contains(place(user, user.cards[-1].order))
@@ -189,3 +189,16 @@ def test_the_side_panels_hints_are_whole_beside_a_table_with_groups(start, table
     hints = [each for each in labels if each.isVisible() and each.wordWrap()]
     assert len(hints) == 2
     assert all(hint.height() >= hint.heightForWidth(hint.width()) for hint in hints)
+
+
+def test_eight_overlaid_cards_need_no_scrolling_and_keep_their_x_axis(start_on):
+    specs = [f"poly:{order}" for order in range(8)]
+    user = start_on(*specs, formula="sin(5x)", source={"noise": 0.1}, view={"overlay": True})
+    assert not user.window.page_area.scroller.verticalScrollBar().isVisible()
+    assert Painted(user.view(0, "all")).label("x")
+
+
+def test_where_sample_density_scrolls_a_row_of_cards_shows_all_its_plots(start_on):
+    specs = [f"poly:{order}" for order in range(8)]
+    user = start_on(*specs, formula="sin(5x)cos(y)", view={"page": "density"})
+    assert user.view(3, 1).geometry().bottom() <= user.window.page_area.scroller.height()

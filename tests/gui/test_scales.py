@@ -1,5 +1,7 @@
 """Logarithmic axes, errors in percent, outliers and extrapolation, as they are drawn."""
 
+import re
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPointF
@@ -136,3 +138,19 @@ def test_the_ring_of_an_outlier_off_the_scale_is_whole(start_on):
     view = user.view(1, 1)
     top = view.frame.area.top()
     assert (inked(view, 6, top, top + 20) > 0).sum() >= 14
+
+
+def test_a_plateau_that_falls_away_over_decades_gets_a_logarithmic_axis(start_on):
+    f = np.geomspace(1e-3, 1e3, 50)
+    user = on_table(start_on, "poly:1", f=f, gain=1e4 / (1 + f) ** 1.5)
+    assert {"1", "100"} <= texts(user.view(0, 1))
+
+
+def test_readings_use_the_columns_names_and_as_many_digits_as_their_interval(start_on):
+    x = np.arange(1.0, 21)
+    columns = {"Speed (rpm)": 1000 * x, "Flow": -5 * x + np.cos(9 * x)}
+    user = on_table(start_on, "poly:1", **columns)
+    user.type("value at", "10500")
+    assert re.match(r"Flow\(10500\) = −52\.\d\d\s±\s0\.\d\d\n", user.texts("value")[0])
+    user.type("value at", "Flow = -75")
+    assert re.match(r"Flow = −75 at\nSpeed = 1[45]\d\d0 \(95%: 14\d+ to", user.texts("value")[0])

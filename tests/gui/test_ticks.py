@@ -1,3 +1,6 @@
+import re
+
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -15,7 +18,7 @@ def room(label):
 def value_read(label, shared):
     """What a reader makes of a label and the factor and offset in the axis's title."""
     value = float(label.translate(_SUPERSCRIPTS))
-    for part in shared.translate(_SUPERSCRIPTS).split():
+    for part in shared.translate(_SUPERSCRIPTS).replace(",", "").split():
         value = value * 10.0 ** int(part[3:]) if part.startswith("×") else value + float(part)
     return value
 
@@ -48,3 +51,15 @@ def test_labels_read_as_their_places_and_never_collide(start, width, power, pixe
 )
 def test_dates_are_ticked_at_round_moments(days, labels):
     assert ticks(Scale("", 45352, 45352 + days, "date"), 200, room).labels == labels
+
+
+@given(st.floats(-30, 30), st.floats(1e-3, 30), st.integers(150, 1500))
+def test_any_log_axis_has_two_labels_that_read_as_their_places(low, decades, pixels):
+    positions, labels, shared = ticks(Scale("", low, low + decades, "log"), pixels, room)
+    values = []
+    for label in labels:
+        if power := re.fullmatch(r"(?:(\d)×)?10([⁻⁰¹²³⁴-⁹]+)", label):
+            values.append(int(power[1] or 1) * 10.0 ** int(power[2].translate(_SUPERSCRIPTS)))
+        else:
+            values.append(value_read(label, shared))
+    assert len(labels) >= 2 and np.log10(values) == pytest.approx(positions, abs=decades / 1e3)

@@ -8,7 +8,7 @@ from basisgui.core.errors import InputError
 from basisgui.core.fitting.results.fit import Fit
 from basisgui.core.fitting.results.inverse import Solution
 from basisgui.core.formula.reading import read_number
-from basisgui.core.text import without_unit
+from basisgui.core.text import significant, without_unit
 
 _LEAST_DIGITS, _MOST_DIGITS = 3, 10
 _SECONDS_PER_DAY = 86400
@@ -35,13 +35,20 @@ def read_output_value(text: str, input_names: Sequence[str], output_name: str) -
     raise InputError(f"'{name[:40]}' is neither the input nor the output: write 1.5, or y = 1.5.")
 
 
-def solution_lines(fit: Fit, value: float, most: int | None = None) -> list[str]:
-    """Return a heading, then a line for each of the first solutions."""
+def solution_lines(
+    fit: Fit, value: float, most: int | None = None, names: tuple[str, str] = ("x", "f")
+) -> list[str]:
+    """Return a heading, then a line for each of the first solutions.
+
+    `names` are what the input and the output are called.
+    """
+    x, f = names
     found = fit.inverse(value)
     if not found:
-        return [f"f = {value:.10g} nowhere in the domain"]
-    lines = [f"f = {value:.10g} at"]
-    lines += [_solution_text(each, fit.dataset.inputs[0].is_date) for each in found[:most]]
+        return [f"{f} = {value:.10g} nowhere in the domain"]
+    lines = [f"{f} = {value:.10g} at"]
+    is_date = fit.dataset.inputs[0].is_date
+    lines += [f"{x} = {_solution_text(each, is_date)}" for each in found[:most]]
     if most is not None and len(found) > most:
         lines.append(f"and {len(found) - most:,} more")
     return lines
@@ -63,8 +70,8 @@ def _solution_text(solution: Solution, is_date: bool) -> str:
         if is_date:
             steps = 1 if 10 < width < math.inf else _SECONDS_PER_DAY
             return date_text(round(place * steps) / steps)
-        return f"{place:.{digits}g}"
+        return significant(place, digits)
 
     if low is None or high is None or text(low) == text(high):
-        return f"x = {text(x)}"
-    return f"x = {text(x)} (95%: {text(low)} to {text(high)})"
+        return text(x)
+    return f"{text(x)} (95%: {text(low)} to {text(high)})"

@@ -10,6 +10,7 @@ from basisgui.core.data.dates import date_text
 from basisgui.core.data.domain import outside
 from basisgui.core.fitting.results.fit import Fit
 from basisgui.core.progress import steps
+from basisgui.core.text import significant
 
 # Sides of an interval that differ by less than this share are written as one.
 _SYMMETRIC = 0.1
@@ -42,8 +43,8 @@ class PointEstimate:
         low, high = interval
         below, above = self.value - low, high - self.value
         if math.isclose(below, above, rel_tol=_SYMMETRIC, abs_tol=4 * math.ulp(self.value)):
-            return f"± {(high - low) / 2:.{digits}g}"
-        return f"+{above:.{digits}g} −{below:.{digits}g}"
+            return f"± {significant((high - low) / 2, digits)}"
+        return f"+{significant(above, digits)} −{significant(below, digits)}"
 
 
 def estimate_at(fit: Fit, point: Sequence[float]) -> PointEstimate:

@@ -7,6 +7,7 @@ from basisgui.core.data.formula_source import FormulaSource
 from basisgui.core.errors import InputError
 from basisgui.core.fitting.method import Method
 from basisgui.core.fitting.problem import Solver
+from basisgui.core.fitting.results.fit import Fit
 from basisgui.core.limits import MAX_TERMS
 from basisgui.core.progress import steps
 from basisgui.core.selection.orders import largest_within
@@ -62,6 +63,13 @@ def trace(
     return evaluator.remember(_over_orders, near, evaluator.sweep(fitting, card, further))
 
 
+def terms_in_effect(fit: Fit) -> int:
+    """Return the number of terms; or, for a fit that chose its own smoothness, their worth."""
+    if fit.estimate.complexity is not None and fit.effective_dof < fit.rank - 0.5:
+        return round(fit.effective_dof)
+    return fit.terms
+
+
 def place(scored_fit: ScoredFit, against: Against) -> float:
     """Return where a fit stands on that axis."""
     fit = scored_fit.fit
@@ -69,7 +77,7 @@ def place(scored_fit: ScoredFit, against: Against) -> float:
         case "order":
             return fit.method.family.order
         case "terms":
-            return fit.terms
+            return terms_in_effect(fit)
         case "ridge":
             return fit.ridge
         case "samples":

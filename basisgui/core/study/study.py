@@ -21,9 +21,29 @@ Page = Literal["compare", "convergence", "density", "values"]
 Curve = Literal["training", "loo", "held_out", "true", "bias", "variance", "sum", "largest"]
 Against = Literal["terms", "order", "ridge", "samples"]
 ValueEstimate = Literal["learned", "fixed_point", "best"]
+Coordinate = Annotated[float, Field(ge=-MAX_MAGNITUDE, le=MAX_MAGNITUDE)]
 
 # The worlds of the Value functions page: those of prediction, and that of control.
 WORLDS = {**PREDICTION_WORLDS, "car": Sarsa.title}
+
+
+class AxisLimits(Frozen):
+    """An axis that the user has set, in every plot that has one with this direction and label."""
+
+    direction: Literal["x", "y"]
+    label: str
+    kind: Literal["linear", "log", "date", "whole"] = "linear"
+    inverted: bool = False
+    low: Coordinate
+    high: Coordinate
+
+    @model_validator(mode="after")
+    def _can_be_drawn(self) -> Self:
+        if not self.low < self.high:
+            raise ValueError("An axis must run from a lower to a higher value.")
+        if self.kind == "log" and self.low <= 0:
+            raise ValueError("A logarithmic axis must start above 0.")
+        return self
 
 
 class View(Frozen):
@@ -49,7 +69,7 @@ class View(Frozen):
     # How far learning is shown; None for to the end.
     episode: int | None = Field(default=None, ge=0)
     # Where the fits are read off: a coordinate per input.
-    at: tuple[Annotated[float, Field(ge=-MAX_MAGNITUDE, le=MAX_MAGNITUDE)], ...] = ()
+    at: tuple[Coordinate, ...] = ()
     # Of three or more inputs: what Compare draws; the two inputs of its maps, from 0, unless they
     # are those that matter most; and the card whose residuals are drawn, unless it is the best.
     plots: Literal["profiles", "maps", "residuals"] = "profiles"
@@ -59,6 +79,12 @@ class View(Frozen):
     inverse: float | None = None
     # A list or range of points, as it was typed, at which the Values tab reads a fit off.
     table: str = ""
+    # The axes whose limits were typed, or which were made logarithmic or linear.
+    axes: tuple[AxisLimits, ...] = ()
+
+    def for_new_target(self) -> Self:
+        """Return the view without the points and limits that were chosen for another target."""
+        return self.but(at=(), inverse=None, table="", axes=())
 
 
 class Study(Frozen):
@@ -101,7 +127,7 @@ class Study(Frozen):
 
     def with_world(self, world: str) -> Self:
         """With another of the `WORLDS`, shown at the end of its learning."""
-        study = self.looking(episode=None)
+        study = self.looking(episode=None, axes=())
         if world == "car":
             return study.but(task="control")
         return study.setting(("prediction", "learning", "world"), world).but(task="prediction")
@@ -120,7 +146,7 @@ class Study(Frozen):
     def with_source(self, source: Source) -> Self:
         """An example's note is about its own target, and goes with it."""
         fitting = self.fitting.but(source=source, note="")
-        return self.but(fitting=fitting, view=self.view.but(at=(), inverse=None, table=""))
+        return self.but(fitting=fitting, view=self.view.for_new_target())
 
     def with_data(self, source: TableSource) -> Self:
         """A fresh comparison on a table."""
@@ -151,6 +177,4 @@ class Study(Frozen):
         fitting = self.fitting.but(
             source=self.learning_experiment.true_values(), cards=cards, every=1, note=""
         )
-        return self.but(
-            fitting=fitting, view=self.view.but(page="compare", at=(), inverse=None, table="")
-        )
+        return self.but(fitting=fitting, view=self.view.for_new_target().but(page="compare"))

@@ -25,6 +25,7 @@ from basisgui.core.files import write_atomically
 from basisgui.core.study.evaluator import Evaluator
 from basisgui.core.study.study import Study
 from basisgui.gui.pages.catalogue import scenes
+from basisgui.gui.pages.saved_axes import axes_of
 from basisgui.gui.pages.scene import Caption, Scene
 from basisgui.gui.plots.arranging.arrangement import arrange
 from basisgui.gui.plots.arranging.plan import MARGIN, Arrangement, Headers, rows_of
@@ -213,8 +214,8 @@ def save_page(study: Study, path: Path, size: QSize | None = None) -> None:
     application = QApplication.instance() or QApplication(["basisgui", *headless])
     *_, scene = scenes(Evaluator(), study)
     if not scene.title:
-        raise InputError(scene.target.warnings[0])
-    Figure.of(scene, PlotStyle()).save(path, size)
+        raise InputError(scene.report.results[0].message)
+    Figure.of(scene, PlotStyle(axes=axes_of(study.view.axes))).save(path, size)
     del application
 
 

@@ -199,10 +199,10 @@ class PdfReport:
         yield "<h2>To fit again</h2>"
         if summary.command:
             yield f"<p>{html_command(summary.command)}</p>"
-        attached = "Attached to this PDF: the model as fit.py"
+        attached = "The model is attached to this PDF as fit.py."
         if _SAMPLES_FILE in self.attachments:
             command = html_command(samples_command(_SAMPLES_FILE, summary.fitting, fit))
-            attached += f", and the fitted samples, for:<br>{command}"
+            attached += f" The samples are too, and this command fits them:<br>{command}"
         yield f"<p class=muted>{attached}</p>"
 
         if (

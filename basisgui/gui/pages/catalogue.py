@@ -76,14 +76,16 @@ def scenes(evaluator: Evaluator, study: Study) -> Iterator[Scene]:
     except InputError as error:
         cards, message = study.experiment.cards, str(error)
         plots = PlotLayout((PlotCell(Notice(message), row=0, column="all"),))
+        target = Caption("Target", warnings=(message,))
         source = study.fitting.source
         is_compare = study.view.page == "compare"
         if is_compare and source.kind == "table" and source.frame and not len(source.table.lines):
             plots, message = empty_plots(study, source.frame), "There are no samples yet."
+            target = Caption("Target", terms="no samples yet")
         yield Scene(
             study=study,
             title="",
-            target=Caption("Target", warnings=(message,)),
+            target=target,
             captions=tuple(
                 Caption(card.family.title, order=card.family.order, scores=(UNDEFINED,))
                 for card in cards

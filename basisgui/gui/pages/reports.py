@@ -141,7 +141,7 @@ class Report(ABC, Generic[Success]):
 class FitReport(Report[ScoredFit]):
     def scores(self) -> TableContent:
         scores = scores_for([scored_fit for _, scored_fit in self.successes])
-        columns = [Column("Basis", numeric=False)]
+        columns = [Column("Model", numeric=False)]
         for score in scores:
             columns.append(Column(score.title, meaning=score.meaning, text=score.on_screen))
         rows = []
@@ -213,7 +213,7 @@ def _test_notes(fit: Fit) -> list[str]:
     has_plain_powers = fit.estimate.model.is_polynomial and not fit.scaling
     is_curved = has_plain_powers and fit.method.family.order > 1
     if is_curved and any(low * high > 0 for low, high in fit.estimate.model.domain):
-        notes.append("A low power's weight and p value hold where the inputs are 0.")
+        notes.append("The weights of the low powers, and their p values, describe the fit at 0.")
     return notes
 
 

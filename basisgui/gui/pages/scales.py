@@ -12,16 +12,23 @@ from basisgui.core.data.dates import date_text
 from basisgui.core.data.observations import Observations
 from basisgui.core.data.plot_frame import Axis
 from basisgui.core.selection.scored_fit import ScoredFit
+from basisgui.core.text import significant, with_minus_signs
 from basisgui.gui.plots.scale import Scale, ZeroStrip
 
 Ends = tuple[float, float]
 
-# An axis turns logarithmic where its values span this ratio, and half lie in this share of it.
-_LOG_RATIO, _CROWDED = 50, 0.16
+# An axis turns logarithmic where its values span this ratio, and are crowded at its start: half of
+# them within the first share of it, or a quarter within the second.
+_LOG_RATIO = 50
+_HALF_WITHIN, _QUARTER_WITHIN = 0.16, 0.01
+# A fit may leave its plot by this share of the height without a warning.
+_OVERSHOOT = 0.1
 # How far inside the edge, as a share of the axis, a sample that is out of view is drawn.
 _PIN_INSET = 0.025
 # The height of the strip in which a log axis shows 0, as a share of the rest of it.
 _ZERO_STRIP = 0.1
+# Where a scale of errors may end, within a decade: a little beyond a round tick.
+_ERROR_REACHES = (1.2, 1.6, 2.4, 3.4, 4.6, 6.5, 9, 12)
 # Round-off reaches so many times its root mean square, or so many percent of a value.
 _LARGEST_OVER_RMS = 10
 _ROUND_OFF_PERCENT = 1e-11
@@ -40,11 +47,8 @@ def padded(label: str, ends: Ends, share: float = 0.0) -> Scale:
     low, high = ends
     size = max(abs(low), abs(high))
     if high - low <= max(1e-11 * size, 1e-200):
-        return Scale(
-            label,
-            low - (size / 10 if size > 1e-190 else 1),
-            high + (size / 10 if size > 1e-190 else 1),
-        )
+        half_width = size / 10 if size > 1e-190 else 1
+        return Scale(label, low - half_width, high + half_width)
     return Scale(label, low - share * (high - low), high + share * (high - low))
 
 
@@ -113,9 +117,7 @@ def error_scale(label: str, errors: Iterable[Ends], cap: float = math.inf) -> Sc
     if largest < 1e-190:
         return Scale(label, -1, 1)
     decade = 10.0 ** math.floor(math.log10(largest))
-    reach = decade * next(
-        m for m in (1.2, 1.6, 2.4, 3.4, 4.6, 6.5, 9, 12) if m * decade > 1.04 * largest
-    )
+    reach = next(m * decade for m in _ERROR_REACHES if m * decade > 1.04 * largest)
     return Scale(label, -reach, reach)
 
 
@@ -138,10 +140,13 @@ def log_scale(label: str, values: Array, ceiling: float = math.inf) -> Scale:
 
 
 def range_warning(ends: Ends, scale: Scale) -> tuple[str, ...]:
+    """Return a warning if a fit with these ends goes well beyond the scale."""
     low, high = scale.position(np.array(ends))
-    if scale.low <= low and high <= scale.high:
+    slack = _OVERSHOOT * (scale.high - scale.low)
+    if scale.low - slack <= low and high <= scale.high + slack:
         return ()
-    return (f"The fit leaves the plotted range: it runs from {ends[0]:.3g} to {ends[1]:.3g}.",)
+    low, high = (with_minus_signs(significant(end, 3)) for end in ends)
+    return (f"The fit leaves the plotted range: it runs from {low} to {high}.",)
 
 
 def coordinate_text(observations: Observations, axis: int, value: float, digits: int = 3) -> str:
@@ -163,8 +168,10 @@ def _spans_decades(values: Array) -> bool:
     if not least > 0:
         return False
     # Quantiles, so that one stray value does not decide.
-    low, middle, high = np.quantile(values[:: len(values) // 2000 + 1], [0.05, 0.5, 0.95])
-    return bool(high > _LOG_RATIO * low and middle < _CROWDED * high)
+    some = values[:: len(values) // 2000 + 1]
+    low, quartile, median, high = np.quantile(some, [0.05, 0.25, 0.5, 0.95])
+    is_crowded = median < _HALF_WITHIN * high or quartile < _QUARTER_WITHIN * high
+    return bool(high > _LOG_RATIO * low and is_crowded)
 
 
 def _value_scale(label: str, ends: Ends, margin: float, is_log: bool, least: float) -> Scale:

@@ -86,7 +86,7 @@ class Scene:
 
     @property
     def topic(self) -> str:
-        """What the user's choices of axes and of a card are about. Editing samples keeps it."""
+        """What the user's choice of a card is about. Editing samples keeps it."""
         return self.study.world if self.episode is not None else self.title
 
     def is_laid_out_for(self, study: Study) -> bool:

@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QApplication, QFrame, QScrollArea, QWidget
 
+from basisgui.gui.pages.saved_axes import axes_of, limits_of
 from basisgui.gui.pages.scene import Scene, subject_of
 from basisgui.gui.panels.block_grid import BlockGrid
 from basisgui.gui.panels.page_bar import PageBar
@@ -22,7 +23,6 @@ class PageArea(QFrame):
         self.setObjectName("paper")
         self._store = store
         self._subject = subject_of(store.study)
-        self._topic = ""
         self.pages = PageBar(store)
         self.player = Player(store, presenter)
         self.plot_grid = BlockGrid(store, presenter.selection, view_state, self.player)
@@ -32,6 +32,7 @@ class PageArea(QFrame):
         layout.setStretchFactor(self.scroller, 1)
         self.setLayout(layout)
         presenter.shown.connect(self._show)
+        view_state.axes_chosen.connect(self._save_axes)
 
     def fade(self) -> None:
         """Marks the numbers and plots as those of an earlier study."""
@@ -41,17 +42,19 @@ class PageArea(QFrame):
             self.plot_grid.view_state.point_at(())
             self.plot_grid.hide_plots()
 
+    def _save_axes(self) -> None:
+        self._store.look(axes=limits_of(self.plot_grid.view_state.look.axes))
+
     def _show(self, scene: Scene) -> None:
         if scene.subject != self._subject:
             if scene.study.view.page != self._subject[0]:
                 self.plot_grid.enlarged = None
             self._subject = scene.subject
             self.plot_grid.view_state.point_at(())
-        if scene.topic != self._topic:
-            # Limits that were typed for other data could hide all of this.
-            self._topic = scene.topic
-            if self.plot_grid.view_state.look.axes:
-                self.plot_grid.view_state.change(axes={})
+        # The axes change with the plots that they were set for.
+        axes = axes_of(self._store.study.view.axes)
+        if axes != self.plot_grid.view_state.look.axes:
+            self.plot_grid.view_state.change(axes=axes)
         self.strip.show_scene(scene)
         self.plot_grid.set_faded(False)
         headings = [scene.target.title, *(caption.heading for caption in scene.captions)]

@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from basisgui.core.data.dates import date_text, serial
-from basisgui.core.text import superscript
+from basisgui.core.text import superscript, with_minus_signs
 from basisgui.gui.plots.scale import Scale
 
 # The round steps of a time axis. Months have their own list, since they differ in length.
@@ -25,6 +25,10 @@ _MONTH_AND_DAY = slice(5, 10)
 _TIME = slice(11, None)
 # The least distance between the exponents of 1, 2, 5 and 10.
 _LOG_SUBSTEP = 0.3
+# A log axis of fewer decades may hold only one of those, and has the ticks of a linear one.
+_LEAST_DECADES = 0.75
+# The powers of ten that are short enough to write out.
+_PLAIN_POWERS = range(-4, 5)
 
 
 class Ticks(NamedTuple):
@@ -61,6 +65,8 @@ def ticks(scale: Scale, pixels: float, room: Callable[[str], float], longest: in
     finest = min(room("0") / pixels_per_unit, span / 6)
     if scale.kind == "date" and _FIRST_DAY < scale.low < scale.high < _LAST_DAY:
         candidates = _date_candidates(scale, finest)
+    elif scale.kind == "log":
+        candidates = _log_candidates(scale, finest, longest)
     else:
         candidates = _number_candidates(scale, finest, longest)
 
@@ -101,35 +107,48 @@ def _multiples(scale: Scale, step: float) -> list[float]:
     return [k * step for k in range(first, last + 1)]
 
 
-def _number_candidates(scale: Scale, finest: float, longest: int) -> Iterator[_Candidate]:
-    """Yields ticks at 1, 2 and 5 times a power of ten, in ever larger steps from `finest`."""
-    # A short log axis of everyday numbers has ticks inside its decades too.
-    if scale.kind == "log" and finest <= _LOG_SUBSTEP and -4 <= scale.low < scale.high <= 5:
-        values = [digit * 10.0**power for power in range(-4, 6) for digit in (1, 2, 5)]
-        values = [value for value in values if scale.low <= math.log10(value) <= scale.high]
-        positions = [math.log10(value) for value in values]
-        yield _LOG_SUBSTEP, Ticks(positions=positions, labels=[f"{value:g}" for value in values])
-
-    if scale.kind in ("log", "whole"):
-        finest = max(finest, 1)
+def _round_steps(finest: float) -> Iterator[tuple[float, int]]:
+    """Yields ever larger steps of 1, 2 and 5 times a power of ten, each with that power."""
     lowest_power = math.floor(math.log10(finest))
     for power in range(lowest_power, lowest_power + 4):
         for digit in (1, 2, 5):
-            step = digit * 10.0**power
-            if step < finest:
-                continue
-            positions = _multiples(scale, step)
-            if scale.kind == "log":
-                labels = [_power_of_ten(round(position)) for position in positions]
-                yield step, Ticks(positions=positions, labels=labels)
-            else:
-                yield step, _with_labels(positions, power=power, longest=longest)
+            if digit * 10.0**power >= finest:
+                yield digit * 10.0**power, power
 
 
-def _power_of_ten(exponent: int) -> str:
-    if -2 <= exponent <= 3:
-        return f"{10.0**exponent:g}"
-    return f"10{superscript(exponent)}"
+def _number_candidates(scale: Scale, finest: float, longest: int) -> Iterator[_Candidate]:
+    """Yields ticks at round numbers, in ever larger steps from `finest`."""
+    if scale.kind == "whole":
+        finest = max(finest, 1)
+    for step, power in _round_steps(finest):
+        yield step, _with_labels(_multiples(scale, step), power=power, longest=longest)
+
+
+def _log_candidates(scale: Scale, finest: float, longest: int) -> Iterator[_Candidate]:
+    """Yields ever coarser ticks: at round numbers, at 1, 2 and 5 of each decade, and at decades."""
+    if scale.high - scale.low < _LEAST_DECADES:
+        linear = Scale(scale.label, 10**scale.low, 10**scale.high)
+        for _, found in _number_candidates(linear, (linear.high - linear.low) / 10, longest):
+            positions = [math.log10(value) for value in found.positions]
+            if len(positions) > 1:
+                yield positions[-1] - positions[-2], found._replace(positions=positions)
+    if finest <= _LOG_SUBSTEP:
+        powers = range(math.floor(scale.low), math.floor(scale.high) + 1)
+        numbers = [(digit, power) for power in powers for digit in (1, 2, 5)]
+        numbers = [(d, p) for d, p in numbers if scale.low <= p + math.log10(d) <= scale.high]
+        yield _LOG_SUBSTEP, _log_ticks(numbers)
+    for step, _ in _round_steps(max(finest, 1)):
+        yield step, _log_ticks([(1, round(power)) for power in _multiples(scale, step)])
+
+
+def _log_ticks(numbers: list[tuple[int, int]]) -> Ticks:
+    """Returns a tick at each digit × 10^power. All are written out, or else all as powers."""
+    positions = [power + math.log10(digit) for digit, power in numbers]
+    if all(power in _PLAIN_POWERS for _, power in numbers):
+        labels = [f"{digit * 10.0**power:g}" for digit, power in numbers]
+    else:
+        labels = [f"{digit}×10{superscript(power)}".removeprefix("1×") for digit, power in numbers]
+    return Ticks(positions=positions, labels=labels)
 
 
 def _with_labels(positions: list[float], power: int, longest: int) -> Ticks:
@@ -164,7 +183,7 @@ def _with_labels(positions: list[float], power: int, longest: int) -> Ticks:
             labels = labels_for(offset=offset, exponent=exponent)
             shared.append(f"×10{superscript(exponent)}")
     if offset:
-        shared.append(f"{offset:+.15g}")
+        shared.append(with_minus_signs(f"{offset:+,.15g}"))
     return Ticks(positions=positions, labels=labels, shared=" ".join(shared))
 
 

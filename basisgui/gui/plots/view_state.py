@@ -18,6 +18,9 @@ _MIN_RELATIVE_WIDTH = 1e-12
 _MAX_ZOOM_OUT = 1e3
 _MAX_EXPONENT = 300
 
+# Axes that the user has set, by direction and label.
+ChosenAxes = Mapping[tuple[Direction, str], Scale]
+
 
 @dataclass(frozen=True)
 class PlotStyle:
@@ -30,8 +33,8 @@ class PlotStyle:
     contours: bool = False
     mesh_lines: bool = False
     error_bars: bool = True
-    # The axes that the user has set, by direction and label. They outlast a change of the fits.
-    axes: Mapping[tuple[Direction, str], Scale] = field(default_factory=dict)
+    # They outlast a change of the fits, and are saved with the study.
+    axes: ChosenAxes = field(default_factory=dict)
     # For each axis that was zoomed or moved, the axis that is shown in its place.
     zooms: Mapping[Scale, Scale] = field(default_factory=dict)
 
@@ -68,6 +71,8 @@ def can_be_drawn(low: float, high: float) -> bool:
 class ViewState(QObject):
     # The style has changed.
     changed = Signal()
+    # The user has set an axis, or has taken all back.
+    axes_chosen = Signal()
     cursor_moved = Signal()
 
     def __init__(self, parent: QObject | None = None) -> None:
@@ -95,6 +100,7 @@ class ViewState(QObject):
             del axes[direction, own.label]
         zooms = {key: zoomed for key, zoomed in self.look.zooms.items() if key != scale}
         self.change(axes=axes, zooms=zooms)
+        self.axes_chosen.emit()
 
     def change(self, **fields: Any) -> None:
         """Sets some of the style's fields."""
@@ -110,6 +116,7 @@ class ViewState(QObject):
     def reset(self) -> None:
         """Takes back all zooming, turning and setting of axes."""
         self.change(camera=Camera(), axes={}, zooms={})
+        self.axes_chosen.emit()
 
     def point_at(self, position: tuple[float, ...]) -> None:
         if position != self.cursor:

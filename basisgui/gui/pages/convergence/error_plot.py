@@ -1,6 +1,6 @@
 """The plot of some cards' errors against their order, terms, ridge or number of samples."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +11,13 @@ from basisgui.core.selection.scored_fit import ScoredFit
 from basisgui.core.study.card import MAX_CARDS
 from basisgui.core.study.convergence import Trace, place
 from basisgui.core.study.study import Curve
-from basisgui.gui.pages.convergence.errors import KINDS, Slope, final_slope, squared_error
+from basisgui.gui.pages.convergence.errors import (
+    KINDS,
+    ROUNDINGS,
+    Slope,
+    final_slope,
+    squared_error,
+)
 from basisgui.gui.pages.fits.comparison import Comparison
 from basisgui.gui.pages.scales import ends_of, log_scale
 from basisgui.gui.plots.layers import Dash, Dots, Layer, Line
@@ -25,8 +31,10 @@ _CURVE_INKS = (0, 1, 2, 7, 5, 6, 4, 3)
 _LINE_WIDTH, _DOT_SIZE, _RING_SIZE = 1.6, 4.5, 10
 # The stretch over which a slope is measured is marked by a broad, pale line.
 _GUIDE_WIDTH = 7
-# Errors beyond so many times the values' variance are all useless, and would squeeze the rest.
-_CEILING = 1e3
+# The least and the most that the axis reaches above the values' variance, as a factor.
+_HEADROOM = (5, 1e3)
+# Round-off is drawn as 0 if every other squared error is so many times as large.
+_EXACT_GAP = 1e8
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +64,7 @@ def measure(
 ) -> Errors:
     """Return the errors along a trace. The largest error is squared unless it is shown alone."""
     fitting, against = comparison.study.fitting, comparison.study.view.against
-    power = 0.5 if curves == ["largest"] else 1.0
+    power = _power(curves)
 
     def error(scored_fit: ScoredFit, curve: Curve) -> float:
         return float(squared_error(comparison.evaluator, fitting, scored_fit, curve) ** power)
@@ -92,12 +100,61 @@ def axes_for(comparison: Comparison, traces: list[Errors]) -> Axes:
         x_scale = Scale(view.against, low - margin, high + margin, kind="whole")
 
     curves = list(traces[0].y)
-    ceiling = _CEILING * comparison.dataset.fitted.variance or np.inf
+    y = np.concatenate([values for errors in traces for values in errors.y.values()])
+    rings = np.array([error for errors in traces for _, error, _ in errors.rings])
+    variance = comparison.dataset.fitted.variance
     label = "squared error" if "largest" in curves else "MSE"
     if curves == ["largest"]:
-        label, ceiling = "largest error", np.sqrt(ceiling)
-    y = np.concatenate([values for errors in traces for values in errors.y.values()])
+        label = "largest error"
+        ceiling = np.sqrt(_ceiling(y**2, rings**2, variance))
+    else:
+        ceiling = _ceiling(y, rings, variance)
     return Axes(x=x_scale, y=log_scale(label, y, ceiling))
+
+
+def _ceiling(errors: Array, own: Array, variance: float) -> float:
+    """Return where the axis of some squared errors ends, if any are larger.
+
+    The useful fits err by less than the values' variance, and get about two thirds of the axis.
+    The cards' `own` errors stay in view.
+    """
+    if not variance:
+        return np.inf
+    least = errors[errors > 0].min(initial=variance)
+    wanted = max(np.sqrt(variance / least), own[np.isfinite(own)].max(initial=0) / variance)
+    return variance * float(np.clip(wanted, *_HEADROOM))
+
+
+def with_exact_fits_at_zero(comparison: Comparison, traces: list[Errors]) -> list[Errors]:
+    """Return the traces with round-off as 0, if it lies far below all other errors.
+
+    An exact fit would otherwise stretch the axis over thirty decades. Errors that fall by degrees
+    into round-off stay as they are.
+    """
+    if not traces:
+        return traces
+    power = _power(list(traces[0].y))
+    round_off = (ROUNDINGS * _rounding(comparison)) ** (2 * power)
+    y = np.concatenate([values for errors in traces for values in errors.y.values()])
+    if y[y > round_off].min(initial=np.inf) < _EXACT_GAP**power * round_off:
+        return traces
+
+    def settled(errors: Errors) -> Errors:
+        curves = {name: np.where(y <= round_off, 0.0, y) for name, y in errors.y.items()}
+        rings = [(x, 0.0 if y <= round_off else y, ink) for x, y, ink in errors.rings]
+        return replace(errors, y=curves, rings=rings)
+
+    return [settled(errors) for errors in traces]
+
+
+def _power(curves: list[Curve]) -> float:
+    """Return the power of the squared error that is drawn: a half for the largest error alone."""
+    return 0.5 if curves == ["largest"] else 1.0
+
+
+def _rounding(comparison: Comparison) -> float:
+    """Return the size of round-off in the cards' fits, in the output's units."""
+    return max((each.fit.rounding for _, _, each in comparison.fitted), default=0)
 
 
 def error_plot(comparison: Comparison, traces: list[Errors], axes: Axes) -> Plot:
@@ -167,7 +224,7 @@ def _slope(comparison: Comparison, x: Array, y: Array, axes: Axes) -> Slope | No
     """Return the power law that a curve ends in, on axes where that is a straight line."""
     if axes.x.kind != "log" or comparison.study.view.against == "ridge":
         return None
-    rounding = max((each.fit.rounding for _, _, each in comparison.fitted), default=0)
+    rounding = _rounding(comparison)
     return final_slope(x, y, floor=rounding if axes.y.label == "largest error" else rounding**2)
 
 

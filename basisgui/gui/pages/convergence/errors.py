@@ -16,7 +16,7 @@ from basisgui.gui.widgets.form import Applies, always
 # For the bias² and variance of a fit that is not linear in the values.
 _DRAWS = 20
 # An error within so many roundings of 0 is round-off.
-_ROUNDINGS = 1e3
+ROUNDINGS = 1e3
 # A fit meets its samples if it errs by less than this share of their variance.
 _INTERPOLATED = 1e-10
 # A slope is measured over the last factor of 4 in x, on at least so many points.
@@ -101,7 +101,7 @@ def without_round_off(scored_fit: ScoredFit, error: float | None) -> float:
 
 def final_slope(x: Array, y: Array, floor: float) -> Slope | None:
     """Return the power law that the curve ends in, above the floor; None if it ends in none."""
-    usable = (x > 0) & (y > _ROUNDINGS * floor)
+    usable = (x > 0) & (y > ROUNDINGS * floor)
     usable &= x >= x[usable].max(initial=0) / _SLOPE_SPAN
     if len(np.unique(x[usable])) < _SLOPE_POINTS:
         return None

@@ -23,6 +23,7 @@ from basisgui.gui.pages.convergence.error_plot import (
     measure,
     point_ids,
     ring,
+    with_exact_fits_at_zero,
 )
 from basisgui.gui.pages.convergence.errors import KINDS, without_round_off
 from basisgui.gui.pages.density.page import fit_plot
@@ -75,11 +76,12 @@ def _measured(comparison: Comparison, curves: list[Curve]) -> list[Errors]:
         result = comparison.results[position]
         found = trace(comparison.evaluator, study.fitting, card, result, study.view.against)
         positions.setdefault(found, []).append(position)
-    return [
+    traces = [
         measure(comparison, found, positions[found], curves)
         for found in steps(positions)
         if found.by_stop
     ]
+    return with_exact_fits_at_zero(comparison, traces)
 
 
 def _error_cells(comparison: Comparison, traces: list[Errors]) -> list[PlotCell]:

@@ -38,7 +38,8 @@ def density(evaluator: Evaluator, study: Study) -> Iterator[Scene]:
         thinned = evaluator.evaluate(study.fitting.but(every=every))
         dataset = thinned.dataset
         axis_labels: AxisLabels = "title" if row == rows - 1 else "nothing"
-        title = f"every {every}: {counted(dataset.fitted.count, 'sample')}"
+        share = "all" if every == 1 else f"1 in {every}:"
+        title = f"{share} {counted(dataset.fitted.count, 'sample')}"
         if dataset.dimension == 2:
             target = replace(target_plot(evaluator, dataset), title=title, axis_labels=axis_labels)
             cells.append(PlotCell(target, row=row, column=0))
@@ -90,8 +91,8 @@ def _panel(evaluator: Evaluator, study: Study, card: FitCard, scored_fit: Scored
     fit, fitting, source = scored_fit.fit, study.fitting, study.fitting.source
     facts = [f"order {fit.order}"] if card.has_automatic_order else []
     if fit.rank < fit.terms and not fit.ridge:
-        facts.append("not unique")
-    title = f"train {brief(0 if fit.rmse < fit.rounding else fit.mse)}"
+        facts.append("too few samples" if fit.samples.count < fit.terms else "weights not unique")
+    title = f"MSE {brief(0 if fit.rmse < fit.rounding else fit.mse)}"
     if scored_fit.held_out_mse is not None:
         title += f" · held-out {brief(scored_fit.held_out_mse)}"
 

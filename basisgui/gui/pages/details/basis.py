@@ -36,6 +36,8 @@ _MOST_DRAWN = {1: 200, 2: 125}
 _POINTS = {1: 600, 2: 48}
 # A term below this share of the sum is round-off.
 _ROUND_OFF = 1e-12
+# On one axis, a function is a flat line beside one that is so many times as large.
+_UNLIKE_SIZES = 100
 # So many derivatives of a model that is not a sum are drawn.
 _MOST_DERIVATIVES = 5
 # Larger matrices than these cannot be read.
@@ -149,8 +151,12 @@ def _plots(
         pairs = zip(weights.labels[:_MOST_DERIVATIVES], functions, strict=False)
         plots = [plot(label, y[None]) for label, y in pairs]
     else:
+        title, shapes = "functions φ", functions
+        sizes = np.array([max(map(abs, ends_of(y))) or 1.0 for y in functions])
+        if sizes.max() > _UNLIKE_SIZES * sizes.min():
+            title, shapes = "functions φ, each scaled to 1", functions / sizes[:, None]
         plots = [
-            plot("functions φ", functions),
+            plot(title, shapes),
             plot(
                 f"terms w·φ, and their sum {name} in bold",
                 _weighted(weights, functions),

@@ -17,17 +17,17 @@ from basisgui.core.selection.scores import (
     selection_score_of,
 )
 from basisgui.core.study.card import FitCard
-from basisgui.core.text import counted, four_digits
-from basisgui.gui.pages.fits.typed_details import typed_details
+from basisgui.core.study.convergence import terms_in_effect
+from basisgui.core.text import counted, four_digits, significant, with_minus_signs, without_unit
+from basisgui.gui.pages.fits.typed_details import as_precise_as, typed_details
 from basisgui.gui.pages.scales import coordinate_text
 from basisgui.gui.pages.scene import UNDEFINED, Caption, ShownScore
 
-_MOST_DIGITS = 10
+# A column with a longer name than this goes by a letter in a card's readings.
+_LONGEST_NAME = 16
 # Where a score's own title would not fit a narrow card.
 _SHORT_TITLES = {
-    "expected_error": "expected ±",
     "max_error": "largest error",
-    "true_mse": "true MSE",
 }
 
 
@@ -47,12 +47,34 @@ def target_caption(dataset: Dataset) -> Caption:
     if samples.sigma is not None:
         details.append("weighted by 1/σ²")
     details += observations.left_out
+    if observations.truth is None and dataset.dimension > 1:
+        details += _spread_lines(dataset)
     # A table's notes are about how it was read, and stand in the Data tab.
     warnings = observations.notes if observations.truth else ()
     if observations.skipped and not observations.truth:
-        warnings = (f"{observations.skipped:,} unusable, and skipped.",)
+        warnings = (f"Skipped {counted(observations.skipped, 'sample')} with a missing number.",)
     count = counted(dataset.fitted.count, "sample")
     return Caption("Target", details=tuple(details), warnings=warnings, terms=count)
+
+
+def _spread_lines(dataset: Dataset) -> list[str]:
+    """Return the range and spread of the output, against which a card's error can be judged."""
+    _, name = short_names(dataset)
+    low, high = (significant(end, 4) for end in dataset.fitted.extremes)
+    deviation = significant(math.sqrt(dataset.fitted.variance), 4)
+    return [
+        with_minus_signs(f"{name} from {low} to {high}"),
+        f"standard\xa0deviation\xa0{deviation}",
+    ]
+
+
+def short_names(dataset: Dataset) -> tuple[str, str]:
+    """Return what a card's readings call the first input and the output."""
+    observations = dataset.observations
+    if observations.truth is not None:
+        return "x", "f"
+    x, f = (without_unit(name) for name in (observations.input_names[0], observations.output_name))
+    return x if len(x) <= _LONGEST_NAME else "x", f if len(f) <= _LONGEST_NAME else "f"
 
 
 def card_caption(
@@ -72,7 +94,7 @@ def card_caption(
         mse = result.held_out_mse
         details.append(f"held-out error {four_digits(mse and math.sqrt(mse))}")
     elif dataset.held_out is not None:
-        details.append(f"held-out {four_digits(result.held_out_mse)}")
+        details.append(f"held-out MSE {four_digits(result.held_out_mse)}")
     if fit.reduced_chi2 is not None:
         details.append(f"reduced χ² {fit.reduced_chi2:.4g}")
 
@@ -88,7 +110,7 @@ def card_caption(
         details=tuple(details),
         warnings=tuple(filter(None, [*notes, doubt])),
         remarks=(result.reason, verdict if verdict in fit.notes else ""),
-        value=value,
+        value=with_minus_signs(value),
         order=fit.order,
         ridge=fit.ridge,
         terms=_terms_text(fit),
@@ -114,10 +136,9 @@ def with_verdict(
 
 
 def _terms_text(fit: Fit) -> str:
-    """A fit that chose its own smoothness uses only some of its terms' freedom."""
-    if fit.estimate.complexity is not None and fit.effective_dof < fit.rank - 0.5:
-        return f"≈ {counted(round(fit.effective_dof), 'term')}"
-    return counted(fit.terms, "term")
+    count = terms_in_effect(fit)
+    text = counted(count, "term")
+    return text if count == fit.terms else f"≈ {text}"
 
 
 def _scores(scored: ScoredFit, beside_minimax: bool) -> tuple[ShownScore, ...]:
@@ -149,22 +170,18 @@ def _short_title(score: Score, fit: Fit) -> str:
 
 
 def _value_at(fit: Fit, point: tuple[float, ...]) -> tuple[str, str]:
-    """The value with its intervals, and whatever stands against them."""
+    """Return the value with its intervals, and whatever stands against them."""
     observations = fit.dataset.observations
-    place = ", ".join(coordinate_text(observations, axis, x, 8) for axis, x in enumerate(point))
-    if len(point) > 2:
-        # The sliders show so many coordinates better.
-        place = "…"
+    _, name = short_names(fit.dataset)
+    # The sliders show the coordinates of more inputs.
+    if len(point) <= 2:
+        place = (coordinate_text(observations, axis, x, digits=8) for axis, x in enumerate(point))
+        name += f"({', '.join(place)})"
     estimate = estimate_at(fit, point)
     if estimate.value is None or estimate.confidence is None or estimate.prediction is None:
-        return f"f({place}) = {estimate.text}", estimate.note
-    # As many digits as the interval leaves any meaning to, and one more.
+        return f"{name} = {estimate.text}", estimate.note
     low, high = estimate.confidence
-    digits = _MOST_DIGITS
-    if high > low:
-        precision = max(2 * abs(estimate.value) / (high - low), 1)
-        digits = min(math.ceil(math.log10(precision)), _MOST_DIGITS)
-    value = f"{estimate.value:.{digits + 2}g} {estimate.margin(estimate.confidence, digits=2)}"
-    unbroken = value.replace(" ", "\xa0")
+    value = as_precise_as(estimate.value, error=(high - low) / 2)
+    unbroken = f"{value} {estimate.margin(estimate.confidence, digits=2)}".replace(" ", "\xa0")
     new_sample = estimate.margin(estimate.prediction, digits=2)
-    return f"f({place}) = {unbroken}\nnew sample {new_sample} (95%)", estimate.note
+    return f"{name} = {unbroken}\nnew sample {new_sample} (95%)", estimate.note

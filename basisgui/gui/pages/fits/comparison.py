@@ -15,7 +15,8 @@ from basisgui.core.selection.scored_fit import Failure, Result, ScoredFit, starr
 from basisgui.core.study.card import FitCard
 from basisgui.core.study.evaluator import Evaluation, Evaluator
 from basisgui.core.study.study import Study
-from basisgui.gui.pages.fits.captions import card_caption, target_caption, with_verdict
+from basisgui.core.text import with_minus_signs
+from basisgui.gui.pages.fits.captions import card_caption, short_names, target_caption, with_verdict
 from basisgui.gui.pages.fits.held import middle_of
 from basisgui.gui.pages.reports import FitReport
 from basisgui.gui.pages.scales import coordinate_text, has_log_output
@@ -112,8 +113,10 @@ class Comparison:
                 beside_minimax=has_minimax,
             )
             if self.inverse is not None and isinstance(result, ScoredFit):
-                lines = self.evaluator.remember(solution_lines, result.fit, self.inverse, _LISTED)
-                caption = replace(caption, value="\n".join(lines))
+                lines = self.evaluator.remember(
+                    solution_lines, result.fit, self.inverse, _LISTED, short_names(self.dataset)
+                )
+                caption = replace(caption, value=with_minus_signs("\n".join(lines)))
             caption = with_verdict(
                 caption, card, self.dataset, reasons[position], position == winner
             )

@@ -103,7 +103,7 @@ def background(dataset: Dataset) -> MapBackground:
     fills_grid = is_grid and dataset.held_out is None
     if not fills_grid and dataset.fitted.count <= (_MAX_GRID_MARKS if is_grid else MAX_DOTS):
         across, along = dataset.fitted.rows(slice(None)).coordinates
-        marks.append(Dots(across, along, shape="pin", size=2.6))
+        marks.append(Dots(across, along, shape="pin", size=4))
     shown = dataset.fitted.rows(thinned(dataset.fitted.count, MAX_DOTS))
     return MapBackground(
         dataset=dataset,
@@ -150,8 +150,11 @@ def fit_pictures(background: MapBackground, scored: ScoredFit) -> Pictures:
     with np.errstate(all="ignore"):
         values = scored.fit.model.on(axes)
     pictures = smooth_pictures(background, axes, values, background.beyond_samples)
-    layers = (*pictures.map.layers, *outlier_rings(scored, _RING_INK))
-    return pictures._replace(map=replace(pictures.map, layers=layers))
+    plot = pictures.map
+    if rings := outlier_rings(scored, _RING_INK):
+        title = " · ".join(filter(None, ["rings: outliers", plot.title]))
+        plot = replace(plot, layers=(*plot.layers, *rings), title=title)
+    return pictures._replace(map=plot)
 
 
 class Errors(NamedTuple):

@@ -5,6 +5,7 @@ import math
 from basisgui.core.bases.typed import TypedText
 from basisgui.core.fitting.results.fit import Fit
 from basisgui.core.fitting.typed.family import TypedFormula
+from basisgui.core.text import significant, with_minus_signs
 
 # Beyond these the Weights tab is the place to look.
 _LONGEST_READING, _MOST_PARAMETERS = 120, 6
@@ -30,26 +31,37 @@ def typed_details(fit: Fit) -> list[str]:
         return [*lines, f"parameters {', '.join(fit.labels)}"]
     errors = [0.0] * fit.terms if fit.standard_errors is None else fit.standard_errors.tolist()
     values = zip(fit.labels, fit.weights.tolist(), errors, strict=True)
-    texts = [f"{name} = {_with_error(value, error)}" for name, value, error in values]
+    texts = [
+        f"{name} = {with_minus_signs(_with_error(value, error))}" for name, value, error in values
+    ]
     # Lines break between parameters only.
     return [*lines, ",  ".join(text.replace(" ", "\xa0") for text in texts)]
 
 
-def _with_error(value: float, error: float) -> str:
-    """To the second digit of the standard error."""
-    if error == math.inf:
-        return f"{value:.{_PLAIN_DIGITS}g} ± ∞"
-    if not (error > 0 and value):
-        return f"{value:.{_PLAIN_DIGITS}g}"
-    digits = 2 + math.floor(math.log10(abs(value))) - math.floor(math.log10(error))
+def as_precise_as(value: float, error: float) -> str:
+    """Return a value down to the second digit of its error."""
+    digits = _digits(value, error)
     if digits > _MOST_DIGITS:
-        return f"{value:.{_MOST_DIGITS}g}"
-    return f"{_rounded(value, max(digits, 2))} ± {_rounded(error, 2)}"
+        return significant(value, _MOST_DIGITS)
+    return significant(value, digits, zeros=True)
 
 
-def _rounded(number: float, digits: int) -> str:
-    """With trailing zeros, and an exponent only for very large and very small numbers."""
-    text = f"{number:#.{digits}g}".removesuffix(".")
-    if "e+" in text and abs(number) < 1e6:
-        return f"{float(text):.0f}"
-    return text
+def _digits(value: float, error: float) -> int:
+    """Return how many of a value's digits reach the second of its error."""
+    if not error > 0:
+        return _MOST_DIGITS + 1
+    if value == 0 or not math.isfinite(error):
+        return 2
+    return max(2 + math.floor(math.log10(abs(value))) - math.floor(math.log10(error)), 2)
+
+
+def _with_error(value: float, error: float) -> str:
+    """Return a parameter with its standard error, unless that is only round-off."""
+    if error == math.inf:
+        return f"{significant(value, _PLAIN_DIGITS)} ± ∞"
+    if not (error > 0 and value):
+        return significant(value, _PLAIN_DIGITS)
+    text = as_precise_as(value, error)
+    if _digits(value, error) > _MOST_DIGITS:
+        return text
+    return f"{text} ± {significant(error, 2, zeros=True)}"

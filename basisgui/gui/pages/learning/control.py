@@ -39,8 +39,8 @@ _VELOCITY = Scale("velocity", *car.VELOCITIES)
 _STEPS = Scale("steps to go", low=0, high=180)
 _STEPS_BAR = ColourBar(Scale("steps to go", low=0, high=140))
 # The three actions take the middle of a diverging map, whose colours are soft.
-_ACTION_BAR = ColourBar(Scale("action", low=-1.6, high=3.6), diverging=True)
-_ACTION_KEY = "policy · blue: left, red: right"
+_ACTION_BAR = ColourBar(Scale("action", low=-3, high=5), diverging=True)
+_ACTION_KEY = "policy · blue: push left, red: right"
 _HEIGHTS = (1.0, 1.0, 0.9)
 _STEPS_MEANING = f"The mean number of steps in the latest {LATEST_EPISODES} episodes of all runs."
 
@@ -82,7 +82,7 @@ def control_parts(evaluator: Evaluator, study: Study, snapshot: Snapshot[Control
         captions={i: _caption(each, snapshot.frame) for i, each in snapshot.learners.items()},
         best="Best: the fewest steps in the latest episodes.",
         plots=PlotLayout(cells=tuple(cells), heights=_HEIGHTS, probe=partial(_probe, readouts)),
-        score="Steps",
+        score="steps",
         limits=Limits(
             levels=[Level(best, ink="text", dash="dashed")],
             keys=[Key("optimal", ink="text", style="dashed")],
@@ -107,7 +107,7 @@ def _caption(training: ControlTraining, frame: int) -> Caption:
     return Caption(
         "",
         details=(f"best-fit RMSE {four_digits(training.best_rmse)}",),
-        scores=(ShownScore(title="Steps", text=text, meaning=_STEPS_MEANING),),
+        scores=(ShownScore(title="steps", text=text, meaning=_STEPS_MEANING),),
     )
 
 

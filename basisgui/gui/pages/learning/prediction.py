@@ -10,7 +10,7 @@ from basisgui.core.learning.training import Training, process_of
 from basisgui.core.study.evaluator import Evaluator
 from basisgui.core.study.study import Study, ValueEstimate
 from basisgui.core.study.training import Snapshot
-from basisgui.core.text import counted, four_digits
+from basisgui.core.text import brief, counted, four_digits
 from basisgui.gui.pages.learning import worlds
 from basisgui.gui.pages.learning.curves import Limits
 from basisgui.gui.pages.learning.parts import (
@@ -89,10 +89,10 @@ def _estimate(training: Training, which: ValueEstimate, frame: int) -> Array:
 
 
 def _attainable_text(study: Study, training: Training) -> str:
-    best = four_digits(training.best_rmse)
+    text = f"best-fit RMSE {brief(training.best_rmse)}"
     if has_fixed_point(study):
-        return f"fixed point {four_digits(training.fixed_point_rmse)} · best\xa0{best}"
-    return f"best fit {best}"
+        text += f" · fixed\xa0point\xa0{brief(training.fixed_point_rmse)}"
+    return text
 
 
 def _limits(study: Study, snapshot: Snapshot[Training]) -> Limits:

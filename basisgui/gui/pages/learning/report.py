@@ -35,7 +35,7 @@ from basisgui.gui.pages.reports import (
 )
 
 _FIRST_COLUMNS = (
-    Column("Basis", numeric=False),
+    Column("Model", numeric=False),
     Column("Terms", meaning="The number of features.", text=str),
     Column("Step size", meaning="α in the update of the weights.", text=lambda step: f"{step:g}"),
 )
@@ -153,7 +153,11 @@ class ControlReport(LearningReport[ControlTraining]):
     score_columns = (
         _score("Best-fit RMSE", "The least RMSE against the optimal steps to go, for any weights."),
         _score("Early steps", "The mean number of steps in the first 20 episodes."),
-        _score("Latest steps", f"The mean number of steps in the latest {LATEST_EPISODES}."),
+        Column(
+            "Latest steps",
+            meaning=f"The mean number of steps in the latest {LATEST_EPISODES} episodes.",
+            text=lambda steps: "–" if steps is None else four_digits(steps),
+        ),
         Column("Runs given up", meaning="Runs that diverged, or kept missing the goal.", text=str),
     )
 

@@ -42,7 +42,11 @@ def arrange(plots: PlotLayout, room: QRectF, headers: Headers, magnified: float 
     plan = best(max(room.height(), 1))
     if plan.size < _LEAST_SIZE:
         while plan.size < _SCROLLED_SIZE and plan.could_grow and plan.area.height() < _MAX_HEIGHT:
-            plan = best(plan.area.height() * _GROWTH + 10)
+            taller = best(plan.area.height() * _GROWTH + 10)
+            # A row of blocks that can be read is kept whole in view.
+            if plan.size >= _LEAST_SIZE and plan.row_height <= room.height() < taller.row_height:
+                break
+            plan = taller
     return plan.arrangement()
 
 
@@ -74,7 +78,7 @@ def _variants(first: Plan, has_minor_rows: bool) -> Iterator[Plan]:
     for across in sorted({math.ceil(count / down) for down in range(1, count + 1)}):
         for abreast in range(1, max(len(rows), 1) + 1):
             lines = [rows[start : start + abreast] for start in range(0, len(rows), abreast)]
-            plan = replace(first, across=across, lines=lines)
+            plan = replace(first, across=across, lines=lines, has_minor_rows=has_minor_rows)
             if across > 1 and plan.block_width < headers.least_width:
                 return
             is_wide = plan.block_width / abreast >= _LEAST_WIDTH * plan.magnified

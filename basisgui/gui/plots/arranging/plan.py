@@ -91,6 +91,8 @@ class Plan:
     # How many blocks stand in a row, and the layout's rows in each line of a block.
     across: int = 1
     lines: Sequence[list[int]] = ()
+    # Whether minor rows that span all columns are shown.
+    has_minor_rows: bool = True
     keeps_shapes: bool = True
     magnified: float = 1
 
@@ -121,6 +123,12 @@ class Plan:
         pairs = zip(self._lines, self._data_heights, strict=True)
         return any(height < line.tallest for line, height in pairs)
 
+    @property
+    def row_height(self) -> float:
+        """The height of one row of blocks, with its headers."""
+        pairs = list(zip(self._lines, self._data_heights, strict=True))[: len(self.lines)]
+        return self._header_height + sum(line.margin + height for line, height in pairs)
+
     def arrangement(self) -> Arrangement:
         pairs = zip(self._lines, self._data_heights, strict=True)
         heights = [int(line.margin + max(height, 0)) for line, height in pairs]
@@ -143,6 +151,11 @@ class Plan:
         return Arrangement(headers=headers, cells=[*cells, *self._bars(slots)], size=size)
 
     @cached_property
+    def _shared_rows(self) -> list[int]:
+        rows = rows_of(self.plots, shared=True)
+        return [row for row in rows if self.has_minor_rows or not is_minor(self.plots, row)]
+
+    @cached_property
     def _lines(self) -> list[_Line]:
         """The lines of a block, and then those that span all columns."""
 
@@ -163,7 +176,7 @@ class Plan:
         own, shared = rows_of(self.plots, shared=False), rows_of(self.plots, shared=True)
         whole_width = self.area.width() - _NARROW_MARGIN
         lines = [line(rows, own, self.block_width // len(rows), self.down) for rows in self.lines]
-        for row in shared:
+        for row in self._shared_rows:
             spanning = line([row], shared, whole_width, repeats=1)
             if all(spanning.share > other.share for other in lines):
                 spanning = spanning._replace(weight=_MAIN_WEIGHT)
@@ -200,7 +213,7 @@ class Plan:
 
     def _labelled(self, picture: Picture, row: int) -> Picture:
         """Returns the picture, with labels under it if no other of its block stands there."""
-        is_lowest = bool(self.lines) and row in self.lines[-1]
+        is_lowest = any(row in rows for rows in [*self.lines[-1:], self._shared_rows[-1:]])
         is_bare = isinstance(picture, Plot) and picture.axis_labels == "nothing"
         if self.keeps_shapes and is_lowest and is_bare:
             assert isinstance(picture, Plot)

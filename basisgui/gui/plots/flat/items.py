@@ -37,7 +37,9 @@ from basisgui.gui.theme import Theme
 
 # More dots than this cannot be told apart, and are drawn as a density image.
 MAX_DOTS = 2500
-_MIN_DOT_SIZE = 2.4
+# A crowded marker's size, as a share of the distance between markers, and its least size. Pins
+# must not hide the map under them, and a ring must leave room for the dot inside it.
+_SHRINKING = {"pin": (0.15, 1.2), "halo": (0.3, 5)}
 # The side of a density image's bins, in pixels.
 _BIN_SIZE = 2
 # An image in a vector file is enlarged to about this many pixels a side.
@@ -194,9 +196,8 @@ class DotsItem(pg.ScatterPlotItem):
             colours = colours_of(dots.colours, setting.theme, in_view)
             style["brush"] = [_brush(*rgba) for rgba in colours.tolist()]
         else:
-            size = dots.size
-            if dots.shape != "halo":
-                size = float(np.clip(0.25 * distance, _MIN_DOT_SIZE, dots.size))
+            share, least = _SHRINKING.get(dots.shape, (0.25, 2.4))
+            size = float(np.clip(share * distance, least, dots.size))
             style = marker(dots.shape, dots.ink, size, setting.theme)._asdict()
 
         # Markers are stamped from an atlas of small images, except in vector files.

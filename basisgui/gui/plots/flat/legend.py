@@ -30,7 +30,9 @@ def draw_title_and_legend(canvas: Canvas, rect: QRectF, frame: Frame, plot: Plot
     overhang = max(title_width - _GAP - area.width(), 0) / 2
     title_left = max(min(area.left() - overhang, rect.right() - title_width), leftmost)
     room = rect.right() - title_left
-    canvas.text(title_left, y, plot.title, align="left", ink="text", room=room)
+    # There it must clear the top label of the y axis.
+    title_y = y - 2 if overhang else y
+    canvas.text(title_left, title_y, plot.title, align="left", ink="text", room=room)
     if plot.title:
         leftmost = title_left + title_width
 
@@ -64,6 +66,16 @@ def draw_remark(canvas: Canvas, frame: Frame, plot: Plot) -> None:
     for number, line in enumerate(lines):
         y = box.top() + _REMARK_LINE_HEIGHT * (number + 0.5)
         canvas.text(box.left() + 4, y, line, align="left", room=width - 6)
+
+
+def draw_shared(canvas: Canvas, frame: Frame, text: str) -> None:
+    """Draws the factor or offset that the labels of x share, in the corner above the last."""
+    if not text:
+        return
+    box = QRectF(0, 0, min(text_width(text) + 4, frame.area.width()), _REMARK_LINE_HEIGHT)
+    box.moveBottomRight(frame.area.bottomRight() - QPointF(1, 1))
+    _draw_backdrop(canvas, box)
+    canvas.text(box.center().x(), box.center().y(), text, room=box.width())
 
 
 def _emptiest_corner(frame: Frame, size: QSizeF, layers: Sequence[Dots | Line]) -> QRectF:

@@ -12,6 +12,8 @@ from basisgui.gui.theme import Ink, Theme
 
 # A symbol fills this share of its size, which leaves room for an outline in pyqtgraph's atlas.
 _FILL = 0.7
+# A smaller marker than this, in pixels, is all outline.
+_LEAST_OUTLINED = 2.5
 
 
 def _disc() -> QPainterPath:
@@ -57,6 +59,8 @@ def marker(shape: Shape, ink: Ink, size: float, theme: Theme) -> Marker:
             return Marker(_ARROW, (size + 2) / _FILL, QPen(Qt.PenStyle.NoPen), QBrush(colour))
         case "ring":
             return outlined(size, colour, line_width=1.1, fill=theme.paper)
+        case "pin" if size < _LEAST_OUTLINED:
+            return marker("dot", ink, size, theme)._replace(brush=QBrush(QColor(NEAR_BLACK)))
         case "pin":
             # Light inside dark shows on any colour of a map.
             return outlined(size - 0.3, NEAR_BLACK, line_width=0.9, fill=WHITE)

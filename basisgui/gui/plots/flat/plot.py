@@ -7,7 +7,7 @@ from basisgui.gui.plots.canvas import LINE_HEIGHT, Canvas
 from basisgui.gui.plots.colours import LEVELS
 from basisgui.gui.plots.flat.axis import LABEL_HEIGHT, Side
 from basisgui.gui.plots.flat.contours import contour_lines
-from basisgui.gui.plots.flat.legend import draw_remark, draw_title_and_legend
+from basisgui.gui.plots.flat.legend import draw_remark, draw_shared, draw_title_and_legend
 from basisgui.gui.plots.flat.scene import PlotScene
 from basisgui.gui.plots.frame import Frame, data_area, frame_of
 from basisgui.gui.plots.layers import Band, Cells, ColourBar, ErrorBars, Image, Layer, Shades
@@ -34,8 +34,7 @@ def draw_plot(canvas: Canvas, rect: QRectF, plot: Plot, style: PlotStyle, scene:
         canvas.text(area.center().x(), area.bottom() + 25, title, room=area.width())
     elif plot.axis_labels == "ticks":
         # With no title to carry it, a factor or offset that the ticks share stands above them.
-        shared = ticks["bottom"].shared
-        canvas.text(area.right() - 2, area.bottom() - 8, shared, align="right", room=area.width())
+        draw_shared(canvas, frame, ticks["bottom"].shared)
     if plot.has_y_labels:
         _draw_y_title(canvas, rect, frame, ticks["left"])
     draw_title_and_legend(canvas, rect, frame, plot)
