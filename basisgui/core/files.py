@@ -16,7 +16,7 @@ _DRAFT_NAME = re.compile(r"\.[0-9a-f]{32}\.part")
 # No write pauses for this long, so an older draft was left by a program that was killed.
 _ABANDONED_SECONDS = 3600
 # Windows refuses to replace a file while it is open, as it briefly is in a virus scanner.
-_RETRY_SECONDS = (0.01, 0.05, 0.2)
+_PAUSES_SECONDS = (0, 0.01, 0.05, 0.2)
 
 
 def write_atomically(path: Path, pieces: Iterable[bytes]) -> None:
@@ -64,11 +64,13 @@ def fingerprint(path: Path) -> str:
 
 
 def _replace(draft: Path, target: Path) -> None:
-    for pause in _RETRY_SECONDS:
-        try:
+    for pause in _PAUSES_SECONDS:
+        time.sleep(pause)
+        with suppress(PermissionError):
             draft.replace(target)
-        except PermissionError:
-            time.sleep(pause)
-        else:
             return
-    draft.replace(target)
+    # Windows says only that access is denied, as it is while Excel shows a workbook.
+    raise InputError(
+        f"Cannot save “{target.name}”: it is protected, or open in another program. "
+        "Close it there, or choose another name."
+    )

@@ -53,6 +53,15 @@ def test_a_file_that_is_held_open_is_waited_for_but_not_for_ever(tmp_path, monke
     path = tmp_path / "a.json"
     write_atomically(path, [b"first"])
     refusals = 100
-    with pytest.raises(InputError, match="Access is denied"):
+    with pytest.raises(InputError, match="open in another program"):
         write_atomically(path, [b"second"])
     assert path.read_bytes() == b"first" and names(tmp_path) == ["a.json"]
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="only Windows refuses to replace an open file")
+def test_a_file_that_is_open_in_another_program_is_left_whole(tmp_path):
+    path = tmp_path / "a.xlsx"
+    path.write_bytes(b"old")
+    with path.open("rb"), pytest.raises(InputError, match="open in another program"):
+        write_atomically(path, [b"new"])
+    assert path.read_bytes() == b"old" and names(tmp_path) == ["a.xlsx"]
