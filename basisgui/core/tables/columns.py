@@ -235,9 +235,14 @@ def _find(table: Table, column: int | str) -> int:
 def _listing(table: Table) -> str:
     pairs = zip(table.numbers, table.names, strict=True)
     items = [f"{n}" if is_unnamed(name) else f"{n} {quoted(name)}" for n, name in pairs]
-    words = [quoted(name) for name in table.others.values() if not is_unnamed(name)]
-    without = f"; {listed(words)} holds no numbers" if words and len(items) < 2 else ""
-    return f"The numeric columns are {listed(items, 12)}{without}."
+    listing = f"The numeric columns are {listed(items, 12)}"
+    named = [number for number, name in table.others.items() if not is_unnamed(name)]
+    if len(items) > 1 or not named or table.text is None:
+        return f"{listing}."
+    # The column that the user misses is most likely one that was taken for text.
+    cell = table.text.arranged(table.description).row(int(table.lines[0])).cell(named[0] - 1)
+    content = f"text such as {quoted(cell)}" if cell else "no numbers"
+    return f"{listing}; {quoted(table.others[named[0]])} holds {content}."
 
 
 def _deviations(table: Table) -> list[int]:

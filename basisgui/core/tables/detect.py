@@ -15,8 +15,10 @@ from basisgui.core.tables.convert import too_many_cells
 from basisgui.core.tables.description import Description, Question, Separator
 from basisgui.core.tables.extent import is_rival
 from basisgui.core.tables.header import find_header, is_axis, is_heading
+from basisgui.core.tables.phrases import quoted
 from basisgui.core.tables.text import Text
 from basisgui.core.tables.top import Top, first_rows
+from basisgui.core.tables.units import is_measurement
 
 _ROWS_COMPARED = 100
 # How far above the data its header is looked for.
@@ -67,7 +69,7 @@ def _find_separator(text: Text) -> Separator:
         tallies = [Counter[int]() for _ in range(4)]
         splitter = replace(text, separator=separator)
         for row in filter(None, (splitter.split(1, line) for line in lines if separator in line)):
-            values = len(row.columns(*VALUES))
+            values = sum(kind_of(cell) in VALUES or is_measurement(cell) for cell in row.cells)
             debris = separator == "," and any(map(_DEBRIS.fullmatch, row.cells))
             merits = (values > 1 and not debris, values > 1, values > 0, True)
             for tally, merit in zip(tallies, merits, strict=True):
@@ -223,4 +225,9 @@ def _why_empty(rows: list[Row]) -> str:
         return "The table is empty."
     if len(rows) == 1 and len(rows[0].cells) > 1:
         return "The table has a header but no rows of numbers."
+    if measurement := next(filter(is_measurement, rows[-1].cells), None):
+        return (
+            f"Every column has text with its numbers, as in {quoted(measurement)}. "
+            "Put the units in the header."
+        )
     return f"There is only text, and no numbers, up to line {rows[-1].line:,}."

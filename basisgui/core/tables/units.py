@@ -44,6 +44,11 @@ def has_uncertainty(cell: str) -> bool:
     return bool(found and found["uncertainty"])
 
 
+def is_measurement(cell: str) -> bool:
+    """Whether the cell is a number with a known unit or an uncertainty."""
+    return has_uncertainty(cell) or is_unit(split_cell(cell)[1])
+
+
 def shared_unit(cells: list[str]) -> str | None:
     """The unit of cells that hold more than a number: the first's, if only their prefixes differ.
 

@@ -194,7 +194,7 @@ def test_channels_under_like_units_keep_their_names_and_take_the_row_number(file
 
 def test_a_lone_column_is_fitted_against_the_row_number_unless_text_was_left_out(file):
     assert file("v / 5.5 / 3 / 4").samples() == [[1, 2, 3], [5.5, 3, 4]]
-    assert "“m”" in str(file("m,v / 5 kg,1 / 6 kg,2 / 7 m,4").question())
+    assert "“m” holds text such as “5 kg”" in str(file("m,v / 5 kg,1 / 6 kg,2 / 7 m,4").question())
 
 
 @pytest.mark.parametrize(
@@ -209,10 +209,17 @@ def test_one_unit_in_every_cell_goes_to_the_name(file, text):
     assert file(text).names() == ["m (kg)", "v"]
 
 
-def test_prefixes_in_cells_are_converted_to_the_first_cells_unit(file):
-    data = file("f,gain / 10 Hz,0 / 100 Hz,-0.1 / 1.5 kHz,-3 / 2 MHz,-60")
+@pytest.mark.parametrize("separator", [",", ", ", "\t", " ; "])
+def test_prefixes_in_cells_are_converted_to_the_first_cells_unit(file, separator):
+    text = "f,gain / 10 Hz,0 / 100 Hz,-0.1 / 1.5 kHz,-3 / 2 MHz,-60"
+    data = file(text.replace(",", separator))
     assert data.samples() == [[10, 100, 1500, 2e6], [0, -0.1, -3, -60]]
     assert data.names() == ["f (Hz)", "gain"]
+
+
+def test_units_in_every_column_are_named_as_the_cause(file):
+    with pytest.raises(InputError, match="as in “3 s”"):
+        file("t,v / 1 s,2.5 V / 2 s,3.5 V / 3 s,1 V").open()
 
 
 def test_a_prefix_or_another_unit_far_down_is_converted_or_skipped(file):
@@ -225,6 +232,8 @@ def test_a_prefix_or_another_unit_far_down_is_converted_or_skipped(file):
     "text",
     [
         "T,k / 300,1.2 ± 0.1 / 310,2.3±0.15 / 320,-4.5 ± 2%",
+        "T\tk / 300\t1.2 ± 0.1 / 310\t2.3 ± 0.15 / 320\t-4.5 ± 0.2",
+        "T, k / 300, 1.2 ± 0.1 / 310, 2.3 ± 0.15 / 320, -4.5 ± 0.2",
         "T;k / 300;1,2 +/- 0,1 s / 310;2,3 +/- 0,1 s / 320;-4,5 +/- 0,2 s",
     ],
 )
