@@ -100,6 +100,8 @@ _STYLE = """
 #card[tone="muted"] {{ border-color: transparent; }}
 #popup {{ background: {window}; border: 1px solid {muted}; }}
 #options {{ color: {accent}; }}
+#fold, #fold:checked {{ color: {muted}; background: none; padding: 3px 0; }}
+#fold:hover {{ color: {accent}; }}
 #notice {{ background: {tint}; border-radius: 6px; padding: 7px; }}
 #banner {{ background: {tint}; border: 1px solid {accent}; border-radius: 6px; }}
 QCheckBox::indicator:unchecked {{ background: {field}; border: 1px solid {muted};

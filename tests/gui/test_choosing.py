@@ -58,7 +58,7 @@ def test_ridge_raises_the_training_error_and_can_be_chosen(start):
     user = start("quartic")
     card, plain = user.cards[0], float(user.scores[0])
     with user.options(card):
-        user.click("use ridge", card)
+        user.click("ridge penalty", card)
     weak = float(user.scores[0])
     user.type("ridge", "10", card)
     assert plain < weak < float(user.scores[0])

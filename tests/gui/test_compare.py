@@ -53,6 +53,7 @@ def test_typing_a_formula_refits_and_shows_its_reading(user):
 
 def test_a_typo_is_marked_and_leaves_the_last_good_plots(user):
     box, before = user.find("formula"), pixels(user.window.plot_grid)
+    QTest.keyClick(box, Qt.Key.Key_End)
     QTest.keyClicks(box, " +)")
     user.settle()
     assert "no matching opening bracket (at position 19)" in user.texts("reading")[0]

@@ -102,14 +102,16 @@ def test_play_steps_the_order_and_is_one_undo_step(on_table):
     user.click("Play")
     assert user.orders == [1]
     seen = {1}
-    user.window.stepper.timer.setInterval(1)
-    user.wait_until(lambda: seen.update(user.orders) or not user.window.stepper.timer.isActive())
+    user.window.page_area.stepper.timer.setInterval(1)
+    user.wait_until(
+        lambda: seen.update(user.orders) or not user.window.page_area.stepper.timer.isActive()
+    )
     assert seen == set(range(1, 12))
     user.press("Ctrl+Z")
     assert user.orders == [2]
     user.click("Play")
     user.type(user.cards[0].order, "5")
-    assert user.find("Play") and not user.window.stepper.timer.isActive()
+    assert user.find("Play") and not user.window.page_area.stepper.timer.isActive()
 
 
 def test_many_curves_of_several_cards_get_a_plot_each(start_on):

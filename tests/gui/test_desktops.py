@@ -93,7 +93,7 @@ def test_excel_means_the_users_own_decimal_mark(german, start_on):
     user = start_on("poly:0", formula="0.114")
     user.menu("Edit", "Copy as", "Excel")
     assert QGuiApplication.clipboard().text() == "=0,114"
-    user.menu("Edit", "Copy as", "Excel, with , and 0.5")
+    user.menu("Edit", "Copy as", "Excel, decimal point")
     assert QGuiApplication.clipboard().text() == "=0.114"
     tab = user.drawer("Formula")
     user.choose("language", "Excel")

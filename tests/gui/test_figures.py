@@ -49,10 +49,10 @@ def test_vector_figures_look_like_the_png_in_other_viewers(application, tmp_path
     )
     for name in ("svg.png", "pdf.png"):
         assert np.abs(blurred(name) - blurred("a.png")).mean() < 3
-    assert "Polynomial, order" in subprocess.check_output(
+    assert "Polynomial " in subprocess.check_output(
         [program("pdftotext"), tmp_path / "a.pdf", "-"], text=True
     )
-    assert "Polynomial, order" in (tmp_path / "a.svg").read_text("utf-8")
+    assert "Polynomial " in (tmp_path / "a.svg").read_text("utf-8")
 
 
 def test_an_svg_is_exact_over_one_hour_of_dates(start, table, tmp_path):
@@ -77,12 +77,12 @@ def test_a_figure_has_a_legend_and_each_models_whole_name(start_on, tmp_path, pl
     specs = ["poly:2", "spline:4,degree=2", *["legendre:1"] * 6]
     user = start_on(*specs, formula="exp(x)", source={"noise": 0.1}, view={"bands": True})
     with user.options(user.cards[1]) as options:
-        user.click("use ridge", options)
+        user.click("ridge penalty", options)
     scene = user.window.presenter.scene
     Figure.of(scene, user.window.view_state.look, place).save(tmp_path / "a.svg")
     texts = [each.text for each in ElementTree.parse(tmp_path / "a.svg").findall(".//{*}text")]
     assert {"samples", "true", "95% confidence", "95% prediction"} <= set(texts)
-    assert "B-spline, order 4, ridge 0.001, degree 2" in " ".join(texts)
+    assert "B-spline 4, ridge 0.001, degree 2" in " ".join(texts)
     assert not any("…" in text for text in texts)
 
 

@@ -161,7 +161,7 @@ def test_groups_are_pooled_with_a_word_and_outputs_switch_in_a_click(user, table
     assert value_at(user, 2) == 34
     choose_output(user, "b")
     assert value_at(user, 2) == 28
-    user.choose("group", "All, pooled")
+    user.choose("group", "all together")
     assert value_at(user, 3.5) == 16.5
     assert "2 groups of sensor pooled" in " ".join(
         label.text() for label in user.window.findChildren(QLabel)
@@ -221,12 +221,12 @@ def test_a_file_without_the_chosen_group_is_read_as_the_first_was(user, table):
     user.click("Open")
     user.choose("group", "A")
     user.open(table(log([(2, "C"), (2, "D")]), "second.csv"))
-    assert user.find("group").currentText() == "All, pooled"
+    assert user.find("group").currentText() == "all together"
     assert value_at(user, "2024-03-05") == 25
 
 
 def test_a_report_that_was_asked_for_is_written_before_the_window_closes(user, save_to):
     path = save_to("last.pdf")
-    user.window.menus.export.actions()[0].trigger()
+    user.window.menus.exports.export.actions()[1].trigger()
     user.window.close()
     assert "Approximation of sin" in pdf_text(path)

@@ -166,9 +166,9 @@ def test_the_drawer_follows_the_star_until_a_card_is_picked(user):
     assert (user.best, len(cells(weights.view))) == (0, 25)
     edges = [tuple(pixels(card)[40, 0]) for card in user.cards]
     assert edges[2] == BLUE and BLUE not in edges[:2]
-    assert user.drawer("Formula").card.currentText() == "3. Fourier-Q, order 4"
-    user.choose("card", "2. Fourier, order 6")
-    assert user.drawer("Weights").card.currentText() == "2. Fourier, order 6"
+    assert user.drawer("Formula").card.currentText() == "3. Fourier-Q 4"
+    user.choose("card", "2. Fourier 6")
+    assert user.drawer("Weights").card.currentText() == "2. Fourier 6"
 
 
 @pytest.mark.parametrize("example", ["poly-vs-fourier", "calibration"])
@@ -187,7 +187,7 @@ def test_the_side_panels_hints_are_whole_beside_a_table_with_groups(start, table
     user.click("Open")
     labels = user.window.side.findChildren(QLabel)
     hints = [each for each in labels if each.isVisible() and each.wordWrap()]
-    assert len(hints) == 2
+    assert len(hints) == 1
     assert all(hint.height() >= hint.heightForWidth(hint.width()) for hint in hints)
 
 

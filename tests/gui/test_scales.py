@@ -32,7 +32,7 @@ def test_decades_get_logarithmic_axes_and_errors_in_percent(start_on):
     assert steps == pytest.approx(steps[0], abs=1.5) and {"0.01", "0.1", "1"} <= texts(upper)
     assert user.colour_at(upper, 100, 3 * 100**-0.8).max() < 150
     assert "residual (%)" in texts(user.view(1, 1))
-    user.choose("percent", "Errors in units")
+    user.menu("View", "Show errors", "In the output's units")
     assert "residual" in texts(user.view(1, 1))
 
 

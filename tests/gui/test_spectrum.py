@@ -38,7 +38,7 @@ def test_peaks_are_named_at_their_height_and_the_period_of_the_card_is_marked(st
     user = start_on(
         "poly:1", "trig:1,period=7.5", columns={"t": x, "level": y}, source={"layout": LAYOUT}
     )
-    user.choose(user.drawer("Spectrum").card, "1. Polynomial, order 1")
+    user.choose(user.drawer("Spectrum").card, "1. Polynomial 1")
     plot = painted_spectrum(user)
     assert share_coloured(plot.rgb) == 0
     peak = plot.label("7.5")

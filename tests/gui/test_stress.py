@@ -13,27 +13,14 @@ from PySide6.QtWidgets import (
     QApplication,
     QComboBox,
     QLineEdit,
-    QPlainTextEdit,
     QSlider,
     QSpinBox,
-    QTabBar,
-    QWidget,
 )
 
 from basisgui.core.study.examples import example_paths, example_title
 from basisgui.gui.plots.view import PlotView
 from tests.gui.user import LEFT, NO_KEY, pixels
 
-CONTROLS = (
-    QAbstractButton,
-    QComboBox,
-    QLineEdit,
-    QSlider,
-    QSpinBox,
-    QTabBar,
-    QAbstractItemView,
-    QPlainTextEdit,
-)
 FORMULAS = [
     "xy",
     "xy/z",
@@ -62,18 +49,6 @@ TABLES = [
     ",1,2,4\n0,5,6,7\n1,6,,8\n5,7,8,9\n",
 ]
 KEYS = ["Ctrl+Z", "Ctrl+Z", "Ctrl+Y", "Ctrl+T", "Ctrl+0", "F5", *(f"Ctrl+{n}" for n in range(1, 5))]
-
-
-def controls(region):
-    """Those on screen, without the parts that Qt builds inside them."""
-    return [
-        widget
-        for widget in region.findChildren(QWidget)
-        if isinstance(widget, (*CONTROLS, PlotView))
-        and widget.isVisible()
-        and widget.isEnabled()
-        and not isinstance(widget.parent(), CONTROLS)
-    ]
 
 
 def poke(user, widget, chance):
@@ -152,11 +127,11 @@ def test_a_random_walk_ends_on_the_screen_that_a_fresh_start_shows(start, reques
             QTest.keySequence(user.window, chance.choice(KEYS))
         elif luck < 0.16:
             QApplication.clipboard().setText(chance.choice(TABLES))
-            user.window.paste()
+            user.window.session.paste()
         elif luck < 0.22 and user.window.formula_bar.isVisible():
             poke(user, user.find("formula"), chance)
         else:
-            poke(user, chance.choice(controls(user.window.centralWidget())), chance)
+            poke(user, chance.choice(user.controls(user.window.centralWidget())), chance)
         # In a hurry, half of the steps come while work is still running; no seed repeats that.
         if chance.random() < 0.5 or not request.config.getoption("--walk-in-a-hurry"):
             user.settle()
@@ -189,7 +164,7 @@ def test_every_control_has_a_name_and_is_reached_by_tab(start, example):
         # The drawer's controls are those of the card that the focus last passed.
         while not user.window.drawer.isAncestorOf(QApplication.focusWidget()):
             QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Tab)
-        for widget in controls(user.window.centralWidget()):
+        for widget in user.controls(user.window.centralWidget()):
             assert widget.accessibleName(), widget
             by_arrow = isinstance(widget, QAbstractButton) and widget.group()
             assert (
@@ -218,6 +193,8 @@ def test_tab_goes_from_card_to_card_and_the_window_fits_half_a_screen(user):
     user.window.resize(940, 700)
     user.press("Ctrl+2")
     assert user.window.width() == 940
-    switches = [w for w in controls(user.window.page_area.pages) if isinstance(w, QAbstractButton)]
+    switches = [
+        w for w in user.controls(user.window.page_area.pages) if isinstance(w, QAbstractButton)
+    ]
     assert len(switches) > 1
     assert all(each.width() >= each.sizeHint().width() for each in switches)

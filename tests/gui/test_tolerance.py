@@ -69,9 +69,9 @@ def test_a_tolerance_lists_the_cheapest_models_or_says_that_there_is_none(start_
     user = start_on("poly:1", formula="sin(x)")
     tab = user.drawer("Best")
     user.type("largest error", "0.001%")
-    name, terms, operations, error, work, _ = cells(tab.view)[0]
+    name, terms, operations, error, work = cells(tab.view)[0]
     assert "odd" in name and (terms, operations) == ("3", "6") and float(error) <= 1e-5
-    assert work.strip() == "4 multiplications, 2 additions"
+    assert work.strip().startswith("4 multiplications, 2 additions.")
     user.type("largest error", "1e-30")
     assert user.texts("no model")[0].startswith("No model of up to 200 terms")
     assert cells(tab.view) == []

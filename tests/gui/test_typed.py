@@ -36,7 +36,7 @@ def test_a_model_joins_the_cards_that_an_opened_table_gets(user, table):
     user.type("formula", "x/(b + dose)*a")
     assert len(user.cards) == count + 1
     assert "read as (Dose/(b + Dose))·a" in user.cards[-1].details.text()
-    assert user.texts("reading") == ["33 rows, 2 columns."]
+    assert user.texts("reading") == ["table.csv: 33 rows, 2 columns."]
 
 
 def test_a_faulty_model_in_the_top_bar_keeps_the_table_and_can_be_mended(start_on):

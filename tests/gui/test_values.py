@@ -44,7 +44,7 @@ def test_clicks_edit_the_grid(start):
     before = true_value(user, 1, 5)
     user.click_at(user.view(1, 0), 5, 1)
     assert true_value(user, 1, 5) < before - 0.5
-    user.choose("click sets", "Target")
+    user.choose("a click", "sets the target")
     user.click_at(user.view(1, 0), 5, 1)
     assert true_value(user, 1, 5) > before + 0.5
     user.type("rows", "50")
@@ -76,7 +76,7 @@ def test_a_card_that_diverges_stops_and_the_others_go_on(start):
     assert "try a smaller step size" in user.cards[2].warnings.text()
     assert user.view(0, 3).picture.text == "Diverged"
     tab = user.drawer("Weights")
-    user.choose("card", "3. Fourier-Q, order 3")
+    user.choose("card", "3. Fourier-Q 3")
     assert not cells(tab.view) and "Diverged" in tab.remark.toolTip()
 
 
@@ -124,7 +124,7 @@ def test_runs_show_their_spread_and_cells_the_time_spent_in_them(start):
     user.type("runs", "4")
     assert "80% of runs" in painted_words(user, 2, "all")
     user.choose("policy", "ε-greedy")
-    user.type("ε", "0")
+    user.type("explore ε", "0")
     user.click("Time spent")
     # The optimal policy goes to the target and stays there.
     assert user.colour_at(user.view(1, 0), 3.35, 4.25).tolist() == [253, 231, 37]

@@ -16,9 +16,34 @@ from PySide6.QtCore import (
 )
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage, QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QMenu, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QApplication,
+    QComboBox,
+    QLabel,
+    QLineEdit,
+    QMenu,
+    QPlainTextEdit,
+    QSlider,
+    QSpinBox,
+    QTabBar,
+    QWidget,
+)
+
+from basisgui.gui.plots.view import PlotView
 
 LEFT, NO_KEY = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+CONTROLS = (
+    QAbstractButton,
+    QComboBox,
+    QLineEdit,
+    QSlider,
+    QSpinBox,
+    QTabBar,
+    QAbstractItemView,
+    QPlainTextEdit,
+)
 
 
 def pixels(picture):
@@ -105,12 +130,32 @@ class User:
         return "".join(self.texts("message"))
 
     def find(self, name, within=None):
-        """The visible control with that accessible name or text."""
+        """The visible control with that accessible name or text. Folds are opened to look."""
+        for fold in (None, "More settings", "File format"):
+            button = fold and self._visible(fold, within)
+            if button and not button.isChecked():
+                self.click(button)
+            if widget := self._visible(name, within):
+                return widget
+        raise AssertionError(f"nothing called {name!r} is on screen")
+
+    def _visible(self, name, within):
         for widget in (within or self.window).findChildren(QWidget):
             text = widget.text() if isinstance(widget, QAbstractButton) else None
             if widget.isVisible() and name in (widget.accessibleName(), text):
                 return widget
-        raise AssertionError(f"nothing called {name!r} is on screen")
+        return None
+
+    def controls(self, region):
+        """Those on screen, without the parts that Qt builds inside them."""
+        return [
+            widget
+            for widget in region.findChildren(QWidget)
+            if isinstance(widget, (*CONTROLS, PlotView))
+            and widget.isVisible()
+            and widget.isEnabled()
+            and not isinstance(widget.parent(), CONTROLS)
+        ]
 
     def click(self, target, within=None):
         widget = self.find(target, within) if isinstance(target, str) else target

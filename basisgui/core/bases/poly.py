@@ -31,7 +31,7 @@ class Poly(GradedBasis):
 
     centered: bool = Field(
         default=False,
-        title="centered",
+        title="centred",
         description="Scale the inputs to [−1, 1] instead of [0, 1]. This affects only ridge, "
         "the normal equation and learning.",
     )

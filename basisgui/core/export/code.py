@@ -63,9 +63,9 @@ def _spreadsheet(title: str, decimal_comma: bool) -> Language:
 LANGUAGES = {
     "python": Language("Python", python),
     "c": Language("C", c99),
-    "c-float": Language("C, in float", partial(c99, single=True), number=np.float32),
+    "c-float": Language("C, single precision", partial(c99, single=True), number=np.float32),
     "excel": _spreadsheet("Excel", decimal_comma=False),
-    "excel-semicolon": _spreadsheet("Excel, with ; and 0,5", decimal_comma=True),
+    "excel-semicolon": _spreadsheet("Excel, decimal comma", decimal_comma=True),
     "latex": Language("LaTeX", latex, runs=False, brief=True),
 }
 

@@ -54,7 +54,7 @@ class GridWorld(World):
     wall_reward: float = _reward(-1.0, "wall", "the wall, staying put")
     step_reward: float = _reward(0.0, "step", "any other cell")
     discount: float = Field(
-        default=0.9, ge=0, le=0.999, title="γ", description="The discount rate."
+        default=0.9, ge=0, le=0.999, title="discount γ", description="The discount rate."
     )
     policy: Annotated[str, Choices("policy", lambda: _POLICIES)] = Field(
         default="uniform",
@@ -62,7 +62,7 @@ class GridWorld(World):
         description="Five equally likely actions, or ε-greedy on the optimal policy.",
     )
     epsilon: float = Field(
-        default=0.2, ge=0, le=1, title="ε", description="The chance of a random action."
+        default=0.2, ge=0, le=1, title="explore ε", description="The chance of a random action."
     )
     episodes: int = Field(
         default=500,
@@ -75,7 +75,7 @@ class GridWorld(World):
         default=500,
         ge=1,
         le=10_000,
-        title="length",
+        title="episode length",
         description="The number of steps in each episode of the grid world.",
     )
 

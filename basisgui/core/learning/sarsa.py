@@ -36,7 +36,11 @@ class Sarsa(Frozen):
     )
     trace_decay: TraceDecay = 0.9
     epsilon: float = Field(
-        default=0.0, ge=0, le=1, title="ε", description="The car's chance of a random action."
+        default=0.0,
+        ge=0,
+        le=1,
+        title="explore ε",
+        description="The car's chance of a random action.",
     )
     start: float | None = Field(
         default=None,

@@ -27,7 +27,7 @@ TraceDecay = Annotated[
     Field(
         ge=0,
         le=1,
-        title="λ",
+        title="trace λ",
         description="How much of an eligibility trace is left after each step.",
     ),
 ]

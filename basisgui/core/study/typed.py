@@ -31,7 +31,11 @@ def with_typed_card(fitting: Fitting, text: str) -> Fitting:
     inputs = _names(fitting)[0]
     if all(word.is_parameter for word in find_words(text, *inputs)):
         raise InputError(f"The model uses no input: write it in {inputs.listed}.")
-    return fitting.adding(FitCard(method=Method(family=family)))
+    method = Method(family=family)
+    if any(card.search == "star" and card.method.loss == "robust" for card in fitting.cards):
+        # The table has outliers, which would spoil this model and make the comparison unfair.
+        method = method.but(loss="robust")
+    return fitting.adding(FitCard(method=method))
 
 
 def is_model(text: str, experiment: Experiment) -> bool:

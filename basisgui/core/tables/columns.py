@@ -65,7 +65,7 @@ def choose_layout(table: Table, given: Description | None = None) -> Layout:
         return Columns.checked(inputs=used[:-1], output=used[-1], sigma=sigma)
     if not answers:
         raise InputError(f"No column is left for the output. {_listing(table)}")
-    raise Question(f"Choose what to fit. {_listing(table)}", answers)
+    raise Question("Choose what to fit.", answers, listing=_listing(table))
 
 
 def layout_notes(table: Table, layout: Columns) -> tuple[str, ...]:
@@ -85,6 +85,14 @@ def possible_outputs(table: Table, layout: Columns) -> list[int]:
     others = {*layout.used, *_row_numbers(table), *_deviations(table)} - {layout.output}
     dates = {i for i, is_date in enumerate(table.dates) if is_date} - {layout.output}
     return sorted(set(range(len(table.columns))) - others - dates)
+
+
+def possible_sigmas(table: Table, layout: Columns) -> list[int]:
+    """The column of σ, if there is one, and the unused columns that are named as deviations."""
+    spare = set(_deviations(table)) - set(layout.used)
+    if layout.sigma is not None:
+        spare.add(layout.sigma)
+    return sorted(spare)
 
 
 def _variables(table: Table, taken: set[int | None], least: int) -> list[int]:

@@ -62,8 +62,10 @@ Answer = dict[str, Any]
 class Question(InputError):
     """The file reads in several ways: `answers` has each by its title, the likeliest first."""
 
-    def __init__(self, message: str, answers: dict[str, Answer]) -> None:
-        super().__init__(message)
+    def __init__(self, message: str, answers: dict[str, Answer], listing: str = "") -> None:
+        """The `listing` of the columns is for those who cannot see the table."""
+        super().__init__(f"{message} {listing}".rstrip())
+        self.message = message
         self.answers = answers
 
     @property

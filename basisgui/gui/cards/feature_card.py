@@ -4,7 +4,7 @@ from basisgui.core.study.card import FeatureCard
 from basisgui.gui.cards.model_card import ModelCard
 from basisgui.gui.pages.scene import Caption
 from basisgui.gui.store import Store
-from basisgui.gui.widgets.boxes import number_box
+from basisgui.gui.widgets.boxes import NumberBox
 
 
 class FeatureCardView(ModelCard[FeatureCard]):
@@ -12,7 +12,7 @@ class FeatureCardView(ModelCard[FeatureCard]):
 
     def __init__(self, store: Store, position: int) -> None:
         super().__init__(store, position)
-        self.step = number_box(blank="auto")
+        self.step = NumberBox(blank="auto")
         step_row = self.add_own_row(FeatureCard, ("step_size",), self.step)
         # There is no second score, so that line has room for it.
         self.second_line.insertWidget(0, step_row, 100)

@@ -11,17 +11,19 @@ from basisgui.core.fitting.method import Method
 from basisgui.core.formula.reading import read_number
 from basisgui.core.selection.rules import RULE_TITLES, Rule
 from basisgui.core.study.card import FitCard
+from basisgui.core.text import without_unit
 from basisgui.gui.cards.constraint_options import CONSTRAINTS, constraint_options
 from basisgui.gui.cards.model_card import ModelCard
 from basisgui.gui.cards.options import Option
 from basisgui.gui.pages.scene import Caption
 from basisgui.gui.store import Store
-from basisgui.gui.widgets.boxes import TextBox, number_box
+from basisgui.gui.widgets.boxes import NumberBox, TextBox
 from basisgui.gui.widgets.builders import button
 from basisgui.gui.widgets.choices import Choice, ChoicePerInput, Toggle
 
 _RIDGE = ("method", "ridge")
 _FIRST_RIDGE = 1e-3
+_LONGEST_NAME = 16
 # The powers of ten that the ridge's slider spans, and its steps in each.
 _RIDGE_DECADES, _STEPS_PER_DECADE = (-10, 4), 4
 
@@ -37,10 +39,10 @@ class FitCardView(ModelCard[FitCard]):
 
         self.rules = QMenu(self)
         self.rules.aboutToShow.connect(self._fill_rules)
-        self.auto = button("auto", "Let a rule choose the order.", self.rules)
+        self.auto = button("auto ▾", tip="Let a rule choose the order.", action=self.rules)
         self.auto.setCheckable(True)
         self.order_line.addWidget(self.auto)
-        self.penalty = number_box()
+        self.penalty = NumberBox()
         self._penalty_row = self.add_own_row(FitCard, ("penalty",), self.penalty)
 
         self.ridge = TextBox(read_number, lambda strength: f"{strength:.3g}")
@@ -97,7 +99,7 @@ class FitCardView(ModelCard[FitCard]):
             elif name == "ridge":
                 # Its strength is set on the card, where it can be dragged.
                 switch = option._replace(
-                    title="use ridge",
+                    title="ridge penalty",
                     value=bool(method.ridge),
                     new_control=Toggle,
                     stored=lambda is_on: self._strength if is_on else 0.0,
@@ -147,7 +149,9 @@ def _input_scales(option: Option, inputs: tuple[str, ...]) -> list[Option]:
 
     def of_input(axis: int) -> Option:
         return option._replace(
-            title=option.title if dimension == 1 else f"input {axis + 1} scale",
+            title=option.title
+            if dimension == 1
+            else f"scale of {without_unit(inputs[axis])[:_LONGEST_NAME]}",
             value=names[axis],
             new_control=lambda: Choice(choices),
             stored=lambda name: (*names[:axis], name, *names[axis + 1 :]),

@@ -77,11 +77,15 @@ class ModelCard(ScoreCard, Generic[AnyCard]):
         self.order_line = row(label("order", "muted"), self.order, self.slider, spacing=4)
         self._order_row = holding(self.order_line)
 
-        self.typed = TextBox()
+        self.typed = TextBox(selects_on_click=False)
         self.typed.edited.connect(self._set_typed_text)
 
         self.options = OptionsPopup(self, self.set_value)
-        self.options_button = button("Options…", "Everything else about it.", self.open_options)
+        self.options_button = button(
+            "Options…",
+            "Log scales, a robust fit, constraints and other options.",
+            self.open_options,
+        )
         self.options_button.setObjectName("options")
         self.second_line.insertWidget(0, self.options_button)
         # For the rows that a kind of card keeps in view.

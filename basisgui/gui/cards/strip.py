@@ -87,7 +87,7 @@ class CardStrip(QObject):
         self.add.setText("+ Add a card" if in_line else "+")
 
     def mark_selection(self, marked: bool) -> None:
-        """The selected card is outlined only while something on screen follows it."""
+        """Outline the selected card even if that is only the starred one."""
         self._marks_selection = marked
         self._show_selection()
 
@@ -138,7 +138,8 @@ class CardStrip(QObject):
                 self._selection.pick(position)
 
     def _show_selection(self) -> None:
-        is_marked = self._marks_selection and len(self.cards) > 1
+        is_picked = self._selection.picked is not None
+        is_marked = (is_picked or self._marks_selection) and len(self.cards) > 1
         for position, card in enumerate(self.cards):
             set_tone(card, "accent" if is_marked and position == self._selection.position else "")
 

@@ -7,11 +7,10 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QIcon, QImage, QPixmap
 from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QPlainTextEdit
 
-from basisgui.gui.drawer.result_tabs import ResultTab
+from basisgui.gui.drawer.result_tab import ResultTab
 from basisgui.gui.drawer.table_view import TableView
 from basisgui.gui.pages.details.basis import BasisView, Thumbnail, basis_view
 from basisgui.gui.pages.scene import Scene
-from basisgui.gui.plots.grid import PlotGrid
 from basisgui.gui.plots.layout import PlotLayout
 from basisgui.gui.plots.view_state import ViewState
 from basisgui.gui.presenter import Presenter
@@ -29,10 +28,7 @@ class BasisTab(ResultTab):
         self._view: BasisView | None = None
         self.equation = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
         self.equation.setAccessibleName("equation")
-        self.plots = PlotGrid(ViewState(self))
-        self._view_state = view_state
-        view_state.changed.connect(self._follow_theme)
-        self._follow_theme()
+        self.plots = self._new_plots(view_state)
 
         self.gallery = QListWidget()
         self.gallery.setViewMode(QListWidget.ViewMode.IconMode)
@@ -106,6 +102,3 @@ class BasisTab(ResultTab):
             image = QImage(pixels, len(colours), len(colours), QImage.Format.Format_RGBA8888)
             item = QListWidgetItem(QIcon(QPixmap.fromImage(image.copy())), text, self.gallery)
             set_tip(item, text)
-
-    def _follow_theme(self) -> None:
-        self.plots.view_state.use_theme(self._view_state.look.theme)

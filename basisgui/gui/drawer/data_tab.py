@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QComboBox, QFrame, QScrollArea, QWidget
 from basisgui.core.tables.layout import Columns
 from basisgui.core.tables.table import ROW_NUMBER
 from basisgui.core.tables.table_source import TableSource
-from basisgui.gui.drawer.description_form import DescriptionForm
+from basisgui.gui.drawer.description_form import DescriptionForm, can_reread
 from basisgui.gui.drawer.lines_view import LinesView
 from basisgui.gui.drawer.question_bar import QuestionBar
 from basisgui.gui.plots.view_state import ViewState
@@ -39,13 +39,14 @@ class DataTab(QWidget):
         layout = column(self._question, body, spacing=8, margins=(12, 4, 8, 0))
         layout.setStretch(1, 1)
         self.setLayout(layout)
-        self._swap = button(
-            "Swap input and output", "Fit it the other way round.", self._exchange, True
-        )
-        self._reload = button(
-            "Reload", "Read the file again, with these settings.", opener.reload, True
-        )
-        self.tools = holding(row(STRETCH, self._swap, self._reload))
+        tip = "Fit the input as a function of the output."
+        self._swap = button("Swap input and output", tip=tip, action=self._exchange, framed=True)
+        tip = "Show or hide how the file is read: its lines, separator, decimal mark and so on."
+        self._format = button("File format", tip=tip, action=self._fit_settings, framed=True)
+        self._format.setCheckable(True)
+        tip = "Read the file again, with these settings."
+        self._reload = button("Reload", tip=tip, action=opener.reload, framed=True)
+        self.tools = holding(row(STRETCH, self._swap, self._format, self._reload))
 
         self.view.described.connect(opener.describe)
         self._form.described.connect(opener.describe)
@@ -88,6 +89,7 @@ class DataTab(QWidget):
         self._question.refresh()
         has_rows = source is not None and len(source.table.lines) > 0
         self._settings.setVisible(has_rows)
+        self._format.setVisible(has_rows and source is not None and can_reread(source))
         self._reload.setVisible(source is not None and source.path is not None)
         self._swap.setVisible(has_rows and _swapped(source) is not None)
         self.view.present(source if has_rows else None)
@@ -101,9 +103,13 @@ class DataTab(QWidget):
             self.summary.setText("There are no samples yet: click the plot to add some.")
         else:
             self._form.present(source)
-            scroll_bar = self._settings.verticalScrollBar().sizeHint().width()
-            self._settings.setFixedWidth(self._form.sizeHint().width() + scroll_bar + 4)
+            self._fit_settings()
             self.summary.setText(" ".join([source.table.summary, *source.observe().notes]))
+
+    def _fit_settings(self) -> None:
+        self._form.file_format.setVisible(self._format.isChecked())
+        scroll_bar = self._settings.verticalScrollBar().sizeHint().width()
+        self._settings.setFixedWidth(self._form.sizeHint().width() + scroll_bar + 4)
 
     def _exchange(self) -> None:
         if layout := _swapped(self._opener.source):

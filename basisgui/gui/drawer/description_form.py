@@ -13,16 +13,16 @@ from basisgui.core.tables.table import ROW_NUMBER
 from basisgui.core.tables.table_source import TableSource
 from basisgui.core.text import shortest
 from basisgui.gui.widgets.boxes import TextBox
-from basisgui.gui.widgets.builders import column, label, row, set_tip
+from basisgui.gui.widgets.builders import STRETCH, column, holding, label, row, set_tip
 from basisgui.gui.widgets.choices import Choice, Toggle
 
 _INPUTS = ("Input", "2nd input", "3rd input", *(f"{n}th input" for n in range(4, MAX_INPUTS + 1)))
 _ALL_OTHERS = "all other columns"
 _NO_COLUMN = "none"
+_ALL_LINES = (None, None)
 _ENCODINGS = "utf-8 utf-16 cp1252 cp1250 cp1251 koi8-r gb18030 big5 shift-jis euc-kr"
 _SHAPES = {"columns": "Columns", "rows": "Rows", "matrix": "Matrix", "series": "One series"}
 _CHOICES: dict[str, dict[Any, str]] = {
-    "sheet": {},
     "separator": {"\t": "tab", ";": "semicolon", "|": "bar", ",": "comma", " ": "space"},
     "decimal": {".": "point", ",": "comma"},
     "date_order": {
@@ -36,10 +36,18 @@ _CHOICES: dict[str, dict[Any, str]] = {
     "encoding": {name: name for name in _ENCODINGS.split()},
 }
 _TIPS = {
-    "lines": "The first and last line of the data, as in 3:40. Either may be left out.",
-    "header": "The lines that name the columns, or “none”.",
-    "skip": "Lines among the data to leave out, or “none”.",
-    "missing": "Numbers that stand for a blank. With “none”, even -9999 is a value.",
+    "Input": "The column that the output is a function of.",
+    "Output": "The column to fit.",
+    "σ": "The column of each sample's standard deviation, to weight the fit.",
+    "Shape": "Whether each variable is a column or a row, or all cells are values of one output.",
+    "Decimal": "The decimal mark.",
+    "Clock": "How a time such as 12:30 is read.",
+    "Units": "Whether values in unlike units, such as mV and V, are converted to one unit.",
+    "Encoding": "Change this if the columns' names look garbled.",
+    "Lines": "The first and last line of the data, as in 3:40. Either may be left out.",
+    "Header": "The lines that name the columns, or “none”.",
+    "Skip": "Lines among the data to leave out, or “none”.",
+    "Missing": "Numbers that stand for a blank. With “none”, even -9999 is a value.",
 }
 _CONTROL_WIDTH = 132
 
@@ -67,6 +75,9 @@ class DescriptionForm(QWidget):
         self._choices = {name: Choice(titles) for name, titles in _CHOICES.items()}
 
         self._cells_form, self._file_form = QFormLayout(), QFormLayout()
+        self._sheet = Choice({})
+        _add_row(self._cells_form, "Sheet", self._sheet)
+        self._sheet.edited.connect(self._choose_sheet)
         for title, role in self._roles.items():
             _add_row(self._cells_form, title, role)
             role.edited.connect(partial(self._choose_column, title))
@@ -75,14 +86,15 @@ class DescriptionForm(QWidget):
             toggle.edited.connect(partial(self._choose_axis, name))
         _add_row(self._cells_form, "Shape", self._shape)
         self._shape.edited.connect(partial(self._describe, "shape"))
-        controls: dict[str, Choice | TextBox] = {**self._choices, **self._texts}
-        for name in ("sheet", *self._texts, *list(self._choices)[1:]):
-            _add_row(self._file_form, name.replace("_", " ").capitalize(), controls[name])
-            controls[name].edited.connect(partial(self._describe, name))
-        for name, box in self._texts.items():
-            set_tip(box, _TIPS[name])
+        controls: dict[str, Choice | TextBox] = {**self._texts, **self._choices}
+        for name, control in controls.items():
+            _add_row(self._file_form, name.replace("_", " ").capitalize(), control)
+            control.edited.connect(partial(self._describe, name))
+        for box in self._texts.values():
             box.refused.connect(self.refused)
-        self.setLayout(column(row(self._cells_form, self._file_form, spacing=14), None))
+        self._file_form.setContentsMargins(0, 0, 0, 0)
+        self.file_format = holding(self._file_form)
+        self.setLayout(column(row(self._cells_form, self.file_format, spacing=14), STRETCH))
 
     def present(self, source: TableSource) -> None:
         self._source = source
@@ -93,7 +105,7 @@ class DescriptionForm(QWidget):
         layout, table, form = source.layout, source.table, self._cells_form
         is_across = table.description.shape == "rows"
         self._shape.present("rows" if is_across and layout.kind == "columns" else layout.kind)
-        form.setRowVisible(self._shape, _can_reread(source) or len(table.columns) > 2)
+        form.setRowVisible(self._shape, can_reread(source) or len(table.columns) > 2)
         chosen = _roles_of(layout) if isinstance(layout, Columns) else {}
         names: dict[Any, str] = dict(enumerate(table.names)) if chosen else {}
         # One more input is on offer for as long as a column is to spare.
@@ -127,37 +139,35 @@ class DescriptionForm(QWidget):
         for name, box in self._texts.items():
             given = getattr(source.options, name)
             box.setPlaceholderText(detected[name])
-            box.present(None if given == (None, None) else given)
+            box.present(None if given == _ALL_LINES else given)
             form.setRowVisible(
-                box, table.text is not None or (name != "header" and _can_reread(source))
+                box, table.text is not None or (name != "header" and can_reread(source))
             )
-        self._choices["sheet"].offer({name: name for name in table.sheets})
+        self._sheet.offer({name: name for name in table.sheets})
+        self._sheet.present(found.sheet)
+        self._cells_form.setRowVisible(self._sheet, len(table.sheets) > 1 and can_reread(source))
         if found.encoding:
             self._choices["encoding"].offer(_CHOICES["encoding"] | {found.encoding: found.encoding})
         for name, control in self._choices.items():
             control.present(getattr(found, name))
-            applies = len(table.sheets) > 1 if name == "sheet" else getattr(found, name) is not None
+            applies = getattr(found, name) is not None
             is_ours = name == "separator" and found.sheet is not None
-            form.setRowVisible(control, applies and not is_ours and _can_reread(source))
+            form.setRowVisible(control, applies and not is_ours and can_reread(source))
 
     def _describe(self, name: str, value: Any) -> None:
         source = self._source
-        if name == "shape" and source and not _can_reread(source):
+        if name == "shape" and source and not can_reread(source):
             is_grid = value in ("matrix", "series")
             self.laid_out.emit(Matrix(kind=value) if is_grid else Columns(inputs=(0,), output=1))
-        elif name == "sheet":
-            # Lines of one sheet mean nothing in another.
-            self.described.emit(
-                {
-                    "sheet": value,
-                    "lines": (None, None),
-                    "header": None,
-                    "skip": None,
-                    "decimal": None,
-                }
-            )
+        elif name == "lines" and value is None:
+            self.described.emit({"lines": _ALL_LINES})
         else:
-            self.described.emit({name: (None, None) if (name, value) == ("lines", None) else value})
+            self.described.emit({name: value})
+
+    def _choose_sheet(self, sheet: str) -> None:
+        # Lines of one sheet mean nothing in another.
+        forgotten = {"lines": _ALL_LINES, "header": None, "skip": None, "decimal": None}
+        self.described.emit({"sheet": sheet, **forgotten})
 
     def _choose_column(self, title: str, index: int | str) -> None:
         """A column that had another role leaves that to the column whose place it takes."""
@@ -195,12 +205,13 @@ def _roles_of(layout: Columns) -> dict[str, int]:
     return roles if layout.sigma is None else roles | {"σ": layout.sigma}
 
 
-def _can_reread(source: TableSource) -> bool:
+def can_reread(source: TableSource) -> bool:
     return source.table.text is not None or source.path is not None
 
 
 def _add_row(form: QFormLayout, title: str, control: QWidget) -> None:
     control.setAccessibleName(title)
+    set_tip(control, _TIPS.get(title, ""))
     control.setMinimumWidth(_CONTROL_WIDTH)
     form.setSpacing(4)
     form.addRow(label(title, "muted"), control)

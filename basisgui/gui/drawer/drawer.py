@@ -7,7 +7,8 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedWidget
 
-from basisgui.gui.widgets.builders import button, column, holding, row
+from basisgui.gui.widgets.builders import STRETCH, button, column, holding, row
+from basisgui.gui.widgets.wrapping import WrappingBar
 
 
 class Drawer(QFrame):
@@ -15,8 +16,10 @@ class Drawer(QFrame):
 
     # Carries whether the drawer is now open.
     toggled = Signal(bool)
+    # Carries a tab's title, and whether that is now on offer.
+    offered = Signal(str, bool)
 
-    def __init__(self, builders: Mapping[str, Callable[[], Any]]) -> None:
+    def __init__(self, builders: Mapping[str, Callable[[], Any]], tips: Mapping[str, str]) -> None:
         super().__init__()
         self.setObjectName("paper")
         self._builders = builders
@@ -24,24 +27,24 @@ class Drawer(QFrame):
         self.current: str | None = None
         self._before_alone: str | None = None
         self.buttons = {
-            title: button(title, tip="Show or hide this tab.", action=partial(self.toggle, title))
+            title: button(title, tip=tips[title], action=partial(self.toggle, title))
             for title in builders
         }
         for tab_button in self.buttons.values():
             tab_button.setCheckable(True)
-        self._titles = holding(row(*self.buttons.values(), spacing=2))
-        self._bar = row(self._titles, spacing=2, margins=(8, 3, 8, 3))
-        self._bar.addSpacing(14)
-        self._bar.addStretch(0)
+        self._titles = holding(row(*self.buttons.values(), STRETCH, spacing=2))
+        self._tools = row()
+        bar = WrappingBar(self._titles, holding(self._tools), margins=(8, 3, 8, 3))
         self._pages = QStackedWidget()
         self._pages.setMinimumHeight(110)
         self._pages.hide()
-        self.setLayout(column(self._bar, self._pages, spacing=0))
+        self.setLayout(column(bar, self._pages, spacing=0))
 
     def offer(self, titles: Sequence[str], offered: bool) -> None:
         """Show or hide the titles of some tabs."""
         for title in titles:
             self.buttons[title].setVisible(offered)
+            self.offered.emit(title, offered)
         if self.current in titles and not offered:
             self.show_tab(None)
 
@@ -62,7 +65,7 @@ class Drawer(QFrame):
             tab = self._builders[title]()
             self.tabs[title] = tab
             self._pages.addWidget(tab)
-            self._bar.addWidget(tab.tools, 1)
+            self._tools.addWidget(tab.tools)
         was_open = self.current is not None
         is_open = title is not None
         self.current = title

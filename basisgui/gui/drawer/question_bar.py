@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QButtonGroup, QFrame, QGridLayout, QRadioButton, Q
 
 from basisgui.core.tables.description import Question
 from basisgui.gui.session.opening import Opener
-from basisgui.gui.widgets.builders import button, column, label, row, set_text
+from basisgui.gui.widgets.builders import button, column, label, row, set_text, without_mnemonic
 
 _ANSWERS_ACROSS = 3
 _LONGEST_ANSWER = 60
@@ -65,7 +65,7 @@ class QuestionBar(QFrame):
 
     def _offer(self, question: Question) -> None:
         self._question = question
-        self._message.setText(str(question))
+        self._message.setText(question.message)
         for old in self._answers.values():
             self._group.removeButton(old)
             old.hide()
@@ -73,7 +73,7 @@ class QuestionBar(QFrame):
         self._answers = {}
         for place, title in enumerate(question.answers):
             text = title if len(title) <= _LONGEST_ANSWER else title[: _LONGEST_ANSWER - 1] + "…"
-            answer = self._answers[title] = QRadioButton(text.replace("&", "&&"))
+            answer = self._answers[title] = QRadioButton(without_mnemonic(text))
             answer.clicked.connect(partial(self._select, title))
             self._group.addButton(answer)
             self._grid.addWidget(answer, *divmod(place, _ANSWERS_ACROSS))

@@ -3,10 +3,9 @@
 from collections.abc import Callable
 
 from basisgui.core.fitting.results.diagnostics import Diagnostics
-from basisgui.gui.drawer.result_tabs import ResultTab
+from basisgui.gui.drawer.result_tab import ResultTab
 from basisgui.gui.pages.details.residual_plots import residual_plots
 from basisgui.gui.pages.scene import Scene
-from basisgui.gui.plots.grid import PlotGrid
 from basisgui.gui.plots.layout import PlotCell, PlotLayout
 from basisgui.gui.plots.view_state import ViewState
 from basisgui.gui.presenter import Presenter
@@ -17,10 +16,7 @@ class ResidualsTab(ResultTab):
     def __init__(self, presenter: Presenter, view_state: ViewState) -> None:
         super().__init__(presenter)
         self.sentence = label(name="verdict", wrap=True)
-        self.plots = PlotGrid(ViewState(self))
-        self._view_state = view_state
-        view_state.changed.connect(self._follow_theme)
-        self._follow_theme()
+        self.plots = self._new_plots(view_state)
         layout = column(self.sentence, self.plots, spacing=2, margins=(12, 0, 8, 0))
         layout.setStretchFactor(self.plots, 1)
         self.setLayout(layout)
@@ -45,6 +41,3 @@ class ResidualsTab(ResultTab):
 
     def blank(self) -> None:
         self.present(("", PlotLayout(())))
-
-    def _follow_theme(self) -> None:
-        self.plots.view_state.use_theme(self._view_state.look.theme)

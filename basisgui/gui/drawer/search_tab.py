@@ -11,6 +11,7 @@ from basisgui.core.search.tolerance import Tolerance, read_tolerance
 from basisgui.core.selection.scored_fit import ScoredFit
 from basisgui.core.selection.scores import ranking_scores
 from basisgui.core.study.card import MAX_CARDS, FitCard
+from basisgui.core.study.csv_tables import Row
 from basisgui.gui.drawer.table_view import TableView
 from basisgui.gui.pages.reports import Column, TableContent
 from basisgui.gui.pages.scene import Scene
@@ -31,8 +32,8 @@ from basisgui.gui.worker import Worker
 
 _TOLERANCE_WIDTH = 80
 _TOLERANCE_TIP = (
-    "List the models with the fewest terms that stay within this error: 1e-6, say, or 0.1% of "
-    "each value."
+    "Find the smallest formulas that stay within this error everywhere. Give it in the output's "
+    "units, as 1e-6, or as a share of each value, as 0.1%."
 )
 
 
@@ -50,6 +51,7 @@ class SearchTab(QWidget):
         # The source and the thinning that the ranking is of, or is being made for.
         self._samples: object = None
         self.view = TableView("ranking", view_state)
+        self.view.horizontalHeader().setStretchLastSection(True)
         self.view.clicked.connect(self._add)
         self.view.activated.connect(self._add)
         self.failure = label(name="no model", wrap=True)
@@ -58,6 +60,7 @@ class SearchTab(QWidget):
 
         self.budget = IntBox(1, MAX_TERMS, blank="auto")
         self.budget.setAccessibleName("most terms")
+        set_tip(self.budget, "List only the models with at most this many terms.")
         self.budget.edited.connect(self.start)
         self.remark = ElidedLabel("muted")
         self._tolerance: Tolerance | None = None
@@ -81,7 +84,7 @@ class SearchTab(QWidget):
         presenter.shown.connect(self._start_if_needed)
 
     def start(self) -> None:
-        """Searches afresh, with the cards as they are now among the candidates."""
+        """Search afresh, with the cards as they are now among the candidates."""
         self._presenter.with_scene(self._search)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -117,7 +120,7 @@ class SearchTab(QWidget):
         self.start()
 
     def _show(self, ranking: Ranking | str) -> None:
-        """Shows the ranking, or why there is none."""
+        """Show the ranking, or why there is none."""
         if isinstance(ranking, str):
             set_text(self.failure, ranking)
             self.remark.say("")
@@ -127,36 +130,37 @@ class SearchTab(QWidget):
         scores = ranking_scores(dataset)
         if self._tolerance:
             scores = self._tolerance.scores
-        columns = [
-            Column("Model", numeric=False),
-            *(Column(score.title, score.meaning, score.on_screen) for score in scores),
-            Column("", numeric=False),
-        ]
-        rows = [
-            [
-                candidate.fit.name + " ★" * (place == 0),
-                *(score.of(candidate) for score in scores),
-                f"   {candidate.reason}",
-            ]
-            for place, candidate in enumerate(ranking.candidates)
-        ]
-        if self._tolerance:
-            columns.insert(-1, Column("", numeric=False))
-            for cells, candidate in zip(rows, ranking.candidates, strict=True):
-                cells.insert(-1, f"   {candidate.fit.operations}")
+        columns = [Column("Model", numeric=False)]
+        for score in scores:
+            columns.append(Column(score.title, meaning=score.meaning, text=score.on_screen))
+        columns.append(Column("", numeric=False))
+
+        rows: list[Row] = []
+        for place, candidate in enumerate(ranking.candidates):
+            name = candidate.fit.name
+            if place == 0:
+                name += " ★"
+            remark = candidate.reason
+            if self._tolerance:
+                remark = f"{candidate.fit.operations}. {remark}"
+            rows.append([name, *(score.of(candidate) for score in scores), f"   {remark}"])
         self.view.present(TableContent(columns, rows))
-        self.remark.say("Click a row to add it as a card.")
+        self.remark.say("Click a row to see it as a card.")
 
     def _add(self, index: QModelIndex) -> None:
+        """Add the row's model as a card; or select the card that has it already."""
         method = self._candidates[self.view.table.order[index.row()]].method
         fitting = self._store.study.fitting
-        if any(card.method == method and not card.rule for card in fitting.cards):
-            self.remark.say("That model is a card already.")
-        elif len(fitting.cards) == MAX_CARDS:
+        for position, card in enumerate(fitting.cards):
+            if card.method == method and not card.rule:
+                self._presenter.selection.pick(position)
+                self.remark.say(f"That is card {position + 1}.")
+                return
+        if len(fitting.cards) == MAX_CARDS:
             self._store.refused.emit(f"There are {MAX_CARDS} cards already: remove one first.")
-        else:
-            added = fitting.adding(FitCard(method=method))
-            self._store.edit("add a card", lambda study: study.but(fitting=added))
+            return
+        added = fitting.adding(FitCard(method=method))
+        self._store.edit("add a card", lambda study: study.but(fitting=added))
 
     def _forget_if_outdated(self) -> None:
         fitting = self._store.study.fitting
@@ -167,5 +171,5 @@ class SearchTab(QWidget):
         self._samples = None
         set_text(self.failure, "")
         self._worker.cancel()
-        self.view.present(TableContent([], []))
+        self.view.blank()
         self.remark.say("")

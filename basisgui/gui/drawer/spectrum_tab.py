@@ -3,10 +3,9 @@
 from collections.abc import Callable
 
 from basisgui.core.selection.scored_fit import ScoredFit
-from basisgui.gui.drawer.result_tabs import ResultTab
+from basisgui.gui.drawer.result_tab import ResultTab
 from basisgui.gui.pages.details.spectrum import has_spectrum, spectrum_plot
 from basisgui.gui.pages.scene import Scene
-from basisgui.gui.plots.grid import PlotGrid
 from basisgui.gui.plots.layout import PlotLayout
 from basisgui.gui.plots.view_state import ViewState
 from basisgui.gui.presenter import Presenter
@@ -16,10 +15,7 @@ from basisgui.gui.widgets.builders import column
 class SpectrumTab(ResultTab):
     def __init__(self, presenter: Presenter, view_state: ViewState) -> None:
         super().__init__(presenter)
-        self.plot = PlotGrid(ViewState(self))
-        self._view_state = view_state
-        view_state.changed.connect(self._follow_theme)
-        self._follow_theme()
+        self.plot = self._new_plots(view_state)
         self.setLayout(column(self.plot, margins=(8, 0, 8, 0)))
         self._lay_out_tools(self.card)
 
@@ -39,6 +35,3 @@ class SpectrumTab(ResultTab):
 
     def blank(self) -> None:
         self.plot.present(PlotLayout(()))
-
-    def _follow_theme(self) -> None:
-        self.plot.view_state.use_theme(self._view_state.look.theme)

@@ -3,6 +3,7 @@
 import html
 import math
 from collections.abc import Iterable, Sequence
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import (
@@ -14,12 +15,12 @@ from PySide6.QtCore import (
     Signal,
 )
 from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView, QToolButton
 
 from basisgui.core.study.csv_tables import CellValue, Row, as_csv
 from basisgui.gui.pages.reports import Column, TableContent
 from basisgui.gui.plots.view_state import ViewState
-from basisgui.gui.widgets.builders import swatch
+from basisgui.gui.widgets.builders import button, swatch
 
 Index = QModelIndex | QPersistentModelIndex
 _Role = Qt.ItemDataRole
@@ -58,6 +59,9 @@ class TableModel(QAbstractTableModel):
     def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
         if role == _Role.DisplayRole:
             return self.text(index.row(), index.column())
+        if role == _Role.ToolTipRole and not self.content.columns[index.column()].numeric:
+            # Words may be cut short by their column.
+            return f"<qt>{html.escape(self.text(index.row(), index.column()))}</qt>"
         if role == _Role.TextAlignmentRole:
             return _alignment(self.content.columns[index.column()])
         if role == _Role.DecorationRole and index.column() == 0 and self.content.inks:
@@ -137,7 +141,18 @@ class TableView(QTableView):
             width = max(map(self.fontMetrics().horizontalAdvance, texts)) + _CELL_PADDING
             if index == 0 and content.inks:
                 width += _SWATCH_WIDTH
-            header.resizeSection(index, min(width, _MAX_COLUMN_WIDTH))
+            is_stretched = header.stretchLastSection() and index == len(content.columns) - 1
+            header.resizeSection(
+                index, _CELL_PADDING if is_stretched else min(width, _MAX_COLUMN_WIDTH)
+            )
+
+    def blank(self) -> None:
+        self.present(TableContent(columns=[], rows=[]))
+
+    def copy_button(self) -> QToolButton:
+        """Return a button that copies the whole table."""
+        copy_all = partial(self.copy, everything=True)
+        return button("Copy", tip="Copy the table, with every digit.", action=copy_all, framed=True)
 
     def copy(self, everything: bool = False) -> None:
         """Copy the selected rows, or all if none is, as text that pastes into a spreadsheet."""

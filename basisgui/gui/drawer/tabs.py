@@ -4,17 +4,32 @@ from basisgui.core.study.fitting import Fitting
 from basisgui.gui.drawer.basis_tab import BasisTab
 from basisgui.gui.drawer.data_tab import DataTab
 from basisgui.gui.drawer.drawer import Drawer
+from basisgui.gui.drawer.formula_tab import FormulaTab
 from basisgui.gui.drawer.residuals_tab import ResidualsTab
-from basisgui.gui.drawer.result_tabs import FormulaTab, ResultTab, ScoresTab, WeightsTab
+from basisgui.gui.drawer.result_tab import ResultTab
+from basisgui.gui.drawer.scores_tab import ScoresTab
 from basisgui.gui.drawer.search_tab import SearchTab
 from basisgui.gui.drawer.spectrum_tab import SpectrumTab
 from basisgui.gui.drawer.values_tab import ValuesTab
+from basisgui.gui.drawer.weights_tab import WeightsTab
 from basisgui.gui.pages.details.spectrum import has_spectrum
 from basisgui.gui.plots.view_state import ViewState
 from basisgui.gui.presenter import Presenter
 from basisgui.gui.session.opening import Opener
 from basisgui.gui.store import Store
 from basisgui.gui.worker import Worker
+
+_TIPS = {
+    "Scores": "Every score of every card.",
+    "Weights": "The weight, or coefficient, of each term of the selected card.",
+    "Formula": "The selected card as an equation and as code.",
+    "Data": "The table's rows, and which columns are fitted.",
+    "Best": "A ranking of every basis and order.",
+    "Basis": "The functions that the selected card adds up.",
+    "Spectrum": "The periods that the samples hold.",
+    "Residuals": "Whether what the selected card leaves over looks like noise.",
+    "Values": "The table that Value at asks for.",
+}
 
 
 class StudyDrawer(Drawer):
@@ -39,19 +54,20 @@ class StudyDrawer(Drawer):
                 "Spectrum": lambda: SpectrumTab(presenter, view_state),
                 "Residuals": lambda: ResidualsTab(presenter, view_state),
                 "Values": lambda: ValuesTab(presenter, view_state),
-            }
+            },
+            tips=_TIPS,
         )
         self._store = store
         self._presenter = presenter
         self._opener = opener
         self._table_of_values = store.study.view.table
         presenter.shown.connect(self._offer_spectrum)
-        self._offer_spectrum()
 
     def follow_study(self) -> None:
         shows_fits = isinstance(self._store.study.experiment, Fitting)
         self.offer(["Data", "Best"], bool(self._opener.waiting) or shows_fits)
         self.offer(["Residuals"], shows_fits)
+        self._offer_spectrum()
 
         # The Values tab is there while Value at asks for one, and opens for each new table.
         view = self._store.study.view

@@ -11,7 +11,7 @@ from basisgui.core.readout.points import read_points
 from basisgui.core.study.csv_tables import Row
 from basisgui.core.study.study import View
 from basisgui.core.text import counted
-from basisgui.gui.drawer.result_tabs import ResultTab
+from basisgui.gui.drawer.result_tab import ResultTab
 from basisgui.gui.drawer.table_view import TableView, copy_cells
 from basisgui.gui.pages.reports import Column, TableContent
 from basisgui.gui.pages.scene import Scene

@@ -8,7 +8,7 @@ from basisgui.core.study.study import Study
 from basisgui.core.text import counted
 from basisgui.gui.forms.common_rows import add_equal_terms, add_seed
 from basisgui.gui.forms.range_rows import RangeRows
-from basisgui.gui.forms.table_rows import TableRows
+from basisgui.gui.forms.table_rows import TableRows, has_rows
 from basisgui.gui.forms.value_box import ValueBox
 from basisgui.gui.store import Store
 from basisgui.gui.widgets.boxes import IntBox
@@ -36,12 +36,21 @@ def _counts_per_axis(study: Study) -> bool:
     return source.kind == "formula" and source.is_counted_per_axis
 
 
-def _is_table(study: Study) -> bool:
-    return study.fitting.source.kind == "table"
+def _excluded_count(study: Study) -> int:
+    source = study.fitting.source
+    if source.kind != "table":
+        return 0
+    return len(source.excluded)
 
 
-def _has_one_input(study: Study) -> bool:
-    return study.fitting.dimension == 1 and study.view.page == "compare"
+def _hint(study: Study) -> str:
+    """Return what the mouse is most often wanted for on these samples. Help has the rest."""
+    source = study.fitting.source
+    if source.kind == "table" and source.frame is None:
+        return "Click a sample to exclude it. Ctrl+drag along a plot to fit only that range."
+    if study.fitting.dimension == 1 and study.view.page == "compare":
+        return "Drag a sample to move it. Ctrl+click to add or delete one."
+    return ""
 
 
 def _is_random(study: Study) -> bool:
@@ -57,22 +66,36 @@ def _sweeps_orders(study: Study) -> bool:
 class SamplesForm(Form):
     def __init__(self, store: Store, find_best: Callable[[], None]) -> None:
         super().__init__(store)
-        self._formula_rows()
+        self.section("Samples", lambda study: _is_formula(study) or has_rows(study))
+        self._add_formula_rows()
         TableRows(self)
-        self.field(Fitting, ("fitting", "every"))
+
         self.section("Comparison")
+        self.add("Value at", ValueBox(store))
+        add_equal_terms(self, _is_formula)
+        tip = "Rank every basis and order, or find the smallest formula within a given error."
+        self.add("", wide(button("Find best", tip=tip, action=find_best, framed=True)))
+
+        self.fold()
+        self.field(Fitting, ("fitting", "every"))
+        hold_last = self.field(Fitting, ("fitting", "hold_last"), has_rows)
+        assert isinstance(hold_last, IntBox)
+        hold_last.setSuffix(" samples")
         self.field(Fitting, ("fitting", "solver"))
         self.field(Fitting, ("fitting", "highest_order"), _sweeps_orders)
-        self.add("Value at", ValueBox(store))
-        add_equal_terms(self)
-        tip = "Search every family and order, and rank them."
-        self.add("", wide(button("Find best", tip, find_best, framed=True)))
-        self._exclusion_rows()
+        add_equal_terms(self, has_rows)
+
+        # Last, so that their coming and going moves no other control.
+        self._hint = label(tone="muted", name="hint", small=True, wrap=True)
+        self.add_below(self._hint, lambda study: bool(_hint(study)))
+        tip = "Fit the excluded samples again."
+        self._restore = button("Restore", tip=tip, action=self._restore_all, framed=True)
+        self.add_below(wide(self._restore), lambda study: _excluded_count(study) > 0)
         store.changed.connect(self._refresh)
         self._refresh()
+        self.bindings.refresh()
 
-    def _formula_rows(self) -> None:
-        self.section("Samples")
+    def _add_formula_rows(self) -> None:
         RangeRows(self)
         samples = self.field(FormulaSource, (*_SOURCE, "samples"), _has_many)
         assert isinstance(samples, IntBox)
@@ -84,28 +107,10 @@ class SamplesForm(Form):
         self.field(FormulaSource, (*_SOURCE, "noise"), _is_formula)
         add_seed(self, FormulaSource, (*_SOURCE, "seed"), _is_random)
 
-    def _exclusion_rows(self) -> None:
-        """Last, so that the button coming and going moves no other control."""
-        hint = "Click a sample to exclude or restore it; Shift+drag for several. "
-        hint += with_native_keys("Ctrl+drag fits a range.")
-        self.add_below(label(hint, "muted", small=True, wrap=True), _is_table)
-        hint = with_native_keys("Drag a sample to move it. Ctrl+click adds or deletes one.")
-        self.add_below(label(hint, "muted", small=True, wrap=True), _has_one_input)
-        self._restore = button(
-            "Restore", "Fit the excluded samples again.", self._restore_all, True
-        )
-        self.add_below(
-            wide(self._restore),
-            lambda s: s.fitting.source.kind == "table" and bool(s.fitting.source.excluded),
-        )
-
     def _restore_all(self) -> None:
-        self.store.edit("restore samples", lambda s: s.setting((*_SOURCE, "excluded"), ()))
+        self.store.edit("restore samples", lambda study: study.setting((*_SOURCE, "excluded"), ()))
 
     def _refresh(self) -> None:
         study = self.store.study
-        self.bindings.refresh()
-        if study.fitting.source.kind == "table":
-            self._restore.setText(
-                f"Restore {counted(len(study.fitting.source.excluded), 'sample')}"
-            )
+        self._hint.setText(with_native_keys(_hint(study)))
+        self._restore.setText(f"Restore {counted(_excluded_count(study), 'sample')}")

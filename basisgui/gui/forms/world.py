@@ -10,7 +10,7 @@ from basisgui.core.study.study import WORLDS, Study
 from basisgui.gui.forms.common_rows import add_equal_terms, add_seed
 from basisgui.gui.pages.learning.parts import has_fixed_point, in_grid, in_prediction
 from basisgui.gui.store import Store
-from basisgui.gui.widgets.boxes import number_box
+from basisgui.gui.widgets.boxes import NumberBox
 from basisgui.gui.widgets.builders import button, holding, label, row, wide
 from basisgui.gui.widgets.choices import Choice
 from basisgui.gui.widgets.controls import Control
@@ -35,7 +35,7 @@ class WorldForm(Form):
         )
         self.add("", worlds)
         self._add_grid_rows()
-        start = number_box(blank="−0.6 to −0.4")
+        start = NumberBox(blank="−0.6 to −0.4")
         self.bindings.bind_field(Sarsa, (*_SARSA, "start"), _in_car, control=start)
         self.add("Start", start, _in_car)
 
@@ -44,7 +44,6 @@ class WorldForm(Form):
         self.field(Learning, (*_LEARNING, "trace_decay"), has_fixed_point)
         self.field(RandomWalk, (*_WALK, "episodes"), _in_walk)
         self.field(GridWorld, (*_GRID, "episodes"), in_grid)
-        self.field(GridWorld, (*_GRID, "length"), in_grid)
         self.field(Learning, (*_LEARNING, "runs"), in_prediction)
         add_seed(self, Learning, (*_LEARNING, "seed"), in_prediction)
         for name in ("trace_decay", "epsilon", "episodes", "runs"):
@@ -52,9 +51,16 @@ class WorldForm(Form):
         add_seed(self, Sarsa, (*_SARSA, "seed"), _in_car)
 
         add_equal_terms(self)
-        tip = "Open the true values as data on the Compare page."
+        tip = "Fit the true values as a table, on the Compare page."
         send = button("Send values to Compare", tip=tip, action=self._send, framed=True)
         self.add("", wide(send))
+
+        self.fold(in_grid)
+        self.field(GridWorld, (*_GRID, "length"), in_grid)
+        self.section("Rewards", in_grid)
+        for name in GridWorld.option_names():
+            if name.endswith("_reward"):
+                self.field(GridWorld, (*_GRID, name), in_grid)
         self.bindings.refresh()
 
     def _add_grid_rows(self) -> None:
@@ -65,20 +71,15 @@ class WorldForm(Form):
         size.setStretchFactor(columns, 1)
         self.add("Size", holding(size), in_grid)
         placing = self.bindings.bind(
-            Choice({"forbidden": "Forbidden cell", "target": "Target"}),
+            Choice({"forbidden": "forbids a cell", "target": "sets the target"}),
             ("view", "placing"),
-            name="click sets",
+            name="a click",
             tip="Whether a click or a drag on the true values forbids a cell or moves the target.",
         )
-        self.add("Click sets", placing, in_grid)
+        self.add("A click", placing, in_grid)
         self.field(GridWorld, (*_GRID, "discount"), in_grid)
         self.field(GridWorld, (*_GRID, "policy"), in_grid)
         self.field(GridWorld, (*_GRID, "epsilon"), _is_greedy)
-
-        self.section("Rewards", in_grid)
-        for name in GridWorld.option_names():
-            if name.endswith("_reward"):
-                self.field(GridWorld, (*_GRID, name), in_grid)
 
     def _size_box(self, side: str) -> Control:
         path = (*_GRID, side)

@@ -52,7 +52,7 @@ class Caption:
         """The model's name in full."""
         parts = [self.title]
         if self.order is not None:
-            parts.append(f"order {self.order}")
+            parts = [f"{self.title} {self.order}"]
         if self.ridge:
             parts.append(f"ridge {self.ridge:.2g}")
         return ", ".join([*parts, *self.options])

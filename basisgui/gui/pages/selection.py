@@ -1,4 +1,4 @@
-"""Which card the drawer is about: the starred one, until the user picks another."""
+"""The card of the drawer and the exports: the starred one, until the user picks another."""
 
 from PySide6.QtCore import QObject, Signal
 
@@ -20,7 +20,11 @@ class CardSelection(QObject):
 
     def follow(self, scene: Scene) -> None:
         """Finds the card in a new scene. A pick ends with its card, and with the target."""
+        earlier = set(self._colours)
         self._colours = [card.colour for card in scene.study.experiment.cards]
+        if len(self._colours) == len(earlier) + 1 and earlier < set(self._colours):
+            # A card that has just been added is the one that the user is after.
+            (self._picked,) = set(self._colours) - earlier
         if scene.topic != self._topic or self._picked not in self._colours:
             self._picked = None
         self._topic = scene.topic
@@ -38,7 +42,7 @@ class CardSelection(QObject):
     def pick(self, position: int) -> None:
         if position >= len(self._colours):
             return
-        self._picked = self._colours[position]
-        if position != self.position:
+        if self._picked != self._colours[position]:
+            self._picked = self._colours[position]
             self.position = position
             self.changed.emit()

@@ -50,6 +50,11 @@ class BlockGrid(PlotGrid):
         self._shows_plots = True
         super().present(plots, headings)
 
+    def reset_views(self) -> None:
+        """Take back every zoom and turn, and show all plots."""
+        self.view_state.reset()
+        self._show_all()
+
     def hide_plots(self) -> None:
         """Leaves the cards where they are, until there are new plots."""
         self._shows_plots = False

@@ -98,6 +98,11 @@ class FormulaBar(QWidget):
         store.changed.connect(self._refresh)
         self._refresh()
 
+    def select(self) -> None:
+        """Take the focus, with the text selected."""
+        self.box.setFocus()
+        self.box.selectAll()
+
     def _typed(self, text: str) -> None:
         if not self._store.continues(self):
             self._before = None if self._text() else self._store.study
@@ -185,10 +190,8 @@ class FormulaBar(QWidget):
             self.box.setPlaceholderText("A function of x, y and z, or of x1, x2, …")
             self._say(f"read as {source.reading}")
         elif source.kind == "table":
-            self.box.setPlaceholderText(
-                f"{source.name} (type a model to fit it, such as a*x/(b+x))"
-            )
-            self._say(source.table.summary or "The table is kept in the study.")
+            self.box.setPlaceholderText("Type a model to fit to the table, such as a*x/(b+x)")
+            self._say(": ".join(filter(None, [source.name, source.table.summary])))
 
     def _say(self, text: str, fault: FormulaError | None = None, is_error: bool = False) -> None:
         self.reading.say(text)

@@ -4,11 +4,16 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QApplication, QFrame, QScrollArea, QWidget
 
+from basisgui.core.arrays import Indices
+from basisgui.gui.pages.catalogue import PAGES
 from basisgui.gui.pages.saved_axes import axes_of, limits_of
 from basisgui.gui.pages.scene import Scene, subject_of
 from basisgui.gui.panels.block_grid import BlockGrid
 from basisgui.gui.panels.page_bar import PageBar
 from basisgui.gui.panels.player import Player
+from basisgui.gui.panels.range_drag import RangeDragger
+from basisgui.gui.panels.sample_editor import SampleEditor
+from basisgui.gui.panels.stepper import Stepper
 from basisgui.gui.plots.view_state import ViewState
 from basisgui.gui.presenter import Presenter
 from basisgui.gui.store import Store
@@ -22,10 +27,15 @@ class PageArea(QFrame):
         super().__init__()
         self.setObjectName("paper")
         self._store = store
+        self._presenter = presenter
         self._subject = subject_of(store.study)
         self.pages = PageBar(store)
+        self.stepper = Stepper(store, presenter, self)
+        self.pages.add_tool(self.stepper.button)
         self.player = Player(store, presenter)
         self.plot_grid = BlockGrid(store, presenter.selection, view_state, self.player)
+        self.sample_editor = SampleEditor(store, presenter, self.plot_grid)
+        RangeDragger(store, self.plot_grid)
         self.strip = self.plot_grid.strip
         self.scroller = _Scroller(self.plot_grid)
         layout = column(self.pages, self.scroller, spacing=0)
@@ -33,6 +43,7 @@ class PageArea(QFrame):
         self.setLayout(layout)
         presenter.shown.connect(self._show)
         view_state.axes_chosen.connect(self._save_axes)
+        self.plot_grid.picked.connect(self._pick)
 
     def fade(self) -> None:
         """Marks the numbers and plots as those of an earlier study."""
@@ -44,6 +55,14 @@ class PageArea(QFrame):
 
     def _save_axes(self) -> None:
         self._store.look(axes=limits_of(self.plot_grid.view_state.look.axes))
+
+    def _pick(self, ids: Indices) -> None:
+        scene = self._presenter.scene
+        study = self._store.study
+        # The ids mean something only in the scene that was clicked.
+        if scene and scene.is_laid_out_for(study) and scene.subject == subject_of(study):
+            page = PAGES[study.view.page]
+            self._store.edit(page.picking, lambda study: page.pick(study, ids.tolist()))
 
     def _show(self, scene: Scene) -> None:
         if scene.subject != self._subject:

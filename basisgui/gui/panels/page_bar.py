@@ -1,45 +1,38 @@
 """The tabs of the pages, and the switches of the page in view."""
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QBoxLayout, QFrame, QSizePolicy, QTabBar, QWidget
+from PySide6.QtWidgets import QTabBar, QWidget
 
 from basisgui.core.study.study import Page
 from basisgui.gui.pages.catalogue import PAGES
 from basisgui.gui.store import Store
-from basisgui.gui.widgets.builders import STRETCH, row
+from basisgui.gui.widgets.builders import STRETCH, holding, row
 from basisgui.gui.widgets.form import Switches
-
-# Pixels that must be left between the tabs and the switches.
-_GAP = 20
+from basisgui.gui.widgets.wrapping import WrappingBar
 
 
-class PageBar(QFrame):
+class PageBar(WrappingBar):
     def __init__(self, store: Store) -> None:
-        super().__init__()
+        tabs = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
+        tools = row(STRETCH)
+        super().__init__(tabs, holding(tools), margins=(8, 2, 10, 0))
         self.setObjectName("paper")
         self._store = store
+        self._row = tools
         # Each page's are built when it is first shown.
         self._switches: dict[Page, Switches] = {}
-        self.tabs = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
-        self.tabs.setAccessibleName("page")
-        self.tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.tabs = tabs
+        tabs.setAccessibleName("page")
+        tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         for page in PAGES.values():
-            self.tabs.addTab(page.title)
-        self.tabs.currentChanged.connect(lambda index: store.look(page=list(PAGES)[index]))
-        self._row = row(STRETCH)
-        self._halves = row(self.tabs, self._row, spacing=2, margins=(8, 2, 10, 0))
-        self.setLayout(self._halves)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            tabs.addTab(page.title)
+        tabs.currentChanged.connect(lambda index: store.look(page=list(PAGES)[index]))
         store.changed.connect(self._refresh)
         self._refresh()
 
     def add_tool(self, tool: QWidget) -> None:
-        """Puts a control after the switches."""
+        """Put a control after the switches."""
         self._row.addWidget(tool)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._wrap()
 
     def _refresh(self) -> None:
         page = self._store.study.view.page
@@ -52,13 +45,3 @@ class PageBar(QFrame):
         self._switches[page].bindings.refresh()
         for name, switches in self._switches.items():
             switches.setVisible(name == page)
-        self._wrap()
-
-    def _wrap(self) -> None:
-        """In a narrow window the switches go under the tabs."""
-        switches = self._switches[self._store.study.view.page]
-        needed = self.tabs.sizeHint().width() + switches.minimumSizeHint().width() + _GAP
-        if needed <= self.width():
-            self._halves.setDirection(QBoxLayout.Direction.LeftToRight)
-        else:
-            self._halves.setDirection(QBoxLayout.Direction.TopToBottom)

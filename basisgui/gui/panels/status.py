@@ -18,6 +18,7 @@ _POLL_MS = 50
 _MESSAGE_MS = 8000
 # How many characters are kept of the name of a column where room is short.
 _SHORT_NAME = 12
+_DOT = "●"
 _SEPARATOR = " &nbsp;·&nbsp; "
 
 
@@ -64,6 +65,9 @@ class Status(QStatusBar):
         for name, text, ink in self._fitted(items):
             colour = theme.colour("muted" if ink == "text" else ink).name()
             name = html.escape(name)
+            if isinstance(ink, int) and name != _DOT:
+                # A model's name can end in its order, which must not run into the value.
+                name += ":"
             parts.append(f'<span style="color:{colour}">{name}</span> {html.escape(text)}')
         self.readout.setText(_SEPARATOR.join(parts))
 
@@ -75,7 +79,7 @@ class Status(QStatusBar):
         """Return what there is room for, so that no number is ever cut short."""
 
         def fits(shown: Sequence[ReadoutItem]) -> bool:
-            line = html.unescape(_SEPARATOR).join(f"{item.label} {item.text}" for item in shown)
+            line = html.unescape(_SEPARATOR).join(f"{item.label}: {item.text}" for item in shown)
             room = self.readout.width() - 2 * self.readout.indent()
             return self.readout.fontMetrics().horizontalAdvance(line) <= room
 
@@ -83,7 +87,7 @@ class Status(QStatusBar):
             return list(items)
         # A card's colour can stand for its name.
         short = [
-            item._replace(label="●" if isinstance(item.ink, int) else item.label[:_SHORT_NAME])
+            item._replace(label=_DOT if isinstance(item.ink, int) else item.label[:_SHORT_NAME])
             for item in items
         ]
         while short and not fits(short):

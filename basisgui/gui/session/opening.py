@@ -64,9 +64,13 @@ class Opener(QObject):
         return source if isinstance(source, TableSource) else None
 
     def open_example(self, name: str) -> None:
-        study = load_example(name)
+        # An example in learning solves its world, which can take a second.
         self._worker.cancel()
-        self._store.open(study, Document(name, saved=study))
+        self._worker.submit(
+            "Opening",
+            work=lambda: [load_example(name)],
+            deliver=lambda study: self._store.open(study, Document(name, saved=study)),
+        )
 
     def open_empty_plot(self) -> None:
         study = Study(fitting=empty_plot(), prediction=self._store.study.prediction.but(note=""))

@@ -12,6 +12,7 @@ from basisgui.core.text import counted
 from basisgui.gui.session.copies import list_copies
 from basisgui.gui.session.last_work import open_settings
 from basisgui.gui.session.questions import ask
+from basisgui.gui.widgets.builders import without_mnemonic
 
 _MAX_FILES = 12
 # With the files, this many fit a small screen. Older copies are in a submenu.
@@ -41,8 +42,7 @@ class RecentFiles:
             title = str(path)
             if path.parent == self._folder:
                 title = path.name.removesuffix(SUFFIX)
-            # A menu would take a lone ampersand for a shortcut's mark.
-            menu.addAction(title.replace("&", "&&"), partial(open_file, path))
+            menu.addAction(without_mnemonic(title), partial(open_file, path))
 
         files = self.paths
         copies = list_copies(self._folder)

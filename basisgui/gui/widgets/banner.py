@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QFrame, QToolButton, QWidget
 
-from basisgui.gui.widgets.builders import button, label, row, set_tone
+from basisgui.gui.widgets.builders import button, label, row, set_tone, without_mnemonic
 
 # Pixels between the banner and the sides of the widget that it floats over.
 _INSET = 8
@@ -56,8 +56,7 @@ class Banner(QFrame):
             answer.deleteLater()
         self.answers = []
         for title, action in answers.items():
-            # Qt takes a single & to mark a shortcut.
-            answer = button(title.replace("&", "&&"), tip="", action=action, framed=True)
+            answer = button(without_mnemonic(title), tip="", action=action, framed=True)
             self.answers.append(answer)
             self._row.insertWidget(len(self.answers), answer)
         self.message.setText(text[:_MAX_CHARACTERS])

@@ -1,9 +1,10 @@
 """Controls that are typed into: boxes for whole numbers, text and ranges."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
-from PySide6.QtCore import QEvent, QSignalBlocker, QSize, QTimer, Signal
+from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
     QLineEdit,
@@ -32,6 +33,13 @@ def is_for_history(event: QEvent, box: QLineEdit) -> bool:
     return (event.matches(keys.Undo) or event.matches(keys.Redo)) and not box.isModified()
 
 
+def _select_after_click(box: QLineEdit | QSpinBox, event: QFocusEvent) -> None:
+    """Select the text of a box that was clicked, so that what is typed replaces it."""
+    if event.reason() == Qt.FocusReason.MouseFocusReason:
+        # The click itself is still to come, and would deselect it.
+        QTimer.singleShot(0, box, box.selectAll)
+
+
 class IntBox(QSpinBox):
     """A spin box for a whole number."""
 
@@ -56,9 +64,7 @@ class IntBox(QSpinBox):
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)
-        if self.chosen is None:
-            # Select the word, so that digits replace it. Wait, or the click would deselect it.
-            QTimer.singleShot(0, self, self.selectAll)
+        _select_after_click(self, event)
 
     @property
     def chosen(self) -> int | None:
@@ -85,12 +91,20 @@ class TextBox(QLineEdit):
     refused = Signal(str)
 
     def __init__(
-        self, read: Callable[[str], Any] = str, write: Callable[[Any], str] = str, blank: str = ""
+        self,
+        read: Callable[[str], Any] = str,
+        write: Callable[[Any], str] = str,
+        blank: str = "",
+        selects_on_click: bool = True,
     ) -> None:
+        """A formula is more often corrected than replaced, so a click should not select it."""
         super().__init__(placeholderText=blank, maxLength=_MAX_TEXT_LENGTH)
         self._read = read
         self._write = write
+        self._selects_on_click = selects_on_click
         self._shown: object = _NOTHING
+        # The text that stands for that value.
+        self._shown_text = ""
         self.editingFinished.connect(self._commit)
 
     def present(self, value: Any) -> None:
@@ -98,8 +112,11 @@ class TextBox(QLineEdit):
         is_abandoned = self.property("tone") == "error" and not self.hasFocus()
         if value != self._shown or is_abandoned:
             self._shown = value
-            self.setText(self._text_of(value))
+            self._shown_text = self._text_of(value)
+            self.setText(self._shown_text)
             self.setCursorPosition(0)
+            if self.hasFocus() and self._selects_on_click:
+                self.selectAll()
             set_tone(self, "")
 
     def event(self, event: QEvent) -> bool:
@@ -107,6 +124,11 @@ class TextBox(QLineEdit):
             event.ignore()
             return False
         return super().event(event)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        if self._selects_on_click and self.property("tone") != "error":
+            _select_after_click(self, event)
 
     def sizeHint(self) -> QSize:
         return QSize(60, super().sizeHint().height())
@@ -123,7 +145,7 @@ class TextBox(QLineEdit):
         return self._read(self.text())
 
     def _commit(self) -> None:
-        if self.text() == self._text_of(self._shown):
+        if self.text() == self._shown_text:
             set_tone(self, "")
             return
         try:
@@ -137,9 +159,18 @@ class TextBox(QLineEdit):
         set_tone(self, "" if value == self._shown else "error")
 
 
-def number_box(blank: str = "") -> TextBox:
-    """Return a box for a number, which shows `blank` while it is empty."""
-    return TextBox(read=read_number, write=shortest, blank=blank)
+class NumberBox(TextBox):
+    """A box for a number. What was typed stays where it is the shorter, as pi/2 is."""
+
+    def __init__(self, blank: str = "") -> None:
+        super().__init__(read=read_number, write=shortest, blank=blank)
+
+    def _text_of(self, value: Any) -> str:
+        digits = super()._text_of(value)
+        with suppress(InputError):
+            if 0 < len(self.text()) < len(digits) and read_number(self.text()) == value:
+                return self.text()
+        return digits
 
 
 class RangeBox(QWidget):
@@ -150,7 +181,7 @@ class RangeBox(QWidget):
 
     def __init__(self, name: str) -> None:
         super().__init__()
-        self.ends = (number_box(), number_box())
+        self.ends = (NumberBox(), NumberBox())
         self.set_name(name)
         for end in self.ends:
             end.edited.connect(self._commit)

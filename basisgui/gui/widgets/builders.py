@@ -2,6 +2,7 @@
 
 import html
 from collections.abc import Callable
+from functools import partial
 from typing import Literal
 
 from PySide6.QtCore import QSize, Qt
@@ -76,6 +77,11 @@ def set_tip(widget: QWidget | QAction | QListWidgetItem, text: str) -> None:
     widget.setToolTip(text and f"<qt>{html.escape(text[:_MAX_TIP_CHARACTERS])}</qt>")
 
 
+def without_mnemonic(text: str) -> str:
+    """Return a text for a button or a menu, where a lone & would mark a shortcut."""
+    return text.replace("&", "&&")
+
+
 def set_text(widget: QLabel, text: str) -> None:
     """Set a label's text, and hide the label while it is empty."""
     widget.setText(text)
@@ -90,16 +96,23 @@ def button(
     widget.setText(text)
     # A screen reader cannot say a symbol, so such a button is named by its tip.
     is_symbol = len(text) < 3
-    widget.setAccessibleName(tip if is_symbol else text.rstrip(" ▾…"))
+    widget.setAccessibleName(tip if is_symbol else text.rstrip(" ▾▸…"))
     widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     widget.setProperty("framed", framed)
     set_tip(widget, tip)
     if isinstance(action, QMenu):
         widget.setMenu(action)
         widget.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        # An open menu takes the mouse, so the button never hears it leave, and would stay lit.
+        action.aboutToHide.connect(partial(_unhover, widget))
     elif action is not None:
         widget.clicked.connect(lambda: action())
     return widget
+
+
+def _unhover(widget: QWidget) -> None:
+    widget.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False)
+    widget.update()
 
 
 def wide(widget: QToolButton) -> QToolButton:

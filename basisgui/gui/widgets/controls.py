@@ -4,7 +4,7 @@
 """
 
 from basisgui.core.fields import Declaration
-from basisgui.gui.widgets.boxes import IntBox, RangeBox, TextBox, int_box, number_box
+from basisgui.gui.widgets.boxes import IntBox, NumberBox, RangeBox, TextBox, int_box
 from basisgui.gui.widgets.choices import Choice, ChoicePerInput, Segments, Toggle
 
 Control = IntBox | TextBox | RangeBox | Choice | Toggle | Segments | ChoicePerInput
@@ -22,5 +22,5 @@ def control_for(field: Declaration) -> Control:
     if field.kind is int:
         return int_box(field, blank)
     if field.kind is float:
-        return number_box(blank)
+        return NumberBox(blank)
     return TextBox(blank=blank)

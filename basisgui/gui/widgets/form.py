@@ -4,20 +4,23 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, Qt
-from PySide6.QtWidgets import QFormLayout, QHBoxLayout, QWidget
+from PySide6.QtWidgets import QFormLayout, QHBoxLayout, QToolButton, QWidget
 
 from basisgui.core.fields import Declaration, declaration
 from basisgui.core.frozen import Frozen, Path
 from basisgui.core.study.study import Study
 from basisgui.gui.store import Store
 from basisgui.gui.widgets.boxes import RangeBox, TextBox
-from basisgui.gui.widgets.builders import column, holding, label, row, set_tip
+from basisgui.gui.widgets.builders import button, column, holding, label, row, set_tip
 from basisgui.gui.widgets.controls import Control, control_for
 
 # Whether a control has any meaning in a study.
 Applies = Callable[[Study], bool]
 # For an edit that is more than setting one value.
 Change = Callable[[Study, Any], Study]
+
+_FOLDED = "More settings ▸"
+_UNFOLDED = "More settings ▾"
 
 
 def always(study: Study) -> bool:
@@ -126,6 +129,9 @@ class Form(QWidget):
         self.bindings = Bindings(store, self)
         self._rows = QFormLayout()
         self._column = column(self._rows, spacing=5)
+        self._fold: QToolButton | None = None
+        # For each folded field: whether it applies, and is not at its default.
+        self._folded_in_use: list[Applies] = []
         self.setLayout(self._column)
         self._rows.setContentsMargins(0, 0, 0, 0)
         self._rows.setSpacing(5)
@@ -135,8 +141,28 @@ class Form(QWidget):
     def section(self, title: str, applies: Applies = always) -> None:
         self.add("", label(title.upper(), name="section"), applies)
 
+    def fold(self, applies: Applies = always) -> None:
+        """Add a button that shows and hides all later rows. A setting in use is never hidden."""
+        fold = button(_FOLDED, tip="Show or hide the settings that are seldom needed.")
+        fold.setObjectName("fold")
+        fold.setCheckable(True)
+        fold.toggled.connect(lambda is_open: fold.setText(_UNFOLDED if is_open else _FOLDED))
+        fold.clicked.connect(self.bindings.refresh)
+        self.add("", fold, applies)
+        self._fold = fold
+
+        def hold_open(is_in_use: bool) -> None:
+            fold.setEnabled(not is_in_use)
+            if is_in_use:
+                fold.setChecked(True)
+
+        self.bindings.show_when(
+            lambda study: any(in_use(study) for in_use in self._folded_in_use), hold_open
+        )
+
     def add(self, title: str, widget: QWidget, applies: Applies = always) -> None:
         """Add a row. Without a title, the widget takes the whole of it."""
+        fold = self._fold
         if title:
             caption = label(title)
             caption.setToolTip(widget.toolTip())
@@ -145,6 +171,8 @@ class Form(QWidget):
             self._rows.addRow(widget)
 
         def show(wanted: bool) -> None:
+            if fold is not None and not fold.isChecked():
+                wanted = False
             if self._rows.isRowVisible(widget) != wanted:
                 self._rows.setRowVisible(widget, wanted)
 
@@ -163,6 +191,10 @@ class Form(QWidget):
         """Add a row for a field of `owner`, with the title, tip and limits that it declares."""
         field, control = self.bindings.bind_field(owner, path, applies)
         self.add(sentence_case(field.title), control, applies)
+        if self._fold is not None:
+            self._folded_in_use.append(
+                lambda study: applies(study) and study.value_at(path) != field.default
+            )
         return control
 
 

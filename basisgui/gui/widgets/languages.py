@@ -7,7 +7,7 @@ from PySide6.QtCore import QLocale
 from basisgui.core.export.code import LANGUAGES
 
 # Such a spreadsheet would read a pasted 0.114 as 114.
-_TITLES_WITH_DECIMAL_COMMA = {"excel-semicolon": "Excel", "excel": "Excel, with , and 0.5"}
+_TITLES_WITH_DECIMAL_COMMA = {"excel-semicolon": "Excel", "excel": "Excel, decimal point"}
 
 
 def language_titles() -> dict[str, str]:

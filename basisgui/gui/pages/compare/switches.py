@@ -1,7 +1,7 @@
 """The switches of the Compare page."""
 
 from basisgui.core.study.study import Study
-from basisgui.gui.widgets.choices import Choice, Segments, Toggle
+from basisgui.gui.widgets.choices import Segments, Toggle
 from basisgui.gui.widgets.form import Switches
 
 
@@ -11,20 +11,10 @@ def add_compare_switches(switches: Switches) -> None:
     tip = "95% bands: dark for the curve, light for a new sample."
     switches.view_option(Toggle("Bands"), "bands", tip, _shows_curves)
     switches.view_option(Toggle("Overlay"), "overlay", "All fits in one large plot.", _shows_curves)
-    units = Choice({None: "Errors: auto", False: "Errors in units", True: "Errors in %"})
-    units.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
-    tip = "Auto shows errors in percent where the values span decades."
-    switches.view_option(units, "percent", tip, _shows_errors)
     # Last, so that it stays in place as the others come and go.
     plots = Segments({"profiles": "Profiles", "maps": "Maps", "residuals": "Residuals by input"})
     tip = "The fits along each input, over two inputs, or their residuals against each input."
     switches.view_option(plots, "plots", tip, _has_many_inputs)
-
-
-def _shows_errors(study: Study) -> bool:
-    if _has_many_inputs(study) and not _shows_maps(study):
-        return study.view.plots == "residuals"
-    return _shows_curves(study) or study.view.errors
 
 
 def _has_many_inputs(study: Study) -> bool:

@@ -1,0 +1,1 @@
+"""The menu bar, and the menus that buttons and plots open."""
