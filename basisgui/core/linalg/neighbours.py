@@ -56,11 +56,20 @@ def in_louder_noise(residuals: Array, along: Array, suspects: Indices) -> Mask:
 
 def _nearest(samples: Scatter) -> Indices:
     """For each sample, the positions of its neighbours."""
+    if samples.dimension == 1:
+        return _nearest_by_rank(samples.coordinates[0])
     from scipy.spatial import KDTree
 
     inputs = zip(samples.span, samples.coordinates, strict=True)
     points = np.transpose([span.unit(x) for span, x in inputs])
-    if samples.dimension == 1:
-        # By rank, which also parts repeated inputs.
-        points = np.argsort(np.argsort(points, axis=0), axis=0)
     return KDTree(points).query(points, k=_NEIGHBOURS + 1, eps=0.5)[1][:, 1:]
+
+
+def _nearest_by_rank(x: Array) -> Indices:
+    """Ranks also part repeated inputs. The nearest come first."""
+    order = np.argsort(x)
+    ranks = np.argsort(order)[:, None]
+    starts = (ranks - _NEIGHBOURS // 2).clip(0, len(x) - _NEIGHBOURS - 1)
+    window = starts + np.arange(_NEIGHBOURS + 1)
+    by_distance = np.argsort(np.abs(window - ranks), axis=1, kind="stable")[:, 1:]
+    return order[starts + by_distance]

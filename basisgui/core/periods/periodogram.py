@@ -90,18 +90,22 @@ def slow_periodogram(series: Series, values: Array) -> Periodogram:
 
 
 def _periodogram(series: Series, values: Array, grid: _Cells, oversampling: int) -> Periodogram:
-    from scipy import fft
-
     cells, cell_width, highest = grid
     binned = np.bincount(cells, series.w * values)
 
     # Padding with zeros gives the frequencies between whole cycles. Long series get fewer.
     oversampling = max(min(oversampling, _MAX_CELLS // len(binned)), 2)
-    length = 2 * fft.next_fast_len(oversampling * len(binned) // 2, real=True)
+    length = 2 * _quick_length(oversampling * len(binned) // 2)
     spacing = 1 / (length * cell_width)
-    sums = fft.rfft(binned, length)[: round(highest / spacing) + 1]
+    sums = np.fft.rfft(binned, length)[: round(highest / spacing) + 1]
     power = (sums.real**2 + sums.imag**2) * (2 / len(series)) ** 2
     return Periodogram(power=power, spacing=spacing)
+
+
+def _quick_length(least: int) -> int:
+    """The next product of 2s, 3s and 5s. scipy has this, but is slower to import than to use."""
+    odd = (3**threes * 5**fives for threes in range(8) for fives in range(6))
+    return min(factor << ((least - 1) // factor).bit_length() for factor in odd)
 
 
 def _cells(series: Series) -> _Cells:
