@@ -4,9 +4,10 @@ import re
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 
+from basisgui.gui.plots.layers import Dots
 from tests.gui.painted import Painted
 from tests.gui.user import LEFT, pixels
 
@@ -154,3 +155,18 @@ def test_readings_use_the_columns_names_and_as_many_digits_as_their_interval(sta
     assert re.match(r"Flow\(10500\) = −52\.\d\d\s±\s0\.\d\d\n", user.texts("value")[0])
     user.type("value at", "Flow = -75")
     assert re.match(r"Flow = −75 at\nSpeed = 1[45]\d\d0 \(95%: 14\d+ to", user.texts("value")[0])
+
+
+@pytest.mark.parametrize("row", [0, 1])
+def test_a_long_table_shows_a_lone_spike_and_a_box_takes_undrawn_samples_too(start, tmp_path, row):
+    x = np.linspace(0, 1, 600_001)
+    y = np.random.default_rng(0).uniform(-1, 1, len(x))
+    y[-2] = 4
+    np.save(tmp_path / "long.npy", np.column_stack([x, y]))
+    user = start(file=tmp_path / "long.npy")
+    view = user.view(row, 1)
+    assert any((each.y > 3.9).any() for each in view.picture.layers if isinstance(each, Dots))
+    corners = user.spot(view, 0.4, 1.5), user.spot(view, 0.42, -1.5)
+    left, right = (view.frame.data_at(QPointF(corner))[0] for corner in corners)
+    user.drag(view, *corners, keys=Qt.KeyboardModifier.ShiftModifier)
+    assert f"{((x < left) | (x > right)).sum():,} samples" in user.texts("terms")

@@ -6,8 +6,9 @@ from dataclasses import replace
 from basisgui.core.selection.scored_fit import ScoredFit
 from basisgui.gui.pages.fits import curves, maps
 from basisgui.gui.pages.fits.agreement import predicted_against_actual, residuals_against_inputs
+from basisgui.gui.pages.fits.drawn import drawn_residuals
 from basisgui.gui.pages.fits.extremes import extreme_marks
-from basisgui.gui.pages.fits.residuals import error_label, residual_ends, residual_marks, true_error
+from basisgui.gui.pages.fits.residuals import error_label, residual_marks, true_error
 from basisgui.gui.pages.fits.samples import OUTLIER_KEY, outlier_rings
 from basisgui.gui.pages.scales import error_scale, has_log_output
 from basisgui.gui.plots.layers import ColourBar, Layer, Level
@@ -69,8 +70,9 @@ def _along_input(scored: ScoredFit, ink: Ink) -> list[PlotRow]:
         scale = error_scale(error_label("true − fit", percent), [error.ends])
         errors = (error.line, *extreme_marks(scored, ink, percent))
     else:
-        scale = error_scale(error_label("residual", percent), [residual_ends(scored, percent)])
-        errors = residual_marks(scored, ink, background, scale, percent).layers
+        residuals = drawn_residuals(scored, percent)
+        scale = error_scale(error_label("residual", percent), [residuals.ends])
+        errors = residual_marks(residuals, background.x, scale, ink, percent).layers
     lower = Plot(x=background.x, y=scale, layers=(Level(0), *errors))
     return [([upper], 260), ([lower], 140)]
 

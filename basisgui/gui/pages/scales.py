@@ -42,6 +42,15 @@ def ends_of(values: Array) -> Ends:
     return float(low), float(high)
 
 
+def value_ends(dataset: Dataset) -> Ends:
+    """Return the least and greatest value of the samples that are not excluded."""
+    low, high = dataset.fitted.extremes
+    if dataset.held_out is None:
+        return low, high
+    least, greatest = ends_of(dataset.observations.samples.values[dataset.held_out])
+    return min(low, least), max(high, greatest)
+
+
 def padded(label: str, ends: Ends, share: float = 0.0) -> Scale:
     """With a share of the range added at each end; a range of nothing is given some width."""
     low, high = ends

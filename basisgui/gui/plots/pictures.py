@@ -4,6 +4,7 @@ Layers compare by identity and pictures by their layers, so an unchanged picture
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -34,6 +35,8 @@ class Targets:
     paints: bool = False
     # Which of them are marked at the edge while they lie beyond it.
     off_scale: Mask | None = None
+    # Where only some points are drawn: gives the ids of all between two x and between two y.
+    undrawn: Callable[[tuple[float, float], tuple[float, float]], Indices] | None = None
 
 
 class Key(NamedTuple):

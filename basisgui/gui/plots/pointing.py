@@ -60,7 +60,11 @@ def ids_in_box(box: QRectF, frame: Frame, targets: Targets) -> Indices:
     x, y, ids = _in_strip(frame, targets, left=box.left(), right=box.right())
     box = box.intersected(frame.area.adjusted(-1, -1, 1, 1))
     inside = (x >= box.left()) & (x <= box.right()) & (y >= box.top()) & (y <= box.bottom())
-    return ids[inside]
+    if targets.undrawn is None or box.isEmpty():
+        return ids[inside]
+    (x1, y1), (x2, y2) = frame.data_at(box.topLeft()), frame.data_at(box.bottomRight())
+    undrawn = targets.undrawn((min(x1, x2), max(x1, x2)), (min(y1, y2), max(y1, y2)))
+    return np.union1d(ids[inside], undrawn)
 
 
 def ids_at_point(point: QPointF, frame: Frame, targets: Targets) -> Indices:
@@ -88,7 +92,7 @@ def _in_strip(
 ) -> tuple[Array, Array, Indices]:
     """Returns the pixels and ids of the points within reach of a vertical strip.
 
-    There may be millions of points, and only these are worth mapping to pixels.
+    There may be very many points, and only these are worth mapping to pixels.
     """
     reach = min(targets.reach, frame.area.width())
     low, _ = frame.data_at(QPointF(left - reach, 0))

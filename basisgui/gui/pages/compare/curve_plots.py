@@ -11,8 +11,9 @@ from basisgui.core.fitting.results.fit import Fit
 from basisgui.core.readout.points import read_points
 from basisgui.gui.pages.fits import curves
 from basisgui.gui.pages.fits.comparison import Comparison
+from basisgui.gui.pages.fits.drawn import drawn_residuals
 from basisgui.gui.pages.fits.extremes import extreme_marks, has_extremes
-from basisgui.gui.pages.fits.residuals import error_label, residual_ends, residual_marks, true_error
+from basisgui.gui.pages.fits.residuals import error_label, residual_marks, true_error
 from basisgui.gui.pages.fits.samples import OUTLIER_KEY, outlier_rings
 from basisgui.gui.pages.scales import ends_of, error_scale, is_round_off, range_warning
 from basisgui.gui.pages.scene import Scene
@@ -102,7 +103,7 @@ def _residual_scales(
     label = error_label("residual", percent)
     own = {}
     for column, card, scored in comparison.fitted:
-        ends = [remember(residual_ends, scored, percent)]
+        ends = [remember(drawn_residuals, scored, percent).ends]
         if background.shows_truth:
             ends.append(remember(true_error, scored, card.colour, background.x, percent).ends)
         if not all(is_round_off(each, scored, percent) for each in ends):
@@ -135,7 +136,8 @@ def _fit_layers(
                 marks += (Dots(point[0], scored.fit.model.at(point), ink, shape="halo", size=8),)
         if comparison.inverse is not None:
             marks += remember(_solution_marks, scored.fit, comparison.inverse, ink)
-        residuals = remember(residual_marks, scored, ink, background, scales[column], percent)
+        drawn = remember(drawn_residuals, scored, percent)
+        residuals = remember(residual_marks, drawn, background.x, scales[column], ink, percent)
         errors: tuple[Layer, ...] = residuals.layers
         if background.shows_truth:
             errors = (remember(true_error, scored, ink, background.x, percent).line, *errors)
@@ -143,7 +145,7 @@ def _fit_layers(
             bands=remember(curves.bands, scored, curve.line) if comparison.study.view.bands else (),
             curve=(curve.line, *marks),
             errors=(*errors, *remember(extreme_marks, scored, ink, percent)),
-            error_targets=residuals.targets,
+            error_targets=residuals.targets_in(comparison.dataset),
             key=Key(scored.fit.name, ink),
             warnings=range_warning(curve.ends, background.y),
         )

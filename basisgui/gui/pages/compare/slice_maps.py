@@ -15,7 +15,14 @@ from basisgui.gui.pages.fits import maps
 from basisgui.gui.pages.fits.agreement import value_scale
 from basisgui.gui.pages.fits.comparison import Comparison
 from basisgui.gui.pages.fits.held import held_text, input_scales
-from basisgui.gui.pages.scales import ends_of, error_scale, in_percent, output_scale, spaced
+from basisgui.gui.pages.scales import (
+    ends_of,
+    error_scale,
+    in_percent,
+    output_scale,
+    spaced,
+    value_ends,
+)
 from basisgui.gui.pages.scene import Scene
 from basisgui.gui.plots.flat.items import MAX_DOTS
 from basisgui.gui.plots.layers import ColourBar, Dots
@@ -63,11 +70,10 @@ def slice_scene(comparison: Comparison, held: Slice) -> Scene:
 
 def _background(dataset: Dataset, shown: tuple[int, ...]) -> maps.MapBackground:
     x, y = (input_scales(dataset)[axis] for axis in shown)
-    values = dataset.without_excluded(dataset.observations.samples.values)
     return maps.MapBackground(
         dataset=dataset,
         box=(x, y, value_scale(dataset)),
-        bar=ColourBar(output_scale(dataset, ends_of(values))),
+        bar=ColourBar(output_scale(dataset, value_ends(dataset))),
         map=Plot(x=x, y=y, layers=(), inputs=2, widest=_WIDEST),
         marks=(),
         crosses=(),

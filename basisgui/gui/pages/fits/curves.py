@@ -1,6 +1,6 @@
 """The layers of plots of one input: the samples, the true curve, and fits with their bands."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +9,8 @@ from basisgui.core.arrays import Array
 from basisgui.core.data.dataset import Dataset
 from basisgui.core.selection.scored_fit import ScoredFit
 from basisgui.core.study.by_hand import MAX_MOVABLE
-from basisgui.gui.pages.fits.samples import click_targets, error_bars, sample_dots, sample_keys
+from basisgui.gui.pages.fits.drawn import drawn_values
+from basisgui.gui.pages.fits.samples import along, error_bars, sample_keys, sample_marks
 from basisgui.gui.pages.scales import (
     Ends,
     ends_of,
@@ -17,7 +18,6 @@ from basisgui.gui.pages.scales import (
     input_scale,
     near_enough,
     output_scale,
-    pinned,
     spaced,
 )
 from basisgui.gui.plots.layers import Band, Beyond, Layer, Line
@@ -40,8 +40,6 @@ class CurveBackground:
     under: tuple[Layer, ...]
     samples: tuple[Layer, ...]
     keys: tuple[Key, ...]
-    # Where each sample is drawn: an excluded one that is out of view stands at the edge.
-    sample_x: Array
     targets: Targets | None
     # Whether fits are drawn past the ends of the domain.
     extends: bool
@@ -60,56 +58,66 @@ class Curve(NamedTuple):
 def curve_background(
     dataset: Dataset, at: tuple[float, ...] = (), read_values: Ends | None = None
 ) -> CurveBackground:
-    """`at` holds inputs to keep in view, where the fits take values between `read_values`."""
-    observations = dataset.observations
-    (span,), (x,) = dataset.domain, observations.samples.coordinates
-    values = observations.samples.values
-    reach = 1 if dataset.outside is None else _LIMITED_REACH
-    x_ends = near_enough(span, ends_of(x), widths=0.5 * reach)
-    if dataset.held_out is not None:
-        x_ends = near_enough(x_ends, ends_of(x[dataset.held_out]), widths=np.inf)
-    x_ends = (min([x_ends[0], *at]), max([x_ends[1], *at]))
-    extends = observations.truth is None or x_ends != span
-    under: list[Layer] = []
-    keys = sample_keys(dataset)
-    if extends:
-        under.append(Beyond(*span))
+    """Return the axes, the samples and any true curve.
 
-    low, high = ends_of(dataset.without_excluded(values))
+    `at` holds inputs to keep in view, where the fits take values between `read_values`.
+    """
+    observations, (span,) = dataset.observations, dataset.domain
+    drawn = drawn_values(dataset)
+    reach = 1 if dataset.outside is None else _LIMITED_REACH
+    x_ends = _input_ends(dataset, at, reach)
+    extends = observations.truth is None or x_ends != span
+    under: list[Layer] = [Beyond(*span)] if extends else []
+    keys = sample_keys(dataset)
+
+    # The axis of values holds the samples, and all of the true curve but its poles.
+    low, high = drawn.ends
     if observations.truth is not None:
         fine = np.linspace(*span, 2 * _POINTS + 1)
         truth = observations.truth([fine])
-        under.append(Line(fine, _broken_at_poles(truth, high - low), "muted", 1.3, "dashed"))
-        keys.append(Key("true", "muted", "dashed"))
+        broken = _broken_at_poles(truth, spread=high - low)
+        under.append(Line(fine, broken, ink="muted", width=1.3, dash="dashed"))
+        keys.append(Key("true", ink="muted", style="dashed"))
         if np.isfinite(truth).any():
             usual = np.nanpercentile(truth, [2, 98])
             low, high = min(low, float(usual[0])), max(high, float(usual[1]))
     # Excluded samples and extrapolated values stay in view, unless they would flatten the rest.
-    y_ends = near_enough((low, high), ends_of(values), widths=2 * reach)
+    y_ends = near_enough((low, high), ends_of(drawn.numbers), widths=2 * reach)
     if read_values is not None:
         y_ends = near_enough(y_ends, read_values, widths=5)
-
     across = input_scale(dataset, axis=0, ends=x_ends, margin=0.04)
     up = output_scale(dataset, y_ends, margin=0.15)
-    if observations.frame is not None and not at:
-        across = fixed_scale(across.label, observations.frame.x, observations.dates[0])
-        up = fixed_scale(up.label, observations.frame.y)
-    sample_x = pinned(x, across, dataset.rejected)
-    sample_y = pinned(values, up, dataset.rejected)
-    bars = error_bars(dataset, sample_x, sample_y)
-    if bars:
-        keys.append(Key("±σ", "muted", "bar"))
+    frame = observations.frame
+    if frame is not None and not at:
+        across = fixed_scale(across.label, frame.x, observations.dates[0])
+        up = fixed_scale(up.label, frame.y)
+
+    marks = sample_marks(drawn, along(0), across, up, ink="text")
+    targets = marks.targets_in(dataset)
+    if observations.samples.count <= MAX_MOVABLE:
+        # Samples that can be told apart can also be dragged, those of a formula too.
+        targets = replace(marks.targets, movable=True, adds=bool(frame and frame.is_sketch))
+    if bars := error_bars(drawn):
+        keys.append(Key("±σ", ink="muted", style="bar"))
     return CurveBackground(
         dataset=dataset,
         x=across,
         y=up,
         under=tuple(under),
-        samples=(*bars, *sample_dots(dataset, sample_x, sample_y, "text")),
+        samples=(*bars, *marks.layers),
         keys=tuple(keys),
-        sample_x=sample_x,
-        targets=_sample_targets(dataset, sample_x, sample_y),
+        targets=targets,
         extends=extends,
     )
+
+
+def _input_ends(dataset: Dataset, at: tuple[float, ...], reach: float) -> Ends:
+    """Return the domain, widened to held-out samples, to `at`, and to excluded ones in `reach`."""
+    (span,), (x,) = dataset.domain, dataset.observations.samples.coordinates
+    low, high = near_enough(span, ends_of(x), widths=0.5 * reach)
+    if dataset.held_out is not None:
+        at = (*at, *ends_of(x[dataset.held_out]))
+    return min([low, *at]), max([high, *at])
 
 
 def fit_curve(scored: ScoredFit, ink: Ink, across: Scale, extends: bool) -> Curve:
@@ -130,14 +138,6 @@ def bands(scored: ScoredFit, line: Line) -> tuple[Band, ...]:
         Band(line.x, *prediction, ink=line.ink, opacity=0.1),
         Band(line.x, *confidence, ink=line.ink, opacity=0.25),
     )
-
-
-def _sample_targets(dataset: Dataset, x: Array, y: Array) -> Targets | None:
-    """Samples that can be told apart can also be dragged, those of a formula too."""
-    if len(x) > MAX_MOVABLE:
-        return click_targets(dataset, x, y)
-    frame = dataset.observations.frame
-    return Targets(x, y, np.arange(len(x)), movable=True, adds=bool(frame and frame.is_sketch))
 
 
 def fine_points(scored: ScoredFit, across: Scale, extends: bool) -> Array:

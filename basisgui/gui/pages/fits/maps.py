@@ -10,7 +10,7 @@ import numpy as np
 from basisgui.core.arrays import Array, Coordinates, Indices, Mask
 from basisgui.core.data.dataset import Dataset
 from basisgui.core.data.domain import Interval
-from basisgui.core.data.samples import Grid, Samples
+from basisgui.core.data.samples import Grid, Samples, Scatter
 from basisgui.core.selection.scored_fit import ScoredFit
 from basisgui.gui.pages.fits.extremes import extreme_rings
 from basisgui.gui.pages.fits.samples import outlier_rings
@@ -22,6 +22,7 @@ from basisgui.gui.pages.scales import (
     output_scale,
     pinned,
     spaced,
+    value_ends,
 )
 from basisgui.gui.plots.flat.items import MAX_DOTS
 from basisgui.gui.plots.layers import ColourBar, Dots, Image, Layer, Shades
@@ -34,6 +35,8 @@ _MAX_PIXELS = 600
 # More marks than this on a grid are a pattern that hides the map.
 _MAX_GRID_MARKS = 450
 _MAX_TARGETS = 1_000_000
+# A map of the mean error in each bin needs no more scattered samples than this.
+_MAX_BINNED = 500_000
 # Red, which no part of the colour map for values has.
 _RING_INK = 7
 # Scattered samples always miss the very corners, and that share of the map is not marked.
@@ -77,7 +80,7 @@ def background(dataset: Dataset) -> MapBackground:
     observations = dataset.observations
     samples, is_table = observations.samples, observations.truth is None
     is_grid = isinstance(samples, Grid)
-    ends = ends_of(dataset.without_excluded(samples.values))
+    ends = value_ends(dataset)
     x, y = (input_scale(dataset, axis, span) for axis, span in enumerate(dataset.domain))
     box = (x, y, output_scale(dataset, ends, margin=0.25))
 
@@ -167,15 +170,20 @@ class Errors(NamedTuple):
 
 def errors(background: MapBackground, scored: ScoredFit, percent: bool) -> Errors:
     dataset = scored.dataset
-    target = dataset.observations.samples
+    target, excluded = dataset.observations.samples, dataset.excluded
     if (truth := dataset.observations.truth) is not None:
         axes = _fine_axes(background)
-        target = Grid(axes, truth(np.ix_(*axes)))
+        target, excluded = Grid(axes, truth(np.ix_(*axes))), None
+    elif isinstance(target, Scatter) and target.count > _MAX_BINNED:
+        # An even share could fall into step with rows that repeat.
+        some = np.random.default_rng(0).integers(target.count, size=_MAX_BINNED)
+        target = target.rows(some)
+        excluded = None if excluded is None else excluded[some]
     with np.errstate(all="ignore"):
         values = scored.fit.model.residuals(target)
     if percent:
         values = in_percent(values, target.values)
-    ends = _usual_ends(values if truth else dataset.without_excluded(values))
+    ends = _usual_ends(values if excluded is None else values[~excluded])
     return Errors(
         replace(target, values=values),
         ends,

@@ -1,20 +1,21 @@
 """The marks of samples on any flat plot: dots, error bars, rings on outliers, and their keys."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from basisgui.core.arrays import Array, Indices, Mask
+from basisgui.core.arrays import Array, Mask
 from basisgui.core.data.dataset import Dataset
+from basisgui.core.data.samples import Scatter
 from basisgui.core.selection.scored_fit import ScoredFit
-from basisgui.gui.pages.scales import in_percent
+from basisgui.gui.pages.fits.drawn import Drawn, Placing, outliers_of
+from basisgui.gui.pages.scales import in_percent, pinned
 from basisgui.gui.plots.layers import Dots, ErrorBars, Layer, OffScale, Shape
 from basisgui.gui.plots.pictures import Key, Targets
 from basisgui.gui.plots.scale import Scale
 from basisgui.gui.theme import Ink
 
-# A density image of this many points looks the same as one of more.
-_MAX_DRAWN = 300_000
 _MAX_ERROR_BARS = 300
 _OUTSIDE = "outside the range"
 _RING_SIZE = 11
@@ -23,42 +24,55 @@ OUTLIER_KEY = Key("outliers", ink="muted", style="halo")
 
 class Marks(NamedTuple):
     layers: tuple[Layer, ...]
-    targets: Targets | None
+    # Where the samples are drawn.
+    targets: Targets
+
+    def targets_in(self, dataset: Dataset) -> Targets | None:
+        """Return the targets if the samples are a table's. A formula's cannot be excluded."""
+        return self.targets if dataset.observations.truth is None else None
 
 
-def fit_marks(scored: ScoredFit, x: Array, y: Array, ink: Ink, scale: Scale) -> Marks:
-    """Return the marks of something that a fit has at each sample, such as its residual.
+def along(axis: int) -> Placing:
+    """Return the placing of each sample's number against one of its inputs."""
 
-    A sample that lies beyond the `scale` of y is marked at the edge, and can be clicked there.
-    """
-    dataset = scored.dataset
-    outliers = outliers_of(scored)
-    layers: list[Layer] = list(sample_dots(dataset, x, y, ink))
-    if len(outliers):
-        layers.append(Dots(x[outliers], y[outliers], ink, shape="halo", size=_RING_SIZE))
+    def placing(samples: Scatter, numbers: Array) -> tuple[Array, Array]:
+        return samples.coordinates[axis], numbers
 
-    low, high = scale.value(np.array([scale.low, scale.high]))
-    is_off = (y < low) | (y > high)
-    if not is_off.any():
-        return Marks(tuple(layers), targets=click_targets(dataset, x, y))
+    return placing
 
-    # An excluded sample keeps its cross, and an outlier its ring.
-    is_excluded = np.zeros_like(is_off) if dataset.rejected is None else dataset.rejected.ravel()
-    groups: dict[Shape, Indices] = {
-        "arrow": np.flatnonzero(is_off & ~is_excluded),
-        "cross": np.flatnonzero(is_off & is_excluded),
-        "halo": outliers[is_off[outliers]],
-    }
-    for shape, which in groups.items():
-        if len(which):
-            size = _RING_SIZE if shape == "halo" else Dots.size
+
+def sample_marks(drawn: Drawn, placing: Placing, across: Scale, up: Scale, ink: Ink) -> Marks:
+    """Return a mark for each sample. One that is out of view is marked at the edge."""
+    dataset = drawn.dataset
+    is_excluded = drawn.among(dataset.rejected)
+    x, y = placing(drawn.samples, drawn.numbers)
+    x = pinned(x, across, is_excluded)
+
+    # The fitted samples lie on top of the other kinds.
+    layers: list[Layer] = []
+    kinds = _kinds(dataset)
+    for label, shape, mask in reversed(kinds):
+        which = drawn.among(mask) if len(kinds) > 1 else slice(None)
+        layers.append(Dots(x[which], y[which], _ink_of(label, ink), shape))
+    if drawn.is_outlier.any():
+        which = drawn.is_outlier
+        layers.append(Dots(x[which], y[which], ink, shape="halo", size=_RING_SIZE))
+
+    # At the edge, an excluded sample keeps its cross, and an outlier its ring.
+    low, high = up.value(np.array([up.low, up.high]))
+    is_off = ((y < low) | (y > high)) & ~drawn.among(dataset.outside)
+    groups: list[tuple[Shape, float, Mask]] = [
+        ("arrow", Dots.size, is_off & ~is_excluded),
+        ("cross", Dots.size, is_off & is_excluded),
+        ("halo", _RING_SIZE, is_off & drawn.is_outlier),
+    ]
+    for shape, size, which in groups:
+        if which.any():
             layers.append(OffScale(x[which], y[which], ink, shape=shape, size=size))
-    return Marks(tuple(layers), targets=click_targets(dataset, x, y, off_scale=is_off))
 
-
-def outliers_of(scored: ScoredFit) -> Indices:
-    """Return the positions, among the observed samples, of those that a robust fit set aside."""
-    return scored.dataset.observed_positions(scored.fit.estimate.outliers)
+    in_box = partial(drawn.in_box, placing) if drawn.is_thinned else None
+    targets = Targets(x, y, ids=drawn.positions, off_scale=is_off, undrawn=in_box)
+    return Marks(tuple(layers), targets)
 
 
 def outlier_rings(scored: ScoredFit, ink: Ink) -> tuple[Dots, ...]:
@@ -70,39 +84,17 @@ def outlier_rings(scored: ScoredFit, ink: Ink) -> tuple[Dots, ...]:
     return (Dots(x, y, ink, shape="halo", size=_RING_SIZE),)
 
 
-def click_targets(
-    dataset: Dataset, x: Array, y: Array, off_scale: Mask | None = None
-) -> Targets | None:
-    """Return a table's samples as targets for a click; None for those of a formula."""
-    if dataset.observations.truth is not None:
-        return None
-    return Targets(x, y, ids=np.arange(len(x)), off_scale=off_scale)
-
-
-def error_bars(
-    dataset: Dataset, x: Array, y: Array, ink: Ink = "muted", percent: bool = False
-) -> tuple[ErrorBars, ...]:
-    """Return a bar through each sample, where σ is known and the bars can be told apart."""
-    samples = dataset.observations.samples
-    if samples.sigma is None or len(x) > _MAX_ERROR_BARS:
+def error_bars(drawn: Drawn, ink: Ink = "muted", percent: bool = False) -> tuple[ErrorBars, ...]:
+    """Return a bar through each sample of one input, if σ is known and bars can be told apart."""
+    samples = drawn.samples
+    if samples.sigma is None or samples.count > _MAX_ERROR_BARS:
         return ()
     sigma = in_percent(samples.sigma, samples.values) if percent else samples.sigma
-    return (ErrorBars(x, y, sigma, ink),)
+    return (ErrorBars(samples.coordinates[0], drawn.numbers, sigma, ink),)
 
 
 def sample_keys(dataset: Dataset) -> list[Key]:
     return [Key(label, _ink_of(label, "text"), shape) for label, shape, _ in _kinds(dataset)]
-
-
-def sample_dots(dataset: Dataset, x: Array, y: Array, ink: Ink) -> tuple[Dots, ...]:
-    """Return a layer for each kind of sample, with the fitted ones on top."""
-    layers = []
-    for label, shape, mask in reversed(_kinds(dataset)):
-        shown = np.flatnonzero(mask)
-        if len(shown) > _MAX_DRAWN:
-            shown = _sampled_with_extremes(shown, y[shown])
-        layers.append(Dots(x[shown], y[shown], _ink_of(label, ink), shape))
-    return tuple(layers)
 
 
 def _ink_of(kind: str, usual: Ink) -> Ink:
@@ -119,12 +111,3 @@ def _kinds(dataset: Dataset) -> list[tuple[str, Shape, Mask]]:
         (_OUTSIDE, "dot", dataset.outside),
     ]
     return [(label, shape, mask) for label, shape, mask in kinds if mask is not None]
-
-
-def _sampled_with_extremes(positions: Indices, y: Array) -> Indices:
-    """An even share of the points, and the highest and lowest of each run, so outliers show."""
-    run = 8 * -(-len(y) // _MAX_DRAWN)
-    runs = y[: len(y) // run * run].reshape(-1, run)
-    starts = run * np.arange(len(runs))
-    extremes = [starts + runs.argmin(axis=1), starts + runs.argmax(axis=1)]
-    return positions[np.concatenate([np.arange(0, len(y), run // 8), *extremes])]
