@@ -52,6 +52,11 @@ class Design(ABC):
         """Whether few terms are nonzero in a narrow range of the first input."""
         return False
 
+    @property
+    def is_smooth(self) -> bool:
+        """Whether the terms are known to have no jumps and no kinks."""
+        return False
+
     def nearby_columns(self, points: Coordinates) -> tuple[Indices | slice, Array]:
         """Return which terms may be nonzero at points to be fitted, and their columns."""
         return slice(None), self.checked_columns(points)
@@ -140,6 +145,10 @@ class ProductDesign(Design):
     def local(self) -> bool:
         return self.factors[0].local
 
+    @property
+    def is_smooth(self) -> bool:
+        return not self.local
+
     def nearby_columns(self, points: Coordinates) -> tuple[Indices | slice, Array]:
         if not self.local:
             return slice(None), self.columns(points)
@@ -175,10 +184,17 @@ class ProductDesign(Design):
         if len(points) == 1 and self.local:
             terms, columns = self.nearby_columns(points)
             return weights[terms] @ columns
-        if len(points) != 2 or math.prod(self.shape) > MAX_PRODUCTS:
+        # A tensor that is mostly zeros would take longer than the terms one by one.
+        partial_sums = math.prod(self.shape[:-1])
+        if not 1 < partial_sums <= 4 * self.count or math.prod(self.shape) > MAX_PRODUCTS:
             return super()._at_block(weights, points)
-        along_x, along_y = self.factor_values(points)
-        return np.einsum("in,in->n", self.tensor(weights) @ along_y, along_x)
+
+        # Sum over the factors of one input at a time, from the last.
+        *earlier, last = self.factor_values(points)
+        sums = self.tensor(weights).reshape(partial_sums, -1) @ last
+        for values in reversed(earlier):
+            sums = np.einsum("ain,in->an", sums.reshape(-1, *values.shape), values)
+        return sums[0]
 
 
 def _are_same_axis(a: Array, b: Array) -> bool:

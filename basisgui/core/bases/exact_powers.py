@@ -30,16 +30,14 @@ _EXACT_FIT = 1e-25
 def to_powers(design: ProductDesign, exact: bool = False) -> Any:
     """Return the (m, m) matrix that takes Chebyshev weights to coefficients of raw powers."""
     number: Any = Fraction if exact else float
-    matrix: Any = 1
-    inputs = zip(design.shape, design.domain, design.terms.index.T, strict=True)
+    changes = []
     with np.errstate(over="ignore", invalid="ignore"):
-        for count, interval, degrees in inputs:
+        for count, interval in zip(design.shape, design.domain, strict=True):
             # t = scale·x + shift takes the interval to [−1, 1].
             scale = 2 / number(interval.width)
             shift = -1 - scale * number(interval.low)
-            coefficients = ChebyshevPolynomials(count).in_powers(scale=scale, shift=shift)
-            matrix = matrix * coefficients[degrees][:, degrees].T
-    return matrix
+            changes.append(ChebyshevPolynomials(count).in_powers(scale=scale, shift=shift))
+        return design.terms.rewriting(changes)
 
 
 def refine(design: ProductDesign, samples: Samples, weights: Array, root: Array) -> Refined | None:
@@ -48,7 +46,9 @@ def refine(design: ProductDesign, samples: Samples, weights: Array, root: Array)
     `root`·`root`ᵀ is (XᵀWX)⁻¹. Exact residuals alone stall at 8 digits: XᵀWr must be exact too.
     """
     # Estimate the work, first from the sizes alone and then from the lengths of the integers.
-    products = (samples.count + _SAMPLES_PER_TERM * design.count) * design.count
+    products = (samples.count + _SAMPLES_PER_TERM * design.count) * max(
+        design.count, len(design.shape)
+    )
     if products > _EXACT_BUDGET:
         return None
     points = samples.rows(slice(None))

@@ -69,10 +69,9 @@ class Poly(GradedBasis):
         return not is_far and digits <= _MOST_DIGITS
 
     def into_design(self, domain: Domain, labelled: bool = False) -> Array:
-        index = self.terms(len(domain)).index
         chebyshev = ChebyshevPolynomials(self.order + 1)
-        matrix = np.ones((len(index), len(index)))
-        for degrees, interval in zip(index.T, domain, strict=True):
+        changes = []
+        for interval in domain:
             # The powers are of a variable that covers this span while t covers [−1, 1].
             if labelled:
                 span = interval
@@ -80,9 +79,9 @@ class Poly(GradedBasis):
                 span = Interval(-1.0, 1.0)
             else:
                 span = UNIT
-            powers = chebyshev.line_powers(scale=span.width / 2, shift=span.low + span.width / 2)
-            matrix *= powers[np.ix_(degrees, degrees)].T
-        return matrix
+            half = span.width / 2
+            changes.append(chebyshev.line_powers(scale=half, shift=span.low + half))
+        return self.terms(len(domain)).rewriting(changes)
 
     def labelled_weights(self, domain: Domain, coefficients: Array) -> Array:
         with np.errstate(over="ignore", invalid="ignore"):

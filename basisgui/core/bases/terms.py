@@ -2,10 +2,10 @@
 
 import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -78,6 +78,19 @@ class Terms:
             index[summands.owners, layer] = summands.factors
             signs[summands.owners, layer] = summands.signs
         return index, signs
+
+    def rewriting(self, changes: Sequence[Any]) -> Any:
+        """Return the (m, m) matrix whose column j holds term j in products of other factors.
+
+        Row k of changes[a] holds factor k of input a in the new factors. Both sets start with 1.
+        """
+        matrix = np.ones((self.count, self.count), dtype=changes[0].dtype)
+        for change, degrees in zip(changes, self.index_by_input, strict=True):
+            # Among many inputs, few terms have any one of them.
+            has_input = degrees > 0
+            matrix[:, has_input] *= change[degrees[has_input]][:, degrees].T
+            matrix[np.ix_(has_input, ~has_input)] = 0
+        return matrix
 
     def reordered(self, permutation: Indices) -> "Terms":
         """Return the terms in another order, which must leave those that add up to 1 in place."""

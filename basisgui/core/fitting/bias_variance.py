@@ -13,7 +13,6 @@ from basisgui.core.bases.basis import Basis
 from basisgui.core.data.domain import Domain
 from basisgui.core.data.spread import in_domain, spread_points
 from basisgui.core.errors import InputError
-from basisgui.core.fitting.inference.residuals import block_rows
 from basisgui.core.fitting.method import Method
 from basisgui.core.fitting.problem import Solver
 from basisgui.core.fitting.procedure import fit_method
@@ -124,7 +123,7 @@ def _exact_moments(fit: Fit, deviation: float, points: Coordinates) -> tuple[Arr
     size = S.shape[1] + 1
     ZZt = np.zeros((size, size))
     Z_noise = np.zeros(size)
-    for block in samples.blocks(block_rows(model)):
+    for block in samples.blocks(model.block_rows):
         Z = np.vstack([S.T @ model.gradient(block.coordinates), np.ones(block.count)])
         ZZt += Z @ Z.T
         Z_noise += Z @ (block.values - _truth(fit, block.coordinates))

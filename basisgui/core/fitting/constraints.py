@@ -23,8 +23,10 @@ ORIGIN = "0:0"
 NO_SHAPE = "any"
 # For each shape, the order of the derivative whose sign it fixes, and that sign.
 SHAPES = {"rising": (1, 1), "falling": (1, -1), "convex": (2, 1), "concave": (2, -1)}
-# Beyond two inputs a breach must be searched for, which takes seconds with this many terms.
-_MAX_TERMS_IN_MANY_INPUTS = 150
+# The most terms that can be held to a shape: in one or two inputs, and in more, where a breach
+# must be searched for. The work grows as the cube of the terms, and minimax needs many more rounds.
+_MAX_SHAPED_TERMS = (600, 150)
+_MAX_SHAPED_MINIMAX_TERMS = (200, 60)
 # A curvature in every direction needs a Hessian at each point of that search.
 _MAX_CURVED_TERMS_TIMES_INPUTS = 500
 
@@ -49,21 +51,24 @@ class Constraints:
             raise InputError(f"The fit cannot {self.wording}: that is too far from the samples.")
         return Equalities(rows=rows, values=self.values)
 
-    def shape(self, design: Design, domain: Domain, most_terms: int) -> Shape | None:
-        if not self.bends:
-            return None
-        setting = ""
-        if len(domain) > 2:
-            setting = f" in {len(domain)} inputs"
-            most_terms = min(most_terms, _MAX_TERMS_IN_MANY_INPUTS)
+    def shape(self, design: Design, domain: Domain, is_minimax: bool = False) -> Shape | None:
+        self.check_size(design.count, len(domain), is_minimax)
+        return Shape(self.bends, domain, design) if self.bends else None
+
+    def check_size(self, terms: int, dimension: int, is_minimax: bool = False) -> None:
+        """Refuse a fit that has too many terms to be held to the shape."""
+        most, in_many_inputs = _MAX_SHAPED_MINIMAX_TERMS if is_minimax else _MAX_SHAPED_TERMS
+        setting = " under loss=max" if is_minimax else ""
+        if dimension > 2:
+            most = in_many_inputs
+            setting += f" in {dimension} inputs"
             if any(bend.axis is None for bend in self.bends):
-                most_terms = min(most_terms, _MAX_CURVED_TERMS_TIMES_INPUTS // len(domain))
-        if design.count > most_terms:
+                most = min(most, _MAX_CURVED_TERMS_TIMES_INPUTS // dimension)
+        if self.bends and terms > most:
             raise InputError(
-                f"This fit has {design.count:,} terms, and can be held to a shape with "
-                f"{most_terms} at most{setting}."
+                f"This fit has {terms:,} terms, and can be held to a shape with "
+                f"{most} at most{setting}."
             )
-        return Shape(self.bends, domain, design)
 
 
 def checked_through(text: str) -> str:

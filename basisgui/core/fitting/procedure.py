@@ -100,6 +100,10 @@ def _to_fit(family: Family, method: Method, problem: Problem) -> Family:
     part = symmetric_part(family, problem.mirrors, method.loss)
     if method.sparse and isinstance(part, Basis):
         return Sparse(order=part.order, basis=part)
+    if problem.constraints and isinstance(part, Basis):
+        # Refused before the fit without constraints is made.
+        terms = part.design(problem.domain).count
+        problem.constraints.check_size(terms, len(problem.inputs), method.loss == "max")
     return part
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from basisgui.core.arrays import Array, Coordinates
 from basisgui.core.bases.design import Design
 from basisgui.core.linalg.constraints import Equalities, Subspace
-from basisgui.core.linalg.least_distance import least_distance
+from basisgui.core.linalg.least_distance import LeastDistance
 from basisgui.core.linalg.minimax import Minimax, constrained_minimax, minimax
 from basisgui.core.linalg.optimality import CLOSEST_CLAIM, Optimality
 from basisgui.core.linalg.shapes import Shape
@@ -180,17 +180,22 @@ def _projected(allowed: Subspace, shape: Shape, slack: float) -> tuple[Array, Ar
     """Return the weights, the rows that bind them, and whether round-off let the shape be met."""
     weights = allowed.origin
     G = binding = np.empty((0, len(weights)))
+    nearest = LeastDistance(allowed.directions.shape[1])
     reached = slack
     for _ in steps(range(MAX_ROUNDS)):
         broken = shape.broken(weights, reached)
         if not len(broken):
             return weights, binding, reached < 1.5 * slack
         G = np.vstack([G, broken])
-        z, is_binding = least_distance(G @ allowed.directions, -slack - G @ allowed.origin)
-        weights, binding = allowed.at(z), G[is_binding]
+        nearest.add(broken @ allowed.directions, -slack - broken @ allowed.origin)
+        weights, binding = allowed.at(nearest.z), G[nearest.active]
         reached = max(slack, -float((G @ weights).min()))
+
         # The newest rows are kept beside those that bind, lest the next answer break them again.
-        G = np.vstack([binding, G[~is_binding][-_KEPT_ROWS_PER_TERM * len(weights) :]])
+        newest = np.arange(len(G))[-_KEPT_ROWS_PER_TERM * len(weights) :]
+        kept = np.union1d(newest, np.array(nearest.active, dtype=np.intp))
+        nearest.keep(kept)
+        G = G[kept]
     return weights, binding, False
 
 

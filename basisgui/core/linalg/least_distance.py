@@ -4,9 +4,11 @@ It starts at the origin, and takes in the most broken inequality until none is. 
 met exactly and stay independent, so it is not upset by the many alike rows of a flat stretch.
 """
 
+import math
+
 import numpy as np
 
-from basisgui.core.arrays import Array, Mask
+from basisgui.core.arrays import Array, Indices
 from basisgui.core.linalg.constraints import Infeasible
 from basisgui.core.progress import steps
 
@@ -19,76 +21,96 @@ _DEPENDENT = 1e-9
 _MAX_STEPS_PER_COLUMN = 50
 
 
-def least_distance(G: Array, h: Array) -> tuple[Array, Mask]:
-    """Return the z of least norm with G·z ≥ h, and which rows bind it."""
-    lengths = np.linalg.norm(G, axis=1)
-    if (h[lengths == 0] > 0).any():
-        raise Infeasible
-    lengths[lengths == 0] = 1
-    G = G / lengths[:, None]
-    h = h / lengths
+class LeastDistance:
+    """The z of least norm with G·z ≥ h. After more rows are added, it goes on from where it was.
 
-    active = _ActiveSet(G)
-    is_open = np.ones(len(h), dtype=bool)
-    for _ in steps(range(_MAX_STEPS_PER_COLUMN * (G.shape[1] + 1))):
-        breaches = np.where(is_open, h - G @ active.z, -np.inf)
-        breaches[active.rows] = -np.inf
-        distance = float(np.linalg.norm(active.z))
-        if breaches.max(initial=0) <= _ROUND_OFF * distance:
-            break
-        worst = int(breaches.argmax())
-        if not active.take(worst, limit=h[worst]):
-            if h[worst] - G[worst] @ active.z > _DOUBTFUL * distance:
-                raise Infeasible
-            is_open[worst] = False
-    return active.z, np.isin(np.arange(len(h)), active.rows)
+    The `active` rows hold z = G[active]ᵀ·u in place, with multipliers u ≥ 0 and G[active]ᵀ = Q·R.
+    """
 
-
-class _ActiveSet:
-    """The rows that hold z = G[rows]ᵀ·u in place, with multipliers u ≥ 0 and G[rows]ᵀ = Q·R."""
-
-    _Q: Array
-    _R: Array
-
-    def __init__(self, G: Array) -> None:
-        self._G = G
-        self.z: Array = np.zeros(G.shape[1])
-        self.rows: list[int] = []
+    def __init__(self, size: int) -> None:
+        self.z: Array = np.zeros(size)
+        self.active: list[int] = []
+        self._G: Array = np.empty((0, size))
+        self._h: Array = np.empty(0)
         self._u: Array = np.empty(0)
-        self._factorise()
+        # Both factors are kept at their full size, of which the leading columns are in use.
+        self._Q = np.zeros((size, size), order="F")
+        self._R = np.eye(size, order="F")
 
-    def take(self, row: int, limit: float) -> bool:
-        """Move z until the row reaches its limit, and return whether it can."""
+    def add(self, G: Array, h: Array) -> None:
+        """Move z the least way to meet these rows as well."""
+        lengths = np.linalg.norm(G, axis=1)
+        if (h[lengths == 0] > 0).any():
+            raise Infeasible
+        lengths[lengths == 0] = 1
+        G = self._G = np.vstack([self._G, G / lengths[:, None]])
+        h = self._h = np.append(self._h, h / lengths)
+
+        is_open = np.ones(len(h), dtype=bool)
+        for _ in steps(range(_MAX_STEPS_PER_COLUMN * (len(self.z) + 1))):
+            breaches = np.where(is_open, h - G @ self.z, -np.inf)
+            breaches[self.active] = -np.inf
+            distance = math.sqrt(self.z @ self.z)
+            worst = int(breaches.argmax())
+            if breaches[worst] <= _ROUND_OFF * distance:
+                break
+            if not self._take(worst):
+                if h[worst] - G[worst] @ self.z > _DOUBTFUL * distance:
+                    raise Infeasible
+                is_open[worst] = False
+
+    def keep(self, rows: Indices) -> None:
+        """Forget all but these rising rows, among which are the active ones."""
+        self._G = self._G[rows]
+        self._h = self._h[rows]
+        self.active = np.searchsorted(rows, self.active).tolist()
+
+    def _take(self, row: int) -> bool:
+        """Move z until the row is met, and return whether it can be."""
+        from scipy.linalg.lapack import dtrtrs
+
         g = self._G[row]
         multiplier = 0.0
         while True:
-            # Along d the row gains while those in hand stay met, and their multipliers fall by r.
-            along = self._Q.T @ g
-            d = g - self._Q @ along
-            d -= self._Q @ (self._Q.T @ d)
-            r = np.linalg.solve(self._R, along)
-            length = float(np.linalg.norm(d))
+            # Along d the row gains while the active ones stay met, and their multipliers fall by r.
+            count = len(self.active)
+            Q = self._Q[:, :count]
+            along = g @ Q
+            d = g - Q @ along
+            d -= Q @ (d @ Q)
+            r = dtrtrs(self._R[:, :count], along)[0] if count else along
+            length = math.sqrt(d @ d)
 
             # Go until the row is met, or until a multiplier reaches 0, whichever is sooner.
-            to_meet = (limit - g @ self.z) / length**2 if length > _DEPENDENT else np.inf
-            to_release = np.divide(self._u, r, out=np.full(len(r), np.inf), where=r > _DEPENDENT)
+            to_meet = np.inf
+            if length > _DEPENDENT:
+                to_meet = (self._h[row] - g @ self.z) / length**2
+            to_release = np.divide(self._u, r, out=np.full(count, np.inf), where=r > _DEPENDENT)
             step = min(to_meet, to_release.min(initial=np.inf))
             if step == np.inf:
                 return False
             self.z = self.z + step * d
-            self._u = (self._u - step * r).clip(min=0)
+            self._u = np.maximum(self._u - step * r, 0)
             multiplier += step
 
             if step == to_meet:
-                self.rows.append(row)
+                self.active.append(row)
                 self._u = np.append(self._u, multiplier)
-                self._Q = np.column_stack([self._Q, d / length])
-                self._R = np.block([[self._R, along[:, None]], [np.zeros(len(r)), length]])
+                self._Q[:, count] = d / length
+                self._R[:count, count] = along
+                self._R[count, count] = length
                 return True
-            released = int(to_release.argmin())
-            del self.rows[released]
-            self._u = np.delete(self._u, released)
-            self._factorise()
+            self._release(int(to_release.argmin()))
 
-    def _factorise(self) -> None:
-        self._Q, self._R = np.linalg.qr(self._G[self.rows].T)
+    def _release(self, place: int) -> None:
+        """Take a row out of the active ones, and rotate R back to a triangle."""
+        from scipy.linalg import qr_delete
+
+        count = len(self.active)
+        del self.active[place]
+        self._u = np.delete(self._u, place)
+        if place < count - 1:
+            factors = self._Q[:, :count], self._R[:count, :count]
+            Q, R = qr_delete(*factors, place, which="col", overwrite_qr=True, check_finite=False)
+            self._Q[:, : Q.shape[1]] = Q
+            self._R[: len(R), : count - 1] = R

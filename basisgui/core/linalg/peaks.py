@@ -95,12 +95,13 @@ class SearchGrid:
         on_grid: Array,
         count: int,
         noise: float = 0.0,
+        share: float = 0.0,
         troughs: bool = False,
     ) -> Peaks:
         """Return up to `count` of the highest peaks, given the function's values at `points`.
 
         With `troughs`, minima count too, by their depth. NaN marks a place to leave out.
-        Differences below `noise` are not pursued.
+        Differences below `noise`, or below a `share` of the peak's own height, are not pursued.
         """
         starts = self._local_maxima(on_grid)
         signs = np.ones(len(starts))
@@ -117,8 +118,8 @@ class SearchGrid:
         points = self.points[:, starts]
         heights = signs * on_grid[starts]
         size = np.abs(heights).max(initial=0, where=np.isfinite(heights))
-        tolerance = max(_LEVEL * float(size), noise)
-        self._zoom(function, signs, points, heights, self._spacing(starts), tolerance)
+        noise = max(_LEVEL * float(size), noise)
+        self._zoom(function, signs, points, heights, self._spacing(starts), noise, share)
         order = np.argsort(-heights, kind="stable")
         return Peaks(points=points[:, order], heights=heights[order])
 
@@ -173,7 +174,8 @@ class SearchGrid:
         points: Array,
         heights: Array,
         radii: Array,
-        tolerance: float,
+        noise: float,
+        share: float,
     ) -> None:
         """Move each point up to its peak, in place, by ever smaller stencils around it."""
         offsets, shrink = _stencil(len(self.domain))
@@ -196,6 +198,7 @@ class SearchGrid:
             heights[moving] = values[each, best]
 
             # A best point on the stencil's rim is still climbing, and keeps its stride.
+            tolerance = np.fmax(noise, share * np.abs(heights[moving]))
             is_climbing = on_rim[best] & (gain > tolerance)
             radii[:, moving[~is_climbing]] /= shrink
 

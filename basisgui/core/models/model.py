@@ -10,6 +10,10 @@ from basisgui.core.arrays import Array, Coordinates
 from basisgui.core.data.domain import Domain, input_names
 from basisgui.core.data.samples import BLOCK_ROWS, Grid, Samples
 from basisgui.core.formula.expression import Expression
+from basisgui.core.progress import steps
+
+# Entries in one block of gradients: a few megabytes.
+_BLOCK_ENTRIES = 1 << 19
 
 
 @dataclass(frozen=True)
@@ -102,12 +106,22 @@ class Model(ABC):
         """The function that one weight multiplies; in general, the derivative by that weight."""
         return self.gradient(points)[index]
 
+    @property
+    def block_rows(self) -> int:
+        """How many points' gradients to hold at once."""
+        return max(_BLOCK_ENTRIES // max(self.term_count, 8), 1024)
+
     def variance_function(self, covariance_root: Array) -> Callable[[Coordinates], Array]:
         """What gives ‖Sᵀ·gradient‖² at points: the values' variance if S·Sᵀ is the covariance."""
 
         def variances(points: Coordinates) -> Array:
-            along = covariance_root.T @ self.gradient(points)
-            return np.einsum("rn,rn->n", along, along)
+            result = np.empty(len(points[0]))
+            size = self.block_rows
+            for start in steps(range(0, len(result), size)):
+                block = slice(start, start + size)
+                along = covariance_root.T @ self.gradient([x[block] for x in points])
+                result[block] = np.einsum("rn,rn->n", along, along)
+            return result
 
         return variances
 

@@ -8,7 +8,7 @@ from scipy.optimize import linprog, minimize
 
 from basisgui.core.data.domain import Interval
 from basisgui.core.linalg.constraints import Equalities, Infeasible, Subspace
-from basisgui.core.linalg.least_distance import least_distance
+from basisgui.core.linalg.least_distance import LeastDistance
 from basisgui.core.linalg.minimax import constrained_minimax, minimax
 from basisgui.core.linalg.peaks import SearchGrid
 
@@ -70,12 +70,15 @@ def test_the_least_distance_is_that_of_a_general_optimiser(seed):
     h = G @ feasible - random.random(12)
     demand = {"type": "ineq", "fun": lambda z: G @ z - h}
     wanted = minimize(lambda z: z @ z, feasible, constraints=demand, tol=1e-12).x
-    np.testing.assert_allclose(least_distance(G, h)[0], wanted, atol=1e-5)
+    nearest = LeastDistance(4)
+    nearest.add(G[:7], h[:7])
+    nearest.add(G[7:], h[7:])
+    np.testing.assert_allclose(nearest.z, wanted, atol=1e-5)
 
 
 def test_contradictions_are_found():
     with pytest.raises(Infeasible):
-        least_distance(np.array([[1.0, 0], [-1, 0]]), np.array([1.0, 1]))
+        LeastDistance(2).add(np.array([[1.0, 0], [-1, 0]]), np.array([1.0, 1]))
     with pytest.raises(Infeasible):
         Subspace.whole(2).meeting(Equalities(np.ones((2, 2)), np.array([1.0, 2])))
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from basisgui.core.arrays import Array, Indices
 from basisgui.core.data.samples import Samples, Scatter
-from basisgui.core.fitting.inference.residuals import block_rows, scaled_residuals, whitened
+from basisgui.core.fitting.inference.residuals import scaled_residuals, whitened
 from basisgui.core.models.model import Model
 
 _FEWEST_PAIRS = 15
@@ -133,7 +133,7 @@ def _lagged_products(
 
     size = covariance_root.shape[1]
     total, carried = np.zeros((size, size)), np.zeros(size)
-    for block in samples.blocks(block_rows(model)):
+    for block in samples.blocks(model.block_rows):
         gradients = whitened(model, covariance_root, block)
         # fᵢ = bᵢ + ρ·fᵢ₋₁ is a bidiagonal system, which starts from the last block's end.
         right = gradients.T.copy(order="F")

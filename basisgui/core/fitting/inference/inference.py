@@ -19,7 +19,6 @@ from basisgui.core.fitting.inference import student
 from basisgui.core.fitting.inference.autocorrelation import Autocorrelation, autocorrelation
 from basisgui.core.fitting.inference.residuals import (
     SquaredErrors,
-    block_rows,
     squared_errors,
 )
 from basisgui.core.linalg.leverage import LEAST_SLACK, LooScore
@@ -92,7 +91,7 @@ class Inference(ABC):
         It is NaN where a sample's leverage h is 1, since nothing else then bears on that sample.
         """
         variances = self.model.variance_function(self.covariance_root)
-        for block in self.samples.blocks(block_rows(self.model)):
+        for block in self.samples.blocks(self.model.block_rows):
             leverages = variances(block.coordinates)
             if block.row_scale is not None:
                 leverages = leverages / block.row_scale / block.row_scale

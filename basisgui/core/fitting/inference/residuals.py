@@ -8,9 +8,6 @@ from basisgui.core.arrays import Array
 from basisgui.core.data.samples import Samples, Scatter
 from basisgui.core.models.model import Model
 
-# Entries in one block of gradients: a few megabytes.
-_BLOCK_ENTRIES = 1 << 19
-
 
 class SquaredErrors(NamedTuple):
     """Sums of squared residuals: as they are, and each divided by its row's scale."""
@@ -41,11 +38,6 @@ def whitened(model: Model, covariance_root: Array, samples: Scatter) -> Array:
     """Sᵀ·Xᵀ·W½, of shape (r, n): the squared length of a sample's column is its leverage."""
     gradients = covariance_root.T @ model.gradient(samples.coordinates)
     return gradients if samples.row_scale is None else gradients / samples.row_scale
-
-
-def block_rows(model: Model) -> int:
-    """How many samples' gradients to hold at once."""
-    return max(_BLOCK_ENTRIES // max(model.term_count, 8), 1024)
 
 
 def _sum_of_squares(values: Array) -> float:

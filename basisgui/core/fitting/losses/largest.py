@@ -22,8 +22,6 @@ from basisgui.core.threads import threads_for
 
 # The work grows as the cube of the terms, and at this many a whole surface takes minutes.
 MAX_MINIMAX_TERMS = 600
-# A shape needs many more rounds, the more so in three or more inputs.
-_MAX_SHAPED_TERMS, _MAX_SHAPED_IN_MANY_INPUTS = 200, 60
 # The fit that is 0 everywhere has a relative error of 1.
 _USELESS_RELATIVE_ERROR = 0.999
 
@@ -99,8 +97,7 @@ def _linear(basis: Basis, problem: Problem, target: Target) -> Estimate:
     through, shape = Equalities.none(design.count), None
     if problem.constraints:
         through = problem.constraints.equalities(design)
-        most_terms = _MAX_SHAPED_TERMS if len(problem.inputs) <= 2 else _MAX_SHAPED_IN_MANY_INPUTS
-        shape = problem.constraints.shape(design, problem.domain, most_terms)
+        shape = problem.constraints.shape(design, problem.domain, is_minimax=True)
     found = fit_minimax(design, target, through, shape, problem.tolerance)
 
     notes = []

@@ -10,7 +10,7 @@ from basisgui.core.bases.poly import Poly
 from basisgui.core.data.samples import Samples, Scatter
 from basisgui.core.fitting.estimate import Estimate
 from basisgui.core.fitting.inference.inference import Inference
-from basisgui.core.fitting.inference.residuals import block_rows, scaled_residuals, whitened
+from basisgui.core.fitting.inference.residuals import scaled_residuals, whitened
 from basisgui.core.fitting.losses.loss import Loss
 from basisgui.core.fitting.problem import Problem
 from basisgui.core.fitting.solving.least_squares import least_squares
@@ -179,7 +179,7 @@ def outliers_about(inference: Inference, samples: Scatter, set_aside: Mask) -> M
     step = stand_in * verdict.step
     residuals = [
         scaled_residuals(model, block) - step @ whitened(model, root, block)
-        for block in samples.blocks(block_rows(model))
+        for block in samples.blocks(model.block_rows)
     ]
     return verdict.judge(np.concatenate(residuals))
 
@@ -187,7 +187,7 @@ def outliers_about(inference: Inference, samples: Scatter, set_aside: Mask) -> M
 def _far_from_the_others(inference: Inference, samples: Scatter, set_aside: Mask) -> Mask:
     """The samples whose studentised residuals are far larger than the median allows for."""
     model = inference.model
-    blocks = samples.blocks(block_rows(model))
+    blocks = samples.blocks(model.block_rows)
     leverages = np.concatenate([_leverages(inference, block) for block in blocks])
     variances = np.where(set_aside, 1 + leverages, np.maximum(1 - leverages, EPSILON))
     sizes = np.abs(scaled_residuals(model, samples)) / np.sqrt(variances)

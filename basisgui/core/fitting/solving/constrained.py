@@ -20,7 +20,7 @@ from basisgui.core.fitting.constraints import Constraints
 from basisgui.core.fitting.estimate import Estimate, Estimator
 from basisgui.core.fitting.inference.inference import CovarianceInference, Inference
 from basisgui.core.fitting.inference.linear import LinearInference
-from basisgui.core.fitting.inference.residuals import block_rows, whitened
+from basisgui.core.fitting.inference.residuals import whitened
 from basisgui.core.fitting.problem import Problem
 from basisgui.core.linalg.constraints import Infeasible, Subspace, held_root
 from basisgui.core.linalg.exchange import Unsettled, flat_fit, nearest_with_shape
@@ -29,8 +29,6 @@ from basisgui.core.models.model import Model
 
 # A direction with a singular value below this share of the largest counts as hardly determined.
 _LEAST_SINGULAR_VALUE = 1e-5
-# The work of holding a shape grows as the cube of the terms.
-_MAX_SHAPED_TERMS = 600
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,6 +79,10 @@ class _TermsOf(Design):
     def constant(self) -> None:
         return None
 
+    @property
+    def is_smooth(self) -> bool:
+        return True
+
     def columns(self, points: Coordinates) -> Array:
         return self.model.gradient(points)
 
@@ -97,10 +99,9 @@ def constrained(estimate: Estimate, problem: Problem) -> Estimate:
         return _nonlinear(estimate.family, problem, constraints)
     design = model.design if isinstance(model, LinearModel) else _TermsOf(model)
 
-    shape = constraints.shape(design, problem.domain, _MAX_SHAPED_TERMS)
-    slack = (
-        shape.slack_for(np.append(inference.samples.extremes, constraints.values)) if shape else 0
-    )
+    shape = constraints.shape(design, problem.domain)
+    values = np.append(inference.samples.extremes, constraints.values)
+    slack = shape.slack_for(values) if shape else 0
     equalities = constraints.equalities(design)
     free = Subspace(model.coefficients, inference.covariance_root)
     with explained(estimate.family, constraints):
@@ -120,7 +121,7 @@ def constrained(estimate: Estimate, problem: Problem) -> Estimate:
     effective_dof = float(bound_root.shape[1])
     if inference.effective_dof < inference.covariance_root.shape[1]:
         # Under a penalty the leverages must be added up.
-        blocks = inference.samples.blocks(block_rows(model))
+        blocks = inference.samples.blocks(model.block_rows)
         effective_dof = sum(float(np.sum(whitened(model, bound_root, b) ** 2)) for b in blocks)
     return replace(
         estimate,
