@@ -21,6 +21,7 @@ def pytest_addoption(parser):
     parser.addoption(
         "--bundle", type=Path, help="the bundle's program, to test it; an .exe is run under Wine"
     )
+    parser.addoption("--walk-seeds", default="0,1", help="of the random walks, with commas")
     parser.addoption("--walk-in-a-hurry", action="store_true", help="without waiting for results")
 
 

@@ -238,12 +238,16 @@ class User:
         self.settle()
 
     def drag(self, widget, start, end, keys=NO_KEY, each=lambda: None):
+        self.stroke(widget, start, end, keys, each)
+        self.settle()
+
+    def stroke(self, widget, start, end, keys=NO_KEY, each=lambda: None):
+        """A drag that does not wait for its result."""
         QTest.mousePress(widget, LEFT, keys, start)
         for step in range(1, 11):
             _move(widget, start + (end - start) * step / 10, LEFT, keys)
             each()
         QTest.mouseRelease(widget, LEFT, keys, end)
-        self.settle()
 
     def hover(self, widget, point):
         _move(widget, point, Qt.MouseButton.NoButton, NO_KEY)
@@ -262,10 +266,13 @@ class User:
         return {action.text(): action for action in menu.actions()}
 
     def open(self, path):
-        """Drops a file on the window."""
+        self.drop(path)
+        self.settle()
+
+    def drop(self, path):
+        """Drops a file on the window, and does not wait for it to open."""
         for event in drag_and_drop(path):
             QApplication.sendEvent(self.window, event)
-        self.settle()
 
     @contextmanager
     def options(self, card):
