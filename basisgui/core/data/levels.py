@@ -11,6 +11,11 @@ _NEAR, _NARROW, _APART = 0.005, 0.015, 0.2
 # Near inputs are pooled only where that leaves at most this share of the places. Chance brings
 # some scattered samples close together, and those are not repeats.
 _POOLED_SHARE = 2 / 3
+# Jitter spreads at least this share of the levels. One cluster alone is the low end of a series
+# such as 0, 0.01, 0.1, 1, 10, 100.
+_JITTERED_SHARE = 1 / 3
+# Chance seldom gives so many samples the very same value.
+_SHARED = 3
 # Every gap between levels holds one of these shares of the span.
 _PROBES = np.arange(_NEAR / 4, 1, _NEAR / 2)
 
@@ -35,6 +40,20 @@ def place_starts(x: Array) -> Array:
     if starts_level is None or starts_level.sum() > _POOLED_SHARE * len(distinct):
         return distinct
     return distinct[starts_level]
+
+
+def resolutions(values: Array) -> Array:
+    """For each value that others share, the step to the nearest other value; else 0.
+
+    It is the step to which the values were rounded, where that is coarse.
+    """
+    distinct, ranks, counts = np.unique(values, return_inverse=True, return_counts=True)
+    is_shared = counts >= _SHARED
+    steps = np.zeros(len(distinct))
+    if is_shared.sum() > 1:
+        gaps = np.diff(distinct, prepend=-np.inf, append=np.inf)
+        steps[is_shared] = np.minimum(gaps[:-1], gaps[1:])[is_shared]
+    return steps[ranks]
 
 
 def _compacted(values: Array, keep: Mask) -> Array:
@@ -73,6 +92,9 @@ def _starts_level(distinct: Array) -> Mask | None:
     sides = np.concatenate([[np.inf], gaps, [np.inf]])
     room = np.minimum(sides[:-1], sides[1:])
     is_tight = distinct[last] - distinct[first] < np.minimum(_NARROW * width, _APART * room)
+    jittered = np.count_nonzero(is_tight & (last > first))
+    if jittered < max(2, _JITTERED_SHARE * len(first)):
+        return None
     starts_level = np.repeat(~is_tight, last - first + 1)
     starts_level[first] = True
     return starts_level

@@ -9,6 +9,7 @@ from basisgui.core.bases.family import Family
 from basisgui.core.errors import InputError
 from basisgui.core.fitting.inference.inference import Inference
 from basisgui.core.fitting.problem import Problem
+from basisgui.core.linalg.noise import NoiseCurve
 from basisgui.core.linalg.optimality import Optimality
 from basisgui.core.linalg.targets import Target
 from basisgui.core.models.model import Model
@@ -31,6 +32,8 @@ class Estimate:
     ridge: float = 0.0
     # For a robust loss: the positions of the samples that it set aside.
     outliers: Indices | None = None
+    # For a weighted loss: the uneven noise that it found.
+    noise: NoiseCurve | None = None
     # For the least largest error: how near to that it is.
     optimality: Optimality | None = None
     # For a penalised fit: by how much its log evidence falls short of its log-likelihood.

@@ -120,6 +120,11 @@ class Method(Frozen):
         """The spec, which `parse_method` reads back."""
         return ",".join([str(self.family), *option_texts(self)])
 
+    @property
+    def counts_errors_evenly(self) -> bool:
+        """Whether an error counts the same at every sample, in the output's own units."""
+        return self.output == "linear" and not self.relative and self.loss != "weighted"
+
     def with_family(self, family: Family) -> Self:
         """With another family, and without the options that it has no use for."""
         fields = type(self).model_fields

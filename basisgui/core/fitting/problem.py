@@ -1,8 +1,8 @@
 """What is asked of an estimator."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import numpy as np
 from pydantic import Field
@@ -19,6 +19,9 @@ Solver = Literal["stable", "normal"]
 MAX_RIDGE = 1e100
 # A strength, or "auto" for the one with the least leave-one-out error.
 Ridge = Annotated[float, Field(ge=0, le=MAX_RIDGE)] | Literal["auto"]
+
+# Estimates that have been made, by all that they depend on.
+Memo = dict[Hashable, Any]
 
 # Beyond this ratio of the largest value to the smallest, their row weights overflow.
 _MAX_RELATIVE_RANGE = 1e100
@@ -42,6 +45,8 @@ class Problem:
     mirrors: tuple[Mirror, ...] = ()
     # A minimax fit may stop as soon as it is known whether its error can be this small.
     tolerance: float | None = None
+    # A search asks for many fits that begin with the same least squares.
+    memo: Memo | None = None
 
     @property
     def domain(self) -> Domain:

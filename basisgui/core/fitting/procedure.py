@@ -20,7 +20,7 @@ from basisgui.core.fitting.estimate import Estimate
 from basisgui.core.fitting.losses.catalogue import LOSSES
 from basisgui.core.fitting.method import Method
 from basisgui.core.fitting.parity import mirrors_of, symmetric_part
-from basisgui.core.fitting.problem import Problem, Solver
+from basisgui.core.fitting.problem import Memo, Problem, Solver
 from basisgui.core.fitting.results.fit import Fit
 from basisgui.core.fitting.solving.sparse import Sparse
 from basisgui.core.models.transformed import Scales, TransformedModel
@@ -28,16 +28,21 @@ from basisgui.core.models.transforms.linear import LINEAR
 
 
 def fit_method(
-    method: Method, dataset: Dataset, solver: Solver = "stable", tolerance: float | None = None
+    method: Method,
+    dataset: Dataset,
+    solver: Solver = "stable",
+    tolerance: float | None = None,
+    memo: Memo | None = None,
 ) -> Fit:
     """The fit of a method to the dataset's fitted samples.
 
     With a `tolerance`, a minimax fit stops as soon as it is known whether that can be met.
+    Fits that share a `memo` solve no least-squares problem twice.
     """
     method = _for_dataset(method, dataset)
     method.family.check_size(dataset.dimension)
     scales = method.scales(dataset.dimension)
-    problem = problem_of(method, dataset, solver, tolerance)
+    problem = replace(problem_of(method, dataset, solver, tolerance), memo=memo)
     adapted = method.family.adapted(problem.samples, problem.inputs)
     family = _to_fit(adapted, method, problem)
     fit = _fit(LOSSES[method.loss].fit(family, problem), method, dataset, scales)

@@ -1,7 +1,8 @@
 """Searches families, orders, scales, periods, sparsity and robustness for the best model."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -13,8 +14,10 @@ from basisgui.core.errors import InputError
 from basisgui.core.fitting.method import Method
 from basisgui.core.fitting.results.fit import Fit
 from basisgui.core.fitting.smooth.family import Smooth
+from basisgui.core.periods.finder import Proposal
 from basisgui.core.progress import steps
-from basisgui.core.search.candidates import enter_all, periods_of
+from basisgui.core.search.candidates import enter_least_squares, enter_next_order, periods_of
+from basisgui.core.search.losses import enter_robust, enter_weighted
 from basisgui.core.search.noise_free import rank_by_truth, swept
 from basisgui.core.search.pool import PLAIN, Pool
 from basisgui.core.search.ranking import CARDS, NOTHING_FITS, Ranking
@@ -108,11 +111,11 @@ def _filled_pool(dataset: Dataset, budget: int | None) -> Pool:
     pool = Pool(dataset, budget)
     periods = periods_of(dataset)
     if dataset.fitted.count <= _SEARCHED_ROWS:
-        enter_all(pool, periods)
+        _enter_all(pool, periods)
         return pool
 
     trial = Pool(_thinned(dataset), budget)
-    enter_all(trial, periods)
+    _enter_all(trial, periods)
     pool.leads = trial.leads
     # More rows show more detail, so the winner must hold its own against a smooth fit to them all.
     winner = _star(trial).fit
@@ -122,6 +125,18 @@ def _filled_pool(dataset: Dataset, budget: int | None) -> Pool:
     if (best := pool.best) and find_outliers(best.fit):
         pool.enter(best.fit.method.but(loss="robust"))
     return pool
+
+
+def _enter_all(pool: Pool, periods: Sequence[Proposal]) -> None:
+    """Enters every method that could be best."""
+    stages: list[Callable[[Pool], None]] = [
+        partial(enter_least_squares, periods=periods),
+        partial(enter_robust, periods=periods),
+        enter_weighted,
+        enter_next_order,
+    ]
+    for stage in steps(stages):
+        stage(pool)
 
 
 def _thinned(dataset: Dataset) -> Dataset:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
 
 import numpy as np
 
@@ -14,7 +13,6 @@ from basisgui.core.bases.trig import Trig
 from basisgui.core.data.dataset import Dataset
 from basisgui.core.data.places import places_of
 from basisgui.core.errors import InputError
-from basisgui.core.fitting.losses.robust import hidden_spikes, may_hide_outliers, stiff_family
 from basisgui.core.fitting.method import Method
 from basisgui.core.fitting.rational.family import Rational
 from basisgui.core.fitting.smooth.family import Smooth
@@ -25,7 +23,6 @@ from basisgui.core.search.pool import PLAIN, Pool
 from basisgui.core.search.screening import Lead, screen_quotients
 from basisgui.core.selection.comparison import LEVEL
 from basisgui.core.selection.orders import largest_within
-from basisgui.core.selection.outliers import find_outliers
 from basisgui.core.selection.priors import is_designed
 
 # A lead's score is its fit's to within this.
@@ -33,7 +30,7 @@ _SCREENING_ERROR = 0.5
 # Another scale is tried with the dearer families if polynomials on it come within this of plain.
 _PROMISING = 3.0
 # A score that is this far behind is out of the running.
-_FAR_BEHIND = 30.0
+FAR_BEHIND = 30.0
 # Terms are chosen from about so many for each row, within these bounds,
 _SPARSE_TERMS_PER_ROW, _SPARSE_TERMS = 8, (300, 1400)
 # and of at most this degree: for powers, for Legendre's polynomials, and in a designed experiment.
@@ -46,19 +43,14 @@ _MULTILINEAR_INPUTS = 4
 # A rational function of these degrees is tried if it has fewer terms than the best fit so far has
 # degrees of freedom, unless those are more than so many for each input.
 _QUOTIENT_DEGREES, _QUOTIENT_DOF = (1, 2, 3), 25
+# The next order of a polynomial is tried if it adds no more terms than this.
+_FEW_MORE_TERMS = 4
 # A smooth fit needs more places than this. Nor is it tried on more cycles of a period than that.
 _TOO_FEW_TO_SMOOTH, _MANY_CYCLES = 3, 6
-# Among no more rows than this, a smooth fit may pass through an outlier and so hide it.
-_FEW_ROWS = 60
 
 
-def enter_all(pool: Pool, periods: Sequence[Proposal]) -> None:
-    """Enters every method that could be best, without and then with the robust loss."""
-    for stage in steps([_enter_least_squares, _enter_robust]):
-        stage(pool, periods)
-
-
-def _enter_least_squares(pool: Pool, periods: Sequence[Proposal]) -> None:
+def enter_least_squares(pool: Pool, periods: Sequence[Proposal]) -> None:
+    """Enters every method that could be best without another loss."""
     dataset = pool.dataset
     pool.enter(pool.leads[0].method)
     if not dataset.fitted.variance:
@@ -78,6 +70,7 @@ def _enter_least_squares(pool: Pool, periods: Sequence[Proposal]) -> None:
             break
         pool.polynomial(lead.method)
     _enter_quotients(pool, scales)
+    _enter_log_seasons(pool)
     _enter_unscaled_smooth(pool)
 
     plain = pool.leads[0]
@@ -87,8 +80,38 @@ def _enter_least_squares(pool: Pool, periods: Sequence[Proposal]) -> None:
         pool.enter(PLAIN.at_order(order + _SPARSE_ORDER).but(sparse=True))
 
 
+def _enter_log_seasons(pool: Pool) -> None:
+    """Seasons that grow with the trend need a log scale, which no polynomial is likely to show."""
+    best = pool.best
+    if not (best and best.fit.period and best.fit.method.output == "linear"):
+        return
+    if not any(lead.method.output == "log" for lead in pool.leads):
+        return
+    for plain in pool.assessments:
+        if isinstance(plain.fit.method.family, Trig) and plain.fit.period == best.fit.period:
+            log = pool.enter(plain.fit.method.but(output="log"))
+            if log and log.score > plain.score:
+                pool.enter(best.fit.method.but(output="log"))
+
+
+def enter_next_order(pool: Pool) -> None:
+    """A polynomial can lose to the next order by its expected error, which no lead shows."""
+    polynomials = [each for each in pool.assessments if _is_polynomial(each.fit.method)]
+    best = max(polynomials, key=lambda each: each.score, default=None)
+    if best is None or best.score + LEVEL < pool.top_score:
+        return
+    fit = best.fit
+    higher = fit.method.at_order(fit.method.family.order + 1)
+    if higher.family.term_count(pool.dataset.dimension) <= fit.terms + _FEW_MORE_TERMS:
+        pool.enter(higher)
+
+
+def _is_polynomial(method: Method) -> bool:
+    return isinstance(method.family, Poly) and not method.sparse
+
+
 def _enter_unscaled_smooth(pool: Pool) -> None:
-    """An output scale that brings out no simple law may only have flattened some peaks."""
+    """A smooth fit on another output scale must hold its own against a plain one."""
     if pool.best is None:
         return
     method = pool.best.fit.method
@@ -104,7 +127,7 @@ def _promising_scales(leads: Sequence[Lead]) -> list[Method]:
     if other is None or other.score < plain.score - _PROMISING:
         return [PLAIN]
     # Values that span decades have nothing to gain from a supple fit on the plain scale.
-    if other.method.output == "log" and other.score > plain.score + _FAR_BEHIND:
+    if other.method.output == "log" and other.score > plain.score + FAR_BEHIND:
         return [other.method]
     return [PLAIN, other.method]
 
@@ -158,49 +181,6 @@ def _enter_quotients(pool: Pool, scales: list[Method]) -> None:
         for lead in screen_quotients(pool.dataset, names, degrees):
             if lead.score + _SCREENING_ERROR > pool.top_score:
                 pool.enter(lead.method)
-
-
-def _enter_robust(pool: Pool, periods: Sequence[Proposal]) -> None:
-    """Outliers mislead every choice, so the search is run again without them."""
-    dataset = pool.dataset
-    if not (outliers := _outliers(pool)):
-        return
-    kept = dataset.fitted.rows(np.delete(np.arange(dataset.fitted.count), outliers))
-    clean = Pool(replace(dataset, fitted=kept), pool.budget)
-    _enter_least_squares(clean, periods)
-    for winner in dict.fromkeys([clean.best, clean.enter(clean.leads[0].method)]):
-        if winner:
-            pool.enter(winner.fit.method.but(loss="robust"))
-    if (best := pool.best) and best.fit.outliers:
-        pool.leads = clean.leads
-
-
-def _outliers(pool: Pool) -> list[int]:
-    """The positions of the samples that look stray to the best fit, or to one that sees better."""
-    best, samples = pool.best, pool.dataset.fitted
-    if best is None:
-        return []
-    near = [each for each in pool.assessments if each.score > best.score - _FAR_BEHIND]
-    smooth = next((each for each in near if isinstance(each.fit.method.family, Smooth)), None)
-
-    # An outlier can pass for a reason to change the scale, or a supple fit can pass through it.
-    witnesses = [best, smooth]
-    polynomial = pool.enter(pool.leads[0].method)
-    if samples.count <= _FEW_ROWS and (polynomial in near or best.fit.scales.are_linear):
-        witnesses.append(polynomial)
-    if smooth and may_hide_outliers(smooth.fit.estimate):
-        witnesses.append(pool.enter(smooth.fit.method.but(family=stiff_family(samples))))
-    found = (find_outliers(each.fit) for each in dict.fromkeys(witnesses) if each)
-    outliers = next(filter(None, found), [])
-    if smooth and not outliers:
-        outliers = hidden_spikes(smooth.fit.estimate)
-
-    # A stiff fit also blames the good samples that it cannot reach; a smooth one does not.
-    if outliers and smooth and (robust := pool.enter(smooth.fit.method.but(loss="robust"))):
-        confirmed = robust.fit.estimate.outliers
-        if confirmed is not None:
-            return confirmed.tolist() or outliers
-    return outliers
 
 
 def periods_of(dataset: Dataset) -> list[Proposal]:

@@ -7,6 +7,7 @@ from basisgui.core.bases.poly import Poly
 from basisgui.core.data.dataset import Dataset
 from basisgui.core.errors import InputError
 from basisgui.core.fitting.method import Method
+from basisgui.core.fitting.problem import Memo
 from basisgui.core.fitting.procedure import fit_method
 from basisgui.core.fitting.results.fit import Fit
 from basisgui.core.fitting.solving.sparse import needed_order
@@ -20,9 +21,12 @@ PLAIN = Method(family=Poly(order=0))
 class Pool:
     """Fits each method that is entered once, and keeps those within a budget of terms."""
 
-    def __init__(self, dataset: Dataset, budget: int | None = None) -> None:
+    def __init__(
+        self, dataset: Dataset, budget: int | None = None, memo: Memo | None = None
+    ) -> None:
         self.dataset = dataset
         self.budget = budget
+        self.memo = {} if memo is None else memo
         # None for a method that cannot be fitted, or has more terms than the budget.
         self._entries: dict[Method, Assessment | None] = {}
 
@@ -48,10 +52,11 @@ class Pool:
         if method not in self._entries:
             self._entries[method] = None
             try:
-                fit = fit_method(method, self.dataset)
+                fit = fit_method(method, self.dataset, memo=self.memo)
             except InputError:
                 return None
-            if method.loss == "robust" and not fit.outliers:
+            is_least_squares = not (fit.outliers or fit.estimate.noise)
+            if method.loss in ("robust", "weighted") and is_least_squares:
                 self._entries[method] = self.enter(method.but(loss="squares"))
             else:
                 self.add(fit, method)

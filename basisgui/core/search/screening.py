@@ -30,8 +30,9 @@ from basisgui.core.threads import threads_for
 _FIRST_REACH, _FULL_REACH = (10, 70), (30, 300)
 # A variable whose largest value is less than this many times its least looks alike on any scale.
 _WIDE_INPUT, _WIDE_OUTPUT = 1.1, 1.3
-# A logarithm is tried on those inputs alone whose skewness it lowers by this much.
-_LESS_SKEWED = 0.3
+# A logarithm is tried on those inputs alone whose skewness it lowers by the first amount, and a
+# root on those that start at 0 by the second.
+_LESS_SKEWED, _LESS_SKEWED_BY_ROOT = 0.3, 0.7
 # A term with less than this share of its length left depends on the earlier ones.
 _DEPENDENT = 1e-8
 # In several inputs, orders up to this are scored even so.
@@ -95,14 +96,22 @@ def _input_scales(dataset: Dataset, places: Places) -> list[tuple[str, ...]]:
     ]
     choices = [("linear",) * len(is_wide), tuple("log" if w else "linear" for w in is_wide)]
     if len(is_wide) > 1:
-        inputs = zip(is_wide, places.coordinates, strict=True)
-        gains = [w and _skewness(x) - _skewness(np.log(x)) > _LESS_SKEWED for w, x in inputs]
-        choices.append(tuple("log" if gain else "linear" for gain in gains))
+        inputs = zip(is_wide, dataset.domain, places.coordinates, strict=True)
+        choices.append(tuple(_evening_scale(x, w, span.low == 0) for w, span, x in inputs))
     elif is_wide[0]:
         choices += [("reciprocal",), ("sqrt",)]
     elif dataset.domain[0].low == 0:
         choices.append(("sqrt",))
     return list(dict.fromkeys(choices))
+
+
+def _evening_scale(x: Array, is_wide: bool, starts_at_zero: bool) -> str:
+    """The scale that spreads a skewed input more evenly, if there is one."""
+    if is_wide and _skewness(x) - _skewness(np.log(x)) > _LESS_SKEWED:
+        return "log"
+    if starts_at_zero and _skewness(x) - _skewness(np.sqrt(x)) > _LESS_SKEWED_BY_ROOT:
+        return "sqrt"
+    return "linear"
 
 
 def _skewness(x: Array) -> float:

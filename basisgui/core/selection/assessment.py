@@ -10,6 +10,7 @@ from basisgui.core.arrays import Array, Indices
 from basisgui.core.data.places import Places, Totals, places_of, unpooled
 from basisgui.core.data.samples import Samples
 from basisgui.core.fitting.inference.residuals import squared_errors
+from basisgui.core.fitting.losses.weighted import noise_about
 from basisgui.core.fitting.method import Method
 from basisgui.core.fitting.results.expected import MOST_POOLED_ROWS, place_squares
 from basisgui.core.fitting.results.fit import Fit
@@ -19,10 +20,11 @@ from basisgui.core.linalg.evidence import (
     log_likelihood,
     log_units,
 )
+from basisgui.core.linalg.noise import NoiseCurve
 from basisgui.core.models.transforms.linear import LINEAR
 from basisgui.core.models.transforms.transform import Transform
 from basisgui.core.selection.outliers import are_a_pattern
-from basisgui.core.selection.priors import CHOSEN_TERM_COST, option_cost, scale_cost
+from basisgui.core.selection.priors import CHOSEN_TERM_COST, option_cost, scale_cost, weighting_cost
 
 # The prior on the share of outliers counts as this many good samples seen before.
 _PRIOR_GOOD_SAMPLES = 30
@@ -63,6 +65,8 @@ class Assessment:
         output = fit.scales.output if fit.inference else LINEAR
         evidence += log_scale(places, output, output.inverse(self._samples.values.ravel()))
         costs = option_cost(fit.method, fit.dataset) + fit.estimate.choice_cost
+        if fit.estimate.noise:
+            costs += fit.estimate.noise.cost + weighting_cost(fit.method, places.independent)
         if fit.method.sparse:
             costs += CHOSEN_TERM_COST * fit.terms
         if fit.method.relative or output is not LINEAR:
@@ -96,6 +100,25 @@ class Assessment:
         if spare < _LEAST_SPARE * places.independent and not is_exact and places.count > 2:
             return INTERPOLATES
         return SWINGS if self._swings() else ""
+
+    @cached_property
+    def uneven_noise(self) -> NoiseCurve | None:
+        """What a weighted loss would find about this fit; None if the noise seems even."""
+        inference = self.fit.inference
+        return noise_about(inference, inference.samples) if inference else None
+
+    @cached_property
+    def typical_error(self) -> float:
+        """The geometric mean of the leave-one-out errors, in which small errors count as well."""
+        inference, inverse = self.fit.inference, self.fit.scales.output.inverse
+        if inference is None:
+            return math.inf
+        total = 0.0
+        with np.errstate(all="ignore"):
+            for block, errors in inference.loo_blocks():
+                sizes = np.abs(inverse(block.values) - inverse(block.values - errors))
+                total += float(np.log(sizes + self.fit.rounding).sum())
+        return math.exp(total / inference.samples.count)
 
     @property
     def _samples(self) -> Samples:

@@ -17,9 +17,10 @@ _PRECISE, _SHORT = 1e-3, 15
 # Whatever the evidence, a fit loses to one that expects the first times less; more so if that
 # has not many more samples to spare than the second.
 _FAR, _FEW_SPARE = 1.4, 6.0
-# The same between smooth fits on two output scales. It takes far more spare samples, since the
-# plain one may only have passed through the largest values.
-_FAR_ACROSS_SCALES, _FEW_SPARE_ACROSS_SCALES = 1.25, 70.0
+# A fit that makes light of some samples loses to a plainer one that predicts so many times better.
+_CLEARLY = 1.2
+# Unless the plainer one errs this many times more at a typical sample, as where values are small.
+_TYPICALLY = 1.5
 # On level evidence it loses unless it is about as good, or within this over the number of samples.
 _CHANCE = 2.0
 # Against another order of its method, it is this much more for each term between them, up to that.
@@ -79,9 +80,11 @@ def leader(assessments: Sequence[Assessment]) -> Assessment | None:
     # Rounded, so that the first of two ways to write the same functions wins.
     scores = {assessment: round(assessment.score, 6) for assessment in steps(assessments)}
     by_score = sorted(assessments, key=lambda each: -scores[each])
-    best = next((each for each in by_score if not _is_outdone(each, by_score)), None)
-    if best is None:
+    if (likeliest := _likeliest(by_score)) is None:
         return None
+    # Its way of counting errors has won, even if it yields to another fit that counts them alike.
+    alike = [each for each in by_score if _counts_alike(each.fit, likeliest.fit)]
+    best = next((each for each in alike if not _is_outdone(each, alike)), likeliest)
     top = best
     for rival in by_score:
         if not (_is_level(rival, top) and is_simpler(rival.fit, best.fit)):
@@ -94,38 +97,46 @@ def leader(assessments: Sequence[Assessment]) -> Assessment | None:
 
 def _is_outdone(assessment: Assessment, assessments: Sequence[Assessment]) -> bool:
     """Whether a fit has a flaw, or a rival expects so much less that the evidence must yield."""
-    if assessment.flaw or _scale_hides_peaks(assessment, assessments):
+    if assessment.flaw:
         return True
     return any(
-        _counts_alike(rival.fit, assessment.fit)
-        and _expects_at_most(rival, assessment.fit, 1 / _tolerated(rival, assessment))
+        _expects_at_most(rival, assessment.fit, 1 / _tolerated(rival, assessment))
         for rival in assessments
     )
 
 
-def _scale_hides_peaks(assessment: Assessment, assessments: Sequence[Assessment]) -> bool:
-    """Whether, on the fit's output scale, even a smooth fit that is as likely errs far too much.
+def _neglects_samples(assessment: Assessment, by_score: Sequence[Assessment]) -> bool:
+    """Whether a fit has its evidence from making light of samples that a plainer fit predicts.
 
-    Such a scale flattens peaks, so the evidence hardly notices a fit that misses their heights.
+    Weights can take a peak for noise, and a log scale flattens it. Either way, the evidence hardly
+    notices a fit that misses its height.
     """
-    output = assessment.fit.method.output
-    if output == "linear":
+    fit = assessment.fit
+    if fit.estimate.noise:
+        unweighted = _likeliest([a for a in by_score if a.fit.method.loss == "squares"])
+        return unweighted is not None and _predicts_better(unweighted.fit, fit)
+    if fit.method.output == "linear":
         return False
-    smooth = [each for each in assessments if each.fit.method.family.is_nonparametric]
-    return any(
-        _expects_at_most(plain, scaled.fit, _telling_share(plain.fit))
-        for scaled in smooth
-        if scaled.fit.method.output == output and scaled.score >= assessment.score
-        for plain in smooth
-        if plain.fit.method.output == "linear"
-        if len(plain.fit.outliers) <= len(scaled.fit.outliers)
+    plainer = (a for a in by_score if a.fit.method.counts_errors_evenly)
+    plain = _likeliest([a for a in plainer if len(a.fit.outliers) <= len(fit.outliers)])
+    return (
+        plain is not None
+        and _expects_at_most(plain, fit, 1 / _CLEARLY)
+        and _predicts_better(plain.fit, fit)
+        and plain.typical_error < _TYPICALLY * assessment.typical_error
     )
 
 
-def _telling_share(plain: Fit) -> float:
-    """The share of a scaled fit's expected error that a plain one must get below."""
-    spare = max(plain.samples.count - plain.effective_dof, 1)
-    return math.exp(-_FEW_SPARE_ACROSS_SCALES / spare) / _FAR_ACROSS_SCALES
+def _likeliest(by_score: Sequence[Assessment]) -> Assessment | None:
+    """The first fit that has no flaw and neglects no samples."""
+    return next((a for a in by_score if not a.flaw and not _neglects_samples(a, by_score)), None)
+
+
+def _predicts_better(fit: Fit, other: Fit) -> bool:
+    """Whether its leave-one-out error is clearly the lower."""
+    if fit.loo_mse is None:
+        return False
+    return other.loo_mse is None or _CLEARLY**2 * fit.loo_mse < other.loo_mse
 
 
 def _tolerated(rival: Assessment, assessment: Assessment) -> float:
@@ -185,8 +196,9 @@ def _counts_alike(fit: Fit, other: Fit) -> bool:
     if scale is not None and scale.min() < scale.max():
         return False
     methods = (fit.method, other.method)
-    is_plain = not any(method.relative or method.output != "linear" for method in methods)
-    return is_plain and fit.outliers == other.outliers
+    if any(method.relative or method.output != "linear" for method in methods):
+        return False
+    return fit.outliers == other.outliers and bool(fit.estimate.noise) == bool(other.estimate.noise)
 
 
 def reason(
@@ -211,6 +223,8 @@ def _why_not(fit: Fit, star: Fit) -> str:
         return "Its error is lower only without the samples that it sets aside."
     if (fit.method.output, fit.method.relative) != (star.method.output, star.method.relative):
         return "The scatter of the samples does not suit its output scale."
+    if star.estimate.noise and not fit.estimate.noise:
+        return "It takes the noise to be even, which it is not."
     if fit.samples.sigma is not None:
         return "Its error is lower only if σ is ignored."
     if fit.effective_dof > star.effective_dof:

@@ -17,7 +17,7 @@ from basisgui.core.fitting.method import Method
 _INPUT_COSTS = {"linear": 0.0, "log": 4.0}
 _OUTPUT_COSTS = {"linear": 0.0, "log": 8.0}
 _RARE_SCALE_COST, _RELATIVE_COST = 8.0, 10.0
-_LOSS_COSTS = {"robust": 5.0}
+_LOSS_COSTS = {"robust": 5.0, "weighted": 2.0}
 _SPARSE_COST, CHOSEN_TERM_COST = 5.0, 0.5
 _PERIOD_COST = 3.0
 # Whoever fits a handful of samples expects them to vary, so a constant pays this over their number.
@@ -31,6 +31,8 @@ _PARABOLA_TERMS = 3
 # On another output scale a fit counts errors otherwise than the expected error does, and predicts
 # a median. Each sample is charged this, and the variance of its relative error.
 _SCALE_COST_PER_SAMPLE, _RARE_COST_PER_SAMPLE = 0.1, 0.2
+# A weighted fit also counts errors otherwise, but it does predict the mean.
+_WEIGHTS_COST_PER_SAMPLE = 0.07
 # Weights of 1/y² describe the noise only while it is less than this share of y.
 _SMALL_RELATIVE_ERROR = 0.1
 
@@ -57,6 +59,11 @@ def family_cost(family: Family, count: int) -> float:
     """What a family pays at its order, for so many samples."""
     is_constant = family.order_if_any == 0
     return family.prior_cost + is_constant * _CONSTANT_COST / count
+
+
+def weighting_cost(method: Method, count: int) -> float:
+    """What a weighted loss pays on so many samples, unless the method's scale has paid it."""
+    return _WEIGHTS_COST_PER_SAMPLE * count * (method.output == "linear" and not method.relative)
 
 
 def is_designed(dataset: Dataset) -> bool:

@@ -85,6 +85,11 @@ class Inference(ABC):
             root = self.model.as_weights(self.covariance_root)
             return self.noise * np.asarray(np.hypot.reduce(root, axis=1, initial=0))
 
+    def leverages(self, rows: Scatter) -> Array:
+        """For each row, how far the fit follows its value: from 0 to 1, if it was fitted."""
+        variances = self.variances(rows.coordinates)
+        return variances if rows.row_scale is None else variances / rows.row_scale / rows.row_scale
+
     def loo_blocks(self) -> Iterator[tuple[Scatter, Array]]:
         """Runs of samples, with the error in predicting each from all the others: r/(1 − h).
 

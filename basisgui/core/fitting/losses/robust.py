@@ -4,9 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from basisgui.core.arrays import EPSILON, Array, Mask
+from basisgui.core.arrays import EPSILON, Mask
 from basisgui.core.bases.family import Family
 from basisgui.core.bases.poly import Poly
+from basisgui.core.data.levels import resolutions
 from basisgui.core.data.samples import Samples, Scatter
 from basisgui.core.fitting.estimate import Estimate
 from basisgui.core.fitting.inference.inference import Inference
@@ -79,11 +80,6 @@ def _fit_without(set_aside: Mask, family: Family, problem: Problem, samples: Sca
     return least_squares(family, problem.with_samples(samples.select(~set_aside)))
 
 
-def _leverages(inference: Inference, rows: Scatter) -> Array:
-    along = whitened(inference.model, inference.covariance_root, rows)
-    return np.asarray(np.sum(along**2, axis=0))
-
-
 def _in_uneven_noise(estimate: Estimate, samples: Scatter, outlying: Mask) -> Mask:
     """Which outliers only seem so because the noise grows with the value, or along an input."""
     ordinary = np.zeros(samples.count, dtype=bool)
@@ -115,7 +111,7 @@ def hidden_spikes(estimate: Estimate) -> list[int]:
     if inference.samples.dimension > 1 or inference.samples.count > _SEARCHED_ROWS:
         return []
     samples = inference.samples.rows(slice(None))
-    is_followed = _leverages(inference, samples) > _FOLLOWED
+    is_followed = inference.leverages(samples) > _FOLLOWED
     if not is_followed.any():
         return []
     return [int(row) for row in np.flatnonzero(is_followed & spikes(samples))]
@@ -176,9 +172,9 @@ def outliers_about(inference: Inference, samples: Scatter, set_aside: Mask) -> M
     if searched.count == samples.count:
         return verdict.outlying
 
-    step = stand_in * verdict.step
+    step = stand_in * root @ verdict.step[:, None]
     residuals = [
-        scaled_residuals(model, block) - step @ whitened(model, root, block)
+        scaled_residuals(model, block) - whitened(model, step, block)[0]
         for block in samples.blocks(model.block_rows)
     ]
     return verdict.judge(np.concatenate(residuals))
@@ -188,7 +184,7 @@ def _far_from_the_others(inference: Inference, samples: Scatter, set_aside: Mask
     """The samples whose studentised residuals are far larger than the median allows for."""
     model = inference.model
     blocks = samples.blocks(model.block_rows)
-    leverages = np.concatenate([_leverages(inference, block) for block in blocks])
+    leverages = np.concatenate([inference.leverages(block) for block in blocks])
     variances = np.where(set_aside, 1 + leverages, np.maximum(1 - leverages, EPSILON))
     sizes = np.abs(scaled_residuals(model, samples)) / np.sqrt(variances)
     noise = max(DEVIATIONS_PER_MAD * float(np.median(sizes)), _least_noise(inference, samples))
@@ -196,8 +192,10 @@ def _far_from_the_others(inference: Inference, samples: Scatter, set_aside: Mask
 
 
 def _least_noise(inference: Inference, samples: Scatter) -> float:
-    """Round-off; or where σ is given 1, since no sample within its σ is an outlier."""
+    """The values' rounding; or where σ is given 1, since no sample within its σ is an outlier."""
     if samples.sigma is not None:
         return 1.0
     rounding = 64 * EPSILON * float(np.abs(inference.samples.values).max())
+    # Where most values are coarse, such as yes or no, one step is no outlier.
+    rounding += float(np.median(resolutions(samples.values))) / 2
     return rounding if samples.row_scale is None else rounding / float(np.median(samples.row_scale))

@@ -13,6 +13,7 @@ from basisgui.core.fitting.estimate import Estimate
 from basisgui.core.fitting.inference.inference import Inference
 from basisgui.core.linalg.evidence import least_squares_floor, noise
 from basisgui.core.models.model import Model
+from basisgui.core.models.transforms.transform import Transform
 
 # Of more rows than this, none is pooled: sorting them would take longer than the fit.
 MOST_POOLED_ROWS = 20_000
@@ -113,6 +114,18 @@ def measurements(model: Model, samples: Samples) -> int:
         return places.count
     dof = noise(places, place_squares(places, model, samples)).dof
     return places.count if dof < places.count else places.independent
+
+
+def noise_followed(inference: Inference, output: Transform) -> float:
+    """The mean leverage, with each sample counted by its noise's variance in the output's units."""
+    samples = inference.samples
+    rows = samples.rows(slice(None, None, 1 + samples.count // _GAP_ROWS))
+    with np.errstate(divide="ignore"):
+        deviations = 1 / np.abs(output.slope(output.inverse(rows.values)))
+    if rows.row_scale is not None:
+        deviations = deviations * rows.row_scale
+    variances = (deviations / deviations.max()) ** 2
+    return float(np.average(inference.leverages(rows), weights=variances))
 
 
 def searched_dof(estimate: Estimate, dof: float, count: int) -> float:

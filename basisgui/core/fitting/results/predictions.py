@@ -115,7 +115,10 @@ class Predictions(Scoring):
         with np.errstate(all="ignore"):
             points = self.scales.points(points)
             centre = self.estimate.model.at(points)
-            return centre, self.inference.half_widths(points, self._new_row_scale(centre))
+            scale = self._new_row_scale(centre)
+            if noise := self.estimate.noise:
+                scale = scale * noise.at(centre, points)
+            return centre, self.inference.half_widths(points, scale)
 
     def _new_row_scale(self, centre: Array) -> Array | float:
         """The scale of a new sample's row, which is taken to have the median σ if there is one."""

@@ -16,6 +16,7 @@ from basisgui.core.fitting.results.expected import (
     between_samples,
     expected_error,
     measurements,
+    noise_followed,
     searched_dof,
 )
 from basisgui.core.models.model import Model
@@ -138,7 +139,10 @@ class Scoring:
         if self.inference and self.between:
             count = measurements(self.inference.model, self.inference.samples)
             mean_leverage = self.between.mean_leverage
-        dof = searched_dof(self.estimate, self.effective_dof, count)
+        dof = self.effective_dof
+        if self.inference and self.estimate.noise:
+            dof, mean_leverage = count * noise_followed(self.inference, self.scales.output), 0.0
+        dof = searched_dof(self.estimate, dof, count)
         return expected_error(errors.plain / kept.count, count, dof, mean_leverage)
 
     @cached_property

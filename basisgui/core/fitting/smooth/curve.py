@@ -4,7 +4,6 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
@@ -12,15 +11,24 @@ from basisgui.core.arrays import Array
 from basisgui.core.bases.natural import NaturalSplines
 from basisgui.core.data.places import Places
 from basisgui.core.fitting.smooth.averaging import Average, Normal, average, free_cost
-from basisgui.core.fitting.smooth.priors import Kind, crowded_kinds, even_splines, kinds_for, prior
+from basisgui.core.fitting.smooth.knots import CROWDING_COST, Knots, crowded_knots, graded_knots
+from basisgui.core.fitting.smooth.priors import (
+    Kind,
+    crowded_kinds,
+    even_splines,
+    graded_kinds,
+    kinds_for,
+    prior,
+)
 from basisgui.core.linalg.evidence import least_squares_floor, noise
 from basisgui.core.progress import steps
 
 # The pieces to start with, for few places and for many, and the most that they may double to.
 _FEW_PIECES, _MANY_PLACES, _MOST_PIECES = 24, 80, 384
-# More are dear, and worth it only for narrow peaks. Those leave an RMS residual of over so many
-# times the median one, where normal noise has 1.5.
-_MOST_FOR_PEAKS, _PEAKED = 1536, 2.5
+# Graded knots may be more, since few priors are tried on them.
+_MOST_GRADED = 768
+# Their pieces double once more if the fit uses this share of them.
+_FULL_GRADED = 0.8
 FEWEST_KNOTS = len(even_splines(_FEW_PIECES).knots)
 # Pieces double while the fit uses more than this share of them, or its residuals run together.
 _FULL = 0.5
@@ -31,8 +39,10 @@ _KINDS_KEPT = 4
 # Knots crowd together where the curve bends, if its bends spread over less of the span than this
 # (a deviation; even bends have 0.29) and it has more degrees of freedom than that beyond a line's.
 _LOCAL_BENDS, _NEARLY_STRAIGHT = 0.24, 1.5
-# The widths of the crowded part to try, in deviations of the bends; and what choosing one costs.
-_CROWD_WIDTHS, _CROWDING_COST = (1.5, 0.45, 0.15), 3.5
+# The widths of the crowded part to try, in deviations of the bends.
+_CROWD_WIDTHS = (1.5, 0.45, 0.15)
+# Knots are graded only for a curve of more degrees of freedom than this.
+_FEW_BENDS = 7
 # A curve turns often if its slope, going up and down, covers its own range so many times.
 _MANY_TURNS = 4.5
 # A slope is known if its deviation is below this share of the values' range over the span.
@@ -40,25 +50,6 @@ _KNOWN_SLOPE = 0.1
 # A point lies in a gap if it has this leverage.
 _GAP_LEVERAGE = 2.0
 _BEND_POINTS = (np.arange(128) + 0.5) / 128
-
-
-class Knots(NamedTuple):
-    """So many pieces, which are even in asinh((u − centre)/width), or in u if there is no width."""
-
-    pieces: int
-    centre: float = 0.0
-    width: float | None = None
-
-    def splines(self) -> NaturalSplines:
-        even, width = even_splines(self.pieces), self.width
-        if width is None:
-            return even
-        inside = even.knots.clip(0, 1)
-        low, high = math.asinh(-self.centre / width), math.asinh((1 - self.centre) / width)
-        z = low + (high - low) * inside
-        # Beyond the samples the knots go on at the spacing of the end.
-        beyond = (even.knots - inside) * (high - low) * np.cosh(z)
-        return NaturalSplines(self.centre + width * (np.sinh(z) + beyond))
 
 
 @dataclass(frozen=True, eq=False)
@@ -158,16 +149,35 @@ def fit_curve(places: Places, seasons: Array) -> Curve:
     pieces = _FEW_PIECES if places.count <= _MANY_PLACES else 2 * _FEW_PIECES
     even = fit_on(places, seasons, Knots(pieces), kinds_for(pieces))
     best = _with_crowded_knots(even, seasons)
-    while pieces < min(_most_pieces(best), 1.5 * places.count) and _needs_pieces(best, pieces):
+    if not seasons.shape[1] and best.posterior.effective_dof > _FEW_BENDS:
+        graded = _with_graded_knots(places, seasons, pieces)
+        if graded and graded.log_evidence > best.log_evidence + _WORTH_PIECES:
+            return replace(graded, even=even)
+
+    while pieces < min(_MOST_PIECES, 1.5 * places.count) and _needs_pieces(best, pieces):
         pieces *= 2
         even = finer = _finer(even, seasons, pieces)
-        if best.knots.width is not None:
+        if best.knots.warp is not None:
             finer = max(even, _finer(best, seasons, pieces), key=lambda curve: curve.log_evidence)
         if finer.log_evidence > best.log_evidence + _WORTH_PIECES:
             best = finer
         elif _neighbour_correlation(best) < _STILL_CORRELATED:
             break
-    return best if best.knots.width is None else replace(best, even=even)
+    return best if best.knots.warp is None else replace(best, even=even)
+
+
+def _with_graded_knots(places: Places, seasons: Array, pieces: int) -> Curve | None:
+    """The curve on at least so many pieces that are short at each sharp feature, if it has any."""
+    knots = graded_knots(places)
+    if knots is None:
+        return None
+    while pieces < min(knots.pieces, _MOST_GRADED):
+        pieces *= 2
+    curve = fit_on(places, seasons, knots._replace(pieces=pieces), graded_kinds(pieces))
+    if curve.posterior.effective_dof < _FULL_GRADED * pieces or pieces >= _MOST_PIECES:
+        return curve
+    finer = fit_on(places, seasons, knots._replace(pieces=2 * pieces), graded_kinds(2 * pieces))
+    return max(curve, finer, key=lambda each: each.log_evidence)
 
 
 def _with_crowded_knots(even: Curve, seasons: Array) -> Curve:
@@ -176,9 +186,9 @@ def _with_crowded_knots(even: Curve, seasons: Array) -> Curve:
     if spread > _LOCAL_BENDS or even.posterior.effective_dof < _NEARLY_STRAIGHT:
         return even
     pieces = even.knots.pieces
-    best, last = even, even.log_evidence - _CROWDING_COST
+    best, last = even, even.log_evidence - CROWDING_COST
     for width in steps(_CROWD_WIDTHS):
-        knots = Knots(pieces, centre, width * spread)
+        knots = crowded_knots(pieces, centre, width * spread)
         crowded = fit_on(even.places, seasons, knots, crowded_kinds(pieces))
         if crowded.log_evidence < last:
             break
@@ -190,7 +200,7 @@ def _with_crowded_knots(even: Curve, seasons: Array) -> Curve:
 
 def _finer(curve: Curve, seasons: Array, pieces: int) -> Curve:
     """The curve on more pieces, under the likeliest priors so far and those that are new."""
-    allowed = kinds_for if curve.knots.width is None else crowded_kinds
+    allowed = kinds_for if curve.knots.warp is None else crowded_kinds
     by_chance = np.argsort(-curve.posterior.chances.sum(axis=1), kind="stable")
     likely = {curve.kinds[position] for position in by_chance[:_KINDS_KEPT]}
     kinds = [k for k in allowed(pieces) if k in likely or k not in allowed(curve.knots.pieces)]
@@ -221,9 +231,7 @@ def fit_on(places: Places, seasons: Array, knots: Knots, kinds: Sequence[Kind]) 
         free_count=len(free_values),
     )
     posterior = average(places, normal, [prior(kind, knots.pieces) for kind in kinds])
-    cost = free_cost(degree * places.total_squares, degree)
-    if knots.width is not None:
-        cost += _CROWDING_COST
+    cost = free_cost(degree * places.total_squares, degree) + knots.cost
     if seasons.shape[1]:
         cost += free_cost(float(np.sum(free_values[degree + 1 :] ** 2)), seasons.shape[1])
     return Curve(
@@ -239,14 +247,6 @@ def fit_on(places: Places, seasons: Array, knots: Knots, kinds: Sequence[Kind]) 
         free_rows=free_rows,
         free_values=free_values,
     )
-
-
-def _most_pieces(curve: Curve) -> int:
-    r = curve.residuals
-    is_peaked = np.mean(r**2) > (_PEAKED * np.median(np.abs(r))) ** 2
-    if is_peaked and _neighbour_correlation(curve) > _STILL_CORRELATED:
-        return _MOST_FOR_PEAKS
-    return _MOST_PIECES
 
 
 def _needs_pieces(curve: Curve, pieces: int) -> bool:

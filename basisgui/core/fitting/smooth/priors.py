@@ -28,6 +28,8 @@ _GAUSSIAN_CHANCE, _POLYNOMIAL_CHANCE = 0.04, 0.07
 _HIGHEST_DEGREE = 20
 # On crowded knots, a length scale spans at least so many pieces.
 _CROWDED_LENGTH = {"gaussian": 2, "matern": 4, "polynomial": 0}
+# On graded knots, it spans so many.
+_GRADED_LENGTHS = (1.7, 2.5, 3.7, 5.5)
 # Directions with less than this share of the largest variance are round-off.
 _NEGLIGIBLE = 1e-14
 
@@ -77,6 +79,13 @@ def crowded_kinds(pieces: int) -> tuple[Kind, ...]:
         for kind in kinds_for(pieces)
         if kind.length * pieces > _CROWDED_LENGTH[kind.shape] and kind.order in (0, 5)
     )
+
+
+@cache
+def graded_kinds(pieces: int) -> tuple[Kind, ...]:
+    """Those worth trying on graded knots, where every feature is a few pieces wide."""
+    kinds = [Kind("gaussian", length / pieces) for length in _GRADED_LENGTHS]
+    return (*kinds, Kind("matern", 6 / pieces, order=5), Kind("matern", 20 / pieces, order=5))
 
 
 @cache

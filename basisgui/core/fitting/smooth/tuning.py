@@ -50,6 +50,8 @@ _START_ROUGHNESS = 12.0
 # Or to these multiples of it, if that is likelier, and it is less than this many times the inverse
 # squared spacing of the places. Samples are not taken to fill more inputs than that.
 _ROUGHER, _FINEST_START, _FILLED_INPUTS = (6, 36, 216), 4, 3
+# An input is crowded if its middle half is so many times narrower than even places would make it.
+_CROWDED, _NARROWEST_CROWD = 4.0, 1e-3
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,10 +89,10 @@ class Settings:
         slopes -= (shares * slopes).sum(axis=1, keepdims=True)
         return 2 * variances[:, None] * shares, slopes
 
-    def rougher(self, factor: float) -> "Settings":
+    def rougher(self, factor: Array | float) -> "Settings":
         """With the joint part's inverse squared lengths multiplied by the factor."""
         logs = self.logs.copy()
-        logs[3:].reshape(3, -1)[0] += math.log(factor)
+        logs[3:].reshape(3, -1)[0] += np.log(factor)
         return Settings(logs)
 
     @cached_property
@@ -116,7 +118,14 @@ def tune(places: Places) -> Tuned:
     # From too smooth a start, fine detail passes for noise and gives the climb no slope.
     finest = _FINEST_START * places.count ** (2 / min(len(places.units), _FILLED_INPUTS))
     factors = [1, *(factor for factor in _ROUGHER if factor * _START_ROUGHNESS < finest)]
-    starts = (_State(terms, Settings(start).rougher(factor)) for factor in factors)
+    settings = [Settings(start).rougher(factor) for factor in factors]
+    # Where most places crowd into a small part of an input, they show finer detail along it.
+    quartiles = np.quantile(places.units, [0.25, 0.75], axis=1)
+    crowding = 0.5 / np.maximum(quartiles[1] - quartiles[0], _NARROWEST_CROWD)
+    crowding[quartiles[0] == quartiles[1]] = 1
+    if crowding.max() > _CROWDED:
+        settings += [each.rougher(np.maximum(crowding, 1) ** 2) for each in settings[:3]]
+    starts = (_State(terms, each) for each in settings)
     state = max(starts, key=lambda each: each.log_likelihood)
     damping = _DAMPING
     for _ in steps(range(_MAX_STEPS)):

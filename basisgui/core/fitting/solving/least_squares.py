@@ -27,17 +27,33 @@ from basisgui.core.threads import threads_for
 
 # The powers of ten between which automatic ridge searches, and its steps in each.
 _RIDGE_DECADES, _RIDGES_PER_DECADE = (-10, 6), 4
+# More rows than this would make too large a key for the memo.
+_MEMO_ROWS = 20_000
 
 
 def least_squares(family: Family, problem: Problem) -> Estimate:
     """The member of the family with the least sum of squared, scaled residuals."""
     if isinstance(family, Estimator):
-        return constrained(family.least_squares(problem), problem)
+        return constrained(_remembered(family, problem), problem)
     assert isinstance(family, Basis)
     design = family.design(problem.domain)
     with threads_for(design.count, len(problem.samples.values)):
         inference = _solve(family, problem, reduce_samples(design, problem.samples))
     return _estimate(inference, problem)
+
+
+def _remembered(family: Estimator, problem: Problem) -> Estimate:
+    """The estimator's fit, from the problem's memo if that has one to equal samples."""
+    samples, memo = problem.samples, problem.memo
+    if memo is None or problem.constraints or samples.count > _MEMO_ROWS:
+        return family.least_squares(problem)
+    arrays = (*samples.coordinates, samples.values, samples.sigma, samples.weights)
+    contents = tuple(None if array is None else array.tobytes() for array in arrays)
+    key = (family, problem.inputs, problem.ridge, problem.mirrors, contents)
+    if key not in memo:
+        memo[key] = family.least_squares(problem)
+    estimate: Estimate = memo[key]
+    return estimate
 
 
 def least_squares_path(families: Sequence[Family], problem: Problem) -> list[Estimate | InputError]:

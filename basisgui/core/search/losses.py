@@ -1,0 +1,88 @@
+"""Enters the robust and the weighted loss, where the residuals of least squares call for them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from basisgui.core.fitting.losses.robust import hidden_spikes, may_hide_outliers, stiff_family
+from basisgui.core.periods.finder import Proposal
+from basisgui.core.progress import steps
+from basisgui.core.search.candidates import FAR_BEHIND, enter_least_squares
+from basisgui.core.search.pool import Pool
+from basisgui.core.selection.assessment import Assessment
+from basisgui.core.selection.comparison import leader
+from basisgui.core.selection.outliers import find_outliers
+from basisgui.core.selection.priors import weighting_cost
+
+# Among no more rows than this, a smooth fit may pass through an outlier and so hide it.
+_FEW_ROWS = 60
+# The most that a better choice of model may add to a robust fit's score.
+_GAIN_WITHOUT_OUTLIERS = 12.0
+# Unweighted residuals show less of the uneven noise than there is, by up to this factor.
+_HIDDEN_GAIN = 1.5
+
+
+def enter_robust(pool: Pool, periods: Sequence[Proposal]) -> None:
+    """Outliers mislead every choice, so the search is run again without them."""
+    for assessment in steps(list(_with_outliers(pool))):
+        pool.enter(assessment.fit.method.but(loss="robust"))
+    robust = leader([each for each in pool.assessments if each.fit.outliers])
+    if robust is None or robust.score + _GAIN_WITHOUT_OUTLIERS < pool.top_score:
+        return
+
+    clean = Pool(replace(pool.dataset, fitted=robust.fit.kept), pool.budget, pool.memo)
+    enter_least_squares(clean, periods)
+    for winner in dict.fromkeys([clean.best, clean.enter(clean.leads[0].method)]):
+        if winner:
+            pool.enter(winner.fit.method.but(loss="robust"))
+    if (best := pool.best) and best.fit.outliers:
+        pool.leads = clean.leads
+
+
+def _with_outliers(pool: Pool) -> Iterator[Assessment]:
+    """The fits that are worth making robust: the best, or one that sees outliers better."""
+    best, samples = pool.best, pool.dataset.fitted
+    if best is None:
+        return
+    near = [each for each in pool.assessments if each.score > best.score - FAR_BEHIND]
+    smooth = next((each for each in near if each.fit.method.family.is_nonparametric), None)
+
+    # An outlier can pass for a reason to change the scale, or a supple fit can pass through it.
+    judges = [best, smooth]
+    polynomial = pool.enter(pool.leads[0].method)
+    if samples.count <= _FEW_ROWS and (polynomial in near or best.fit.scales.are_linear):
+        judges.append(polynomial)
+    if smooth and may_hide_outliers(smooth.fit.estimate):
+        judges.append(pool.enter(smooth.fit.method.but(family=stiff_family(samples))))
+    first = next((each for each in dict.fromkeys(judges) if each and find_outliers(each.fit)), None)
+    if first:
+        yield first
+    # A stiff fit also blames the good samples that it cannot reach; a smooth one does not.
+    if smooth and (first or hidden_spikes(smooth.fit.estimate)):
+        yield smooth
+
+    # A slipped decimal point among small values shows only on a log scale.
+    on_logs = [lead for lead in pool.leads if lead.method.output == "log"]
+    lead = max(on_logs, key=lambda lead: lead.score, default=None)
+    if lead and best.fit.method.output != "log" and lead.score > best.score - FAR_BEHIND:
+        polynomial = pool.enter(lead.method)
+        if polynomial and find_outliers(polynomial.fit):
+            yield polynomial
+
+
+def enter_weighted(pool: Pool) -> None:
+    """Enters the weighted form of each fit that its uneven noise could make the best."""
+    unweighted = [each for each in pool.assessments if each.fit.method.loss == "squares"]
+    best = leader(unweighted)
+    if best is None or pool.dataset.fitted.sigma is not None:
+        return
+    if best.fit.method.counts_errors_evenly and not best.uneven_noise:
+        return
+
+    # Another output scale may have won only by evening out the noise.
+    rivals = [best, pool.enter(pool.leads[0].method)]
+    for rival in steps(dict.fromkeys(rivals)):
+        if rival is None or rival.fit.method.relative or not (noise := rival.uneven_noise):
+            continue
+        cost = noise.cost + weighting_cost(rival.fit.method, pool.dataset.fitted.count)
+        if rival.score + _HIDDEN_GAIN * noise.gain - cost > pool.top_score:
+            pool.enter(rival.fit.method.but(loss="weighted"))
