@@ -148,14 +148,16 @@ def split(
     if not kept.any():
         raise InputError("No sample is left to fit.")
     held_out = usable & ~kept
+    fitted = samples.select(kept)
     inputs = observations.inputs
     if dropped.any() or last:
         # The last samples have no part in the ranges, so that predicting them is a forecast.
-        spans = zip(inputs, samples.select(before_last).span, strict=True)
+        spanning = fitted if every == 1 else samples.select(before_last)
+        spans = zip(inputs, spanning.span, strict=True)
         inputs = tuple(variable._replace(range=span) for variable, span in spans)
     return Dataset(
         observations=observations,
-        fitted=finite_samples(samples.select(kept)),
+        fitted=finite_samples(fitted),
         inputs=inputs,
         held_out=held_out if held_out.any() else None,
         excluded=dropped if dropped.any() else None,

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import pairwise, product
 
@@ -79,6 +79,9 @@ class CurveModel(Model):
     def gradient(self, points: Coordinates) -> Array:
         x = points[self.axis]
         return np.vstack([self.splines.rows(self.units(points)).T, *self.seasons.terms(x)])
+
+    def change(self, step: Array, points: Coordinates) -> Array:
+        return replace(self, coefficients=step).at(points)
 
     def variance_function(self, covariance_root: Array) -> Callable[[Coordinates], Array]:
         """On each piece the variance is a polynomial, which spares a product with every knot."""

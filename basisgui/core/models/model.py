@@ -111,6 +111,10 @@ class Model(ABC):
         """How many points' gradients to hold at once."""
         return max(_BLOCK_ENTRIES // max(self.term_count, 8), 1024)
 
+    def change(self, step: Array, points: Coordinates) -> Array:
+        """To first order, how much a step in the parameters changes the values."""
+        return step @ self.gradient(points)
+
     def variance_function(self, covariance_root: Array) -> Callable[[Coordinates], Array]:
         """What gives ‖Sᵀ·gradient‖² at points: the values' variance if S·Sᵀ is the covariance."""
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from basisgui.core.arrays import EPSILON, Mask
+from basisgui.core.arrays import EPSILON, Array, Mask
 from basisgui.core.bases.family import Family
 from basisgui.core.bases.poly import Poly
 from basisgui.core.data.levels import resolutions
@@ -172,12 +172,14 @@ def outliers_about(inference: Inference, samples: Scatter, set_aside: Mask) -> M
     if searched.count == samples.count:
         return verdict.outlying
 
-    step = stand_in * root @ verdict.step[:, None]
-    residuals = [
-        scaled_residuals(model, block) - whitened(model, step, block)[0]
-        for block in samples.blocks(model.block_rows)
-    ]
-    return verdict.judge(np.concatenate(residuals))
+    step = stand_in * root @ verdict.step
+
+    def after_the_step(block: Scatter) -> Array:
+        residuals = model.residuals(block) - model.change(step, block.coordinates)
+        return residuals if block.row_scale is None else residuals / block.row_scale
+
+    blocks = samples.blocks(model.block_rows)
+    return verdict.judge(np.concatenate([after_the_step(block) for block in blocks]))
 
 
 def _far_from_the_others(inference: Inference, samples: Scatter, set_aside: Mask) -> Mask:
