@@ -180,7 +180,7 @@ class MainWindow(QMainWindow):
         self.view_state.cursor_moved.connect(self._read_out)
         self.view_state.changed.connect(self._read_out)
         self.presenter.shown.connect(self._read_out)
-        self.appearance.presenting.toggled.connect(self.side.setHidden)
+        self.appearance.presenting.toggled.connect(self._show_side)
         self.drawer.toggled.connect(self.page_area.strip.mark_selection)
         self.drawer.toggled.connect(self._make_room_for_drawer)
         self.opener.asked.connect(self._show_question)
@@ -245,14 +245,19 @@ class MainWindow(QMainWindow):
             self.drawer.show_alone("Data")
             self.drawer.tabs["Data"].take_focus()
         was_asking = self.page_area.isHidden()
-        for part in (self._bar, self.side, self.page_area):
-            part.setVisible(not is_asking)
+        self._bar.setVisible(not is_asking)
+        self.page_area.setVisible(not is_asking)
+        self._show_side()
         if was_asking and not is_asking:
             self.banner.hide()
             self.plot_grid.setFocus()
             self.drawer.show_alone(None)
         self._show_study()
         self._read_out()
+
+    def _show_side(self) -> None:
+        is_asking = self.opener.waiting is not None
+        self.side.setHidden(is_asking or self.appearance.presenting.isChecked())
 
     def _make_room_for_drawer(self, opened: bool) -> None:
         height = max(_DRAWER_HEIGHT, self.height() // 4) if opened else 0

@@ -82,7 +82,9 @@ def test_other_columns_than_those_offered_can_be_chosen_with_sigma(user, table):
 
 def test_the_lines_are_marked_and_what_is_left_out_is_counted_on_the_target(user, table):
     user.open(table(LOG))
-    assert all(words in target(user) for words in ("1 excluded", "2 lines skipped", "1 unusable"))
+    assert all(
+        words in target(user) for words in ("1 excluded", "2 lines skipped", "Skipped 1 sample")
+    )
     assert parts(user) == ["skipped", "", "header", "", "no number", "", "", "excluded", "skipped"]
     view = user.drawer("Data").view
     assert [row[4:] for row in cells(view)[2:5]] == [["t", "v"], ["0", "1,5"], ["1", "n/a"]]

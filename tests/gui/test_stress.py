@@ -32,7 +32,6 @@ def tidy(user):
     window.opener.cancel()
     window.appearance.presenting.setChecked(False)
     window.resize(1366, 740)
-    window.presenter.refresh()
     window.drawer.show_tab(None)
     user.activate()
     for player in (window.page_area.player.play, window.page_area.stepper.button):
@@ -98,12 +97,15 @@ def test_a_random_walk_ends_on_the_screen_that_a_fresh_start_shows(
             if walk.chance.random() < 0.5 or not request.config.getoption("--walk-in-a-hurry"):
                 walk.settle()
             if step % STEPS_PER_RUN == 0 or step == steps:
+                # Work that a step cancelled is begun again.
+                walk.user.window.presenter.refresh()
                 walk.settle()
                 walk.user = restarted(walk.user, start)
     finally:
         # The theme is the whole application's, and would outlast the test.
         walk.user.window.appearance.choose("system")
         print(f"Step {len(walk.trail)}, after: {walk.trail[-20:]}")
+        print(f"Given up as too slow: {walk.given_up}")
         missed = sorted(name for name in walk.offered if not walk.made[name])
         print(f"Of {len(walk.offered)} moves on offer, these were never made: {missed}")
 

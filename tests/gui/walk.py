@@ -2,6 +2,7 @@
 
 import random
 import re
+import time
 from collections import Counter
 from functools import partial
 
@@ -38,6 +39,7 @@ FAVOURED = {"paste": 5, "drop a file": 3, "formula": 5, "Edit > Undo": 3, "Edit 
 # Learning is kept to this, so that the walk spends its time on controls.
 MOST_EPISODES = 8
 MOST_RUNS = 2
+PATIENCE_SECONDS = 10
 
 
 class Walk:
@@ -49,6 +51,7 @@ class Walk:
         self.offered = Counter()
         self.made = Counter()
         self.trail = []
+        self.given_up = []
 
     def step(self):
         moves = {}
@@ -63,10 +66,18 @@ class Walk:
         self.chance.choice(moves[name])()
 
     def settle(self):
+        """Waits for the work to end. Long work is cancelled, and given up for an example."""
         window = self.user.window
+        deadline = time.monotonic() + PATIENCE_SECONDS
 
         def is_idle():
+            nonlocal deadline
             self._shorten_learning()
+            if time.monotonic() > deadline and window.status.cancel.isVisible():
+                self.given_up.append((window.status.title.text(), window.store.study.experiment))
+                QTest.mouseClick(window.status.cancel, LEFT)
+                window.opener.open_example("line")
+                deadline = time.monotonic() + PATIENCE_SECONDS
             return not any(worker.busy for worker in window.workers)
 
         self.user.wait_until(is_idle, seconds=100)

@@ -2,16 +2,20 @@
 
 from collections.abc import Mapping
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSize, Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QStandardItemModel
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from basisgui.core.bases.basis import GradedBasis
 from basisgui.core.bases.family import Family
 from basisgui.gui.widgets.choices import Choice
+from basisgui.gui.widgets.tables import Index
 
 _SUMMARY = Qt.ItemDataRole.AccessibleDescriptionRole
-Index = QModelIndex | QPersistentModelIndex
+# In pixels: at the left and right of a row, between its two texts, and added to its height.
+_MARGIN = 8
+_GAP = 16
+_PADDING = 9
 
 
 class BasisChooser(Choice):
@@ -26,8 +30,9 @@ class BasisChooser(Choice):
         self.setItemDelegate(_TwoColumns(self))
 
     def offer_for(self, dimension: int) -> None:
-        """Lists only the bases that work in so many inputs. In one, a -Q basis is a duplicate."""
-        view, model = self.view(), self.model()
+        """List only the bases that work in so many inputs. In one, a -Q basis is a duplicate."""
+        view = self.view()
+        model = self.model()
         assert isinstance(view, QListView) and isinstance(model, QStandardItemModel)
         for position, basis in enumerate(self._bases):
             is_duplicate = dimension == 1 and isinstance(basis, GradedBasis) and basis.tensor
@@ -37,30 +42,39 @@ class BasisChooser(Choice):
             model.item(position).setEnabled(is_offered)
 
     def showPopup(self) -> None:
-        self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 8)
+        self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + _MARGIN)
         super().showPopup()
 
 
 class _TwoColumns(QStyledItemDelegate):
+    """Draws a basis's title, and beside it in grey its summary."""
+
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         metrics = option.fontMetrics
-        width = _title_width(option, index) + metrics.horizontalAdvance(index.data(_SUMMARY)) + 20
-        return QSize(width, metrics.height() + 9)
+        right = _summary_left(option, index) + metrics.horizontalAdvance(index.data(_SUMMARY))
+        return QSize(right + 2 * _MARGIN, metrics.height() + _PADDING)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        palette, chosen = option.palette, bool(option.state & QStyle.StateFlag.State_Selected)
-        painter.fillRect(option.rect, palette.highlight() if chosen else palette.base())
+        palette = option.palette
+        background = palette.base()
+        title_brush = palette.text()
+        summary_brush = palette.placeholderText()
+        if option.state & QStyle.StateFlag.State_Selected:
+            background = palette.highlight()
+            title_brush = summary_brush = palette.highlightedText()
+
+        painter.fillRect(option.rect, background)
         columns = (
-            (index.data(), 8, palette.text()),
-            (index.data(_SUMMARY), _title_width(option, index), palette.placeholderText()),
+            (index.data(), _MARGIN, title_brush),
+            (index.data(_SUMMARY), _summary_left(option, index), summary_brush),
         )
         for text, left, brush in columns:
-            painter.setPen((palette.highlightedText() if chosen else brush).color())
-            painter.drawText(
-                option.rect.adjusted(left, 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, text
-            )
+            room = option.rect.adjusted(left, 0, 0, 0)
+            painter.setPen(brush.color())
+            painter.drawText(room, Qt.AlignmentFlag.AlignVCenter, text)
 
 
-def _title_width(option: QStyleOptionViewItem, index: Index) -> int:
+def _summary_left(option: QStyleOptionViewItem, index: Index) -> int:
+    """Return the pixel at which the summaries start, which is past the longest title."""
     titles = (index.sibling(row, 0).data() for row in range(index.model().rowCount()))
-    return 24 + max(map(option.fontMetrics.horizontalAdvance, titles))
+    return _MARGIN + max(map(option.fontMetrics.horizontalAdvance, titles)) + _GAP

@@ -12,7 +12,7 @@ from basisgui.core.fitting.estimate import MinimaxEstimator
 from basisgui.core.fitting.method import Method
 from basisgui.core.fitting.parity import NO_PARITY, PARITIES, noticed_parity
 from basisgui.core.study.fitting import Fitting
-from basisgui.gui.cards.options import Option
+from basisgui.gui.cards.options import Option, short_names
 from basisgui.gui.widgets.boxes import TextBox
 from basisgui.gui.widgets.choices import Choice, Toggle
 
@@ -30,16 +30,18 @@ class _Offered(Choice):
 
 
 def constraint_options(name: str, option: Option, method: Method, fitting: Fitting) -> list[Option]:
-    """Returns the rows for one of the CONSTRAINTS. A rational parity needs loss=max."""
+    """Return the rows for one of the CONSTRAINTS. A rational parity needs loss=max."""
     is_rational = isinstance(method.family, MinimaxEstimator)
     if name == "parity" and is_rational and method.loss != "max" and method.parity == (NO_PARITY,):
         return []
     if name == "through":
         return _point_rows(option, fitting.dimension)
     if name == "parity":
-        chosen, titles = "/".join(method.parity), _parity_titles(fitting)
+        chosen = "/".join(method.parity)
+        titles = _parity_titles(fitting)
     else:
-        chosen, titles = method.shape, _shape_titles(fitting.dimension)
+        chosen = method.shape
+        titles = _shape_titles(fitting)
     titles.setdefault(chosen, chosen)
     value = {"chosen": chosen, "titles": titles}
     return [option._replace(value=value, new_control=partial(_Offered, {}))]
@@ -48,9 +50,10 @@ def constraint_options(name: str, option: Option, method: Method, fitting: Fitti
 def _parity_titles(fitting: Fitting) -> dict[str, str]:
     titles = {name: name for name in PARITIES}
     if fitting.dimension == 2:
+        x, y = short_names(fitting.source.input_names)
         for parity in ("odd", "even"):
-            titles[f"{parity}/{NO_PARITY}"] = f"{parity} in x"
-            titles[f"{NO_PARITY}/{parity}"] = f"{parity} in y"
+            titles[f"{parity}/{NO_PARITY}"] = f"{parity} in {x}"
+            titles[f"{NO_PARITY}/{parity}"] = f"{parity} in {y}"
     if fitting.source.kind == "formula":
         # Only the formula itself is needed, so a few points will do.
         with suppress(InputError):
@@ -59,20 +62,21 @@ def _parity_titles(fitting: Fitting) -> dict[str, str]:
     return titles
 
 
-def _shape_titles(dimension: int) -> dict[str, str]:
+def _shape_titles(fitting: Fitting) -> dict[str, str]:
     titles = {name: name for name in (NO_SHAPE, *SHAPES)}
     for slope in ("rising", "falling"):
         for bend in ("convex", "concave"):
             titles[f"{slope}+{bend}"] = f"{slope} and {bend}"
-    if dimension == 2:
+    if fitting.dimension == 2:
+        x, y = short_names(fitting.source.input_names)
         for name in SHAPES:
-            titles[f"{name}/{NO_SHAPE}"] = f"{name} along x"
-            titles[f"{NO_SHAPE}/{name}"] = f"{name} along y"
+            titles[f"{name}/{NO_SHAPE}"] = f"{name} along {x}"
+            titles[f"{NO_SHAPE}/{name}"] = f"{name} along {y}"
     return titles
 
 
 def _point_rows(option: Option, dimension: int) -> list[Option]:
-    """Returns a tick box for the origin, and a box for any other points."""
+    """Return a tick box for the origin, and a box for any other points."""
     points = option.value.split(";")
     has_origin = ORIGIN in points
     others = ";".join(point for point in points if point != ORIGIN)
@@ -91,6 +95,7 @@ def _point_rows(option: Option, dimension: int) -> list[Option]:
         ),
         option._replace(
             title="through a point",
+            tip=f"A point that the fit must pass through, as {hint}. Put ; between several.",
             value=others or None,
             new_control=lambda: TextBox(blank=hint),
             stored=lambda text: joined(has_origin, text),

@@ -11,10 +11,9 @@ from basisgui.core.fitting.method import Method
 from basisgui.core.formula.reading import read_number
 from basisgui.core.selection.rules import RULE_TITLES, Rule
 from basisgui.core.study.card import FitCard
-from basisgui.core.text import without_unit
 from basisgui.gui.cards.constraint_options import CONSTRAINTS, constraint_options
 from basisgui.gui.cards.model_card import ModelCard
-from basisgui.gui.cards.options import Option
+from basisgui.gui.cards.options import Option, short_names
 from basisgui.gui.pages.scene import Caption
 from basisgui.gui.store import Store
 from basisgui.gui.widgets.boxes import NumberBox, TextBox
@@ -23,9 +22,9 @@ from basisgui.gui.widgets.choices import Choice, ChoicePerInput, Toggle
 
 _RIDGE = ("method", "ridge")
 _FIRST_RIDGE = 1e-3
-_LONGEST_NAME = 16
 # The powers of ten that the ridge's slider spans, and its steps in each.
-_RIDGE_DECADES, _STEPS_PER_DECADE = (-10, 4), 4
+_RIDGE_DECADES = (-10, 4)
+_STEPS_PER_DECADE = 4
 
 
 class FitCardView(ModelCard[FitCard]):
@@ -45,12 +44,16 @@ class FitCardView(ModelCard[FitCard]):
         self.penalty = NumberBox()
         self._penalty_row = self.add_own_row(FitCard, ("penalty",), self.penalty)
 
-        self.ridge = TextBox(read_number, lambda strength: f"{strength:.3g}")
+        self.ridge = TextBox(read=read_number, write=lambda strength: f"{strength:.3g}")
         self.ridge.setFixedWidth(58)
         self._ridge_row = self.add_own_row(Method, _RIDGE, self.ridge)
         self.ridge_slider = self.new_slider("ridge on a log scale", self._slide_ridge)
         self.ridge_slider.setRange(*(decade * _STEPS_PER_DECADE for decade in _RIDGE_DECADES))
-        self.auto_ridge = button("auto", "Choose the ridge by leave-one-out.", self._toggle_auto)
+        self.auto_ridge = button(
+            "auto",
+            tip="Choose the ridge with the least leave-one-out error.",
+            action=self._toggle_auto,
+        )
         self.auto_ridge.setCheckable(True)
         ridge_line = self._ridge_row.layout()
         assert ridge_line is not None
@@ -83,8 +86,10 @@ class FitCardView(ModelCard[FitCard]):
         self._order = self.slider.value()
 
     def offered_options(self) -> list[Option]:
-        fitting, method = self._store.study.fitting, self.card.method
+        fitting = self._store.study.fitting
+        method = self.card.method
         options = super().offered_options()
+        # Such options change only the features, to which plain least squares is blind.
         if not (method.ridge or fitting.solver == "normal"):
             idle = method.family.feature_options
             options = [option for option in options if option.path[-1] not in idle]
@@ -111,9 +116,11 @@ class FitCardView(ModelCard[FitCard]):
 
     def _fill_rules(self) -> None:
         self.rules.clear()
-        for rule in (None, *RULE_TITLES):
-            title = RULE_TITLES[rule] if rule else "hand"
-            action = self.rules.addAction(f"By {title}", partial(self._set_rule, rule))
+        titles: dict[Rule | None, str] = {None: "By hand"}
+        for rule_name, score in RULE_TITLES.items():
+            titles[rule_name] = f"By {score}"
+        for rule, title in titles.items():
+            action = self.rules.addAction(title, partial(self._set_rule, rule))
             action.setCheckable(True)
             action.setChecked(rule == self.card.rule)
 
@@ -137,7 +144,7 @@ class FitCardView(ModelCard[FitCard]):
 
 
 def _input_scales(option: Option, inputs: tuple[str, ...]) -> list[Option]:
-    """A row for each of one or two inputs, and for more a row that takes each in turn."""
+    """Return a row for each of one or two inputs, and for more a row that takes each in turn."""
     dimension = len(inputs)
     choices = declaration(Method, "input").choices
     names = (option.value * dimension)[:dimension]
@@ -147,11 +154,13 @@ def _input_scales(option: Option, inputs: tuple[str, ...]) -> list[Option]:
         control = partial(ChoicePerInput, choices)
         return [option._replace(title="input scales", value=pairs, new_control=control)]
 
+    titles = [f"scale of {name}" for name in short_names(inputs)]
+    if dimension == 1:
+        titles = [option.title]
+
     def of_input(axis: int) -> Option:
         return option._replace(
-            title=option.title
-            if dimension == 1
-            else f"scale of {without_unit(inputs[axis])[:_LONGEST_NAME]}",
+            title=titles[axis],
             value=names[axis],
             new_control=lambda: Choice(choices),
             stored=lambda name: (*names[:axis], name, *names[axis + 1 :]),

@@ -17,8 +17,8 @@ from basisgui.core.study.card import MAX_CARDS, Card
 from basisgui.core.study.experiment import Experiment
 from basisgui.core.study.typed import typed_family
 from basisgui.gui.cards.chooser import BasisChooser
-from basisgui.gui.cards.frame import ScoreCard
 from basisgui.gui.cards.options import Option, OptionsPopup
+from basisgui.gui.cards.score_card import ScoreCard
 from basisgui.gui.store import Store
 from basisgui.gui.theme import Theme
 from basisgui.gui.widgets.boxes import IntBox, TextBox
@@ -35,9 +35,11 @@ from basisgui.gui.widgets.builders import (
 AnyCard = TypeVar("AnyCard", bound=Card)
 
 # The slider ends at this order, or where the terms would pass this many.
-_SLIDER_ORDERS, _SLIDER_TERMS = 30, 450
+_SLIDER_ORDERS = 30
+_SLIDER_TERMS = 450
 # The order that a card gets when its last family had none.
 _FIRST_ORDER = 3
+# In pixels.
 _ORDER_WIDTH = 52
 _NUMBER_SIZE = 17
 # The option of a typed family, which is the model itself and so stays in view.
@@ -63,7 +65,7 @@ class ModelCard(ScoreCard, Generic[AnyCard]):
         self.basis.edited.connect(self._choose_family)
         self.actions_menu = QMenu(self)
         self.actions_menu.aboutToShow.connect(self._fill_actions)
-        more = button("⋯", "Duplicate or remove", self.actions_menu)
+        more = button("⋯", tip="Duplicate or remove", action=self.actions_menu)
         heading = row(self._number, self.basis, more, spacing=4)
         heading.setStretch(1, 1)
 
@@ -100,7 +102,7 @@ class ModelCard(ScoreCard, Generic[AnyCard]):
         return cast(AnyCard, self._store.study.experiment.cards[self._position])
 
     def refresh(self, theme: Theme) -> None:
-        """Shows the card as the study has it now."""
+        """Show the card as the study has it now."""
         card = self.card
         state = (card, self._store.study.experiment.dimension, theme)
         if self.options.isVisible():
@@ -127,16 +129,16 @@ class ModelCard(ScoreCard, Generic[AnyCard]):
         self.show_card(card)
 
     def magnify(self, factor: float) -> None:
-        """Widens what does not grow with its text."""
+        """Widen what does not grow with its text."""
         self.order.setFixedWidth(round(factor * _ORDER_WIDTH))
         self._number.setFixedSize(QSize(_NUMBER_SIZE, _NUMBER_SIZE) * factor)
 
     def show_card(self, card: AnyCard) -> None:
-        """Shows the order, and what is particular to this kind of card."""
+        """Show the order, and what is particular to this kind of card."""
         self.show_order(card.family.order)
 
     def offered_options(self) -> list[Option]:
-        """The rows of the pop-up."""
+        """Return the rows of the pop-up."""
         family = self.card.family
         names = [name for name in family.option_names() if name != _TYPED_TEXT]
         return [Option.of_field(family, name, self.family_path) for name in names]
@@ -158,11 +160,11 @@ class ModelCard(ScoreCard, Generic[AnyCard]):
         self.order.present(order)
 
     def set_value(self, name: str, path: Path, value: Any, gesture: object = None) -> None:
-        """Sets a place in the card, as the edit of that name."""
+        """Set a place in the card, as the edit of that name."""
         self.change(name, lambda card: card.setting(path, value), gesture)
 
     def change(self, name: str, change: Callable[[AnyCard], Card], gesture: object = None) -> None:
-        """Makes an edit of that name; if the card refuses it, says why."""
+        """Make an edit of that name; if the card refuses it, say why."""
         try:
             card = change(self.card)
         except InputError as error:
@@ -171,7 +173,7 @@ class ModelCard(ScoreCard, Generic[AnyCard]):
         self._edit(f"change {name}", lambda each: each.with_card(self._position, card), gesture)
 
     def complain(self, text: str) -> None:
-        """In the pop-up while that is open, and else on the card."""
+        """Say what is wrong: in the pop-up while that is open, and else on the card."""
         self.options.complain(text)
         set_text(self._problem, "" if self.options.isVisible() else text)
 
@@ -188,7 +190,7 @@ class ModelCard(ScoreCard, Generic[AnyCard]):
         return slider
 
     def add_own_row(self, owner: type[Frozen], path: Path, control: TextBox) -> QWidget:
-        """Adds a row that stays in view, for a field of `owner`, and returns it."""
+        """Add a row that stays in view, for a field of `owner`, and return it."""
         field = declaration(owner, str(path[-1]))
         control.setAccessibleName(field.title)
         control.edited.connect(lambda value: self.set_value(field.title, path, value))
@@ -214,8 +216,10 @@ class ModelCard(ScoreCard, Generic[AnyCard]):
         self.change(name, lambda card: card.with_family(typed_family(text, experiment)))
 
     def _choose_family(self, name: str) -> None:
-        experiment, old = self._store.study.experiment, self.card.family
+        experiment = self._store.study.experiment
+        old = self.card.family
         family = experiment.families()[name]
+        # A basis and its -Q namesake share their options.
         if type(family) is type(old):
             family = family.but(**{option: getattr(old, option) for option in old.option_names()})
         if family.lowest_order is not None:
@@ -226,7 +230,9 @@ class ModelCard(ScoreCard, Generic[AnyCard]):
         self.basis.present(self.card.family.name)
 
     def _fill_actions(self) -> None:
-        menu, position, card = self.actions_menu, self._position, self.card
+        menu = self.actions_menu
+        position = self._position
+        card = self.card
         count = len(self._store.study.experiment.cards)
         menu.clear()
         duplicate = menu.addAction(
@@ -242,6 +248,6 @@ class ModelCard(ScoreCard, Generic[AnyCard]):
 
 @lru_cache(maxsize=128)
 def _highest_orders(family: Family, dimension: int) -> tuple[int, int]:
-    """The end of the slider, and that of the spin box."""
+    """Return the highest order of the slider, and that of the spin box."""
     easy = min(_SLIDER_ORDERS, largest_within(family, dimension, _SLIDER_TERMS).order)
     return easy, largest_within(family, dimension, MAX_TERMS).order

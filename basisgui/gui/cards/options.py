@@ -4,20 +4,25 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QFormLayout, QFrame, QLayout, QWidget
+from PySide6.QtWidgets import QFormLayout, QWidget
 
 from basisgui.core.fields import declaration
 from basisgui.core.frozen import Frozen, Path
+from basisgui.core.text import printable, without_unit
 from basisgui.gui.widgets.boxes import TextBox
-from basisgui.gui.widgets.builders import column, label, set_text, set_tip
+from basisgui.gui.widgets.builders import label, set_tip
 from basisgui.gui.widgets.controls import Control, control_for
 from basisgui.gui.widgets.form import sentence_case
+from basisgui.gui.widgets.popup import Popup
 
 # Takes the name of the edit, the place in the card, and its new value.
 Setter = Callable[[str, Path, Any], None]
 
-_CONTROL_WIDTH, _GAP = 150, 4
+# In pixels.
+_CONTROL_WIDTH = 150
+_GAP = 4
+# In characters.
+_LONGEST_NAME = 16
 
 
 class Option(NamedTuple):
@@ -34,7 +39,7 @@ class Option(NamedTuple):
 
     @classmethod
     def of_field(cls, settings: Frozen, name: str, path: Path) -> "Option":
-        """For a field of the settings that `path` leads to."""
+        """Return the row for a field of the settings that `path` leads to."""
         field = declaration(type(settings), name)
         return cls(
             title=field.title,
@@ -45,12 +50,19 @@ class Option(NamedTuple):
         )
 
 
-class OptionsPopup(QFrame):
+def short_names(inputs: Sequence[str]) -> list[str]:
+    """Return a short name for each input, by which its options can be told from the others'."""
+    names = [printable(without_unit(name))[:_LONGEST_NAME] for name in inputs]
+    if len(set(names)) == len(names):
+        return names
+    return [f"input {axis + 1}" for axis in range(len(names))]
+
+
+class OptionsPopup(Popup):
     """It opens beside its card's plots, so that they can be watched as they change."""
 
     def __init__(self, card: QWidget, setter: Setter) -> None:
-        super().__init__(card, Qt.WindowType.Popup)
-        self.setObjectName("popup")
+        super().__init__(card)
         self.setAttribute(Qt.WidgetAttribute.WA_NoMouseReplay)
         self._card = card
         self._set = setter
@@ -58,11 +70,8 @@ class OptionsPopup(QFrame):
         self._controls: dict[str, Control] = {}
         self._rows = QFormLayout()
         self._rows.setSpacing(6)
-        self._problem = label(tone="error", name="problem", small=True, wrap=True)
         self.heading = label(name="heading")
-        layout = column(self.heading, self._rows, self._problem, margins=(12, 10, 12, 10))
-        layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
-        self.setLayout(layout)
+        self.lay_out(self.heading, self._rows)
 
     def present(self, options: Sequence[Option]) -> None:
         self._options = {option.title: option for option in options}
@@ -73,25 +82,15 @@ class OptionsPopup(QFrame):
         self.complain("")
 
     def open(self) -> None:
-        """Shows it below the card and to its left, or to its right where there is no room."""
+        """Show it below the card and to its left, or to its right where there is no room."""
         self.adjustSize()
         corner = self._card.mapToGlobal(QPoint(0, self._card.height() - _GAP))
         screen = self._card.screen().availableGeometry()
         left = corner.x() - self.width() - _GAP
         if left < screen.left():
             left = corner.x() + self._card.width() + _GAP
-        self.move(left, min(corner.y(), screen.bottom() - self.height()))
-        self.show()
+        self.show_at(QPoint(left, corner.y()))
         self.focusNextChild()
-
-    def complain(self, text: str) -> None:
-        set_text(self._problem, text)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape:
-            self.close()
-        else:
-            super().keyPressEvent(event)
 
     def _build_rows(self) -> None:
         """Controls that stay are kept, since one of them may be in the middle of an edit."""
@@ -109,7 +108,8 @@ class OptionsPopup(QFrame):
         self._controls = {title: self._controls[title] for title in self._options}
 
     def _add_row(self, position: int, option: Option) -> None:
-        control = self._controls[option.title] = option.new_control()
+        control = option.new_control()
+        self._controls[option.title] = control
         control.setAccessibleName(option.title)
         control.setFixedWidth(_CONTROL_WIDTH)
         control.edited.connect(lambda value: self._edit(option.title, value))

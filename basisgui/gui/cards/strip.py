@@ -15,8 +15,9 @@ from basisgui.core.study.prediction import Prediction
 from basisgui.core.study.study import Study
 from basisgui.gui.cards.feature_card import FeatureCardView
 from basisgui.gui.cards.fit_card import FitCardView
-from basisgui.gui.cards.frame import CardFrame, TargetCard
+from basisgui.gui.cards.frame import CardFrame
 from basisgui.gui.cards.model_card import ModelCard
+from basisgui.gui.cards.target_card import TargetCard
 from basisgui.gui.pages.scene import PENDING, Caption, Scene
 from basisgui.gui.pages.selection import CardSelection
 from basisgui.gui.plots.view_state import ViewState
@@ -25,6 +26,8 @@ from basisgui.gui.widgets.builders import button, set_tone
 
 # What a new card tries, in this order.
 _SUGGESTED = ("poly", "fourier", "spline", "rbf", "trig", "cosine", "tiles", "chebyshev")
+# So that a new card is quick to fit.
+_MOST_NEW_TERMS = 400
 _VIEWS: dict[type[Experiment], type[ModelCard[Any]]] = {
     Fitting: FitCardView,
     Prediction: FeatureCardView,
@@ -82,7 +85,7 @@ class CardStrip(QObject):
         self._store.edit("add a card", _with_new_card)
 
     def set_target_in_line(self, in_line: bool) -> None:
-        """Makes the target one line of text, where it has no plots of its own."""
+        """Make the target one line of text, where it has no plots of its own."""
         self.target.set_in_line(in_line)
         self.add.setText("+ Add a card" if in_line else "+")
 
@@ -99,7 +102,7 @@ class CardStrip(QObject):
         self._show_selection()
 
     def blank(self) -> None:
-        """Takes down the numbers of a study that is no longer the present one."""
+        """Take down the numbers of a study that is no longer the present one."""
         self._is_blank = True
         self.target.show_caption(Caption(self.target.title.text()))
         for card in self.cards:
@@ -109,8 +112,12 @@ class CardStrip(QObject):
     def _refresh(self) -> None:
         experiment = self._store.study.experiment
         view = _VIEWS[type(experiment)]
-        count, had = len(experiment.cards), len(self.cards)
-        kept = min(count, had) if all(type(card) is view for card in self.cards) else 0
+        count = len(experiment.cards)
+        had = len(self.cards)
+        # Cards are used again, unless they are of another kind of experiment.
+        kept = 0
+        if all(type(card) is view for card in self.cards):
+            kept = min(count, had)
         for card in self.cards[kept:]:
             # Its controls may commit as they lose the focus, and there is no such card any more.
             for control in card.findChildren(QWidget):
@@ -145,12 +152,12 @@ class CardStrip(QObject):
 
 
 def _with_new_card(study: Study) -> Study:
-    """A family that is not there yet, of about the size of the others."""
+    """Return the study with a card of a family that it lacks, about as large as the others."""
     experiment = study.experiment
     present = {card.family.name for card in experiment.cards}
     families = experiment.families()
     offered = [name for name in _SUGGESTED if families[name].is_offered_in(experiment.dimension)]
     name = next((name for name in offered if name not in present), offered[0])
     terms = max(card.family.term_count(experiment.dimension) for card in experiment.cards)
-    family = largest_within(families[name], experiment.dimension, min(terms, 400))
+    family = largest_within(families[name], experiment.dimension, min(terms, _MOST_NEW_TERMS))
     return study.with_experiment(experiment.adding(experiment.cards[-1].successor(family)))

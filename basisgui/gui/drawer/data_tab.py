@@ -1,13 +1,15 @@
 """The drawer's tab for a table's lines, and for the description by which they are read."""
 
-from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QShowEvent
-from PySide6.QtWidgets import QComboBox, QFrame, QScrollArea, QWidget
+from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
 from basisgui.core.tables.layout import Columns
 from basisgui.core.tables.table import ROW_NUMBER
 from basisgui.core.tables.table_source import TableSource
-from basisgui.gui.drawer.description_form import DescriptionForm, can_reread
+from basisgui.gui.drawer.description_form import can_reread
+from basisgui.gui.drawer.format_form import FormatForm
+from basisgui.gui.drawer.layout_form import LayoutForm
 from basisgui.gui.drawer.lines_view import LinesView
 from basisgui.gui.drawer.question_bar import QuestionBar
 from basisgui.gui.plots.view_state import ViewState
@@ -22,16 +24,19 @@ class DataTab(QWidget):
         self._opener = opener
         self._shown: TableSource | None = None
         self._question = QuestionBar(opener, tab=self)
-        self._form = DescriptionForm()
+        self._layout_form = LayoutForm()
+        self._format_form = FormatForm()
+        self._forms = holding(
+            column(row(self._layout_form, self._format_form, spacing=14), STRETCH)
+        )
         self._settings = QScrollArea(widgetResizable=True)
         self._settings.setFrameShape(QFrame.Shape.NoFrame)
         self._settings.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._settings.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._settings.setWidget(self._form)
-        self._form.setObjectName("paper")
-        self._form.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
-        for choice in self._form.findChildren(QComboBox):
-            choice.installEventFilter(self)
+        self._settings.setWidget(self._forms)
+        self._forms.setObjectName("paper")
+        self._forms.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+
         self.view = LinesView(view_state)
         self.summary = label(tone="muted", name="summary", small=True, wrap=True)
         body = row(self._settings, column(self.summary, self.view, spacing=2), spacing=10)
@@ -42,16 +47,17 @@ class DataTab(QWidget):
         tip = "Fit the input as a function of the output."
         self._swap = button("Swap input and output", tip=tip, action=self._exchange, framed=True)
         tip = "Show or hide how the file is read: its lines, separator, decimal mark and so on."
-        self._format = button("File format", tip=tip, action=self._fit_settings, framed=True)
-        self._format.setCheckable(True)
+        self._format_button = button("File format", tip=tip, action=self._fit_settings, framed=True)
+        self._format_button.setCheckable(True)
         tip = "Read the file again, with these settings."
         self._reload = button("Reload", tip=tip, action=opener.reload, framed=True)
-        self.tools = holding(row(STRETCH, self._swap, self._format, self._reload))
+        self.tools = holding(row(STRETCH, self._swap, self._format_button, self._reload))
 
         self.view.described.connect(opener.describe)
-        self._form.described.connect(opener.describe)
-        self._form.laid_out.connect(opener.use_layout)
-        self._form.refused.connect(store.refused)
+        self._layout_form.laid_out.connect(opener.use_layout)
+        for form in (self._layout_form, self._format_form):
+            form.described.connect(opener.describe)
+            form.refused.connect(store.refused)
         store.refused.connect(self._question.refuse)
         store.changed.connect(self._refresh)
         opener.asked.connect(self._refresh_all)
@@ -69,15 +75,8 @@ class DataTab(QWidget):
         else:
             super().keyPressEvent(event)
 
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """The wheel scrolls the settings, and changes none that passes under the pointer."""
-        if event.type() == QEvent.Type.Wheel:
-            event.ignore()
-            return True
-        return False
-
     def _refresh_all(self) -> None:
-        """Also puts back a control whose change was refused."""
+        """Also put back a control whose change was refused."""
         self._shown = None
         self._refresh()
 
@@ -89,7 +88,7 @@ class DataTab(QWidget):
         self._question.refresh()
         has_rows = source is not None and len(source.table.lines) > 0
         self._settings.setVisible(has_rows)
-        self._format.setVisible(has_rows and source is not None and can_reread(source))
+        self._format_button.setVisible(has_rows and source is not None and can_reread(source))
         self._reload.setVisible(source is not None and source.path is not None)
         self._swap.setVisible(has_rows and _swapped(source) is not None)
         self.view.present(source if has_rows else None)
@@ -102,14 +101,17 @@ class DataTab(QWidget):
         elif not has_rows:
             self.summary.setText("There are no samples yet: click the plot to add some.")
         else:
-            self._form.present(source)
+            self._layout_form.present(source)
+            self._format_form.present(source)
             self._fit_settings()
             self.summary.setText(" ".join([source.table.summary, *source.observe().notes]))
 
     def _fit_settings(self) -> None:
-        self._form.file_format.setVisible(self._format.isChecked())
+        self._format_form.setVisible(
+            self._format_button.isChecked() and not self._format_button.isHidden()
+        )
         scroll_bar = self._settings.verticalScrollBar().sizeHint().width()
-        self._settings.setFixedWidth(self._form.sizeHint().width() + scroll_bar + 4)
+        self._settings.setFixedWidth(self._forms.sizeHint().width() + scroll_bar + 4)
 
     def _exchange(self) -> None:
         if layout := _swapped(self._opener.source):
@@ -117,7 +119,7 @@ class DataTab(QWidget):
 
 
 def _swapped(source: TableSource | None) -> Columns | None:
-    """The layout with its one input and its output exchanged. σ was the output's, and goes."""
+    """Return the layout with its one input and its output exchanged, and so without σ."""
     layout = source and source.layout
     if not isinstance(layout, Columns) or len(layout.inputs) > 1 or ROW_NUMBER in layout.inputs:
         return None

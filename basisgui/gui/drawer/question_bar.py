@@ -16,7 +16,7 @@ _LONGEST_ANSWER = 60
 
 class QuestionBar(QFrame):
     def __init__(self, opener: Opener, tab: QWidget) -> None:
-        """Enter and Esc work wherever the focus is in the `tab`."""
+        """Esc works wherever the focus is in the `tab`."""
         super().__init__()
         self.setObjectName("banner")
         self._opener = opener
@@ -28,8 +28,12 @@ class QuestionBar(QFrame):
         self._grid = QGridLayout()
         self._grid.setHorizontalSpacing(18)
         self._grid.setColumnStretch(_ANSWERS_ACROSS, 1)
-        self._accept = button("Open", "Read the table as it is shown (Enter).", opener.accept, True)
-        cancel = button("Cancel", "Go back to the earlier work (Esc).", opener.cancel, True)
+        self._accept = button(
+            "Open", tip="Read the table as it is shown (Enter).", action=opener.accept, framed=True
+        )
+        cancel = button(
+            "Cancel", tip="Go back to the earlier work (Esc).", action=opener.cancel, framed=True
+        )
         texts = column(self._message, self._grid, self._refusal)
         line = row(texts, self._accept, cancel, margins=(12, 8, 10, 8))
         line.setStretch(0, 1)
@@ -73,7 +77,8 @@ class QuestionBar(QFrame):
         self._answers = {}
         for place, title in enumerate(question.answers):
             text = title if len(title) <= _LONGEST_ANSWER else title[: _LONGEST_ANSWER - 1] + "…"
-            answer = self._answers[title] = QRadioButton(without_mnemonic(text))
+            answer = QRadioButton(without_mnemonic(text))
+            self._answers[title] = answer
             answer.clicked.connect(partial(self._select, title))
             self._group.addButton(answer)
             self._grid.addWidget(answer, *divmod(place, _ANSWERS_ACROSS))

@@ -99,7 +99,8 @@ class SearchTab(QWidget):
     def _search(self, scene: Scene) -> None:
         if scene.dataset is None:
             return
-        fitting, budget = scene.study.fitting, self.budget.chosen
+        fitting = scene.study.fitting
+        budget = self.budget.chosen
         self._clear()
         self._samples = fitting.sampling
         self.remark.say("Searching…")

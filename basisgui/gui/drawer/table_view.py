@@ -10,28 +10,21 @@ from PySide6.QtCore import (
     QAbstractTableModel,
     QLocale,
     QModelIndex,
-    QPersistentModelIndex,
     Qt,
     Signal,
 )
 from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView, QToolButton
+from PySide6.QtWidgets import QAbstractItemView, QToolButton
 
 from basisgui.core.study.csv_tables import CellValue, Row, as_csv
 from basisgui.gui.pages.reports import Column, TableContent
 from basisgui.gui.plots.view_state import ViewState
 from basisgui.gui.widgets.builders import button, swatch
+from basisgui.gui.widgets.tables import CELL_PADDING, LEFT, MEASURED, RIGHT, Index, PlainTableView
 
-Index = QModelIndex | QPersistentModelIndex
 _Role = Qt.ItemDataRole
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-# Widths go by this many rows, so that a table of any length shows at once.
-_MEASURED_ROWS = 30
-_MEASURED_COLUMNS = 30
 _MAX_COPIED_CELLS = 100_000
 # In pixels.
-_CELL_PADDING = 18
 _SWATCH_WIDTH = 22
 _MAX_COLUMN_WIDTH = 460
 
@@ -100,23 +93,15 @@ class TableModel(QAbstractTableModel):
         self.endResetModel()
 
 
-class TableView(QTableView):
+class TableView(PlainTableView):
     refused = Signal(str)
 
     def __init__(self, name: str, view_state: ViewState, sortable: bool = True) -> None:
-        super().__init__(showGrid=False, wordWrap=False)
-        self.setObjectName(name)
-        self.setAccessibleName(name)
+        super().__init__(name)
         self.table = TableModel(view_state)
         self.setModel(self.table)
-        self.setTabKeyNavigation(False)
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
-        self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
-        self.verticalHeader().hide()
-        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
         header = self.horizontalHeader()
-        header.setHighlightSections(False)
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         header.setSortIndicatorShown(sortable)
         header.setSortIndicatorClearable(True)
@@ -135,16 +120,16 @@ class TableView(QTableView):
 
         # Fit each column to its title, its first rows and its last.
         rows = range(len(content.rows))
-        measured = {*rows[:_MEASURED_ROWS], *rows[-1:]}
-        for index, column in enumerate(content.columns[:_MEASURED_COLUMNS]):
+        measured = {*rows[:MEASURED], *rows[-1:]}
+        for index, column in enumerate(content.columns[:MEASURED]):
             texts = [column.title + "  ", *(self.table.text(row, index) for row in measured)]
-            width = max(map(self.fontMetrics().horizontalAdvance, texts)) + _CELL_PADDING
+            width = max(map(self.fontMetrics().horizontalAdvance, texts)) + CELL_PADDING
             if index == 0 and content.inks:
                 width += _SWATCH_WIDTH
-            is_stretched = header.stretchLastSection() and index == len(content.columns) - 1
-            header.resizeSection(
-                index, _CELL_PADDING if is_stretched else min(width, _MAX_COLUMN_WIDTH)
-            )
+            if header.stretchLastSection() and index == len(content.columns) - 1:
+                # It takes whatever room is left.
+                width = CELL_PADDING
+            header.resizeSection(index, min(width, _MAX_COLUMN_WIDTH))
 
     def blank(self) -> None:
         self.present(TableContent(columns=[], rows=[]))
@@ -182,4 +167,4 @@ def copy_cells(rows: Iterable[Row]) -> None:
 
 
 def _alignment(column: Column) -> Qt.AlignmentFlag:
-    return _RIGHT if column.numeric else _LEFT
+    return RIGHT if column.numeric else LEFT

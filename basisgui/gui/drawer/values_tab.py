@@ -21,7 +21,8 @@ from basisgui.gui.widgets.builders import button, column, set_tone
 
 _NOTHING = TableContent(columns=[], rows=[])
 _SECONDS_PER_DAY = 86400
-_INPUT_DIGITS, _VALUE_DIGITS = 12, 7
+_INPUT_DIGITS = 12
+_VALUE_DIGITS = 7
 
 
 class ValuesTab(ResultTab):
@@ -53,13 +54,14 @@ class ValuesTab(ResultTab):
 
 
 def _table(fit: Fit, view: View) -> tuple[TableContent, str]:
-    """Returns the table that Value at asks for, and a remark on it."""
+    """Return the table that Value at asks for, and a remark on it."""
     observations = fit.dataset.observations
     no_interval = fit.no_interval_reason and f" No intervals: {fit.no_interval_reason}."
     rows: list[Row]
     if view.table:
         headings, *values = value_rows(fit, read_points(view.table, observations.dates).tolist())
-        rows, remark = list(values), f"{counted(len(values), 'point')}."
+        rows = list(values)
+        remark = f"{counted(len(values), 'point')}."
     elif view.inverse is not None:
         headings = [*observations.input_names, "95% low", "95% high"]
         rows = [[_input(fit, x) for x in solution] for solution in fit.inverse(view.inverse)]
@@ -77,7 +79,7 @@ def _table(fit: Fit, view: View) -> tuple[TableContent, str]:
 
 
 def _input(fit: Fit, x: float | None) -> str | float | None:
-    """Returns a solution, or an end of its interval; a date is given to the second."""
+    """Return a solution, or an end of its interval; a date is given to the second."""
     if x is None or not (math.isfinite(x) and fit.dataset.inputs[0].is_date):
         return x
     return date_text(round(x * _SECONDS_PER_DAY) / _SECONDS_PER_DAY)

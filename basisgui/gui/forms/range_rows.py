@@ -45,8 +45,9 @@ class RangeRows(QObject):
         (_, of_all), *rows = self._rows
         for span, (_, box) in zip(ranges, rows, strict=False):
             box.present(span)
-        of_all.ends[0].present(ranges[0].low if len({r.low for r in ranges}) == 1 else None)
-        of_all.ends[1].present(ranges[0].high if len({r.high for r in ranges}) == 1 else None)
+        for box_of_end, ends in zip(of_all.ends, zip(*source.domain, strict=True), strict=True):
+            # An end that the inputs do not share is left blank.
+            box_of_end.present(ends[0] if len(set(ends)) == 1 else None)
 
     def _show_rows(self, names: tuple[str, ...]) -> None:
         if names == self._names:
@@ -60,9 +61,11 @@ class RangeRows(QObject):
             self._form.rows.setRowVisible(box, bool(title))
             caption.setText(title)
             box.set_name(title)
-            set_tip(box, f"The range of {title.lower()}; 2pi will do.")
+            set_tip(box, "The range to sample. An end can be a formula, such as 2pi.")
 
     def _edit(self, axis: int | None, span: Range) -> None:
+        """Set the range of one input, or for None that of each."""
+
         def change(study: Study) -> Study:
             source = study.fitting.source
             if source.kind != "formula":

@@ -13,9 +13,11 @@ from basisgui.gui.widgets.builders import set_tip
 
 # A point; the text of many points; or the output to read backwards from.
 _Wanted = tuple[float, ...] | str | float
+# By the number of inputs.
+_HINTS = {1: "x, or y = …", 2: "x, y"}
 _TIP = (
-    "Read every fit off at a point, with its 95% interval. A list, or a range such as "
-    "0 to 10 step 2, gives a table. Type y = 1.5 to find x instead."
+    "Type an input to read every fit there, with its 95% interval. Type y = 1.5 to find where "
+    "the fit is 1.5. A list, or a range such as 0 to 10 step 2, gives a table."
 )
 
 
@@ -31,9 +33,12 @@ class ValueBox(TextBox):
         self._refresh()
 
     def _refresh(self) -> None:
-        view, dates = self._store.study.view, self._dates()
-        hints = {1: "a date" if dates[0] else "x, or y = …", 2: "x, y"}
-        self.setPlaceholderText(hints.get(len(dates), "a value per input"))
+        view = self._store.study.view
+        dates = self._dates()
+        hint = _HINTS.get(len(dates), "a value per input")
+        if dates == [True]:
+            hint = "a date"
+        self.setPlaceholderText(hint)
         self.present(view.table or view.at or view.inverse)
 
     def _read_off(self, wanted: _Wanted | None) -> None:
@@ -53,7 +58,9 @@ class ValueBox(TextBox):
         if value is not None:
             return value
         first, *others = read_points(text, self._dates()).tolist()
-        return " ".join(text.split()) if others else tuple(first)
+        if others:
+            return " ".join(text.split())
+        return tuple(first)
 
     def _as_typed(self, wanted: _Wanted) -> str:
         if isinstance(wanted, str):

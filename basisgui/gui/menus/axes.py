@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QFormLayout, QFrame, QLayout, QLineEdit, QMenu
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QMenu
 
 from basisgui.core.arrays import Array
 from basisgui.core.data.dates import date_text
@@ -18,7 +18,8 @@ from basisgui.gui.plots.pictures import Direction, Plot, Surface
 from basisgui.gui.plots.scale import Scale
 from basisgui.gui.plots.view import PlotView
 from basisgui.gui.plots.view_state import ViewState, can_be_drawn, is_map
-from basisgui.gui.widgets.builders import column, label, row, set_text
+from basisgui.gui.widgets.builders import label, row
+from basisgui.gui.widgets.popup import Popup
 
 _DIRECTIONS: tuple[Direction, ...] = ("x", "y")
 # The share of its range that is added at each end of an axis that has changed its kind.
@@ -28,7 +29,7 @@ _LONGEST_NAME = 24
 
 
 def add_drawing_actions(menu: QMenu, view: PlotView, view_state: ViewState, at: QPoint) -> None:
-    """Adds the entries that apply to the view's picture. A pop-up opens `at` a screen point."""
+    """Add the entries that apply to the view's picture. A pop-up opens `at` a screen point."""
 
     def add_switch(title: str, name: str) -> None:
         action = menu.addAction(title)
@@ -57,18 +58,15 @@ def add_drawing_actions(menu: QMenu, view: PlotView, view_state: ViewState, at: 
         add_switch("Contour lines", "contours")
 
 
-class LimitsPopup(QFrame):
+class LimitsPopup(Popup):
     """The ends of both axes. Enter applies them to every plot with the same axis."""
 
     def __init__(self, plot: Plot, view: PlotView, view_state: ViewState) -> None:
-        super().__init__(view.window(), Qt.WindowType.Popup)
-        self.setObjectName("popup")
+        super().__init__(view.window())
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._plot = plot
         self._view_state = view_state
         self._boxes: dict[Direction, list[QLineEdit]] = {}
-        self._problem = label(tone="error", name="problem", small=True, wrap=True)
-        set_text(self._problem, "")
         rows = QFormLayout()
         for direction in _DIRECTIONS:
             scale = self._shown(direction)
@@ -78,17 +76,11 @@ class LimitsPopup(QFrame):
                 box.setFixedWidth(_BOX_WIDTH)
             name = scale.label[:_LONGEST_NAME] or direction
             rows.addRow(label(name), row(low, label("…", "muted"), high))
-        hint = label("Enter applies them, and Reset views takes them back.", "muted", small=True)
-        layout = column(rows, hint, self._problem, margins=(12, 10, 12, 10))
-        layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
-        self.setLayout(layout)
+        hint = label("Press Enter to apply. Reset views undoes it.", "muted", small=True)
+        self.lay_out(rows, hint)
 
     def open(self, at: QPoint) -> None:
-        self.adjustSize()
-        screen = self.screen().availableGeometry()
-        left = min(at.x(), screen.right() - self.width())
-        self.move(left, min(at.y(), screen.bottom() - self.height()))
-        self.show()
+        self.show_at(at)
         self._boxes["x"][0].setFocus(Qt.FocusReason.TabFocusReason)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -98,7 +90,7 @@ class LimitsPopup(QFrame):
         try:
             typed = {direction: self._typed(direction) for direction in _DIRECTIONS}
         except InputError as error:
-            set_text(self._problem, str(error))
+            self.complain(str(error))
             return
         for direction, scale in typed.items():
             if scale is not None:
@@ -109,7 +101,7 @@ class LimitsPopup(QFrame):
         return self._view_state.look.zoomed(self._plot).axis(direction)
 
     def _typed(self, direction: Direction) -> Scale | None:
-        """Returns the axis with the ends that were typed, or None if they are as they were."""
+        """Return the axis with the ends that were typed, or None if they are as they were."""
         scale = self._shown(direction)
         texts = [box.text() for box in self._boxes[direction]]
         if texts == _end_texts(scale):
@@ -127,7 +119,7 @@ class LimitsPopup(QFrame):
 
 
 def _end_texts(scale: Scale) -> list[str]:
-    """Returns both ends, with the fewest digits that place them to about a pixel."""
+    """Return both ends, with the fewest digits that place them to about a pixel."""
     ends = scale.value(np.array([scale.low, scale.high])).tolist()
     if scale.kind == "date":
         return [date_text(round(end * 86400) / 86400) for end in ends]
@@ -136,7 +128,7 @@ def _end_texts(scale: Scale) -> list[str]:
 
 
 def _of_other_kind(plot: Plot, direction: Direction, view_state: ViewState) -> Scale | None:
-    """Returns a log axis for a linear one and the reverse; None where the data allows none."""
+    """Return a log axis for a linear one and the reverse; None where the data allows none."""
     own = plot.axis(direction)
     is_log = view_state.look.zoomed(plot).axis(direction).kind == "log"
     if is_log != (own.kind == "log"):

@@ -56,12 +56,12 @@ class BlockGrid(PlotGrid):
         self._show_all()
 
     def hide_plots(self) -> None:
-        """Leaves the cards where they are, until there are new plots."""
+        """Leave the cards where they are, until there are new plots."""
         self._shows_plots = False
         self.arrange()
 
     def set_room(self, size: QSize) -> None:
-        """Takes the size that is in view. The grid is taller if its plots need that."""
+        """Take the size that is in view. The grid is taller if its plots need that."""
         self._room = size
         self.arrange()
 
@@ -74,7 +74,7 @@ class BlockGrid(PlotGrid):
         return super().event(event)
 
     def place(self, plots: PlotLayout) -> list[tuple[PlotCell, QRectF]]:
-        """Places the cards too."""
+        """Place the cards too."""
         if self._room.isEmpty():
             return []
         strip = self.strip
@@ -132,7 +132,7 @@ class BlockGrid(PlotGrid):
     def _place_target_line(
         self, legend: PlotCell | None, corner_button: QWidget
     ) -> list[tuple[PlotCell, QRectF]]:
-        """Puts the target, the legend and the button in one line. Returns the legend's place."""
+        """Put the target, the legend and the button in one line. Return the legend's place."""
         size = corner_button.sizeHint()
         right = self._room.width() - _EDGE - size.width()
         corner_button.setGeometry(right, 2, size.width(), size.height())

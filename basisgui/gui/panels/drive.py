@@ -139,6 +139,6 @@ class DrivePanel(QWidget):
             self.road.cars.append((drive.position(self._step), ink))
             outcome = f"Step {self._step:,} of {drive.steps:,}"
             if not drive.arrives:
-                outcome = f"Not there in {drive.steps:,} steps"
-        self.remark.setText(f"{outcome} · optimal\xa0{optimal.steps}")
+                outcome = "Does not reach the goal"
+        self.remark.setText(f"{outcome}. The best takes\xa0{optimal.steps}.")
         self.road.update()

@@ -19,7 +19,16 @@ from basisgui.gui.plots.view import PlotView
 from basisgui.gui.presenter import Presenter
 from basisgui.gui.store import Store
 from basisgui.gui.widgets.boxes import TextBox
-from basisgui.gui.widgets.builders import ElidedLabel, button, column, holding, label, row, set_tip
+from basisgui.gui.widgets.builders import (
+    STRETCH,
+    ElidedLabel,
+    button,
+    column,
+    holding,
+    label,
+    row,
+    set_tip,
+)
 from basisgui.gui.widgets.choices import Choice
 
 _STEPS = 200
@@ -49,15 +58,19 @@ class HeldInputs(QWidget):
         pair.setSpacing(4)
         for side, (choice, name) in enumerate(zip(self._axes, ("Across", "Up"), strict=True)):
             choice.setAccessibleName(name)
-            set_tip(choice, f"The input that runs {name.lower()} the maps.")
+            set_tip(choice, f"The input on the maps' {('horizontal', 'vertical')[side]} axis.")
             choice.edited.connect(partial(self._show_input, side))
             pair.addRow(label(name), choice)
         self._pair = holding(pair)
-        reset = button("Reset", "Hold each input in its middle.", lambda: store.look(at=()))
+        reset = button(
+            "Reset",
+            tip="Set each input to the middle of its range.",
+            action=lambda: store.look(at=()),
+        )
         self._grid = QGridLayout()
         self._grid.setSpacing(2)
         self._grid.setColumnStretch(1, 1)
-        heading = row(label("INPUTS", name="section"), None, reset)
+        heading = row(label("INPUTS", name="section"), STRETCH, reset)
         self.setLayout(column(heading, self._pair, self._grid, spacing=3))
         self.hide()
         presenter.shown.connect(self._show_scene)

@@ -46,7 +46,7 @@ class PageArea(QFrame):
         self.plot_grid.picked.connect(self._pick)
 
     def fade(self) -> None:
-        """Marks the numbers and plots as those of an earlier study."""
+        """Mark the numbers and plots as those of an earlier study."""
         self.strip.blank()
         self.plot_grid.set_faded(True)
         if self._subject != subject_of(self._store.study):
@@ -100,7 +100,7 @@ class _Scroller(QScrollArea):
         super().resizeEvent(event)
 
     def _reveal(self, _: QWidget | None, focused: QWidget | None) -> None:
-        """Follows the keyboard. A click must not move what is under the mouse."""
+        """Follow the keyboard. A click must not move what is under the mouse."""
         is_clicked = QApplication.mouseButtons() != Qt.MouseButton.NoButton
         if focused is None or focused is self._grid or is_clicked:
             return

@@ -40,7 +40,8 @@ class RangeDragger(QObject):
             self._start = event.position().x() if begins else None
         if self._start is None:
             return
-        name, frame = self._input_of(view), view.frame
+        name = self._input_of(view)
+        frame = view.frame
         is_released = not event.buttons() & Qt.MouseButton.LeftButton
         left, right = sorted([self._start, event.position().x()])
         is_drag = right - left >= _SHORTEST_DRAG
@@ -62,8 +63,9 @@ class RangeDragger(QObject):
             )
 
     def _input_of(self, view: PlotView) -> str | None:
-        """Returns the name of the table's input that runs across the view, if one does."""
-        study, plot = self._store.study, view.picture
+        """Return the name of the table's input that runs across the view, if one does."""
+        study = self._store.study
+        plot = view.picture
         source = study.fitting.source
         if study.experiment is not study.fitting or source.kind != "table" or source.lacks_data:
             return None
@@ -73,6 +75,6 @@ class RangeDragger(QObject):
 
 
 def _input_at(frame: Frame, pixel: float) -> float:
-    """Returns the input there, with no more digits than a pixel tells."""
+    """Return the input there, with no more digits than a pixel tells."""
     x, beside = (frame.data_at(QPointF(each, 0))[0] for each in (pixel, pixel + 1))
     return round(x, -math.floor(math.log10(abs(beside - x) or 1))) + 0.0

@@ -49,7 +49,8 @@ class SampleEditor(QObject):
 
     def _samples(self, view: PlotView) -> HandSamples | None:
         """Return the study's samples; None if the view still shows those of another source."""
-        scene, source = self._presenter.scene, self._store.study.fitting.source
+        scene = self._presenter.scene
+        source = self._store.study.fitting.source
         if source.kind == "table" and source.frame is not None:
             # Quick clicks need not wait for the fits to catch up.
             return HandSamples.of(source, source.observe(), source.frame)
@@ -86,7 +87,8 @@ class SampleEditor(QObject):
         self._store.end_gesture()
 
     def _add_or_delete(self, view: PlotView, pixel: QPointF) -> None:
-        samples, position = self._samples(view), id_under(view, pixel)
+        samples = self._samples(view)
+        position = id_under(view, pixel)
         if samples is None or view.frame is None or not view.frame.area.contains(pixel):
             return
         if position is None:

@@ -24,7 +24,7 @@ class Stepper(QObject):
         self._is_stepping = False
         self.timer = QTimer(self, interval=_STEP_MS)
         self.timer.timeout.connect(self._step)
-        tip = "Step along the axis from its start, or pause. Undo goes back."
+        tip = "Step the cards through every point of their curves. Undo goes back."
         self.button = button("Play", tip, self._toggle, framed=True)
         self.button.setMinimumWidth(60)
         self.button.hide()

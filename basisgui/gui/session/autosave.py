@@ -65,7 +65,7 @@ class Autosave(QObject):
         self._store.adopt(study, document)
 
     def flush(self) -> str:
-        """Writes what is outstanding. Returns why closing would lose work, or an empty string."""
+        """Write what is outstanding. Return why closing would lose work, or an empty string."""
         try:
             self._write_outstanding()
         except Exception as error:  # Whatever the cause, the user is asked before losing work.
@@ -114,7 +114,7 @@ class Autosave(QObject):
             self._timer.start(_RETRY_MS)
 
     def _write_outstanding(self) -> None:
-        """Writes the copies first, since the autosave may hold the only other record of one."""
+        """Write the copies first, since the autosave may hold the only other record of one."""
         with self._writing:
             self._make_folder()
             # A copy is noted before the change that it outlives, so none of this work's is missed.
@@ -144,7 +144,7 @@ class Autosave(QObject):
 
 
 def _is_first_window(lock: QLockFile) -> bool:
-    """Takes the lock, and returns False only if a running window holds it."""
+    """Take the lock, and return False only if a running window holds it."""
     lock.setStaleLockTime(0)
     if lock.tryLock(0):
         return True

@@ -16,7 +16,7 @@ _LONGEST_STEM = 40
 
 
 def list_copies(folder: Path) -> list[Path]:
-    """Returns the copies in the folder, the newest first."""
+    """Return the copies in the folder, the newest first."""
     times = {}
     for path in folder.glob(f"*{_MARK}*{SUFFIX}"):
         # Another window may remove it meanwhile.
@@ -26,7 +26,7 @@ def list_copies(folder: Path) -> list[Path]:
 
 
 def new_copy_path(folder: Path, name: str) -> Path:
-    """Returns a path that says whose copy it is, and when that was made."""
+    """Return a path that says whose copy it is, and when that was made."""
     stem = name.removesuffix(SUFFIX).partition(_MARK)[0]
     stem = re.sub(r"[^\w .-]", "", stem)[:_LONGEST_STEM]
     moment = datetime.now().isoformat(sep=" ", timespec="milliseconds").replace(":", ".")
@@ -34,7 +34,7 @@ def new_copy_path(folder: Path, name: str) -> Path:
 
 
 def write_copy(study: Study, path: Path) -> None:
-    """Writes a copy, which takes the place of any earlier one with the very same content."""
+    """Write a copy, which takes the place of any earlier one with the very same content."""
     save_study(study, path)
     with suppress(OSError):
         size = path.stat().st_size
@@ -45,7 +45,7 @@ def write_copy(study: Study, path: Path) -> None:
 
 
 def set_aside(path: Path, name: str) -> None:
-    """Turns a file into a copy, without reading it. It is no error if there is no such file."""
+    """Turn a file into a copy, without reading it. It is no error if there is no such file."""
     copy = new_copy_path(path.parent, name)
     try:
         path.rename(copy)

@@ -53,7 +53,7 @@ class Exporter(QObject):
         worker.activity_changed.connect(self._forget_cancelled)
 
     def copy_formula(self, language: str, position: int) -> None:
-        """Copies the formula of the card at `position`, counted from 0."""
+        """Copy the formula of the card at `position`, counted from 0."""
 
         def copy(title: str, formula: Formula) -> None:
             text = formula.text
@@ -87,7 +87,7 @@ class Exporter(QObject):
         self._presenter.with_scene(lambda scene: self._write(path, partial(write, scene)))
 
     def save_report(self) -> None:
-        """Saves the report of the selected card."""
+        """Save the report of the selected card."""
 
         def export(summary: Summary) -> None:
             from basisgui.gui.documents.report import PdfReport
@@ -103,7 +103,7 @@ class Exporter(QObject):
         self._with_summary(export)
 
     def save_workbook(self) -> None:
-        """Saves the workbook of the selected card."""
+        """Save the workbook of the selected card."""
 
         def export(summary: Summary) -> None:
             from basisgui.core.study.workbook import save_workbook
@@ -134,7 +134,7 @@ class Exporter(QObject):
         self._presenter.with_scene(copy)
 
     def finish(self) -> None:
-        """Completes every export, since the window is about to close."""
+        """Complete every export, since the window is about to close."""
         reports = list(self._reports.values())
         self._worker.finish()
         for save in reports:
@@ -160,7 +160,7 @@ class Exporter(QObject):
         self._presenter.with_scene(summarise)
 
     def _figure(self, scene: Scene, place: Place | None) -> Figure:
-        """Returns a figure of the plot at `place`, else of the enlarged one, else of the page."""
+        """Return a figure of the plot at `place`, else of the enlarged one, else of the page."""
         place = place or self._plot_grid.enlarged
         if place is not None and scene.plots.cell_at(place) is None:
             place = None

@@ -20,7 +20,7 @@ class Work(NamedTuple):
 
 
 def open_settings(folder: Path) -> QSettings:
-    """Returns a new handle on the settings, since each thread needs its own."""
+    """Return a new handle on the settings, since each thread needs its own."""
     return QSettings(str(folder / "settings.ini"), QSettings.Format.IniFormat)
 
 
@@ -29,7 +29,7 @@ def autosave_path(folder: Path) -> Path:
 
 
 def write_last_work(folder: Path, work: Work) -> None:
-    """Writes the study first, so that a failure leaves the earlier work and its document whole."""
+    """Write the study first, so that a failure leaves the earlier work and its document whole."""
     path = autosave_path(folder)
     save_study(work.study, path)
     settings = open_settings(folder)
@@ -45,7 +45,7 @@ def write_last_work(folder: Path, work: Work) -> None:
 
 
 def read_last_work(folder: Path) -> tuple[Study, Document] | None:
-    """Returns the autosaved study and its document, or None if nothing was ever autosaved."""
+    """Return the autosaved study and its document, or None if nothing was ever autosaved."""
     path = autosave_path(folder)
     if not path.exists():
         return None

@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
 
 from basisgui.core.errors import InputError
 from basisgui.core.files import fingerprint
@@ -22,10 +22,8 @@ from basisgui.gui.store import Document, Store
 from basisgui.gui.widgets.banner import Banner
 from basisgui.gui.worker import Worker
 
-OPENABLE = (
-    "Tables and studies (*.csv *.tsv *.txt *.dat *.asc *.lvm *.xlsx *.xls *.ods *.npy *.npz *.mat "
-    "*.json);;All files (*)"
-)
+# The fields of a description that say which cells are fitted.
+_LAYOUT_FIELDS = {"shape", "output"}
 
 
 @dataclass(frozen=True)
@@ -50,17 +48,19 @@ class Opener(QObject):
         self, store: Store, worker: Worker, banner: Banner, data_folder: Path, window: QWidget
     ) -> None:
         super().__init__(window)
-        self._store, self._worker, self._banner = store, worker, banner
-        self._data_folder, self._window = data_folder, window
+        self._store = store
+        self._worker = worker
+        self._banner = banner
+        self._data_folder = data_folder
         self.waiting: Waiting | None = None
         store.edited.connect(self.cancel)
-        # Queued, since a change of the study first takes the banner down.
-        store.changed.connect(self._offer_data_file, Qt.ConnectionType.QueuedConnection)
 
     @property
     def source(self) -> TableSource | None:
         """The table that waits for an answer, or else the study's."""
-        source = self.waiting.source if self.waiting else self._store.study.fitting.source
+        if self.waiting:
+            return self.waiting.source
+        source = self._store.study.fitting.source
         return source if isinstance(source, TableSource) else None
 
     def open_example(self, name: str) -> None:
@@ -88,20 +88,34 @@ class Opener(QObject):
                 deliver=lambda read: self._use_study(path, *read),
             )
         else:
-            source = self.source
-            is_another = source is not None and source.path not in (None, str(path))
-            self._read(TableRequest(path.name, path, like=source if is_another else None))
+            request = TableRequest(path.name, path)
+            if self.source is not None and self.source.path not in (None, str(path)):
+                request = replace(request, like=self.source)
+            self._read(request)
 
     def paste(self, text: str) -> None:
         self.cancel()
         self._read(TableRequest("Pasted table", pasted=text))
 
     def reload(self) -> None:
-        """Reads the table's file again, keeping its columns and exclusions."""
+        """Read the table's file again, keeping its columns and exclusions."""
         self._read(replace(self._again({}), reloads=True), self.waiting)
 
+    def relink(self, path: Path) -> None:
+        """Take another file for the table, whose own has moved or changed."""
+        source = self.source
+        assert source is not None
+        request = replace(self._again({}), name=path.name, path=path, reloads=True)
+
+        def read() -> list[tuple[TableSource, list[Question]]]:
+            if same := relinked(source, path):
+                return [(same, [])]
+            return [read_likeliest(request)]
+
+        self._worker.submit("Opening", work=read, deliver=partial(self._use, request, None))
+
     def describe(self, changes: Answer) -> None:
-        """Reads the table again with part of its description changed."""
+        """Read the table again with part of its description changed."""
         try:
             self._read(self._again(changes), self.waiting)
         except InputError as error:
@@ -116,14 +130,16 @@ class Opener(QObject):
             return
         if waiting := self.waiting:
             asking, *later = waiting.questions
-            answer = None if _is_about_layout(asking) else waiting.answer
+            answer = waiting.answer
+            if _is_about_layout(asking):
+                answer = None
             questions = [asking, *(each for each in later if not _is_about_layout(each))]
             self._wait(replace(waiting, source=source, questions=questions, answer=answer))
         else:
             self._store.edit("choose columns", lambda study: study.with_source(source))
 
     def select(self, title: str) -> None:
-        """Shows the table as this answer to the question reads it."""
+        """Show the table as this answer to the question reads it."""
         if waiting := self.waiting:
             answers = waiting.questions[0].answers
             undone = {name: getattr(DETECT, name) for each in answers.values() for name in each}
@@ -131,7 +147,7 @@ class Opener(QObject):
             self._read(request, replace(waiting, answer=title))
 
     def accept(self) -> None:
-        """Takes the selected answer, and opens the table or asks the next question."""
+        """Take the selected answer, and open the table or ask the next question."""
         if (waiting := self.waiting) and not self._worker.busy:
             self._use(waiting.request, None, (waiting.source, waiting.questions[1:]))
 
@@ -140,16 +156,18 @@ class Opener(QObject):
             self._wait(None)
 
     def _again(self, changes: Answer) -> TableRequest:
+        """Return the request to read the present table again, with these changes."""
         source = self.source
         assert source is not None
-        later = self.waiting.questions[1:] if self.waiting else []
-        is_open = any(map(_is_about_layout, later)) or bool(changes.keys() & {"shape", "output"})
+        chooses_layout = bool(changes.keys() & _LAYOUT_FIELDS)
+        if self.waiting:
+            chooses_layout |= any(map(_is_about_layout, self.waiting.questions[1:]))
         return TableRequest(
             name=source.name,
             path=None if source.path is None else Path(source.path),
             options=source.options.but(**changes),
             earlier=source,
-            keeps_columns=not is_open,
+            keeps_columns=not chooses_layout,
             keeps_study=self.waiting is None or self.waiting.request.keeps_study,
         )
 
@@ -180,7 +198,9 @@ class Opener(QObject):
         source, questions = read
         if waiting is not None:
             asking = waiting.questions[0]
-            answer = waiting.answer if _is_about_layout(asking) else _answer_in(source, asking)
+            answer = waiting.answer
+            if not _is_about_layout(asking):
+                answer = _answer_in(source, asking)
             # The user may have cancelled during the read.
             if self.waiting is not None:
                 self._wait(Waiting(request, source, [asking, *questions], answer))
@@ -190,14 +210,20 @@ class Opener(QObject):
             self.cancel()
             self._store.edit("read the table again", lambda study: study.with_source(source))
         else:
-            study = self._store.study
-            if request.like is not None and request.like.has_columns_of(source.table):
-                study = study.with_like_data(source).showing_fits()
-            else:
-                study = study.with_data(source)
-            self._store.open(study, Document(source.name, saved=study if source.path else None))
-            if source.path is not None:
-                self.opened.emit(Path(source.path))
+            self._start_study(source, like=request.like)
+
+    def _start_study(self, source: TableSource, like: TableSource | None) -> None:
+        study = self._store.study
+        if like is not None and like.has_columns_of(source.table):
+            study = study.with_like_data(source).showing_fits()
+        else:
+            study = study.with_data(source)
+        if source.path is None:
+            # A pasted table is nowhere on disk, so it is unsaved work from the start.
+            self._store.open(study, Document(source.name))
+        else:
+            self._store.open(study, Document(source.name, saved=study))
+            self.opened.emit(Path(source.path))
 
     def _wait(self, waiting: Waiting | None) -> None:
         self.waiting = waiting
@@ -207,40 +233,15 @@ class Opener(QObject):
         self.asked.emit()
         self._store.refused.emit(message)
 
-    def _offer_data_file(self) -> None:
-        source = self.source
-        if source is None or not source.lacks_data:
-            return
-        answers = {"Find the file…": partial(self._find_data_file, source)}
-        if Path(source.path or "").is_file():
-            message = f"The data file “{source.name}” has changed since the study was saved."
-            self._banner.ask(message, {"Use the changed file": self.reload, **answers})
-        else:
-            self._banner.ask(f"The data file is no longer at “{source.path}”.", answers)
-
-    def _find_data_file(self, source: TableSource) -> None:
-        chosen, _ = QFileDialog.getOpenFileName(
-            self._window, f"Where is {source.name}?", source.path or "", OPENABLE
-        )
-        if not chosen:
-            return
-        path = Path(chosen)
-        request = replace(self._again({}), name=path.name, path=path, reloads=True)
-
-        def read() -> list[tuple[TableSource, list[Question]]]:
-            same = relinked(source, path)
-            return [(same, []) if same else read_likeliest(request)]
-
-        self._worker.submit("Opening", work=read, deliver=partial(self._use, request, None))
-
 
 def _is_about_layout(question: Question) -> bool:
-    return bool(question.likeliest.keys() & {"shape", "output"})
+    return bool(question.likeliest.keys() & _LAYOUT_FIELDS)
 
 
 def _answer_in(source: TableSource, question: Question) -> str | None:
-    """The title of the answer that the source's options give, if they give one."""
+    """Return the title of the answer that the source's options give, if they give one."""
     given = dict(source.options)
-    return next(
-        (title for title, a in question.answers.items() if a.items() <= given.items()), None
-    )
+    for title, answer in question.answers.items():
+        if answer.items() <= given.items():
+            return title
+    return None

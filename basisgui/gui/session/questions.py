@@ -15,7 +15,7 @@ def ask(
     safe: Mapping[str, Action],
     destructive: Mapping[str, Action],
 ) -> None:
-    """Opens a modal box with a button for each action, and Cancel. Enter never loses anything."""
+    """Open a modal box with a button for each action, and Cancel. Enter never loses anything."""
     box = QMessageBox(window)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     box.setIcon(QMessageBox.Icon.Warning)

@@ -33,7 +33,7 @@ class Saver(QObject):
         window.installEventFilter(self)
 
     def save(self, then: Callable[[], object] = lambda: None) -> None:
-        """Saves to the document's own file, and calls `then` once that has succeeded."""
+        """Save to the document's own file, and call `then` once that has succeeded."""
         self._commit_typing()
         document = self._store.document
         if document.path is None:
@@ -55,7 +55,7 @@ class Saver(QObject):
             self._write(path, then)
 
     def may_close(self) -> bool:
-        """Returns whether all work is on disk. If not, it asks, and an answer closes the window."""
+        """Return whether all work is on disk. If not, it asks, and an answer closes the window."""
         if self._may_discard:
             return True
         self._commit_typing()

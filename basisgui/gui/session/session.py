@@ -2,18 +2,23 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData, QObject, Signal
+from PySide6.QtCore import QMimeData, QObject, Qt, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from basisgui.gui.session.autosave import Autosave
 from basisgui.gui.session.dialogs import SaveDialog
-from basisgui.gui.session.opening import OPENABLE, Opener
+from basisgui.gui.session.opening import Opener
 from basisgui.gui.session.recent import RecentFiles
 from basisgui.gui.session.saving import Saver
 from basisgui.gui.store import Store
 from basisgui.gui.widgets.banner import Banner
 from basisgui.gui.worker import Worker
+
+_OPENABLE = (
+    "Tables and studies (*.csv *.tsv *.txt *.dat *.asc *.lvm *.xlsx *.xls *.ods *.npy *.npz *.mat "
+    "*.json);;All files (*)"
+)
 
 
 class Session(QObject):
@@ -23,6 +28,7 @@ class Session(QObject):
     def __init__(self, store: Store, banner: Banner, data_folder: Path, window: QWidget) -> None:
         super().__init__(window)
         self._window = window
+        self._banner = banner
         self.worker = Worker(window, abandons_stuck_jobs=True)
         self.autosave = Autosave(data_folder, store, window)
         self.opener = Opener(store, self.worker, banner, self.autosave.folder, window)
@@ -34,14 +40,14 @@ class Session(QObject):
         self.saver.saved.connect(self._note_file)
         self.saver.done.connect(self.said)
         self.autosave.failed.connect(self.said)
+        # Queued, since a change of the study first takes the banner down.
+        store.changed.connect(self._offer_data_file, Qt.ConnectionType.QueuedConnection)
         if recent := self.recent.paths:
             self._use_folder_of(recent[0])
 
     def choose_file(self) -> None:
-        folder = str(self.save_dialog.folder)
-        chosen, _ = QFileDialog.getOpenFileName(self._window, "Open", folder, OPENABLE)
-        if chosen:
-            self.opener.open_file(Path(chosen))
+        if path := self._ask_path("Open", start=str(self.save_dialog.folder)):
+            self.opener.open_file(path)
 
     def reload(self) -> None:
         source = self.opener.source
@@ -63,6 +69,28 @@ class Session(QObject):
             self.opener.open_file(Path(files[0]))
         else:
             self.opener.paste(mime_data.text())
+
+    def _ask_path(self, title: str, start: str) -> Path | None:
+        chosen, _ = QFileDialog.getOpenFileName(self._window, title, start, _OPENABLE)
+        return Path(chosen) if chosen else None
+
+    def _offer_data_file(self) -> None:
+        source = self.opener.source
+        if source is None or not source.lacks_data:
+            return
+        old_path = source.path or ""
+
+        def find() -> None:
+            if path := self._ask_path(f"Where is {source.name}?", start=old_path):
+                self.opener.relink(path)
+
+        if Path(old_path).is_file():
+            message = f"The data file “{source.name}” has changed since the study was saved."
+            answers = {"Use the changed file": self.opener.reload, "Find the file…": find}
+        else:
+            message = f"The data file is no longer at “{old_path}”."
+            answers = {"Find the file…": find}
+        self._banner.ask(message, answers)
 
     def _note_file(self, path: Path) -> None:
         self.recent.add(path)

@@ -29,13 +29,15 @@ class TableRequest:
 
 
 def read_likeliest(request: TableRequest) -> tuple[TableSource, list[Question]]:
-    """The source that the likeliest answers give, and the questions that they answer."""
+    """Return the source that the likeliest answers give, and the questions that they answer."""
     from basisgui.core.tables import reader
     from basisgui.core.tables.columns import choose_layout
     from basisgui.core.tables.opening import open_like, same_layout, source_of
     from basisgui.core.tables.stored import link_hash
 
-    earlier, path, options = request.earlier, request.path, request.options
+    earlier = request.earlier
+    path = request.path
+    options = request.options
     questions: list[Question] = []
 
     def likeliest(question: Question) -> Answer:
@@ -58,9 +60,13 @@ def read_likeliest(request: TableRequest) -> tuple[TableSource, list[Question]]:
     if earlier is not None and request.keeps_columns:
         # Under another header the same columns have other names.
         is_renamed = options.header != earlier.options.header
-        with suppress(InputError):
-            is_same = is_renamed and table.numbers == earlier.table.numbers
-            layout = earlier.layout if is_same else same_layout(earlier, table)
+        if is_renamed and table.numbers == earlier.table.numbers:
+            layout = earlier.layout
+        else:
+            with suppress(InputError):
+                layout = same_layout(earlier, table)
+
+    # A file with the columns of the one that is open is read as that one was.
     if request.like is not None and request.like.has_columns_of(table):
         if questions or request.like.options != DETECT:
             with suppress(InputError):
@@ -70,21 +76,25 @@ def read_likeliest(request: TableRequest) -> tuple[TableSource, list[Question]]:
         assert isinstance(layout, Columns)
         if layout.group and not has_group(layout.group, table.groups):
             layout = layout.but(group=None)
+
     if layout is None:
         try:
             layout = choose_layout(table)
         except Question as question:
             layout = choose_layout(table, table.description.but(**likeliest(question)))
     source = source_of(request.name, table, layout, options, path).but(sha256=sha256)
-    return source.keeping_exclusions(earlier) if earlier else source, questions
+    if earlier is not None:
+        source = source.keeping_exclusions(earlier)
+    return source, questions
 
 
 def _fitting_all_rows(source: TableSource) -> TableSource:
-    """The source without its group, which another file may lack."""
+    """Return the source without its group, which another file may lack."""
     return source.but(layout=source.layout.but(group=None))
 
 
 def _needs_file(request: TableRequest, earlier: TableSource) -> bool:
+    """Return whether the text that was kept from the earlier reading will not do."""
     if request.reloads or earlier.table.text is None:
         return True
     if earlier.table.description.sheet is not None:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QPaintEvent
+from PySide6.QtGui import QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QButtonGroup,
     QCheckBox,
@@ -62,6 +62,10 @@ class Choice(QComboBox):
             index = list(self._titles).index(value)
         with QSignalBlocker(self):
             self.setCurrentIndex(index)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """The wheel scrolls the panel, and changes no list that passes under the pointer."""
+        event.ignore()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         """As Qt paints it, but a title that is too long ends in an ellipsis."""
@@ -141,6 +145,7 @@ class ChoicePerInput(QWidget):
 
     def _show_value(self) -> None:
         values = {value for axis, value in enumerate(self._values) if self._is_meant(axis)}
+        # Inputs that differ have no value to show.
         self._value.present(values.pop() if len(values) == 1 else None)
 
     def _commit(self, chosen: Any) -> None:
