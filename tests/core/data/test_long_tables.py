@@ -12,6 +12,7 @@ import basisgui
 from basisgui.core.data.bins import binned
 from basisgui.core.data.edges import Edges
 from basisgui.core.data.samples import Scatter
+from basisgui.core.periods.spacing import runs_along
 
 
 @given(st.lists(st.floats(allow_nan=False, allow_infinity=False), min_size=1, unique=True))
@@ -45,7 +46,7 @@ def test_a_short_cycle_on_a_wandering_trend_is_found_in_a_long_series(shuffled):
     truth = trend + np.sin(2 * np.pi * hours / 24) + 0.4 * np.cos(6 * np.pi * hours / 24)
     fit = basisgui.best(hours, truth + 0.3 * random.normal(size=len(hours)))
     assert fit.period == pytest.approx(24, rel=1e-6)
-    assert np.std(fit.predict(hours) - truth) < 0.02
+    assert np.std(fit.predict(hours) - truth) < 0.007
 
 
 def test_the_search_keeps_only_one_copy_of_a_long_table():
@@ -88,3 +89,20 @@ def test_the_band_of_a_long_correlated_series_is_the_sandwich_formulas(spec):
     ((low,), (high,)), _ = fit.bands_at([t[1000:1001]])
     deviation = fit.rmse * np.sqrt(columns[1000] @ covariance @ columns[1000])
     assert (high - low) / 2 == pytest.approx(1.96 * deviation, rel=0.003)
+
+
+def test_the_runs_of_a_shuffled_series_keep_its_span_and_its_step():
+    x = np.random.default_rng(5).permutation(1_000_000)
+    kept = x[runs_along(x)]
+    assert (kept[0], kept[-1], np.median(np.diff(kept))) == (0, 999_999, 1)
+    assert len(kept) < len(x) / 5
+
+
+def test_a_weighted_sweep_has_the_errors_of_numpys_fits():
+    random = np.random.default_rng(6)
+    x, sigma = random.random(300), random.uniform(0.1, 1, 300)
+    y = np.exp(x) + sigma * random.normal(size=300)
+    for order, fit in enumerate(basisgui.sweep(x, y, "poly", range(4), sigma=sigma)):
+        residuals = y - np.polynomial.Polynomial.fit(x, y, order, w=1 / sigma)(x)
+        assert fit.mse == pytest.approx(np.mean(residuals**2))
+        assert fit.reduced_chi2 == pytest.approx(np.sum((residuals / sigma) ** 2) / (299 - order))
