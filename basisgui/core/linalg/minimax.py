@@ -8,6 +8,9 @@ from basisgui.core.arrays import EPSILON, Array
 from basisgui.core.linalg.constraints import Subspace
 from basisgui.core.linalg.interior_point import least_bound
 
+# An error within this share of a lower bound has attained it.
+_ATTAINED = 1e-12
+
 
 class Minimax(NamedTuple):
     weights: Array
@@ -17,6 +20,7 @@ class Minimax(NamedTuple):
 
 def minimax(X: Array, y: Array, allowed: Subspace) -> Minimax:
     """Minimise max|X·w − y|. Weights that the rows leave open stay at the origin of `allowed`."""
+    X, y, unavoidable = _without_repeats(X, y)
     directions = allowed.directions @ orthonormalising(X @ allowed.directions)
 
     # Start from least squares, whose error is of the answer's size.
@@ -24,6 +28,8 @@ def minimax(X: Array, y: Array, allowed: Subspace) -> Minimax:
     start = allowed.origin
     for _ in range(2):  # The second pass takes out the round-off of the first.
         start = start + directions @ (Q.T @ (y - X @ start))
+    if np.abs(y - X @ start).max(initial=0) <= unavoidable * (1 + _ATTAINED):
+        return Minimax(weights=start, lower_bound=unavoidable)
     return _improved(X, y, Subspace(start, directions), G=X[:0], h=y[:0])
 
 
@@ -48,6 +54,23 @@ def orthonormalising(X: Array, floor: float = 0.0) -> Array:
     singular = np.pad(singular, (0, len(Vt) - len(singular))).clip(min=floor)
     kept = singular > 4 * EPSILON * np.sqrt(X.shape[1]) * singular[0]
     return Vt[kept].T / singular[kept]
+
+
+def _without_repeats(X: Array, y: Array) -> tuple[Array, Array, float]:
+    """Return the rows, and an error that no weights avoid: half the spread of y at equal rows.
+
+    Of equal rows, as tiles give, only those with the least and the greatest y matter.
+    """
+    keys = np.einsum("nm,m->n", X, np.random.default_rng(0).random(X.shape[1]))
+    order = np.lexsort((y, keys))
+    repeats = np.flatnonzero(np.diff(keys[order]) == 0)
+    repeats = repeats[(X[order[repeats]] == X[order[repeats + 1]]).all(axis=1)]
+    if not len(repeats):
+        return X, y, 0.0
+    lasts = np.delete(np.arange(len(y)), repeats)
+    least, greatest = order[np.append(0, lasts[:-1] + 1)], order[lasts]
+    kept = np.union1d(least, greatest)
+    return X[kept], y[kept], float((y[greatest] - y[least]).max()) / 2
 
 
 def _improved(X: Array, y: Array, start: Subspace, G: Array, h: Array) -> Minimax:

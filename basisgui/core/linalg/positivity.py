@@ -1,11 +1,13 @@
-"""Proves that a polynomial is positive all over the unit box."""
+"""Proves that a polynomial is positive all over a box."""
 
 import itertools
+from fractions import Fraction
 
 import numpy as np
-from numpy.polynomial import chebyshev
+from numpy.polynomial import chebyshev, polynomial
 
 from basisgui.core.arrays import Array
+from basisgui.core.data.domain import Interval
 
 # Beyond these a polynomial is too near a zero to tell.
 _MOST_HALVINGS = 50
@@ -48,6 +50,23 @@ def prove_positive(coefficients: Array) -> Array | None:
         offsets = sides * 0.5 ** (halving + 2)
         centres = (centres[~is_proved, None] + offsets).reshape(-1, dimension)
     return None
+
+
+def is_positive_on(interval: Interval, coefficients: Array) -> bool:
+    """Return whether a sum of powers is positive on an interval, by Sturm's theorem."""
+    series = polynomial.polytrim(np.array([Fraction(c) for c in coefficients.tolist()]))
+    sequence = [series, polynomial.polyder(series)]
+    while len(sequence[-1]) > 1:
+        sequence.append(-polynomial.polydiv(*sequence[-2:])[1])
+
+    # The sequence loses one change of sign at each root.
+    changes = []
+    for end in map(Fraction, interval):
+        values = [polynomial.polyval(end, each) for each in sequence]
+        if values[0] <= 0:
+            return False
+        changes.append(np.count_nonzero(np.diff([value > 0 for value in values if value])))
+    return bool(changes[0] == changes[1])
 
 
 def _onto_halves(count: int) -> list[Array]:

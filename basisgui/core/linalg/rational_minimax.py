@@ -33,6 +33,8 @@ _GAP = 1e-7
 # The share of its value to which q may fall in one correction, and its least share of its maximum.
 _FALL = 0.1
 _LEAST_DENOMINATOR = 1e-11
+# In plain powers, its least share of the sum of its terms' sizes at the same point.
+_LEAST_UNCANCELLED = 1e-4
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,7 +91,9 @@ def fit_rational_minimax(
     # Start from the best polynomial.
     reference = target.first_reference(4 * terms)
     P = numerator.columns(list(reference.points)) / reference.scales
-    allowed = Subspace.whole(count).meeting(Equalities(rows=meets[:, :count], values=values))
+    sizes = np.abs(P).max(axis=1) if numerator.unscaled else np.ones(count)
+    every = Subspace(origin=np.zeros(count), directions=np.diag(1 / sizes))
+    allowed = every.meeting(Equalities(rows=meets[:, :count], values=values))
     p = minimax(P.T, reference.values / reference.scales, allowed=allowed).weights
     polynomial = np.concatenate([p, denominator.constant])
 
@@ -142,6 +146,8 @@ class _Corrections:
         # The weights of p are in the output's units, and those of q have none.
         size = float(np.abs(reference.values).max()) or 1.0
         self._units = np.repeat([size, 1.0], [numerator.count, denominator.count])
+        # Plain powers keep their digits where they are small, and so q can be as small as it likes.
+        self._are_powers = denominator.unscaled
         self._rounding = 1e-15 * size / float(reference.scales.max())
 
     def error(self, weights: Array) -> float:
@@ -170,15 +176,21 @@ class _Corrections:
         Q = self._Q / q[:, None]
 
         # Changes that keep mean(q/qₖ) and the fixed points, in well-scaled coordinates.
-        kept = np.vstack([Q.mean(axis=0), self._meets]) * self._units
+        units = self._units
+        if self._are_powers:
+            units = 1 / np.abs(np.vstack([N, Q])).max(axis=0)
+        kept = np.vstack([Q.mean(axis=0), self._meets]) * units
         kept /= np.abs(kept).max(axis=1, keepdims=True) + np.finfo(float).tiny
         changes = Subspace.whole(len(weights)).meeting(Equalities(kept, np.zeros(len(kept))))
-        directions = self._units[:, None] * changes.directions
+        directions = units[:, None] * changes.directions
         directions = directions @ orthonormalising(np.vstack([N, Q]) @ directions)
 
         # q may fall in each step only by a share, and not so low that it is lost in round-off.
         at_guards = self._guards @ weights
-        least_share = (_LEAST_DENOMINATOR * at_guards.max() / at_guards).clip(_FALL, 1)
+        least_q = _LEAST_DENOMINATOR * at_guards.max()
+        if self._are_powers:
+            least_q = _LEAST_UNCANCELLED * np.abs(self._guards) @ np.abs(weights)
+        least_share = (least_q / at_guards).clip(_FALL, 1)
         rows = np.vstack([N - Q, -N - Q, -self._guards / at_guards[:, None]])
         limits = np.concatenate([np.zeros(2 * len(q)), -least_share])
         solution = least_bound(

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain, takewhile
 
 import numpy as np
 
@@ -13,11 +14,13 @@ from basisgui.core.bases.spline import Spline
 from basisgui.core.bases.trig import Trig
 from basisgui.core.data.dataset import Dataset
 from basisgui.core.errors import InputError
+from basisgui.core.fitting.losses.largest import MAX_MINIMAX_TERMS
 from basisgui.core.fitting.method import Method
 from basisgui.core.fitting.parity import noticed_parity
 from basisgui.core.fitting.procedure import fit_method
 from basisgui.core.fitting.rational.family import Rational
 from basisgui.core.fitting.results.fit import Fit
+from basisgui.core.limits import MAX_TERMS
 from basisgui.core.progress import steps
 from basisgui.core.search.ranking import CARDS, Ranking
 from basisgui.core.search.tolerance import Tolerance
@@ -30,7 +33,7 @@ _MOST_TERMS = 200
 # polynomial needs no division and a spline few operations, so they may have so many in any case.
 _RUNNER_UP_RATIO, _RUNNER_UP_TERMS = 2, 40
 # The highest degree of a rational function's denominator, in one input and in two.
-_DENOMINATOR_DEGREES = {1: 6, 2: 3}
+_DENOMINATOR_DEGREES = {1: 10, 2: 3}
 # Between a table's samples, a model may overshoot their values by this share of their range.
 _OVERSHOOT = 0.25
 _PROBES = 2000
@@ -46,7 +49,7 @@ def search_within(dataset: Dataset, tolerance: Tolerance, budget: int | None = N
     if dataset.fitted.sigma is not None:
         # A tolerance is the same for every sample, however well each is known.
         dataset = replace(dataset, fitted=replace(dataset.fitted, sigma=None))
-    most_terms = budget or _MOST_TERMS
+    most_terms = min(budget or _MOST_TERMS, MAX_MINIMAX_TERMS)
     if not dataset.observations.exact:
         # As many terms as places would meet any tolerance, and mean nothing.
         most_terms = min(most_terms, max(_places(dataset) - 1, 1))
@@ -81,10 +84,13 @@ class _Search:
     # Whether any that met the tolerance at the samples was wild between them.
     some_swing: bool = False
 
-    def climb(self, ladder: Sequence[Method]) -> None:
+    def climb(self, ladder: Iterator[Method]) -> None:
         """Find the first method that meets the tolerance, among methods of rising size."""
-        most = self.most_terms_for(ladder[0].family)
-        rungs = [method for method in ladder if self._least_terms(method) <= most]
+        lowest = next(ladder)
+        most = self.most_terms_for(lowest.family)
+        rungs = list(
+            takewhile(lambda each: self._least_terms(each) <= most, chain([lowest], ladder))
+        )
 
         # Double the size until one meets it, then halve the gap to the last that did not.
         missing, meeting = -1, len(rungs)
@@ -125,8 +131,8 @@ class _Search:
         if not name:
             return self.refusals[0] if self.refusals else f"{sentence}."
         size = 1.0 if self.tolerance.relative else max(map(abs, self.dataset.fitted.extremes))
-        is_round_off = error < _ROUND_OFF * size
-        return f"{sentence}. {name} reaches {error:.3g}{', which is round-off' * is_round_off}."
+        remark = ", which is round-off" if error < _ROUND_OFF * size else ""
+        return f"{sentence}. {name} reaches {error:.3g}{remark}."
 
     def _least_terms(self, method: Method) -> int:
         """Return the terms, or under a parity about the fewest that it can leave."""
@@ -147,7 +153,7 @@ class _Search:
         return error <= limit
 
 
-def _ladders(dataset: Dataset, tolerance: Tolerance) -> Iterator[list[Method]]:
+def _ladders(dataset: Dataset, tolerance: Tolerance) -> Iterator[Iterator[Method]]:
     """Yield each kind of model at rising sizes.
 
     Those for a formula use arithmetic alone, since they are to stand in for its functions.
@@ -180,12 +186,12 @@ def _ladders(dataset: Dataset, tolerance: Tolerance) -> Iterator[list[Method]]:
             yield _at_orders(scaled, Poly(order=0))
 
 
-def _at_orders(settings: Method, family: Family) -> list[Method]:
+def _at_orders(settings: Method, family: Family) -> Iterator[Method]:
     method = settings.but(family=family)
-    return [method.at_order(order) for order in range(family.order, 2 * _MOST_TERMS)]
+    return map(method.at_order, range(family.order, MAX_TERMS))
 
 
-def _rationals(settings: Method, highest: int) -> Iterator[list[Method]]:
+def _rationals(settings: Method, highest: int) -> Iterator[Iterator[Method]]:
     """Yield two staircases about the diagonal, on which the best types nearly always lie."""
     step = 1 if settings.parity == ("none",) else 2
     lead = int(settings.parity == ("odd",))
@@ -197,7 +203,7 @@ def _rationals(settings: Method, highest: int) -> Iterator[list[Method]]:
             if 0 < m <= highest * step:
                 family = Rational(order=n + lead, denominator=None if m == n + lead else m)
                 ladder.append(settings.but(family=family))
-        yield ladder
+        yield iter(ladder)
 
 
 def _cost(fit: Fit) -> tuple[int, int, int, float]:

@@ -94,8 +94,9 @@ def test_an_odd_rational_function_has_a_level_relative_error():
 
 
 def test_a_type_too_high_for_float64_does_no_worse_and_says_so():
-    low, high = (fit_formula("sqrt(x)", f"rational:{n},loss=max") for n in (4, 6))
-    assert dense_error(high, np.sqrt) < dense_error(low, np.sqrt)
+    low, high = (fit_formula("sqrt(1 - x)", f"rational:{n},loss=max") for n in (4, 7))
+    errors = [dense_error(fit, lambda x: np.sqrt(1 - x)) for fit in (low, high)]
+    assert errors[1] < errors[0]
     assert high.notes == ["A smaller largest error may be possible at this order."]
 
 
@@ -181,3 +182,33 @@ def test_any_fit_to_a_formula_has_its_true_largest_error():
 def test_what_cannot_work_is_refused(formula, spec, cause):
     with pytest.raises(InputError, match=cause):
         fit_formula(formula, f"{spec},loss=max")
+
+
+@pytest.mark.parametrize(
+    ("formula", "low", "spec", "least"),
+    [
+        ("abs(x)", -1, "rational:10", 2.6895706e-4),
+        ("abs(x)", -1, "rational:16,parity=even", 2.0851586e-5),
+        ("sqrt(x)", 0, "rational:8", 2.0851586e-5),
+    ],
+)
+def test_poles_that_crowd_at_zero_reach_the_least_error(formula, low, spec, least):
+    # The best of type (2n, 2n) for |x| is the best of type (n, n) for √x, taken at x².
+    fit = fit_formula(formula, f"{spec},loss=max", low, 1)
+    x = np.append(0, np.geomspace(1e-14, 1, 200_001))
+    errors = fit.predict(x) - (x if low else np.sqrt(x))
+    assert np.abs(errors).max() == pytest.approx(least, rel=1e-4)
+    # It is the best, since its error reaches that size often enough, with alternating signs.
+    signs = np.sign(errors[np.abs(errors) > 0.999 * least])
+    assert np.count_nonzero(np.diff(signs)) == {"rational:10": 11}.get(spec, 17)
+    code = {}
+    exec(fit.export("python"), code)
+    np.testing.assert_allclose(code["f"](x), fit.predict(x), rtol=1e-9)
+
+
+@pytest.mark.parametrize("tilings", [1, 3])
+def test_minimax_on_tiles_is_that_of_a_linear_programme(tilings):
+    x = np.r_[0, np.random.default_rng(0).random(200), 1]
+    spec = f"tiles:7,tilings={tilings}"
+    wanted = by_linprog(oracles.features(x, spec), np.sin(9 * x))
+    assert basisgui.fit(x, np.sin(9 * x), f"{spec},loss=max").max_error == pytest.approx(wanted)

@@ -11,6 +11,7 @@ from basisgui.core.linalg.constraints import Equalities, Infeasible, Subspace
 from basisgui.core.linalg.least_distance import LeastDistance
 from basisgui.core.linalg.minimax import constrained_minimax, minimax
 from basisgui.core.linalg.peaks import SearchGrid
+from basisgui.core.linalg.positivity import is_positive_on
 
 seeds = st.integers(0, 10**6)
 few = settings(max_examples=25, deadline=None, derandomize=True)
@@ -93,3 +94,17 @@ def test_a_cusp_between_grid_points_is_found(dimension):
     grid = SearchGrid((Interval(0, 1),) * dimension, resolution=128)
     peaks = grid.peaks(tent, tent(grid.points), count=1)
     np.testing.assert_allclose(peaks.points, top, atol=1e-7)
+
+
+@pytest.mark.parametrize(
+    ("roots", "lift", "is_positive"),
+    [
+        ([0.3, 0.3], 1e-12, True),
+        ([0.25, 0.25], 0, False),
+        ([0.3, 0.4], 0, False),
+        ([2, 3], 0, True),
+    ],
+)
+def test_a_sum_of_powers_is_positive_only_without_a_root(roots, lift, is_positive):
+    coefficients = np.polynomial.polynomial.polyfromroots(roots) + np.array([lift, 0, 0])
+    assert is_positive_on(Interval(0.0, 1.0), coefficients) == is_positive

@@ -15,6 +15,11 @@ def ranked(formula, low, high, max_error, relative=False, budget=None):
     return search_within(formula_dataset(formula, low, high), tolerance, budget).candidates
 
 
+def test_a_function_that_levels_off_over_a_wide_range_gets_a_short_rational():
+    star = ranked("atan(x)", -100, 100, 1e-3)[0].fit
+    assert star.terms <= 12 and dense_error(star, np.arctan) <= 1e-3
+
+
 def test_an_odd_formula_gets_odd_powers():
     # The least error at degree 7 is 5.89e-7, by Sollya.
     star = ranked("sin(x)", 0, np.pi / 2, 6e-7)[0]
