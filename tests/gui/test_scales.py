@@ -170,3 +170,10 @@ def test_a_long_table_shows_a_lone_spike_and_a_box_takes_undrawn_samples_too(sta
     left, right = (view.frame.data_at(QPointF(corner))[0] for corner in corners)
     user.drag(view, *corners, keys=Qt.KeyboardModifier.ShiftModifier)
     assert f"{((x < left) | (x > right)).sum():,} samples" in user.texts("terms")
+
+
+def test_the_point_that_is_read_off_is_pinned_on_every_map(start_on):
+    user = start_on("poly:1", formula="x + y")
+    assert user.colour_at(user.view(1, 1), 0.3, 0.2).min() < 200
+    user.type("value at", "0.3, 0.2")
+    assert all(user.colour_at(user.view(1, c), 0.3, 0.2).min() > 240 for c in (0, 1))

@@ -9,21 +9,26 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import NamedTuple
 
-from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, QSize, QSizeF
+from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF
 from PySide6.QtGui import (
     QColor,
     QImage,
     QPageSize,
     QPaintDevice,
     QPainter,
-    QPdfWriter,
 )
 from PySide6.QtWidgets import QApplication
 
 from basisgui.core.errors import InputError
-from basisgui.core.files import write_atomically
 from basisgui.core.study.evaluator import Evaluator
 from basisgui.core.study.study import Study
+from basisgui.gui.documents.devices import (
+    open_buffer,
+    pdf_device,
+    save_buffer,
+    save_image,
+    svg_device,
+)
 from basisgui.gui.pages.catalogue import scenes
 from basisgui.gui.pages.saved_axes import axes_of
 from basisgui.gui.pages.scene import Caption, Scene
@@ -34,7 +39,7 @@ from basisgui.gui.plots.drawing import draw
 from basisgui.gui.plots.flat.legend import draw_legend, width_of_keys
 from basisgui.gui.plots.flat.scene import PlotScene
 from basisgui.gui.plots.layout import Place, PlotLayout
-from basisgui.gui.plots.pictures import Legend
+from basisgui.gui.plots.pictures import Key, Legend
 from basisgui.gui.plots.surfaces.surface import painted_quads
 from basisgui.gui.plots.view_state import PlotStyle
 from basisgui.gui.theme import LIGHT, Ink
@@ -66,12 +71,12 @@ class _Heading(NamedTuple):
     facts: list[str]
 
     def lines(self, width: float) -> list[tuple[str, bool]]:
-        """Returns the lines at a width, each with whether it is part of the name."""
+        """Return the lines at a width, each with whether it is part of the name."""
         characters = max(int(width / text_width("0")), 10)
         lines = [(line, True) for line in textwrap.wrap(self.name, int(0.8 * characters))]
-        return lines + [
-            (line, False) for fact in self.facts for line in textwrap.wrap(fact, characters)
-        ]
+        for fact in self.facts:
+            lines += [(line, False) for line in textwrap.wrap(fact, characters)]
+        return lines
 
 
 @dataclass(frozen=True)
@@ -86,7 +91,7 @@ class Figure:
 
     @classmethod
     def of(cls, scene: Scene, look: PlotStyle, place: Place | None = None) -> "Figure":
-        """Of the whole page, or of the one plot at `place`."""
+        """Return the figure of the whole page, or of the one plot at `place`."""
         inks: list[Ink] = ["text", *(card.colour for card in scene.study.experiment.cards)]
         headings = list(map(_heading, (scene.target, *scene.captions), inks))
         plots = scene.plots.only(place) if place else scene.plots
@@ -107,21 +112,19 @@ class Figure:
         down = math.ceil(len(self.headings) / (_MOST_ACROSS + has_bars))
         across = math.ceil(len(self.headings) / down)
         width = across * (_CURVE_WIDTH if own_rows and not has_bars else _MAP_WIDTH)
-        width = (
-            max(width, _LEAST_MAP_WIDTH if has_bars else _LEAST_WIDTH)
-            + MARGIN * has_bars
-            + 2 * _EDGE
-        )
+        if has_bars:
+            width = max(width, _LEAST_MAP_WIDTH) + MARGIN + 2 * _EDGE
+        else:
+            width = max(width, _LEAST_WIDTH) + 2 * _EDGE
         rows = max(down * min(own_rows, 3) + shared_rows, 1)
-        height = max(_ROW_HEIGHT * rows, _LEAST_HEIGHT) + down * self._heading_height(
-            width / across
-        )
+        height: float = max(_ROW_HEIGHT * rows, _LEAST_HEIGHT)
+        height += down * self._heading_height(width / across)
         # What the pictures cannot use of that height is cut off.
         used = self._arranged(QSizeF(width, self._top + height)).size.height()
         return QSize(width, math.ceil(self._top + used + _EDGE))
 
     def image(self, size: QSize | None = None) -> QImage:
-        """Text and lines grow with the size, as if the figure were enlarged."""
+        """Return the figure in pixels. Text and lines grow with the size."""
         natural = self.natural_size
         size = size or natural * 2
         if not all(SMALLEST <= side <= LARGEST for side in (size.width(), size.height())):
@@ -134,19 +137,22 @@ class Figure:
         return image
 
     def drawn_for(self, path: Path, size: QSize | None = None) -> Callable[[], None]:
-        """Draws the figure, which only the GUI thread may do, and returns the job of saving it."""
+        """Draw the figure, which only the GUI thread may do, and return the job of saving it."""
         kind = path.suffix.lower()
         if kind not in FORMATS:
             raise InputError(
                 f"A figure's name should end in .png, .svg or .pdf, unlike “{path.name}”."
             )
         if kind == ".png":
-            return partial(_save_image, self.image(size), path)
-        buffer = _open_buffer()
+            return partial(save_image, self.image(size), path)
+        buffer = open_buffer()
         natural = self.natural_size
-        device = _svg(buffer, natural) if kind == ".svg" else _pdf(buffer, natural)
+        if kind == ".svg":
+            device = svg_device(buffer, natural)
+        else:
+            device = pdf_device(buffer, _page_size(natural), resolution=96)
         self._paint(device, QSizeF(natural), vector=True)
-        return partial(write_atomically, path, [bytes(buffer.data().data())])
+        return save_buffer(buffer, path)
 
     def save(self, path: Path, size: QSize | None = None) -> None:
         self.drawn_for(path, size)()
@@ -182,16 +188,14 @@ class Figure:
                 draw(canvas, rect, cell.picture, self.look, scene=scene, paint_mesh=paint_mesh)
 
     def _paint_title(self, canvas: Canvas, width: float) -> None:
-        """Under the title, the subtitle and the legend are centred on one line."""
+        """Draw the title, and under it the subtitle and the legend on one line."""
         canvas.use_font(15, bold=True)
         canvas.text(width / 2, _EDGE + 10, self.title, ink="text", room=width - 2 * _EDGE)
         canvas.use_font()
         legend = self.plots.legend
-        keys = (
-            self.look.shown_keys(legend.picture).keys
-            if legend and isinstance(legend.picture, Legend)
-            else ()
-        )
+        keys: tuple[Key, ...] = ()
+        if legend and isinstance(legend.picture, Legend):
+            keys = self.look.shown_keys(legend.picture).keys
         room = min(text_width(self.subtitle) + 20, width - 2 * _EDGE - width_of_keys(keys))
         left = (width - room - width_of_keys(keys)) / 2
         line = QRectF(left + room, _EDGE + _TITLE_HEIGHT, 1, _LINE_HEIGHT)
@@ -209,7 +213,7 @@ class Figure:
 
 
 def save_page(study: Study, path: Path, size: QSize | None = None) -> None:
-    """Computes and draws the study's page with no window, and on Linux with no display."""
+    """Compute and draw the study's page with no window, and on Linux with no display."""
     headless = ["-platform", "offscreen"] if sys.platform == "linux" else []
     application = QApplication.instance() or QApplication(["basisgui", *headless])
     *_, scene = scenes(Evaluator(), study)
@@ -228,39 +232,7 @@ def _heading(caption: Caption, ink: Ink) -> _Heading:
     return _Heading(name=caption.heading, ink=ink, facts=facts)
 
 
-def _open_buffer() -> QBuffer:
-    buffer = QBuffer()
-    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-    return buffer
-
-
-def _save_image(image: QImage, path: Path) -> None:
-    buffer = _open_buffer()
-    image.save(buffer, "PNG")  # type: ignore[call-overload]
-    write_atomically(path, [bytes(buffer.data().data())])
-
-
-def _svg(buffer: QBuffer, size: QSize) -> QPaintDevice:
-    from PySide6.QtSvg import QSvgGenerator
-
-    # Only SVG 1.1, not the default Tiny profile, can clip a curve to its plot.
-    generator = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
-    generator.setOutputDevice(buffer)
-    generator.setSize(size)
-    generator.setViewBox(QRectF(0, 0, size.width(), size.height()))
-    generator.setResolution(96)
-    generator.setTitle("basisgui figure")
-    generator.setDescription("")
-    return generator
-
-
-def _pdf(buffer: QBuffer, size: QSize) -> QPaintDevice:
-    writer = QPdfWriter(buffer)
-    writer.setResolution(96)
-    writer.setCreator("basisgui")
+def _page_size(size: QSize) -> QPageSize:
+    """Return a page that holds so many pixels."""
     points = QSizeF(math.ceil(size.width() * 0.75), math.ceil(size.height() * 0.75))
-    writer.setPageSize(
-        QPageSize(points, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch)
-    )
-    writer.setPageMargins(QMarginsF())
-    return writer
+    return QPageSize(points, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch)

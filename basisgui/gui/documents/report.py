@@ -3,29 +3,30 @@
 import html
 import textwrap
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import dataclass
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSizeF, QUrl
+from PySide6.QtCore import QRectF, QSizeF, QUrl
 from PySide6.QtGui import (
     QImage,
     QPageSize,
     QPainter,
-    QPdfWriter,
-    QTextBlock,
-    QTextCursor,
     QTextDocument,
 )
 
 from basisgui.core.errors import InputError
 from basisgui.core.export.code import equation
-from basisgui.core.files import write_atomically
 from basisgui.core.fitting.results.fit import Fit
 from basisgui.core.study.command import samples_command
 from basisgui.core.study.csv_tables import as_csv
 from basisgui.core.study.summary import Summary
 from basisgui.core.text import counted, shortest
+from basisgui.gui.documents.devices import (
+    open_buffer,
+    pdf_device,
+    save_buffer,
+)
+from basisgui.gui.documents.page_breaks import blocks_of, break_first_page, top_of
 from basisgui.gui.documents.report_plots import fit_plots
 from basisgui.gui.documents.report_text import (
     LONGEST_TEXT,
@@ -51,7 +52,6 @@ _MOST_PAGES = 2
 _RESOLUTION = 120
 _MARGIN, _TOP, _HEIGHT = 70, 60, 1220
 _TEXT_SIZE, _SMALL_SIZE = 13, 9
-_ROOM_FOR_HEADING = 70
 _BAR_WIDTH = 64
 _MESH_POINTS = 42
 # Longer tables of samples are not printed; and longer ones still are not attached.
@@ -135,14 +135,9 @@ class PdfReport:
         )
 
     def drawn_for(self, path: Path) -> Callable[[], None]:
-        """Draws the report, and returns the job of saving it."""
-        buffer = QBuffer()
-        buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-        writer = QPdfWriter(buffer)
-        writer.setResolution(_RESOLUTION)
-        writer.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
-        writer.setPageMargins(QMarginsF())
-        writer.setCreator("basisgui")
+        """Draw the report, and return the job of saving it."""
+        buffer = open_buffer()
+        writer = pdf_device(buffer, QPageSize(QPageSize.PageSizeId.A4), _RESOLUTION)
         writer.setTitle(self.summary.title)
         for name, text in self.attachments.items():
             writer.addFileAttachment(name, text.encode(), "text/plain")
@@ -157,7 +152,7 @@ class PdfReport:
                 if page:
                     writer.newPage()
                 self._paint(Canvas(painter, LIGHT, vector=True), document, page)
-        return partial(write_atomically, path, [bytes(buffer.data().data())])
+        return save_buffer(buffer, path)
 
     def _document(self, detail: _Detail, size: QSizeF) -> QTextDocument:
         document = QTextDocument(documentMargin=0, useDesignMetrics=True)
@@ -171,7 +166,7 @@ class PdfReport:
         document.addResource(QTextDocument.ResourceType.ImageResource, QUrl("blank"), blank)
         document.setHtml("".join(self._sections(detail)))
         document.setPageSize(size)
-        _break_pages(document)
+        break_first_page(document)
         return document
 
     def _sections(self, detail: _Detail) -> Iterator[str]:
@@ -205,11 +200,8 @@ class PdfReport:
             attached += f" The samples are too, and this command fits them:<br>{command}"
         yield f"<p class=muted>{attached}</p>"
 
-        if (
-            detail.samples
-            and _SAMPLES_FILE in self.attachments
-            and fit.samples.count <= _PRINTED_SAMPLES
-        ):
+        is_printed = detail.samples and fit.samples.count <= _PRINTED_SAMPLES
+        if is_printed and _SAMPLES_FILE in self.attachments:
             yield f"<h2>The {counted(fit.samples.count, 'fitted sample')}</h2>"
             headings, *rows = (
                 [cell if isinstance(cell, str) else shortest(cell) for cell in row]
@@ -224,9 +216,8 @@ class PdfReport:
         for line in self.equation if size else ():
             # A line is to break before a sign, and not inside a number such as 1e-05.
             joined = html.escape(line).replace(" - ", " −\xa0").replace(" + ", " +\xa0")
-            for part in textwrap.wrap(
-                joined.replace("-", "−"), _LONGEST_PARAGRAPH, break_long_words=False
-            ):
+            joined = joined.replace("-", "−")
+            for part in textwrap.wrap(joined, _LONGEST_PARAGRAPH, break_long_words=False):
                 yield f"<p style='font-size: {size}px; margin: 0'>{part}</p>"
         yield f"<p class=muted>Here {html_text(self.summary.symbols)}.</p>"
 
@@ -238,8 +229,8 @@ class PdfReport:
             # What only touches the page's edge belongs to the other page.
             document.drawContents(canvas.painter, area.adjusted(0, 0.5, 0, -0.5))
             # A blank image keeps the place of each row of plots.
-            tops = [_top(block) for block in _blocks(document) if block.text() == _SYMBOL_FOR_IMAGE]
-            for top, (pictures, height) in zip(tops, self.plots, strict=True):
+            images = (each for each in blocks_of(document) if each.text() == _SYMBOL_FOR_IMAGE)
+            for top, (pictures, height) in zip(map(top_of, images), self.plots, strict=True):
                 if area.top() <= top + height / 2 < area.bottom():
                     _draw_row(canvas, QRectF(0, top, size.width(), height), pictures)
             canvas.use_font()
@@ -247,44 +238,11 @@ class PdfReport:
             canvas.text(size.width(), area.bottom() + 22, footer, align="right")
 
 
-def _break_pages(document: QTextDocument) -> None:
-    """Starts the second page before whatever should not run over from the first."""
-    blocks = [
-        block
-        for block in _blocks(document)
-        if block.text() and QTextCursor(block).currentTable() is None
-    ]
-    *_, last_heading = (block for block in blocks if block.blockFormat().headingLevel())
-    for block in blocks if document.pageCount() > 1 else ():
-        style, layout = block.blockFormat(), block.layout()
-        # Qt writes a paragraph that runs over onto both pages, so a copy would have it twice.
-        height = layout.lineAt(layout.lineCount() - 1).rect().bottom() - layout.lineAt(0).y()
-        if style.headingLevel():
-            height = _HEIGHT if block == last_heading else _ROOM_FOR_HEADING
-        if (
-            document.documentLayout().blockBoundingRect(block).top()
-            < _HEIGHT
-            < _top(block) + height
-        ):
-            style.setPageBreakPolicy(style.PageBreakFlag.PageBreak_AlwaysBefore)
-            QTextCursor(block).setBlockFormat(style)
-            return
-
-
-def _blocks(document: QTextDocument) -> Iterator[QTextBlock]:
-    return map(document.findBlockByNumber, range(document.blockCount()))
-
-
-def _top(block: QTextBlock) -> float:
-    top = block.document().documentLayout().blockBoundingRect(block).top()
-    return top + block.layout().lineAt(0).y()
-
-
 def _draw_row(canvas: Canvas, rect: QRectF, pictures: Sequence[Picture]) -> None:
     bars = sum(isinstance(picture, ColourBar) for picture in pictures)
     plot_width = (rect.width() - bars * _BAR_WIDTH) / (len(pictures) - bars)
     left = rect.left()
-    style, scene = replace(PlotStyle(), theme=LIGHT), PlotScene()
+    style, scene = PlotStyle(), PlotScene()
     for picture in pictures:
         width = _BAR_WIDTH if isinstance(picture, ColourBar) else plot_width
         cell = QRectF(left, rect.top(), width, rect.height())
@@ -293,5 +251,5 @@ def _draw_row(canvas: Canvas, rect: QRectF, pictures: Sequence[Picture]) -> None
 
 
 def _tolerance(fit: Fit) -> float:
-    """Returns how far the printed equation may stray. A long one has no room for idle digits."""
+    """Return how far the printed equation may stray. A long one has no room for idle digits."""
     return 1e-4 * fit.rmse if fit.terms > _MANY_TERMS else 0.0

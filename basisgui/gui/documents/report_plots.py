@@ -8,9 +8,9 @@ from basisgui.gui.pages.fits import curves, maps
 from basisgui.gui.pages.fits.agreement import predicted_against_actual, residuals_against_inputs
 from basisgui.gui.pages.fits.drawn import drawn_residuals
 from basisgui.gui.pages.fits.extremes import extreme_marks
-from basisgui.gui.pages.fits.residuals import error_label, residual_marks, true_error
+from basisgui.gui.pages.fits.residuals import residual_marks, true_error
 from basisgui.gui.pages.fits.samples import OUTLIER_KEY, outlier_rings
-from basisgui.gui.pages.scales import error_scale, has_log_output
+from basisgui.gui.pages.scales import error_label, error_scale, has_log_output
 from basisgui.gui.plots.layers import ColourBar, Layer, Level
 from basisgui.gui.plots.pictures import Key, Picture, Plot
 from basisgui.gui.theme import Ink
@@ -35,18 +35,18 @@ def fit_plots(scored: ScoredFit, ink: Ink) -> list[PlotRow]:
 
 
 def _maps(scored: ScoredFit) -> PlotRow:
-    """The fit over two inputs, and its errors."""
+    """Return the fit over two inputs, and its errors."""
     background = maps.background(scored.dataset)
     percent = _in_percent(scored)
     errors = maps.errors(background, scored, percent)
     bar = ColourBar(error_scale(error_label("error", percent), [errors.ends]), diverging=True)
-    fit = replace(maps.fit_pictures(background, scored).map, title="fit")
-    misfit = replace(maps.sample_map(background, errors.samples, bar), title="target − fit")
-    return [fit, background.bar, misfit, bar], 250
+    fit = maps.fit_pictures(background, scored).map
+    fit = replace(fit, title=" · ".join(filter(None, ["fit", fit.title])))
+    return [fit, background.bar, maps.error_map(background, errors, bar), bar], 250
 
 
 def _along_input(scored: ScoredFit, ink: Ink) -> list[PlotRow]:
-    """The curve with its bands, over its residuals."""
+    """Return the curve with its bands, over its residuals."""
     background = curves.curve_background(scored.dataset)
     line = curves.fit_curve(scored, ink, background.x, background.extends).line
     is_exact = scored.dataset.observations.exact

@@ -17,7 +17,7 @@ LONGEST_TEXT, _PAGE_WIDTH = 700, 125
 
 
 def weight_rows(fit: Fit) -> list[list[str]]:
-    """Returns the headings, and then a row for each weight."""
+    """Return the headings, and then a row for each weight."""
     columns = {"term": fit.labels, "weight": [f"{weight:.15g}" for weight in fit.weights]}
     if fit.standard_errors is not None:
         errors = fit.standard_errors
@@ -30,7 +30,7 @@ def weight_rows(fit: Fit) -> list[list[str]]:
 
 
 def sample_rows(fit: Fit) -> list[Sequence[str | float]]:
-    """Returns the headings, and then a row for each fitted sample."""
+    """Return the headings, and then a row for each fitted sample."""
     observations, samples = fit.dataset.observations, fit.samples.rows(slice(None))
     headings = [*observations.input_names, observations.output_name]
     pairs = zip(samples.coordinates, observations.dates, strict=True)
@@ -43,7 +43,7 @@ def sample_rows(fit: Fit) -> list[Sequence[str | float]]:
 
 
 def html_table(headings: list[str], rows: list[list[str]], blocks: int) -> str:
-    """Returns the rows in up to so many blocks side by side, as far as the page is wide enough."""
+    """Return the rows in up to so many blocks side by side, as far as the page is wide enough."""
     widths = [max(map(len, column)) + 3 for column in zip(headings, *rows, strict=True)]
     blocks = max(min(blocks, _PAGE_WIDTH // sum(widths), len(rows)), 1)
     length = -(-len(rows) // blocks)
@@ -63,12 +63,12 @@ def html_table(headings: list[str], rows: list[list[str]], blocks: int) -> str:
 
 
 def html_command(command: str) -> str:
-    """Returns the command as HTML in which no option is broken at its hyphens."""
+    """Return the command as HTML in which no option is broken at its hyphens."""
     return re.sub(r"\S*-\S*", r"<nobr>\g<0></nobr>", html_text(command, longest=4 * LONGEST_TEXT))
 
 
 def html_text(text: str, longest: int = LONGEST_TEXT) -> str:
-    """Returns a user's text as HTML that shows it, cut short if it would fill the page."""
+    """Return a user's text as HTML that shows it, cut short if it would fill the page."""
     if len(text) > longest:
         text = text[:longest] + "…"
     return html.escape(printable(text))

@@ -61,7 +61,7 @@ PAGES: dict[Page, PageKind] = {
 
 
 def scenes(evaluator: Evaluator, study: Study) -> Iterator[Scene]:
-    """The visible page, ending with its finished scene; or one that says why there is none."""
+    """Yield the visible page up to its finished scene, or one that says why there is none."""
     evaluator.next_round()
     try:
         if study.view.page == "compare":
@@ -74,22 +74,29 @@ def scenes(evaluator: Evaluator, study: Study) -> Iterator[Scene]:
         else:
             yield from compose(evaluator, study)
     except InputError as error:
-        cards, message = study.experiment.cards, str(error)
-        plots = PlotLayout((PlotCell(Notice(message), row=0, column="all"),))
-        target = Caption("Target", warnings=(message,))
-        source = study.fitting.source
-        is_compare = study.view.page == "compare"
-        if is_compare and source.kind == "table" and source.frame and not len(source.table.lines):
-            plots, message = empty_plots(study, source.frame), "There are no samples yet."
-            target = Caption("Target", terms="no samples yet")
-        yield Scene(
-            study=study,
-            title="",
-            target=target,
-            captions=tuple(
-                Caption(card.family.title, order=card.family.order, scores=(UNDEFINED,))
-                for card in cards
-            ),
-            plots=plots,
-            report=FitReport(cards=cards, results=[Failure(message)] * len(cards), winner=None),
-        )
+        yield _scene_without_fits(study, str(error))
+
+
+def _scene_without_fits(study: Study, message: str) -> Scene:
+    """Return a scene that says what is wrong; or plots to click in, if there are no samples yet."""
+    plots = PlotLayout((PlotCell(Notice(message), row=0, column="all"),))
+    target = Caption("Target", warnings=(message,))
+    source = study.fitting.source
+    is_compare = study.view.page == "compare"
+    if is_compare and source.kind == "table" and source.frame and not len(source.table.lines):
+        plots = empty_plots(study, source.frame)
+        target = Caption("Target", terms="no samples yet")
+        message = "There are no samples yet."
+
+    cards = study.experiment.cards
+    captions = [
+        Caption(card.family.title, order=card.family.order, scores=(UNDEFINED,)) for card in cards
+    ]
+    return Scene(
+        study=study,
+        title="",
+        target=target,
+        captions=tuple(captions),
+        plots=plots,
+        report=FitReport(cards=cards, results=[Failure(message)] * len(cards), winner=None),
+    )

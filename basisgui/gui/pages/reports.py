@@ -140,14 +140,14 @@ class Report(ABC, Generic[Success]):
 
 class FitReport(Report[ScoredFit]):
     def scores(self) -> TableContent:
-        scores = scores_for([scored_fit for _, scored_fit in self.successes])
+        scores = scores_for([scored for _, scored in self.successes])
         columns = [Column("Model", numeric=False)]
         for score in scores:
             columns.append(Column(score.title, meaning=score.meaning, text=score.on_screen))
         rows = []
-        for _, scored_fit in self.successes:
-            name = self._starred(scored_fit, scored_fit.fit.name)
-            rows.append([name, *(score.of(scored_fit) for score in scores)])
+        for _, scored in self.successes:
+            name = self._starred(scored, scored.fit.name)
+            rows.append([name, *(score.of(scored) for score in scores)])
         inks = [card.colour for card, _ in self.successes]
         return TableContent(columns=columns, rows=rows, inks=inks)
 
@@ -182,7 +182,7 @@ class FitReport(Report[ScoredFit]):
         return Formula(text=code.text, verdict=verdict, faithful=code.relative <= _FAITHFUL)
 
     def table(self, which: str) -> Iterable[csv_tables.Row]:
-        scored_fits = [scored_fit for _, scored_fit in self.successes]
+        scored_fits = [scored for _, scored in self.successes]
         if not scored_fits:
             raise InputError("No card has a fit to export.")
         if which == "scores":

@@ -15,7 +15,7 @@ def limits_of(axes: ChosenAxes) -> tuple[AxisLimits, ...]:
     """Return the axes as they are saved, with their ends as values and not as exponents."""
     saved = []
     for (direction, label), scale in axes.items():
-        ends = scale.value(np.array([scale.low, scale.high]))
+        ends = np.array(scale.ends)
         least = np.finfo(float).tiny if scale.kind == "log" else -MAX_MAGNITUDE
         low, high = ends.clip(least, MAX_MAGNITUDE).tolist()
         if low < high:

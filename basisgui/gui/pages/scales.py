@@ -35,11 +35,20 @@ _ROUND_OFF_PERCENT = 1e-11
 
 
 def ends_of(values: Array) -> Ends:
-    """The least and greatest finite value; zeros if there is none."""
+    """Return the least and greatest finite value; zeros if there is none."""
     low, high = (values.min(), values.max()) if values.size else (0, 0)
     if not np.isfinite([low, high]).all():
         return ends_of(values[np.isfinite(values)])
     return float(low), float(high)
+
+
+def usual_ends(values: Array) -> Ends:
+    """Return 0 and the largest size but for the top 0.5%, which would wash out a map."""
+    sizes = np.abs(values.ravel()[:: values.size // 100_000 + 1])
+    sizes = sizes[np.isfinite(sizes)]
+    if not len(sizes):
+        return 0, 0
+    return 0, float(np.quantile(sizes, 0.995, method="higher"))
 
 
 def value_ends(dataset: Dataset) -> Ends:
@@ -52,7 +61,7 @@ def value_ends(dataset: Dataset) -> Ends:
 
 
 def padded(label: str, ends: Ends, share: float = 0.0) -> Scale:
-    """With a share of the range added at each end; a range of nothing is given some width."""
+    """Return a scale with a share of the range added at each end; never one of no width."""
     low, high = ends
     size = max(abs(low), abs(high))
     if high - low <= max(1e-11 * size, 1e-200):
@@ -62,7 +71,7 @@ def padded(label: str, ends: Ends, share: float = 0.0) -> Scale:
 
 
 def input_scale(dataset: Dataset, axis: int, ends: Ends, margin: float = 0.0) -> Scale:
-    """The axis of an input, with a share of its range added at each end."""
+    """Return the axis of an input, with a share of its range added at each end."""
     variable = dataset.inputs[axis]
     if variable.runs_down:
         return replace(padded(variable.name, ends, margin), inverted=True)
@@ -72,14 +81,18 @@ def input_scale(dataset: Dataset, axis: int, ends: Ends, margin: float = 0.0) ->
     return _value_scale(variable.name, ends, margin, is_log, least=variable.range.low)
 
 
+def input_scales(dataset: Dataset, margin: float = 0.0) -> list[Scale]:
+    return [input_scale(dataset, axis, span, margin) for axis, span in enumerate(dataset.domain)]
+
+
 def output_scale(dataset: Dataset, ends: Ends, margin: float = 0.0) -> Scale:
-    """The axis of the output, with a share of its range added at each end."""
+    """Return the axis of the output, with a share of its range added at each end."""
     name, least = dataset.observations.output_name, dataset.fitted.extremes[0]
     return _value_scale(name, ends, margin, has_log_output(dataset), least)
 
 
 def fixed_scale(label: str, axis: Axis, is_date: bool = False) -> Scale:
-    """The scale of an axis that stays as it is while samples are placed by hand."""
+    """Return the scale of an axis that stays as it is while samples are placed by hand."""
     if is_date:
         return Scale(label, axis.low, axis.high, kind="date")
     return Scale(label, axis.low, axis.high, kind="log" if axis.is_log else "linear")
@@ -90,7 +103,7 @@ def has_log_output(dataset: Dataset) -> bool:
 
 
 def near_enough(ends: Ends, wanted: Ends, widths: float) -> Ends:
-    """The ends, widened to each wanted end that is within so many of their widths."""
+    """Return the ends, widened to each wanted end that is within so many of their widths."""
     low, high = ends
     reach = widths * (high - low)
     if low - reach <= wanted[0] < low:
@@ -101,7 +114,7 @@ def near_enough(ends: Ends, wanted: Ends, widths: float) -> Ends:
 
 
 def pinned(values: Array, scale: Scale, which: Mask | None) -> Array:
-    """The values, with those of `which` that are out of view moved to just inside the edge."""
+    """Return the values, with any of `which` that is out of view moved just inside the edge."""
     if which is None or not which.any():
         return values
     inset = _PIN_INSET * (scale.high - scale.low)
@@ -110,18 +123,22 @@ def pinned(values: Array, scale: Scale, which: Mask | None) -> Array:
 
 
 def spaced(scale: Scale, ends: Ends, count: int) -> Array:
-    """Values from one end to the other that lie evenly along the scale."""
+    """Return values from one end to the other that lie evenly along the scale."""
     return np.geomspace(*ends, count) if scale.kind == "log" else np.linspace(*ends, count)
 
 
 def in_percent(errors: Array, values: Array) -> Array:
-    """Each error as a percentage of its value's size; NaN where that is 0."""
+    """Return each error as a percentage of its value's size; NaN where that is 0."""
     with np.errstate(all="ignore"):
         return np.where(values == 0, np.nan, 100 * errors / np.abs(values))
 
 
+def error_label(name: str, percent: bool) -> str:
+    return f"{name} (%)" if percent else name
+
+
 def error_scale(label: str, errors: Iterable[Ends], cap: float = math.inf) -> Scale:
-    """Centred on zero, and reaching a round number, so that it seldom changes with the order."""
+    """Return a scale about 0 that reaches a round number, so that it seldom changes."""
     largest = min(max((abs(end) for ends in errors for end in ends), default=0), cap)
     if largest < 1e-190:
         return Scale(label, -1, 1)
@@ -131,13 +148,13 @@ def error_scale(label: str, errors: Iterable[Ends], cap: float = math.inf) -> Sc
 
 
 def is_round_off(ends: Ends, scored: ScoredFit, percent: bool) -> bool:
-    """Whether errors between these ends are nothing but round-off, and so in truth 0."""
+    """Return whether errors between these ends are nothing but round-off, and so in truth 0."""
     limit = _ROUND_OFF_PERCENT if percent else _LARGEST_OVER_RMS * scored.fit.rounding
     return max(map(abs, ends)) <= limit
 
 
 def log_scale(label: str, values: Array, ceiling: float = math.inf) -> Scale:
-    """Over at least one decade, so that it has ticks, and with a strip for any 0."""
+    """Return a log scale of at least one decade, with a strip for any 0."""
     low, high = ends_of(np.log10(values[values > 0]))
     high = max(min(high, math.log10(ceiling)), low)
     margin = max(0.07 * (high - low), (1.1 - (high - low)) / 2)
@@ -159,7 +176,7 @@ def range_warning(ends: Ends, scale: Scale) -> tuple[str, ...]:
 
 
 def coordinate_text(observations: Observations, axis: int, value: float, digits: int = 3) -> str:
-    """With `digits` more than the domain's width needs."""
+    """Return an input's value, with `digits` more than the domain's width needs."""
     decimals = digits - math.floor(math.log10(observations.domain[axis].width))
     if observations.dates[axis]:
         return date_text(round(value) if decimals < 3 else round(value * 86400) / 86400)
@@ -171,7 +188,7 @@ def _is_table(dataset: Dataset) -> bool:
 
 
 def _spans_decades(values: Array) -> bool:
-    """Whether the values are positive, and a linear axis would crowd most of them at one end."""
+    """Return whether the values are positive, and would crowd one end of a linear axis."""
     values = values.ravel()
     least = values.min()
     if not least > 0:
@@ -184,7 +201,7 @@ def _spans_decades(values: Array) -> bool:
 
 
 def _value_scale(label: str, ends: Ends, margin: float, is_log: bool, least: float) -> Scale:
-    """On a log scale, the `least` of the samples stands in for an end that is 0 or less."""
+    """Return a scale. On a log one, `least` stands in for an end that is 0 or less."""
     if not is_log:
         return padded(label, ends, margin)
     low, high = ends

@@ -90,13 +90,13 @@ class Scene:
         return self.study.world if self.episode is not None else self.title
 
     def is_laid_out_for(self, study: Study) -> bool:
-        """Whether it is of the same page and experiment, with as many cards."""
+        """Return whether it is of the same page and experiment, with as many cards."""
         is_same_page = (self.study.view.page, self.study.task) == (study.view.page, study.task)
         return is_same_page and len(self.captions) == len(study.experiment.cards)
 
 
 def subject_of(study: Study) -> tuple[str, object]:
-    """What the plots are of; those of another subject are of no use even for a moment."""
+    """Return what the plots are of. Those of another subject are of no use at all."""
     if study.experiment is not study.fitting:
         return study.view.page, study.world
     source = study.fitting.source

@@ -19,7 +19,7 @@ class CardSelection(QObject):
         self._topic = ""
 
     def follow(self, scene: Scene) -> None:
-        """Finds the card in a new scene. A pick ends with its card, and with the target."""
+        """Find the card in a new scene. A pick ends with its card, and with the target."""
         earlier = set(self._colours)
         self._colours = [card.colour for card in scene.study.experiment.cards]
         if len(self._colours) == len(earlier) + 1 and earlier < set(self._colours):

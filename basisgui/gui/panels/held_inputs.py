@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QFormLayout, QGridLayout, QSlider, QWidget
 from basisgui.core.data.dataset import Dataset
 from basisgui.core.data.slices import Slice
 from basisgui.core.readout.points import read_coordinate
-from basisgui.gui.pages.fits.held import held_text, input_scales, middle_of, rounded
+from basisgui.gui.pages.fits.held import held_text, middle_of, rounded
+from basisgui.gui.pages.scales import input_scales
 from basisgui.gui.pages.scene import Scene
 from basisgui.gui.plots.grid import PlotGrid
 from basisgui.gui.plots.pictures import Plot

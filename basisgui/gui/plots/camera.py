@@ -29,7 +29,7 @@ class Camera:
     zoom: float = 1.0
 
     def turned(self, right: float, up: float) -> Self:
-        """Returns the camera moved by so many degrees. It never looks from below."""
+        """Return the camera moved by so many degrees. It never looks from below."""
         azimuth = (self.azimuth + right) % 360
         elevation = min(max(self.elevation + up, 0), 90)
         return replace(self, azimuth=azimuth, elevation=elevation)
@@ -67,5 +67,5 @@ class Projection:
         self.origin = np.array([area.center().x(), area.center().y(), 0])
 
     def __call__(self, points: Array | list[float]) -> Array:
-        """Returns, along the last axis, each point's two pixel coordinates and its nearness."""
+        """Return, along the last axis, each point's two pixel coordinates and its nearness."""
         return points @ self.matrix.T + self.origin

@@ -28,7 +28,7 @@ _DASH_PATTERNS = {"dashed": [4.0, 2.5], "dotted": [1.0, 2.0]}
 
 
 def pen(colour: QColor | str, width: float = 1.0, dash: Dash = "solid") -> QPen:
-    """Returns a pen that grows with the drawing, unlike pyqtgraph's, which SVG viewers misdraw."""
+    """Return a pen that grows with the drawing, unlike pyqtgraph's, which SVG viewers misdraw."""
     made = QPen(QColor(colour), width)
     made.setCapStyle(Qt.PenCapStyle.FlatCap)
     if dash != "solid":
@@ -44,7 +44,7 @@ def font(size: int = 11, bold: bool = False) -> QFont:
 
 
 def text_width(text: str) -> float:
-    """Returns the width of a text in the plots' usual font."""
+    """Return the width of a text in the plots' usual font."""
     return QFontMetricsF(font()).horizontalAdvance(text)
 
 
@@ -64,7 +64,7 @@ class Canvas:
         self._metrics = QFontMetricsF(self.painter.font())
 
     def use_pen(self, colour: QColor | str, width: float = 1.0, dash: Dash = "solid") -> None:
-        """Sets the pen, and takes the brush away."""
+        """Set the pen, and take the brush away."""
         self.painter.setPen(pen(colour, width, dash))
         self.painter.setBrush(Qt.BrushStyle.NoBrush)
 
@@ -80,7 +80,7 @@ class Canvas:
         ink: Ink | QColor = "muted",
         room: float | None = None,
     ) -> None:
-        """Draws plain text, centred on the height y, and elided if it is wider than `room`."""
+        """Draw plain text, centred on the height y, and elided if it is wider than `room`."""
         if room is not None:
             text = self._metrics.elidedText(printable(text), Qt.TextElideMode.ElideMiddle, room)
         if not isinstance(ink, QColor):
@@ -91,7 +91,7 @@ class Canvas:
         self.painter.drawText(QPointF(left, baseline), text)
 
     def vertical_text(self, x: float, y: float, text: str, room: float) -> None:
-        """Draws text that reads upwards, centred on (x, y)."""
+        """Draw text that reads upwards, centred on (x, y)."""
         with self.saved():
             self.painter.translate(x, y)
             # A single letter reads better unturned.
@@ -117,7 +117,7 @@ class Canvas:
 
     @contextmanager
     def saved(self, clip: QRectF | None = None) -> Iterator[None]:
-        """Restores the painter's state afterwards. Meanwhile it paints only inside `clip`."""
+        """Restore the painter's state afterwards. Meanwhile it paints only inside `clip`."""
         self.painter.save()
         if clip is not None:
             operation = Qt.ClipOperation.ReplaceClip
@@ -131,7 +131,7 @@ class Canvas:
 
 
 def polygon(x: Array, y: Array) -> QPolygonF:
-    """Returns the points as a polygon, filled through its buffer and not one by one."""
+    """Return the points as a polygon, filled through its buffer and not one by one."""
     points = functions.create_qpolygonf(len(x))
     if len(x):
         functions.ndarray_from_qpolygonf(points)[:] = np.column_stack([x, y])

@@ -16,14 +16,14 @@ LEVELS = 256
 
 @cache
 def lookup_table(name: str) -> Colours:
-    """Returns a colour for each level, from the lowest, and then a transparent one for NaN."""
+    """Return a colour for each level, from the lowest, and then a transparent one for NaN."""
     table = colormap.get(name).getLookupTable(nPts=LEVELS, alpha=True)
     transparent = np.zeros((1, 4), np.uint8)
     return np.vstack([table, transparent])
 
 
 def coloured(values: Array, bar: ColourBar, theme: Theme = LIGHT) -> Colours:
-    """Returns each value's colour. One beyond the bar takes that of its end; NaN is transparent."""
+    """Return each value's colour. One beyond the bar takes that of its end; NaN is transparent."""
     scale = bar.scale
     with np.errstate(all="ignore"):
         levels_per_unit = (LEVELS - 0.01) / (scale.high - scale.low)
@@ -34,7 +34,7 @@ def coloured(values: Array, bar: ColourBar, theme: Theme = LIGHT) -> Colours:
 
 
 def colours_of(shades: Shades, theme: Theme, which: Any = ...) -> Colours:
-    """Returns the colours of the values at an index, or of them all."""
+    """Return the colours of the values at an index, or of them all."""
     colours = coloured(shades.values[which], shades.bar, theme)
     if shades.faint is not None:
         colours[shades.faint[which], 3] //= 4

@@ -30,38 +30,38 @@ class Frame:
     y: Scale
 
     def across(self, x: Array | float) -> Array:
-        """Returns the horizontal pixel coordinate of each x."""
+        """Return the horizontal pixel coordinate of each x."""
         return self.area.left() + self.area.width() * _drawn_share(self.x, x)
 
     def down(self, y: Array | float) -> Array:
-        """Returns the vertical pixel coordinate of each y."""
+        """Return the vertical pixel coordinate of each y."""
         return self.area.bottom() - self.area.height() * _drawn_share(self.y, y)
 
     def inside_edge(self, pixels: Array) -> Array:
-        """Returns vertical pixel coordinates, with those beyond an edge brought just inside it."""
+        """Return vertical pixel coordinates, with those beyond an edge brought just inside it."""
         top, bottom = self.area.top(), self.area.bottom()
         inset = min(_EDGE_INSET, self.area.height() / 4)
         return np.select([pixels < top, pixels > bottom], [top + inset, bottom - inset], pixels)
 
     def positions_at(self, point: QPointF) -> tuple[float, float]:
-        """Returns the positions on both axes at a pixel. On a log scale, that is the exponent."""
+        """Return the positions on both axes at a pixel. On a log scale, that is the exponent."""
         x_share = (point.x() - self.area.left()) / self.area.width()
         y_share = (self.area.bottom() - point.y()) / self.area.height()
         return self.x.position_at(x_share), self.y.position_at(y_share)
 
     def data_at(self, point: QPointF) -> tuple[float, float]:
-        """Returns the x and y at a pixel."""
+        """Return the x and y at a pixel."""
         x, y = self.positions_at(point)
         return float(self.x.value(x)), float(self.y.value(y))
 
 
 def margins_of(axis_labels: AxisLabels) -> tuple[int, int]:
-    """Returns the room that a plot's axes and title take, across and down."""
+    """Return the room that a plot's axes and title take, across and down."""
     return _LEFT + _RIGHT, _TOP + _BOTTOM[axis_labels]
 
 
 def data_area(rect: QRectF, axis_labels: AxisLabels) -> QRectF:
-    """Returns what is left of `rect` inside the margins for axes and a title."""
+    """Return what is left of `rect` inside the margins for axes and a title."""
     across, down = margins_of(axis_labels)
     width = max(rect.width() - across, 1)
     return QRectF(rect.left() + _LEFT, rect.top() + _TOP, width, max(rect.height() - down, 1))

@@ -33,7 +33,7 @@ class PlotGrid(QFrame):
         self._headings: Sequence[str] = ()
 
     def present(self, plots: PlotLayout, headings: Sequence[str] = ()) -> None:
-        """Shows the plots. `headings` name the columns for screen readers."""
+        """Show the plots. `headings` name the columns for screen readers."""
         self.plots = plots
         self._headings = headings
         if self.enlarged is not None and not self._has_plot_at(self.enlarged):
@@ -45,7 +45,7 @@ class PlotGrid(QFrame):
             view.setEnabled(not faded)
 
     def toggle_enlarged(self, place: Place | None) -> None:
-        """Enlarges the plot at `place`. Shows them all if it was enlarged, or if there is none."""
+        """Enlarge the plot at `place`. Show them all if it was enlarged, or if there is none."""
         if place is not None and place != self.enlarged and self._has_plot_at(place):
             self.enlarged = place
         else:
@@ -53,7 +53,7 @@ class PlotGrid(QFrame):
         self.arrange()
 
     def arrange(self) -> None:
-        """Gives each picture that is to be shown a view, in its place."""
+        """Give each picture that is to be shown a view, in its place."""
         plots = self.plots
         if self.enlarged is not None:
             plots = plots.only(self.enlarged)
@@ -70,7 +70,7 @@ class PlotGrid(QFrame):
             view.show()
 
     def place(self, plots: PlotLayout) -> list[tuple[PlotCell, QRectF]]:
-        """Returns the cells that there is room for, each with its rectangle."""
+        """Return the cells that there is room for, each with its rectangle."""
         return arrange_plainly(plots, QRectF(self.rect())).cells
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -50,7 +50,7 @@ class PlotLayout:
     probe: Callable[[tuple[float, ...]], list[ReadoutItem]] | None = None
 
     def cell_at(self, place: Place) -> PlotCell | None:
-        """Returns the cell at a place. One of a group of panels stands in for the whole group."""
+        """Return the cell at a place. One of a group of panels stands in for the whole group."""
         for cell in self.cells:
             if (cell.row, cell.column) == place:
                 return cell
@@ -61,7 +61,7 @@ class PlotLayout:
         return None
 
     def only(self, place: Place) -> "PlotLayout":
-        """Returns the cell at a place by itself, with the legend and its colour bar, if any."""
+        """Return the cell at a place by itself, with the legend and its colour bar, if any."""
         cell = self.cell_at(place)
         assert cell is not None
         picture = cell.picture
@@ -83,7 +83,7 @@ class PlotLayout:
         return next((cell for cell in self.cells if cell.column == "legend"), None)
 
     def blocks(self, cards: int, alone: Place | None = None) -> tuple[int, ...]:
-        """Returns the columns that have a block, of all or of the one cell that is shown alone."""
+        """Return the columns that have a block, of all or of the one cell that is shown alone."""
         if alone is not None and isinstance(alone[1], int):
             return (alone[1],)
         has_target = alone is None and any(cell.column == 0 for cell in self.cells)

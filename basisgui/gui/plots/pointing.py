@@ -22,7 +22,7 @@ _SURFACE_REACH = 8
 def inputs_at(
     point: QPointF, rect: QRectF, picture: Picture, style: PlotStyle
 ) -> tuple[float, ...]:
-    """Returns the inputs under the mouse, or an empty tuple if it is over none."""
+    """Return the inputs under the mouse, or an empty tuple if it is over none."""
     if isinstance(picture, Plot):
         frame = frame_of(style.zoomed(picture), rect)
         if frame.area.contains(point):
@@ -35,7 +35,7 @@ def inputs_at(
 def draw_cursor(
     canvas: Canvas, rect: QRectF, picture: Picture, style: PlotStyle, cursor: tuple[float, ...]
 ) -> None:
-    """Marks the inputs `cursor` on a picture of that many inputs."""
+    """Mark the inputs `cursor` on a picture of that many inputs."""
     if isinstance(picture, Plot) and picture.inputs == len(cursor):
         frame = frame_of(style.zoomed(picture), rect)
         x = float(frame.across(cursor[0]))
@@ -56,7 +56,7 @@ def draw_cursor(
 
 
 def ids_in_box(box: QRectF, frame: Frame, targets: Targets) -> Indices:
-    """Returns the ids of the points that are both in the box and in view."""
+    """Return the ids of the points that are both in the box and in view."""
     x, y, ids = _in_strip(frame, targets, left=box.left(), right=box.right())
     box = box.intersected(frame.area.adjusted(-1, -1, 1, 1))
     inside = (x >= box.left()) & (x <= box.right()) & (y >= box.top()) & (y <= box.bottom())
@@ -68,7 +68,7 @@ def ids_in_box(box: QRectF, frame: Frame, targets: Targets) -> Indices:
 
 
 def ids_at_point(point: QPointF, frame: Frame, targets: Targets) -> Indices:
-    """Returns the id of the nearest point, or no id if none is within reach."""
+    """Return the id of the nearest point, or no id if none is within reach."""
     x, y, ids = _in_strip(frame, targets, left=point.x(), right=point.x())
     squares = np.nan_to_num((x - point.x()) ** 2 + (y - point.y()) ** 2, nan=np.inf)
     if len(ids) and frame.area.contains(point) and squares.min() <= targets.reach**2:
@@ -77,7 +77,7 @@ def ids_at_point(point: QPointF, frame: Frame, targets: Targets) -> Indices:
 
 
 def ids_along(stroke: QPolygonF, frame: Frame, targets: Targets) -> Indices:
-    """Returns the ids of the points that are nearest to any pixel of a stroke, in its order."""
+    """Return the ids of the points that are nearest to any pixel of a stroke, in its order."""
     ids: dict[int, None] = {}
     for start, end in pairwise(stroke.toList()):
         pixels = math.ceil((end - start).manhattanLength())
@@ -90,7 +90,7 @@ def ids_along(stroke: QPolygonF, frame: Frame, targets: Targets) -> Indices:
 def _in_strip(
     frame: Frame, targets: Targets, left: float, right: float
 ) -> tuple[Array, Array, Indices]:
-    """Returns the pixels and ids of the points within reach of a vertical strip.
+    """Return the pixels and ids of the points within reach of a vertical strip.
 
     There may be very many points, and only these are worth mapping to pixels.
     """

@@ -26,8 +26,14 @@ class Scale:
     inverted: bool = False
     zero: ZeroStrip | None = None
 
+    @property
+    def ends(self) -> tuple[float, float]:
+        """The values at the low and the high end."""
+        low, high = self.value(np.array([self.low, self.high])).tolist()
+        return low, high
+
     def position(self, values: Array | float) -> Array:
-        """Returns each value in the terms of the ends. What a log scale lacks is at −∞."""
+        """Return each value in the terms of the ends. What a log scale lacks is at −∞."""
         if self.kind != "log":
             return np.asarray(values)
         with np.errstate(all="ignore"):
@@ -37,14 +43,14 @@ class Scale:
         return np.where(values == 0, self.zero.middle, exponents)
 
     def value(self, positions: Array | float) -> Array:
-        """Returns the value at each position, which undoes `position`."""
+        """Return the value at each position, which undoes `position`."""
         if self.kind != "log":
             return np.asarray(positions)
         with np.errstate(over="ignore"):
             return np.power(10.0, positions)
 
     def share(self, positions: Array | float) -> Array:
-        """Returns how far along the axis each position lies, from 0 to 1 for those in view."""
+        """Return how far along the axis each position lies, from 0 to 1 for those in view."""
         with np.errstate(all="ignore"):
             share = (np.asarray(positions) - self.low) / (self.high - self.low)
         if self.inverted:
@@ -52,7 +58,7 @@ class Scale:
         return share
 
     def position_at(self, share: float) -> float:
-        """Returns the position at a share of the way along the axis, which undoes `share`."""
+        """Return the position at a share of the way along the axis, which undoes `share`."""
         if self.inverted:
             share = 1 - share
         return self.low + share * (self.high - self.low)

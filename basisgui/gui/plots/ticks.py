@@ -38,7 +38,7 @@ class Ticks(NamedTuple):
     shared: str = ""
 
     def title(self, scale: Scale) -> str:
-        """Returns the axis's label, with what the ticks share in brackets."""
+        """Return the axis's label, with what the ticks share in brackets."""
         if self.shared and scale.label:
             return f"{scale.label} ({self.shared})"
         return scale.label or self.shared
@@ -52,7 +52,7 @@ _Candidate = tuple[float, Ticks]
 
 
 def ticks(scale: Scale, pixels: float, room: Callable[[str], float], longest: int = 6) -> Ticks:
-    """Returns the finest ticks that leave each label the `room` that it needs, in pixels.
+    """Return the finest ticks that leave each label the `room` that it needs, in pixels.
 
     Labels of more than `longest` characters are shortened by a shared factor or offset.
     """
@@ -88,7 +88,7 @@ def ticks(scale: Scale, pixels: float, room: Callable[[str], float], longest: in
 
 
 def _with_zero(found: Ticks, scale: Scale, gap: float) -> Ticks:
-    """Returns the ticks with one for 0, in place of any that is within half a gap of it."""
+    """Return the ticks with one for 0, in place of any that is within half a gap of it."""
     assert scale.zero is not None
     zero = scale.zero.middle
     if zero < scale.low:
@@ -100,7 +100,7 @@ def _with_zero(found: Ticks, scale: Scale, gap: float) -> Ticks:
 
 
 def _multiples(scale: Scale, step: float) -> list[float]:
-    """Returns the multiples of `step` on the axis. Data that ends at 0.9999 gets its tick at 1."""
+    """Return the multiples of `step` on the axis. Data that ends at 0.9999 gets its tick at 1."""
     slack = 2e-4 * (scale.high - scale.low)
     first = math.ceil((scale.low - slack) / step)
     last = math.floor((scale.high + slack) / step)
@@ -108,7 +108,7 @@ def _multiples(scale: Scale, step: float) -> list[float]:
 
 
 def _round_steps(finest: float) -> Iterator[tuple[float, int]]:
-    """Yields ever larger steps of 1, 2 and 5 times a power of ten, each with that power."""
+    """Yield ever larger steps of 1, 2 and 5 times a power of ten, each with that power."""
     lowest_power = math.floor(math.log10(finest))
     for power in range(lowest_power, lowest_power + 4):
         for digit in (1, 2, 5):
@@ -117,7 +117,7 @@ def _round_steps(finest: float) -> Iterator[tuple[float, int]]:
 
 
 def _number_candidates(scale: Scale, finest: float, longest: int) -> Iterator[_Candidate]:
-    """Yields ticks at round numbers, in ever larger steps from `finest`."""
+    """Yield ticks at round numbers, in ever larger steps from `finest`."""
     if scale.kind == "whole":
         finest = max(finest, 1)
     for step, power in _round_steps(finest):
@@ -125,7 +125,7 @@ def _number_candidates(scale: Scale, finest: float, longest: int) -> Iterator[_C
 
 
 def _log_candidates(scale: Scale, finest: float, longest: int) -> Iterator[_Candidate]:
-    """Yields ever coarser ticks: at round numbers, at 1, 2 and 5 of each decade, and at decades."""
+    """Yield ever coarser ticks: at round numbers, at 1, 2 and 5 of each decade, and at decades."""
     if scale.high - scale.low < _LEAST_DECADES:
         linear = Scale(scale.label, 10**scale.low, 10**scale.high)
         for _, found in _number_candidates(linear, (linear.high - linear.low) / 10, longest):
@@ -142,7 +142,7 @@ def _log_candidates(scale: Scale, finest: float, longest: int) -> Iterator[_Cand
 
 
 def _log_ticks(numbers: list[tuple[int, int]]) -> Ticks:
-    """Returns a tick at each digit × 10^power. All are written out, or else all as powers."""
+    """Return a tick at each digit × 10^power. All are written out, or else all as powers."""
     positions = [power + math.log10(digit) for digit, power in numbers]
     if all(power in _PLAIN_POWERS for _, power in numbers):
         labels = [f"{digit * 10.0**power:g}" for digit, power in numbers]
@@ -152,7 +152,7 @@ def _log_ticks(numbers: list[tuple[int, int]]) -> Ticks:
 
 
 def _with_labels(positions: list[float], power: int, longest: int) -> Ticks:
-    """Returns ticks labelled down to the digit 10^power, shortened if they would be too long."""
+    """Return ticks labelled down to the digit 10^power, shortened if they would be too long."""
 
     def labels_for(offset: float, exponent: int) -> list[str]:
         decimals = max(0, exponent - power)
@@ -188,7 +188,7 @@ def _with_labels(positions: list[float], power: int, longest: int) -> Ticks:
 
 
 def _date_candidates(scale: Scale, finest: float) -> Iterator[_Candidate]:
-    """Yields ticks at round times, days, months and years, in ever larger steps from `finest`."""
+    """Yield ticks at round times, days, months and years, in ever larger steps from `finest`."""
     start = date_text(scale.low)
     end = date_text(scale.high)
     for step in _STEPS_IN_DAYS:

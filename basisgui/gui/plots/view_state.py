@@ -39,7 +39,7 @@ class PlotStyle:
     zooms: Mapping[Scale, Scale] = field(default_factory=dict)
 
     def unzoomed(self, plot: Plot, direction: Direction) -> Scale:
-        """Returns an axis as the user has set it, or else as the plot has it."""
+        """Return an axis as the user has set it, or else as the plot has it."""
         own = plot.axis(direction)
         chosen = self.axes.get((direction, own.label), own)
         if is_map(plot) and chosen.kind != own.kind:
@@ -47,7 +47,7 @@ class PlotStyle:
         return chosen
 
     def zoomed(self, plot: Plot) -> Plot:
-        """Returns the plot with its axes as they are shown."""
+        """Return the plot with its axes as they are shown."""
         x, y = self.unzoomed(plot, "x"), self.unzoomed(plot, "y")
         aspect = plot.aspect
         if aspect is not None and x.kind == y.kind == "linear":
@@ -60,7 +60,7 @@ class PlotStyle:
 
 
 def is_map(plot: Plot) -> bool:
-    """A map's axes keep their kind, since the cells of its image must stay equally wide."""
+    """Return whether the plot is a map, whose axes keep their kind so that cells stay alike."""
     return plot.inputs == 2 or any(isinstance(layer, Image) for layer in plot.layers)
 
 
@@ -82,7 +82,7 @@ class ViewState(QObject):
         self.cursor: tuple[float, ...] = ()
 
     def zoom(self, plot: Plot, ranges: Mapping[Direction, list[float]]) -> None:
-        """Shows each axis from a low to a high position, unless that is too narrow or too wide."""
+        """Show each axis from a low to a high position, unless that is too narrow or too wide."""
         zooms = dict(self.look.zooms)
         for direction, (low, high) in ranges.items():
             scale = self.look.unzoomed(plot, direction)
@@ -93,7 +93,7 @@ class ViewState(QObject):
         self.change(zooms=zooms)
 
     def set_axis(self, plot: Plot, direction: Direction, scale: Scale) -> None:
-        """Shows `scale` in place of one of the plot's axes, and of all that are labelled alike."""
+        """Show `scale` in place of one of the plot's axes, and of all that are labelled alike."""
         own = plot.axis(direction)
         axes = {**self.look.axes, (direction, own.label): scale}
         if scale == own:
@@ -103,7 +103,7 @@ class ViewState(QObject):
         self.axes_chosen.emit()
 
     def change(self, **fields: Any) -> None:
-        """Sets some of the style's fields."""
+        """Set some of the style's fields."""
         self.look = replace(self.look, **fields)
         self.changed.emit()
 
@@ -114,7 +114,7 @@ class ViewState(QObject):
         self.change(theme=theme)
 
     def reset(self) -> None:
-        """Takes back all zooming, turning and setting of axes."""
+        """Take back all zooming, turning and setting of axes."""
         self.change(camera=Camera(), axes={}, zooms={})
         self.axes_chosen.emit()
 

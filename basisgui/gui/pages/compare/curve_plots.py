@@ -13,9 +13,9 @@ from basisgui.gui.pages.fits import curves
 from basisgui.gui.pages.fits.comparison import Comparison
 from basisgui.gui.pages.fits.drawn import drawn_residuals
 from basisgui.gui.pages.fits.extremes import extreme_marks, has_extremes
-from basisgui.gui.pages.fits.residuals import error_label, residual_marks, true_error
+from basisgui.gui.pages.fits.residuals import residual_marks, true_error
 from basisgui.gui.pages.fits.samples import OUTLIER_KEY, outlier_rings
-from basisgui.gui.pages.scales import ends_of, error_scale, is_round_off, range_warning
+from basisgui.gui.pages.scales import ends_of, error_label, error_scale, is_round_off, range_warning
 from basisgui.gui.pages.scene import Scene
 from basisgui.gui.plots.layers import Dots, Layer, Level
 from basisgui.gui.plots.layout import PlotCell
@@ -82,7 +82,7 @@ def _legend(
 
 
 def _background(comparison: Comparison) -> curves.CurveBackground:
-    """Widened, if need be, to show the points that are read off."""
+    """Return the background, widened if need be to show the points that are read off."""
     remember, dataset = comparison.evaluator.remember, comparison.dataset
     x = np.array(comparison.point)
     if table := comparison.study.view.table:
@@ -98,7 +98,7 @@ def _background(comparison: Comparison) -> curves.CurveBackground:
 def _residual_scales(
     comparison: Comparison, background: curves.CurveBackground
 ) -> dict[int, Scale]:
-    """Returns each column's scale, which is the same for all where that leaves each readable."""
+    """Return each column's scale, which is the same for all where that leaves each readable."""
     remember, percent = comparison.evaluator.remember, comparison.in_percent
     label = error_label("residual", percent)
     own = {}
@@ -123,7 +123,7 @@ def _residual_scales(
 def _fit_layers(
     comparison: Comparison, background: curves.CurveBackground, scales: dict[int, Scale]
 ) -> dict[int, _FitLayers]:
-    """By column."""
+    """Return what each card adds to the plots, by column."""
     remember, percent = comparison.evaluator.remember, comparison.in_percent
     point = [np.array([x]) for x in comparison.point]
     fits = {}
@@ -153,13 +153,13 @@ def _fit_layers(
 
 
 def _solution_marks(fit: Fit, value: float, ink: int) -> tuple[Layer, ...]:
-    """A level at the value, and a ring wherever the fit meets it."""
+    """Return a level at the value, and a ring wherever the fit meets it."""
     x = np.array([solution.x for solution in fit.inverse(value)])
     return Level(value, dash="dotted"), Dots(x, np.full_like(x, value), ink, shape="halo", size=8)
 
 
 def _upper(background: curves.CurveBackground, fits: list[_FitLayers]) -> Plot:
-    """The samples, with the bands of some fits under them and their curves over them."""
+    """Return the samples, with the bands of some fits under them and their curves on top."""
     below = [layer for fit in fits for layer in fit.bands]
     above = [layer for fit in fits for layer in fit.curve]
     return Plot(
@@ -173,7 +173,7 @@ def _upper(background: curves.CurveBackground, fits: list[_FitLayers]) -> Plot:
 
 
 def _lower(background: curves.CurveBackground, fits: list[_FitLayers], scale: Scale) -> Plot:
-    """The residuals of some fits; those of a single fit can be clicked."""
+    """Return the residuals of some fits; those of a single fit can be clicked."""
     layers = [layer for fit in fits for layer in fit.errors]
     targets = fits[0].error_targets if len(fits) == 1 else None
     return Plot(x=background.x, y=scale, layers=(_ZERO, *layers), targets=targets, inputs=1)

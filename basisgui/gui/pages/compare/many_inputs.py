@@ -6,7 +6,7 @@ import numpy as np
 
 from basisgui.core.data.slices import Slice
 from basisgui.core.fitting.results.effects import Shares, shares_of
-from basisgui.core.selection.scored_fit import ScoredFit, starred
+from basisgui.core.selection.scored_fit import ScoredFit
 from basisgui.core.study.card import FitCard
 from basisgui.gui.pages.compare.profiles import profiles
 from basisgui.gui.pages.compare.slice_maps import slice_scene
@@ -32,24 +32,24 @@ def many_input_scene(comparison: Comparison) -> Scene:
 
     remember = comparison.evaluator.remember
     cells = comparison.failure_notices(rows=1)
-    for column, card, scored_fit in comparison.fitted:
-        plot = remember(predicted_against_actual, scored_fit, card.colour)
+    for column, card, scored in comparison.fitted:
+        plot = remember(predicted_against_actual, scored, card.colour)
         cells.append(PlotCell(plot, row=0, column=column))
     if not comparison.fitted:
         cells.append(PlotCell(Notice(""), row=0, column=0))
         return replace(comparison.scene(cells, heights=(1,)), held=held)
 
-    card, scored_fit = _chosen(comparison, comparison.study.view.card)
-    shares = remember(shares_of, scored_fit.fit)
+    card, scored = _chosen(comparison, comparison.study.view.card)
+    shares = remember(shares_of, scored.fit)
     bars = share_bars(shares, comparison.dataset.observations.input_names, card.colour)
     cells.append(PlotCell(bars, row=0, column=0))
     share = 0.8 + comparison.dataset.dimension / _INPUTS_PER_SHARE
     hint = "Drag across a profile to hold its input elsewhere; double-click to enlarge."
     if comparison.study.view.plots == "residuals":
         hint = "Click a card to see its residuals; double-click a plot to enlarge it."
-        panels = remember(residuals_against_inputs, scored_fit, card.colour, comparison.in_percent)
+        panels = remember(residuals_against_inputs, scored, card.colour, comparison.in_percent)
     else:
-        panels = profiles(comparison, foremost=scored_fit)
+        panels = profiles(comparison, foremost=scored)
         if len(comparison.results) > _FEW_CARDS:
             share = _LEADING_SHARE
     cells.append(PlotCell(panels, row=1, column="all"))
@@ -69,9 +69,8 @@ def share_bars(shares: Shares, names: tuple[str, ...], ink: int) -> Bars:
 
 def _chosen(comparison: Comparison, position: int | None) -> tuple[FitCard, ScoredFit]:
     """Return the card at a position if it has a fit, and else the best one."""
-    winner, _ = comparison.evaluator.remember(starred, tuple(comparison.results))
-    fitted = {column - 1: (card, scored_fit) for column, card, scored_fit in comparison.fitted}
-    return next(fitted[each] for each in (position, winner, *fitted) if each in fitted)
+    fitted = {column - 1: (card, scored) for column, card, scored in comparison.fitted}
+    return next(fitted[each] for each in (position, comparison.winner, *fitted) if each in fitted)
 
 
 def _shown_inputs(comparison: Comparison) -> tuple[int, ...]:
@@ -81,6 +80,6 @@ def _shown_inputs(comparison: Comparison) -> tuple[int, ...]:
         return shown
     if not comparison.fitted:
         return (0, 1)
-    _, scored_fit = _chosen(comparison, position=None)
-    shares = comparison.evaluator.remember(shares_of, scored_fit.fit)
+    _, scored = _chosen(comparison, position=None)
+    shares = comparison.evaluator.remember(shares_of, scored.fit)
     return tuple(sorted(np.argsort(-shares.total, kind="stable")[:2].tolist()))

@@ -6,9 +6,9 @@ import numpy as np
 
 from basisgui.gui.pages.fits import maps
 from basisgui.gui.pages.fits.comparison import Comparison
-from basisgui.gui.pages.scales import error_scale, is_round_off, range_warning
+from basisgui.gui.pages.scales import Ends, error_label, error_scale, is_round_off, range_warning
 from basisgui.gui.pages.scene import Scene
-from basisgui.gui.plots.layers import ColourBar
+from basisgui.gui.plots.layers import ColourBar, Layer
 from basisgui.gui.plots.layout import PlotCell
 from basisgui.gui.plots.pictures import Plot
 
@@ -16,50 +16,63 @@ from basisgui.gui.plots.pictures import Plot
 def map_scene(comparison: Comparison) -> Scene:
     remember = comparison.evaluator.remember
     background = remember(maps.background, comparison.dataset)
-    target = remember(maps.target_pictures, background)
-    pictures = {
+    fits = {
         column: remember(maps.fit_pictures, background, scored)
         for column, _, scored in comparison.fitted
     }
-    heatmaps = {column: each.map for column, each in pictures.items()}
-    bars = [PlotCell(background.bar, row=1, column="margin")]
+    errors = {}
     if comparison.study.view.errors:
-        heatmaps, error_bar = _error_maps(comparison, background)
-        bars = [
-            PlotCell(background.bar, row=0, column="margin"),
-            PlotCell(error_bar, row=1, column="margin"),
-        ]
+        errors = {
+            column: remember(maps.errors, background, scored, comparison.in_percent)
+            for column, _, scored in comparison.fitted
+        }
+    bar = error_colour_bar(comparison, {column: each.ends for column, each in errors.items()})
+    error_maps = {c: remember(maps.error_map, background, each, bar) for c, each in errors.items()}
 
-    cells = [PlotCell(target.surface, row=0, column=0), PlotCell(target.map, row=1, column=0)]
-    cells += [*bars, *comparison.failure_notices(rows=2)]
-    warnings = {}
-    for column, each in pictures.items():
-        cells.append(PlotCell(each.surface, row=0, column=column))
-        cells.append(PlotCell(heatmaps[column], row=1, column=column))
-        warnings[column] = range_warning(each.ends, background.box[2])
+    pictures = {0: remember(maps.target_pictures, background), **fits}
+    cells = map_cells(comparison, pictures, background.bar, error_maps, bar)
+    if comparison.point:
+        pin = remember(maps.pin_at, *comparison.point)
+        cells = [_with_layer(cell, pin) for cell in cells]
+    warnings = {c: range_warning(each.ends, background.box[2]) for c, each in fits.items()}
     return comparison.scene(cells, heights=(1, 1), warnings=warnings)
 
 
-def _error_maps(
-    comparison: Comparison, background: maps.MapBackground
-) -> tuple[dict[int, Plot], ColourBar]:
-    """The map of each column's errors, and the colour bar that they share."""
-    remember, percent = comparison.evaluator.remember, comparison.in_percent
-    errors = {
-        column: remember(maps.errors, background, scored, percent)
+def map_cells(
+    comparison: Comparison,
+    pictures: dict[int, maps.Pictures],
+    value_bar: ColourBar,
+    error_maps: dict[int, Plot],
+    error_bar: ColourBar,
+) -> list[PlotCell]:
+    """Return each column's surface over its map, or over the map of its errors if there is one."""
+    cells = comparison.failure_notices(rows=2)
+    for column, each in pictures.items():
+        cells.append(PlotCell(each.surface, row=0, column=column))
+        cells.append(PlotCell(error_maps.get(column, each.map), row=1, column=column))
+    if error_maps:
+        cells.append(PlotCell(value_bar, row=0, column="margin"))
+        cells.append(PlotCell(error_bar, row=1, column="margin"))
+    else:
+        cells.append(PlotCell(value_bar, row=1, column="margin"))
+    return cells
+
+
+def error_colour_bar(comparison: Comparison, ends: dict[int, Ends]) -> ColourBar:
+    """Return the colour bar that maps of errors share, from the ends of each column's errors."""
+    percent = comparison.in_percent
+    inexact = [
+        ends[column]
         for column, _, scored in comparison.fitted
-    }
-    ends = [
-        errors[column].ends
-        for column, _, scored in comparison.fitted
-        if not is_round_off(errors[column].ends, scored, percent)
+        if column in ends and not is_round_off(ends[column], scored, percent)
     ]
     # One poor card must not wash out the maps of the good ones.
-    typical = float(np.median([high for _, high in ends] or 0))
-    cap = min(comparison.error_cap * 2, 2 * typical or np.inf)
-    bar = ColourBar(error_scale("error (%)" if percent else "error", ends, cap), diverging=True)
-    heatmaps = {}
-    for column, each in errors.items():
-        plot = remember(maps.sample_map, background, each.samples, bar)
-        heatmaps[column] = replace(plot, layers=(*plot.layers, *each.rings), title="target − fit")
-    return heatmaps, bar
+    typical = float(np.median([high for _, high in inexact] or 0))
+    cap = 2 * min(comparison.error_cap, typical or np.inf)
+    return ColourBar(error_scale(error_label("error", percent), inexact, cap), diverging=True)
+
+
+def _with_layer(cell: PlotCell, layer: Layer) -> PlotCell:
+    if not isinstance(cell.picture, Plot):
+        return cell
+    return cell._replace(picture=replace(cell.picture, layers=(*cell.picture.layers, layer)))

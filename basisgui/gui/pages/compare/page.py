@@ -22,7 +22,7 @@ def compare(evaluator: Evaluator, study: Study) -> Iterator[Scene]:
 
 
 def preview(evaluator: Evaluator, study: Study) -> Iterator[Scene]:
-    """A long table's samples by themselves, if it is new and so has yet to be fitted."""
+    """Yield a long table's samples by themselves, if it is new and has yet to be fitted."""
     fitting = study.fitting
     if fitting.source.kind != "table" or evaluator.has_sampled(fitting.source):
         return
@@ -40,7 +40,7 @@ def _scene(comparison: Comparison) -> Scene:
 
 
 def _samples_alone(scene: Scene) -> Scene:
-    """The scene with only the samples, and cards that are waiting for their scores."""
+    """Return the scene with only the samples, and cards that are waiting for their scores."""
     waiting = tuple(Caption(caption.title, scores=(PENDING,)) for caption in scene.captions)
     cells = tuple(cell for cell in scene.plots.cells if not isinstance(cell.picture, Notice))
     return replace(scene, captions=waiting, plots=replace(scene.plots, cells=cells), growing=True)

@@ -10,8 +10,8 @@ from basisgui.core.data.slices import Slice
 from basisgui.core.selection.scored_fit import ScoredFit
 from basisgui.gui.pages.fits.agreement import PANEL_MARGIN, value_scale
 from basisgui.gui.pages.fits.comparison import Comparison
-from basisgui.gui.pages.fits.held import held_text, input_scales
-from basisgui.gui.pages.scales import spaced
+from basisgui.gui.pages.fits.held import held_text
+from basisgui.gui.pages.scales import input_scales, spaced
 from basisgui.gui.plots.layers import Band, Beyond, Layer, Line
 from basisgui.gui.plots.pictures import Panels, Plot
 from basisgui.gui.plots.scale import Scale
@@ -40,9 +40,9 @@ def profiles(comparison: Comparison, foremost: ScoredFit) -> Panels:
     bands: list[list[Band]] = []
     curves: list[list[Layer]] = []
     with np.errstate(all="ignore"):
-        for _, card, scored_fit in sorted(comparison.fitted, key=lambda it: it[2] is foremost):
-            bands += _bands(scored_fit, points, x, card.colour)
-            values = scored_fit.fit.model.at(points).reshape(x.shape)
+        for _, card, scored in sorted(comparison.fitted, key=lambda it: it[2] is foremost):
+            bands += _bands(scored, points, x, card.colour)
+            values = scored.fit.model.at(points).reshape(x.shape)
             curves.append([Line(*xy, card.colour, width=1.8) for xy in zip(x, values, strict=True)])
         if truth := dataset.observations.truth:
             pairs = zip(x, truth(points).reshape(x.shape), strict=True)
@@ -67,11 +67,11 @@ def profiles(comparison: Comparison, foremost: ScoredFit) -> Panels:
     return Panels(tuple(plots))
 
 
-def _bands(scored_fit: ScoredFit, points: list[Array], x: Array, ink: Ink) -> list[list[Band]]:
+def _bands(scored: ScoredFit, points: list[Array], x: Array, ink: Ink) -> list[list[Band]]:
     """Return the confidence band of each profile, as a list of one; none without noise."""
-    if scored_fit.fit.no_interval_reason or scored_fit.dataset.observations.exact:
+    if scored.fit.no_interval_reason or scored.dataset.observations.exact:
         return []
-    low, high = (end.reshape(x.shape) for end in scored_fit.fit.bands_at(points).confidence)
+    low, high = (end.reshape(x.shape) for end in scored.fit.bands_at(points).confidence)
     return [[Band(*each, ink, _BAND_OPACITY) for each in zip(x, low, high, strict=True)]]
 
 

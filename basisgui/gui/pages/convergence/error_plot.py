@@ -1,23 +1,18 @@
 """The plot of some cards' errors against their order, terms, ridge or number of samples."""
 
-from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
-from basisgui.core.arrays import Array, Indices
-from basisgui.core.progress import steps
+from basisgui.core.arrays import Array
 from basisgui.core.selection.scored_fit import ScoredFit
 from basisgui.core.study.card import MAX_CARDS
-from basisgui.core.study.convergence import Trace, place
-from basisgui.core.study.study import Curve
 from basisgui.gui.pages.convergence.errors import (
     KINDS,
-    ROUNDINGS,
     Slope,
     final_slope,
-    squared_error,
 )
+from basisgui.gui.pages.convergence.measured import Errors, rounding_of
 from basisgui.gui.pages.fits.comparison import Comparison
 from basisgui.gui.pages.scales import ends_of, log_scale
 from basisgui.gui.plots.layers import Dash, Dots, Layer, Line
@@ -33,57 +28,11 @@ _LINE_WIDTH, _DOT_SIZE, _RING_SIZE = 1.6, 4.5, 10
 _GUIDE_WIDTH = 7
 # The least and the most that the axis reaches above the values' variance, as a factor.
 _HEADROOM = (5, 1e3)
-# Round-off is drawn as 0 if every other squared error is so many times as large.
-_EXACT_GAP = 1e8
-
-
-@dataclass(frozen=True, eq=False)
-class Errors:
-    """The curves of one trace, and the cards that lie on it."""
-
-    positions: list[int]
-    x: Array
-    ids: Indices
-    y: dict[Curve, Array]
-    # Each card's own fit, on the first of the curves: (x, y, ink).
-    rings: list[tuple[float, float, Ink]]
 
 
 class Axes(NamedTuple):
     x: Scale
     y: Scale
-
-
-def point_ids(stops: list[int], position: int) -> Indices:
-    """Return one number for each stop of a card; `divmod` by MAX_CARDS takes it apart."""
-    return np.array(stops, dtype=np.intp) * MAX_CARDS + position
-
-
-def measure(
-    comparison: Comparison, trace: Trace, positions: list[int], curves: list[Curve]
-) -> Errors:
-    """Return the errors along a trace. The largest error is squared unless it is shown alone."""
-    fitting, against = comparison.study.fitting, comparison.study.view.against
-    power = _power(curves)
-
-    def error(scored_fit: ScoredFit, curve: Curve) -> float:
-        return float(squared_error(comparison.evaluator, fitting, scored_fit, curve) ** power)
-
-    scored_fits = list(trace.by_stop.values())
-    rows = [[error(scored_fit, curve) for curve in curves] for scored_fit in steps(scored_fits)]
-    table = np.array(rows).reshape(len(scored_fits), len(curves))
-    rings: list[tuple[float, float, Ink]] = [
-        (place(scored_fit, against), error(scored_fit, curves[0]), card.colour)
-        for column, card, scored_fit in comparison.fitted
-        if column - 1 in positions
-    ]
-    return Errors(
-        positions=positions,
-        x=np.array([place(scored_fit, against) for scored_fit in scored_fits], dtype=float),
-        ids=point_ids(list(trace.by_stop), positions[0]),
-        y=dict(zip(curves, table.T, strict=True)),
-        rings=rings,
-    )
 
 
 def axes_for(comparison: Comparison, traces: list[Errors]) -> Axes:
@@ -125,40 +74,8 @@ def _ceiling(errors: Array, own: Array, variance: float) -> float:
     return variance * float(np.clip(wanted, *_HEADROOM))
 
 
-def with_exact_fits_at_zero(comparison: Comparison, traces: list[Errors]) -> list[Errors]:
-    """Return the traces with round-off as 0, if it lies far below all other errors.
-
-    An exact fit would otherwise stretch the axis over thirty decades. Errors that fall by degrees
-    into round-off stay as they are.
-    """
-    if not traces:
-        return traces
-    power = _power(list(traces[0].y))
-    round_off = (ROUNDINGS * _rounding(comparison)) ** (2 * power)
-    y = np.concatenate([values for errors in traces for values in errors.y.values()])
-    if y[y > round_off].min(initial=np.inf) < _EXACT_GAP**power * round_off:
-        return traces
-
-    def settled(errors: Errors) -> Errors:
-        curves = {name: np.where(y <= round_off, 0.0, y) for name, y in errors.y.items()}
-        rings = [(x, 0.0 if y <= round_off else y, ink) for x, y, ink in errors.rings]
-        return replace(errors, y=curves, rings=rings)
-
-    return [settled(errors) for errors in traces]
-
-
-def _power(curves: list[Curve]) -> float:
-    """Return the power of the squared error that is drawn: a half for the largest error alone."""
-    return 0.5 if curves == ["largest"] else 1.0
-
-
-def _rounding(comparison: Comparison) -> float:
-    """Return the size of round-off in the cards' fits, in the output's units."""
-    return max((each.fit.rounding for _, _, each in comparison.fitted), default=0)
-
-
 def error_plot(comparison: Comparison, traces: list[Errors], axes: Axes) -> Plot:
-    """Several traces differ by their cards' colours; the curves of a single one have their own."""
+    """Return the plot. Colours tell several traces apart, or else the curves of a single one."""
     curves = list(traces[0].y)
     cards = comparison.study.fitting.cards
     is_by_card = len(traces) > 1 or len(curves) == 1
@@ -224,7 +141,7 @@ def _slope(comparison: Comparison, x: Array, y: Array, axes: Axes) -> Slope | No
     """Return the power law that a curve ends in, on axes where that is a straight line."""
     if axes.x.kind != "log" or comparison.study.view.against == "ridge":
         return None
-    rounding = _rounding(comparison)
+    rounding = rounding_of(comparison)
     return final_slope(x, y, floor=rounding if axes.y.label == "largest error" else rounding**2)
 
 

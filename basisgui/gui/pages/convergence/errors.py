@@ -52,9 +52,9 @@ KINDS: dict[Curve, Kind] = {
 }
 
 _OF_FIT: dict[Curve, Callable[[ScoredFit], float | None]] = {
-    "loo": lambda scored_fit: scored_fit.fit.loo_mse,
-    "held_out": lambda scored_fit: scored_fit.held_out_mse,
-    "true": lambda scored_fit: scored_fit.true_mse,
+    "loo": lambda scored: scored.fit.loo_mse,
+    "held_out": lambda scored: scored.held_out_mse,
+    "true": lambda scored: scored.true_mse,
 }
 _OF_DRAWS: dict[Curve, Callable[[Decomposition], float]] = {
     "bias": lambda parts: parts.bias_squared,
@@ -72,27 +72,25 @@ class Slope(NamedTuple):
     y: Array
 
 
-def squared_error(
-    evaluator: Evaluator, fitting: Fitting, scored_fit: ScoredFit, curve: Curve
-) -> float:
+def squared_error(evaluator: Evaluator, fitting: Fitting, scored: ScoredFit, curve: Curve) -> float:
     """Return that error of the fit, in the square of the output's units; NaN if it has none."""
-    fit, source = scored_fit.fit, fitting.source
+    fit, source = scored.fit, fitting.source
     if curve in _OF_DRAWS:
         assert source.kind == "formula"
         noise = Noise(deviation=source.noise, seed=source.seed, draws=_DRAWS)
         return _OF_DRAWS[curve](evaluator.remember(decompose, fit, noise, fitting.solver))
     if curve == "largest":
         if fit.true_max_error is None:
-            return without_round_off(scored_fit, fit.max_error * fit.max_error)
+            return without_round_off(scored, fit.max_error * fit.max_error)
         return _finite(fit.true_max_error * fit.true_max_error)
     if curve == "training":
-        return without_round_off(scored_fit, fit.mse)
-    return _finite(_OF_FIT[curve](scored_fit))
+        return without_round_off(scored, fit.mse)
+    return _finite(_OF_FIT[curve](scored))
 
 
-def without_round_off(scored_fit: ScoredFit, error: float | None) -> float:
+def without_round_off(scored: ScoredFit, error: float | None) -> float:
     """Return a squared error at the samples, which is 0 for a fit that meets them all."""
-    fit = scored_fit.fit
+    fit = scored.fit
     round_off = _INTERPOLATED * fit.samples.variance + fit.rounding**2
     if fit.effective_dof >= fit.samples.count and _finite(error) < round_off:
         return 0.0

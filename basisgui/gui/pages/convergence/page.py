@@ -16,18 +16,20 @@ from basisgui.core.study.study import Curve, Study
 from basisgui.core.text import shortest
 from basisgui.gui.pages.convergence.error_plot import (
     DASHES,
-    Errors,
     axes_for,
     curve_layers,
     error_plot,
-    measure,
-    point_ids,
     ring,
-    with_exact_fits_at_zero,
 )
 from basisgui.gui.pages.convergence.errors import KINDS, without_round_off
-from basisgui.gui.pages.density.page import fit_plot
+from basisgui.gui.pages.convergence.measured import (
+    Errors,
+    measure,
+    point_ids,
+    with_exact_fits_at_zero,
+)
 from basisgui.gui.pages.fits.comparison import Comparison
+from basisgui.gui.pages.fits.small_plots import fit_plot
 from basisgui.gui.pages.scales import ends_of, log_scale, padded
 from basisgui.gui.pages.scene import Scene
 from basisgui.gui.plots.layout import PlotCell
@@ -45,20 +47,20 @@ def with_picked_stops(study: Study, ids: list[int]) -> Study:
 
 
 def convergence(evaluator: Evaluator, study: Study) -> Iterator[Scene]:
-    """The errors, over each card's own fit or the cost by which its order was chosen."""
+    """Yield the errors, with each card's own fit or the cost by which its order was chosen."""
     curves = [name for name in KINDS if name in study.view.curves and KINDS[name].applies(study)]
     comparison = Comparison.of(evaluator, study)
     traces = _measured(comparison, curves) if curves else []
     cells = _error_cells(comparison, traces)
 
     cells += [cell._replace(row=1) for cell in comparison.failure_notices(rows=1)]
-    for column, card, scored_fit in comparison.fitted:
+    for column, card, scored in comparison.fitted:
         below: Plot | Notice
         if card.has_automatic_order and study.view.against in ("terms", "order"):
-            below = _cost_plot(comparison, card, scored_fit, column)
+            below = _cost_plot(comparison, card, scored, column)
         else:
             # A click on a sample must not be taken for one on a curve.
-            below = replace(fit_plot(evaluator, scored_fit, card.colour), targets=None)
+            below = replace(fit_plot(evaluator, scored, card.colour), targets=None)
         cells.append(PlotCell(below, row=1, column=column))
 
     # Playing takes all the traces on together; the samples are the same for every card.
@@ -116,8 +118,8 @@ def _cost_plot(
     rule = card.rule
     assert rule is not None
     scored_fits = comparison.evaluator.sweep(comparison.study.fitting, card).scored_fits
-    orders = [scored_fit.fit.method.family.order for scored_fit in scored_fits]
-    costs = [rules.cost(scored_fit.fit, rule, card.penalty) for scored_fit in scored_fits]
+    orders = [scored.fit.method.family.order for scored in scored_fits]
+    costs = [rules.cost(scored.fit, rule, card.penalty) for scored in scored_fits]
     x = np.array(orders, dtype=float)
     y = np.array(costs, dtype=float)
     if not np.isfinite(y).any():

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from basisgui.core.data.dataset import Dataset
 from basisgui.core.fitting.bias_variance import Noise, decompose, redrawn
 from basisgui.core.fitting.problem import Solver
 from basisgui.core.fitting.results.fit import Fit
@@ -14,9 +13,9 @@ from basisgui.core.study.evaluator import Evaluator
 from basisgui.core.study.study import Study
 from basisgui.core.text import brief, counted
 from basisgui.gui.pages.fits import curves, maps
-from basisgui.gui.pages.fits.agreement import predicted_against_actual
 from basisgui.gui.pages.fits.comparison import Comparison
 from basisgui.gui.pages.fits.samples import sample_keys
+from basisgui.gui.pages.fits.small_plots import fit_plot, target_plot
 from basisgui.gui.pages.scene import Scene
 from basisgui.gui.plots.layers import AxisLabels, Line
 from basisgui.gui.plots.layout import PlotCell
@@ -65,38 +64,16 @@ def density(evaluator: Evaluator, study: Study) -> Iterator[Scene]:
     yield Comparison.of(evaluator, study).scene(cells, heights=(1.0,) * rows)
 
 
-def target_plot(evaluator: Evaluator, dataset: Dataset) -> Plot:
-    """Return the samples by themselves: as dots, or as a map."""
-    remember = evaluator.remember
-    if dataset.dimension == 2:
-        return remember(maps.target_pictures, remember(maps.background, dataset)).map
-    background = remember(curves.curve_background, dataset)
-    layers = (*background.under, *background.samples)
-    return Plot(background.x, background.y, layers, targets=background.targets, inputs=1)
-
-
-def fit_plot(evaluator: Evaluator, scored_fit: ScoredFit, ink: int) -> Plot:
-    """Return a fit: as a curve through its samples, as a map, or as predicted against actual."""
-    remember, dataset = evaluator.remember, scored_fit.dataset
-    if dataset.dimension > 2:
-        return remember(predicted_against_actual, scored_fit, ink)
-    if dataset.dimension == 2:
-        return remember(maps.fit_pictures, remember(maps.background, dataset), scored_fit).map
-    plot = target_plot(evaluator, dataset)
-    curve = remember(curves.fit_curve, scored_fit, ink, plot.x, False)
-    return replace(plot, layers=(*plot.layers, curve.line))
-
-
-def _panel(evaluator: Evaluator, study: Study, card: FitCard, scored_fit: ScoredFit) -> Plot:
-    fit, fitting, source = scored_fit.fit, study.fitting, study.fitting.source
+def _panel(evaluator: Evaluator, study: Study, card: FitCard, scored: ScoredFit) -> Plot:
+    fit, fitting, source = scored.fit, study.fitting, study.fitting.source
     facts = [f"order {fit.order}"] if card.has_automatic_order else []
     if fit.rank < fit.terms and not fit.ridge:
         facts.append("too few samples" if fit.samples.count < fit.terms else "weights not unique")
     title = f"MSE {brief(0 if fit.rmse < fit.rounding else fit.mse)}"
-    if scored_fit.held_out_mse is not None:
-        title += f" · held-out {brief(scored_fit.held_out_mse)}"
+    if scored.held_out_mse is not None:
+        title += f" · held-out {brief(scored.held_out_mse)}"
 
-    plot = fit_plot(evaluator, scored_fit, card.colour)
+    plot = fit_plot(evaluator, scored, card.colour)
     if fitting.density.draws and source.kind == "formula" and repeats_draws(study):
         noise = Noise(deviation=source.noise, seed=source.seed, draws=fitting.density.draws)
         parts = evaluator.remember(decompose, fit, noise, fitting.solver)

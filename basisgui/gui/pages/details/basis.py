@@ -167,7 +167,7 @@ def _plots(
 
 
 def _galleries(weights: Weights, functions: Array, total: Array | None) -> dict[str, Exhibit]:
-    """Each function has its own scale of colours; the weighted terms share one with their sum."""
+    """Return the functions, each with its own colours, and the terms, which share theirs."""
     pairs = zip(weights.labels, functions, strict=False)
     galleries: dict[str, Exhibit] = {
         "Functions": [Thumbnail(label, _colouring(z)(z)) for label, z in pairs]

@@ -10,6 +10,9 @@ from basisgui.gui.plots.layout import PlotCell, PlotLayout
 from basisgui.gui.plots.pictures import Bar, Bars, Plot, Targets
 from basisgui.gui.plots.scale import Scale
 
+# Along each axis, for one input and for two.
+_POINTS = {1: 600, 2: 120}
+
 
 def inspection(weights: Weights, term: int) -> PlotLayout:
     picture = _sizes(weights, term) if weights.effects is None else _ranking(weights)
@@ -33,43 +36,43 @@ def _ranking(weights: Weights) -> Bars:
 
 
 def _sizes(weights: Weights, term: int) -> Plot:
+    """Return a stem for each weight, with a ring on that of one term."""
     sizes = np.abs(weights.values)
     numbers = np.arange(1.0, len(sizes) + 1)
     up = log_scale("|weight|", sizes)
     floor = 10.0 ** max(up.low, -300)
     stems = np.column_stack([np.full_like(sizes, floor), sizes, np.full_like(sizes, np.nan)])
     layers = (
-        Line(numbers.repeat(3), stems.ravel(), weights.colour, 1, opacity=0.5),
-        Dots(numbers, sizes, weights.colour),
-        Dots(numbers[term : term + 1], sizes[term : term + 1], "text", "halo", 9),
+        Line(numbers.repeat(3), stems.ravel(), ink=weights.colour, width=1, opacity=0.5),
+        Dots(numbers, sizes, ink=weights.colour),
+        Dots(numbers[term : term + 1], sizes[term : term + 1], shape="halo", size=9),
     )
-    across = Scale("term", 0.3, len(sizes) + 0.7, "whole")
-    targets = Targets(numbers, sizes, np.arange(len(sizes)), 20)
-    return Plot(across, up, layers, "size of each weight", targets=targets, axis_labels="ticks")
+    return Plot(
+        x=Scale("term", low=0.3, high=len(sizes) + 0.7, kind="whole"),
+        y=up,
+        layers=layers,
+        title="size of each weight",
+        targets=Targets(numbers, sizes, ids=np.arange(len(sizes)), reach=20),
+        axis_labels="ticks",
+    )
 
 
 def _term(weights: Weights, term: int) -> list[PlotCell]:
+    """Return one term as a curve, or as a map with its colour bar."""
     names, title = input_names(len(weights.domain)), weights.labels[term]
     scales = [padded(name, span) for name, span in zip(names, weights.domain, strict=True)]
-    axes = [np.linspace(s.low, s.high, 600 if len(scales) == 1 else 120) for s in scales]
+    axes = [np.linspace(*scale.ends, _POINTS[len(scales)]) for scale in scales]
     with np.errstate(all="ignore"):
         mesh = np.meshgrid(*axes, indexing="ij")
         values = weights.term(term, [x.ravel() for x in mesh]).reshape(mesh[0].shape)
+
     if len(axes) == 1:
-        line = Line(axes[0], values, weights.colour)
-        return [
-            PlotCell(
-                Plot(
-                    scales[0], padded("", ends_of(values), 0.1), (line,), title, axis_labels="ticks"
-                ),
-                0,
-                1,
-            )
-        ]
-    bar = ColourBar(error_scale("", [ends_of(values)]), diverging=True, axis_labels="ticks")
+        line = Line(axes[0], values, ink=weights.colour)
+        up = padded("", ends_of(values), share=0.1)
+        plot = Plot(scales[0], up, layers=(line,), title=title, axis_labels="ticks")
+        return [PlotCell(plot, row=0, column=1)]
     x, y = scales
-    image = Image(Shades(values, bar), (x.low, x.high), (y.low, y.high), smooth=True)
-    return [
-        PlotCell(Plot(x, y, (image,), title, axis_labels="ticks"), 0, 1),
-        PlotCell(bar, 0, "margin"),
-    ]
+    bar = ColourBar(error_scale("", [ends_of(values)]), diverging=True, axis_labels="ticks")
+    image = Image(Shades(values, bar), x=x.ends, y=y.ends, smooth=True)
+    plot = Plot(x, y, layers=(image,), title=title, axis_labels="ticks")
+    return [PlotCell(plot, row=0, column=1), PlotCell(bar, row=0, column="margin")]

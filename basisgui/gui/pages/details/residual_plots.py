@@ -20,7 +20,7 @@ _BOUND = 1.96
 
 
 def residual_plots(diagnostics: Diagnostics, ink: Ink) -> list[Plot]:
-    """Returns the three plots, or none if the residuals have no distribution."""
+    """Return the three plots, or none if the residuals have no distribution."""
     if diagnostics.nothing_to_show:
         return []
     scale = error_scale(_label(diagnostics), [ends_of(diagnostics.residuals)])

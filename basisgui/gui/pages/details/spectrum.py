@@ -24,7 +24,7 @@ def has_spectrum(dataset: Dataset | None) -> bool:
 
 
 def spectrum_plot(dataset: Dataset, period: float | None, colour: int) -> PlotLayout:
-    """The spectrum with its peaks named, and a stripe in a card's colour at that card's period."""
+    """Return the spectrum with its peaks named, and a stripe at a card's period."""
     found = _spectrum_of(dataset)
     seen = dataset.observations
     is_date = seen.dates[0]

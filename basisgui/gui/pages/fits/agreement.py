@@ -9,12 +9,12 @@ from basisgui.core.data.dataset import Dataset
 from basisgui.core.data.samples import Scatter
 from basisgui.core.selection.scored_fit import ScoredFit
 from basisgui.gui.pages.fits.drawn import drawn_residuals
-from basisgui.gui.pages.fits.held import input_scales
-from basisgui.gui.pages.fits.residuals import error_label
 from basisgui.gui.pages.fits.samples import along, sample_marks
 from basisgui.gui.pages.scales import (
     ends_of,
+    error_label,
     error_scale,
+    input_scales,
     near_enough,
     output_scale,
     value_ends,
@@ -34,17 +34,17 @@ def value_scale(dataset: Dataset) -> Scale:
     return output_scale(dataset, value_ends(dataset), margin=_MARGIN)
 
 
-def predicted_against_actual(scored_fit: ScoredFit, ink: Ink) -> Plot:
+def predicted_against_actual(scored: ScoredFit, ink: Ink) -> Plot:
     """Return the fit's value at each sample against the sample's own."""
-    dataset = scored_fit.dataset
-    residuals = drawn_residuals(scored_fit, percent=False)
+    dataset = scored.dataset
+    residuals = drawn_residuals(scored, percent=False)
     across = value_scale(dataset)
     # Predictions widen their axis a little, and a wild one is marked at the edge.
     _, predicted = _actual_and_predicted(residuals.samples, residuals.numbers)
     ends = near_enough(value_ends(dataset), ends_of(predicted), widths=0.5)
     up = output_scale(dataset, ends, margin=_MARGIN)
     marks = sample_marks(residuals, _actual_and_predicted, across, up, ink)
-    diagonal = across.value(np.array([across.low, across.high]))
+    diagonal = np.array(across.ends)
     return Plot(
         x=replace(across, label=f"actual {across.label}"),
         y=replace(up, label="predicted"),
@@ -53,10 +53,10 @@ def predicted_against_actual(scored_fit: ScoredFit, ink: Ink) -> Plot:
     )
 
 
-def residuals_against_inputs(scored_fit: ScoredFit, ink: Ink, percent: bool) -> Panels:
+def residuals_against_inputs(scored: ScoredFit, ink: Ink, percent: bool) -> Panels:
     """Return a plot of the residuals against each input."""
-    dataset = scored_fit.dataset
-    residuals = drawn_residuals(scored_fit, percent)
+    dataset = scored.dataset
+    residuals = drawn_residuals(scored, percent)
     up = error_scale(error_label("residual", percent), [residuals.ends])
     plots = []
     for axis, across in enumerate(input_scales(dataset, PANEL_MARGIN)):

@@ -80,7 +80,7 @@ def short_names(dataset: Dataset) -> tuple[str, str]:
 def card_caption(
     card: FitCard, result: Result, point: tuple[float, ...], wants_bands: bool, beside_minimax: bool
 ) -> Caption:
-    """With the fit's value at the point, unless that is empty."""
+    """Return what a card says, with the fit's value at the point unless that is empty."""
     if isinstance(result, Failure):
         return Caption(
             card.family.title,
@@ -121,7 +121,7 @@ def card_caption(
 def with_verdict(
     caption: Caption, card: FitCard, dataset: Dataset, reason: str, is_star: bool
 ) -> Caption:
-    """With the star, and with why the card is there, or why it has the star or cannot have it."""
+    """Return the caption with any star, and with why the card has it or cannot have it."""
     # What the search said holds for as long as the same card is best.
     if card.reason and is_star == (card.search == "star"):
         reason = card.reason
@@ -142,7 +142,7 @@ def _terms_text(fit: Fit) -> str:
 
 
 def _scores(scored: ScoredFit, beside_minimax: bool) -> tuple[ShownScore, ...]:
-    """A formula leads with the MSE, as the classic figure does, and a table with what to expect.
+    """Return a card's two scores: the MSE first for a formula, the expected error for a table.
 
     Beside a minimax fit, every card shows the largest error that such a fit goes by.
     """

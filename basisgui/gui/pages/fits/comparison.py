@@ -1,14 +1,11 @@
-"""What the three pages about fits share: the fitted cards, and the cursor."""
+"""What the three pages about fits share: the fitted cards, and the scene made of them."""
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-import numpy as np
-
 from basisgui.core.data.dataset import Dataset
-from basisgui.core.data.samples import Grid, Samples
 from basisgui.core.fitting.equivalence import earlier_twins
 from basisgui.core.readout.inverse import solution_lines
 from basisgui.core.selection.scored_fit import Failure, Result, ScoredFit, starred
@@ -18,13 +15,13 @@ from basisgui.core.study.study import Study
 from basisgui.core.text import with_minus_signs
 from basisgui.gui.pages.fits.captions import card_caption, short_names, target_caption, with_verdict
 from basisgui.gui.pages.fits.held import middle_of
+from basisgui.gui.pages.fits.readout import readout
 from basisgui.gui.pages.reports import FitReport
-from basisgui.gui.pages.scales import coordinate_text, has_log_output
-from basisgui.gui.pages.scene import Scene
-from basisgui.gui.plots.layout import PlotCell, PlotLayout, ReadoutItem
+from basisgui.gui.pages.scales import has_log_output
+from basisgui.gui.pages.scene import Caption, Scene
+from basisgui.gui.plots.layout import PlotCell, PlotLayout
 from basisgui.gui.plots.pictures import Notice
 
-_MAX_SEARCHED = 200_000
 # A card lists so many of the inputs at which its fit has a value.
 _LISTED = 3
 
@@ -52,6 +49,12 @@ class Comparison:
         """The cards that have a fit, each with its column."""
         pairs = enumerate(zip(self.evaluation.cards, self.results, strict=True), start=1)
         return [(column, card, r) for column, (card, r) in pairs if isinstance(r, ScoredFit)]
+
+    @property
+    def winner(self) -> int | None:
+        """The position of the starred card. A single card needs no star."""
+        winner, _ = self.evaluator.remember(starred, tuple(self.results))
+        return winner if len(self.results) > 1 else None
 
     @property
     def point(self) -> tuple[float, ...]:
@@ -85,7 +88,7 @@ class Comparison:
         return 0.65 * (high - low) or math.inf
 
     def failure_notices(self, rows: int) -> list[PlotCell]:
-        """In place of the plots of each card that has no fit."""
+        """Return a notice in place of the plots of each card that has no fit."""
         columns = [c for c, r in enumerate(self.results, start=1) if isinstance(r, Failure)]
         return [PlotCell(Notice("No fit"), row=0, column=column, rows=rows) for column in columns]
 
@@ -95,98 +98,54 @@ class Comparison:
         heights: tuple[float, ...],
         warnings: dict[int, tuple[str, ...]] | None = None,
     ) -> Scene:
-        """`warnings` are those that drawing has found, by column."""
-        cards = self.evaluation.cards
-        fits = tuple(r.fit if isinstance(r, ScoredFit) else None for r in self.results)
-        twins = self.evaluator.remember(earlier_twins, fits)
-        winner, reasons = self.evaluator.remember(starred, tuple(self.results))
-        if len(cards) == 1:
-            winner = None
-        has_minimax = any(card.method.loss == "max" for card in cards)
+        """Return the scene of these plots. `warnings` are those that drawing found, by column."""
         captions = []
-        for position, (card, result) in enumerate(zip(cards, self.results, strict=True)):
-            caption = card_caption(
-                card,
-                result,
-                self.point,
-                wants_bands=self.study.view.bands,
-                beside_minimax=has_minimax,
-            )
-            if self.inverse is not None and isinstance(result, ScoredFit):
-                lines = self.evaluator.remember(
-                    solution_lines, result.fit, self.inverse, _LISTED, short_names(self.dataset)
-                )
-                caption = replace(caption, value=with_minus_signs("\n".join(lines)))
-            caption = with_verdict(
-                caption, card, self.dataset, reasons[position], position == winner
-            )
-            if (twin := twins[position]) is not None:
-                remark = f"Same functions as card {twin + 1}."
-                caption = replace(caption, remarks=(*caption.remarks, remark))
+        for position in range(len(self.results)):
+            caption = self._caption(position)
             drawn = (warnings or {}).get(position + 1, ())
             captions.append(replace(caption, warnings=(*caption.warnings, *drawn)))
         source = self.study.fitting.source
+        title = f"f = {self.dataset.observations.formula}"
+        if source.kind == "table":
+            title = source.name
         return Scene(
             study=self.study,
-            title=source.name
-            if source.kind == "table"
-            else f"f = {self.dataset.observations.formula}",
+            title=title,
             target=target_caption(self.dataset),
             captions=tuple(captions),
-            plots=PlotLayout(tuple(cells), heights, partial(_probe, self)),
-            report=FitReport(cards=cards, results=self.results, winner=winner),
+            plots=PlotLayout(tuple(cells), heights, partial(readout, self.dataset, self.fitted)),
+            report=FitReport(cards=self.evaluation.cards, results=self.results, winner=self.winner),
             dataset=self.dataset,
         )
 
-
-def _probe(comparison: Comparison, position: tuple[float, ...]) -> list[ReadoutItem]:
-    observations = comparison.dataset.observations
-    if len(position) != comparison.dataset.dimension:
-        return []
-    if observations.truth is None:
-        position, target = _nearest_sample(observations.samples, position)
-    point = [np.array([x]) for x in position]
-    if observations.truth is not None:
-        target = float(observations.truth(point)[0])
-    probed = [
-        ReadoutItem(
-            n, coordinate_text(observations, a, position[a], 3 if observations.truth else 8)
+    def _caption(self, position: int) -> Caption:
+        remember, cards = self.evaluator.remember, self.evaluation.cards
+        card, result = cards[position], self.results[position]
+        caption = card_caption(
+            card,
+            result,
+            self.point,
+            wants_bands=self.study.view.bands,
+            beside_minimax=any(each.method.loss == "max" for each in cards),
         )
-        for a, n in enumerate(observations.input_names)
-    ]
-    probed.append(ReadoutItem("target", _value_text(target)))
-    with np.errstate(all="ignore"):
-        for _, card, scored in comparison.fitted:
-            probed.append(
-                ReadoutItem(
-                    scored.fit.name, _value_text(scored.fit.model.at(point)[0]), card.colour
-                )
-            )
-    return probed
+        if self.inverse is not None and isinstance(result, ScoredFit):
+            names = short_names(self.dataset)
+            lines = remember(solution_lines, result.fit, self.inverse, _LISTED, names)
+            caption = replace(caption, value=with_minus_signs("\n".join(lines)))
 
+        _, reasons = remember(starred, tuple(self.results))
+        is_star = position == self.winner
+        caption = with_verdict(caption, card, self.dataset, reasons[position], is_star)
 
-def _nearest_sample(
-    samples: Samples, position: tuple[float, ...]
-) -> tuple[tuple[float, ...], float]:
-    """A table has values only at its samples, so the readout snaps to one."""
-    if isinstance(samples, Grid):
-        cell = [
-            np.abs(x - at).argmin() for x, at in zip(samples.coordinates, position, strict=True)
-        ]
-        index = np.ravel_multi_index(cell, samples.values.shape)
-    else:
-        stride = -(-samples.count // _MAX_SEARCHED)
-        inputs = zip(samples.coordinates, position, samples.span, strict=True)
-        index = stride * np.argmin(sum(((x[::stride] - at) / s.width) ** 2 for x, at, s in inputs))
-    nearest = samples.rows(np.array([index]))
-    return tuple(float(x[0]) for x in nearest.coordinates), float(nearest.values[0])
-
-
-def _value_text(value: float) -> str:
-    return f"{value:.6g}" if np.isfinite(value) else "undefined"
+        fits = tuple(each.fit if isinstance(each, ScoredFit) else None for each in self.results)
+        if (twin := remember(earlier_twins, fits)[position]) is not None:
+            remark = f"Same functions as card {twin + 1}."
+            caption = replace(caption, remarks=(*caption.remarks, remark))
+        return caption
 
 
 def with_picked_samples(study: Study, ids: list[int]) -> Study:
+    """Return the study with those samples of its table excluded, or restored if they were."""
     source = study.fitting.source
     if source.kind != "table":
         return study

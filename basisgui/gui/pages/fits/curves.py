@@ -121,7 +121,7 @@ def _input_ends(dataset: Dataset, at: tuple[float, ...], reach: float) -> Ends:
 
 
 def fit_curve(scored: ScoredFit, ink: Ink, across: Scale, extends: bool) -> Curve:
-    """If it `extends`, the curve goes on beyond the domain, to well past the edges of the plot."""
+    """Return the fit's line. If it `extends`, that goes on well past the edges of the plot."""
     x = fine_points(scored, across, extends)
     (span,) = scored.fit.domain
     with np.errstate(all="ignore"):
@@ -130,7 +130,7 @@ def fit_curve(scored: ScoredFit, ink: Ink, across: Scale, extends: bool) -> Curv
 
 
 def bands(scored: ScoredFit, line: Line) -> tuple[Band, ...]:
-    """The prediction band and the confidence band around a fit's line, where they are valid."""
+    """Return the prediction and confidence bands around a fit's line, where they are valid."""
     if scored.fit.no_interval_reason:
         return ()
     confidence, prediction = scored.fit.bands_at([line.x])
@@ -141,7 +141,7 @@ def bands(scored: ScoredFit, line: Line) -> tuple[Band, ...]:
 
 
 def fine_points(scored: ScoredFit, across: Scale, extends: bool) -> Array:
-    """Inputs close enough together that straight lines between them look like the fit."""
+    """Return inputs close enough together that straight lines between them look like the fit."""
     fit = scored.fit
     (span,) = fit.domain
     # As many as the samples, which may resolve many cycles of a few terms.
@@ -162,7 +162,7 @@ def fine_points(scored: ScoredFit, across: Scale, extends: bool) -> Array:
 
 
 def _broken_at_poles(y: Array, spread: float) -> Array:
-    """No stroke joins the two sides of a pole such as tan's."""
+    """Return y with a gap at each pole such as tan's, so that no stroke joins its sides."""
     with np.errstate(all="ignore"):
         jumps = (np.abs(np.diff(y)) > 2 * spread) & (y[1:] * y[:-1] < 0)
     return np.where(np.r_[False, jumps], np.nan, y)

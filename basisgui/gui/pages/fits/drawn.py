@@ -15,7 +15,8 @@ from basisgui.gui.pages.scales import Ends, ends_of, in_percent
 # A density image of this many points looks the same as one of more.
 _MAX_DRAWN = 200_000
 # Among the samples that so many drawn ones stand for, the highest and lowest are drawn too.
-_EXTREMES_EVERY = 64
+# More of them would show as bands along the edges of the noise.
+_EXTREMES_EVERY = 400
 
 # Yields a number for every observed sample, in runs, each with the rows that it covers.
 _Runs = Callable[[], Iterator[tuple[slice, Array]]]

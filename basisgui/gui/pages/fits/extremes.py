@@ -16,13 +16,13 @@ _MOST_RINGS = 150
 
 
 def has_extremes(fit: Fit) -> bool:
-    """Returns whether the fit has extremes to mark: an error of round-off has no pattern."""
+    """Return whether the fit has extremes to mark: an error of round-off has no pattern."""
     optimality = fit.estimate.optimality
     return optimality is not None and not optimality.is_round_off
 
 
 def extreme_marks(scored: ScoredFit, ink: Ink, percent: bool) -> tuple[Layer, ...]:
-    """Returns, for a plot of errors along one input, rings on them and lines at their level."""
+    """Return, for a plot of errors along one input, rings on them and lines at their level."""
     fit = scored.fit
     if not has_extremes(fit):
         return ()
@@ -40,7 +40,7 @@ def extreme_marks(scored: ScoredFit, ink: Ink, percent: bool) -> tuple[Layer, ..
 
 
 def extreme_rings(scored: ScoredFit) -> tuple[Dots, ...]:
-    """Returns rings for a map of the errors in two inputs."""
+    """Return rings for a map of the errors in two inputs."""
     fit = scored.fit
     if not has_extremes(fit) or fit.extremes.points.shape[1] > _MOST_RINGS:
         return ()

@@ -1,4 +1,4 @@
-"""The point at which the inputs are held, and the scales along which it moves."""
+"""The point at which three or more inputs are held."""
 
 import math
 
@@ -7,7 +7,6 @@ import numpy as np
 from basisgui.core.data.dataset import Dataset
 from basisgui.core.text import shortest
 from basisgui.gui.pages.scales import coordinate_text, input_scale
-from basisgui.gui.plots.scale import Scale
 
 # A held value has so many digits more than the width of its range needs.
 _DIGITS = 2
@@ -40,7 +39,3 @@ def held_text(dataset: Dataset, axis: int, value: float) -> str:
     if dataset.inputs[axis].is_date:
         return coordinate_text(dataset.observations, axis, value)
     return shortest(value)
-
-
-def input_scales(dataset: Dataset, margin: float = 0.0) -> list[Scale]:
-    return [input_scale(dataset, axis, span, margin) for axis, span in enumerate(dataset.domain)]

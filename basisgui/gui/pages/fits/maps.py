@@ -1,27 +1,31 @@
 """The surfaces and heatmaps of two inputs: of the target, of fits and of their errors."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from basisgui.core.arrays import Array, Coordinates, Indices, Mask
+from basisgui.core.arrays import Array, Coordinates, Mask
 from basisgui.core.data.dataset import Dataset
 from basisgui.core.data.domain import Interval
 from basisgui.core.data.samples import Grid, Samples, Scatter
 from basisgui.core.selection.scored_fit import ScoredFit
 from basisgui.gui.pages.fits.extremes import extreme_rings
+from basisgui.gui.pages.fits.sample_images import cell_edges, sample_layer
 from basisgui.gui.pages.fits.samples import outlier_rings
 from basisgui.gui.pages.scales import (
     Ends,
     ends_of,
     in_percent,
     input_scale,
+    input_scales,
     output_scale,
     pinned,
     spaced,
+    usual_ends,
     value_ends,
 )
 from basisgui.gui.plots.flat.items import MAX_DOTS
@@ -30,8 +34,8 @@ from basisgui.gui.plots.pictures import Cloud, Plot, Surface, Targets
 from basisgui.gui.plots.scale import Scale
 from basisgui.gui.plots.surfaces.mesh import cloud, lit_mesh, thinned
 
+# The points along each side of a smooth map.
 _FINE = 143
-_MAX_PIXELS = 600
 # More marks than this on a grid are a pattern that hides the map.
 _MAX_GRID_MARKS = 450
 _MAX_TARGETS = 1_000_000
@@ -40,10 +44,10 @@ _MAX_BINNED = 500_000
 # Red, which no part of the colour map for values has.
 _RING_INK = 7
 # Scattered samples always miss the very corners, and that share of the map is not marked.
-LEAST_MARKED = 0.12
+_LEAST_MARKED = 0.12
 # The most that one side of a map is of the other: in true proportion, and otherwise.
 _MAX_TRUE_ASPECT = 4
-_WIDEST = 1.8
+WIDEST = 1.8
 # The unit at the end of a column's name, as in "depth (m)" or "depth [m]".
 _UNIT = re.compile(r"[(\[]([^()\[\]]*)[)\]]\s*$")
 
@@ -67,7 +71,7 @@ class MapBackground:
         """Which points of a fit's map are extrapolation; None if too few to be worth marking."""
         mesh = np.meshgrid(*_fine_axes(self), indexing="ij")
         outside = self.dataset.outside_hull([x.ravel() for x in mesh]).reshape(mesh[0].shape)
-        return outside if outside.mean() > LEAST_MARKED else None
+        return worth_marking(outside)
 
 
 class Pictures(NamedTuple):
@@ -77,50 +81,64 @@ class Pictures(NamedTuple):
 
 
 def background(dataset: Dataset) -> MapBackground:
-    observations = dataset.observations
-    samples, is_table = observations.samples, observations.truth is None
+    samples = dataset.observations.samples
     is_grid = isinstance(samples, Grid)
     ends = value_ends(dataset)
-    x, y = (input_scale(dataset, axis, span) for axis, span in enumerate(dataset.domain))
+    x, y = input_scales(dataset)
     box = (x, y, output_scale(dataset, ends, margin=0.25))
+    targets = None
+    crosses: tuple[Dots, ...] = ()
+    if dataset.observations.truth is None:
+        # A table's map has room for the whole of a grid's outer cells, or of the outer dots.
+        x, y = input_scales(dataset, margin=0.03)
+        if is_grid:
+            edges = map(cell_edges, box, samples.coordinates)
+            x, y = (input_scale(dataset, axis, each) for axis, each in enumerate(edges))
+        if samples.count <= _MAX_TARGETS:
+            targets, crosses = _targets_and_crosses(dataset, x, y)
 
-    # A map has room for the whole of a grid's outer cells, or of the outer dots.
-    if is_table and is_grid:
-        x, y = (
-            input_scale(dataset, axis, _edges(box[axis], samples.coordinates[axis]))
-            for axis in range(2)
-        )
-    elif is_table:
-        x, y = (input_scale(dataset, i, span, margin=0.03) for i, span in enumerate(dataset.domain))
-
-    targets, crosses = None, []
-    if is_table and samples.count <= _MAX_TARGETS:
-        excluded = None if dataset.rejected is None else dataset.rejected.ravel()
-        across, along = samples.rows(slice(None)).coordinates
-        across, along = pinned(across, x, excluded), pinned(along, y, excluded)
-        targets = Targets(across, along, np.arange(samples.count), np.inf if is_grid else 10.0)
-        if excluded is not None:
-            crosses.append(Dots(across[excluded], along[excluded], shape="cross"))
-
-    marks = []
-    fills_grid = is_grid and dataset.held_out is None
-    if not fills_grid and dataset.fitted.count <= (_MAX_GRID_MARKS if is_grid else MAX_DOTS):
-        across, along = dataset.fitted.rows(slice(None)).coordinates
-        marks.append(Dots(across, along, shape="pin", size=4))
-    shown = dataset.fitted.rows(thinned(dataset.fitted.count, MAX_DOTS))
+    points = None
+    if not is_grid:
+        shown = dataset.fitted.rows(thinned(dataset.fitted.count, MAX_DOTS))
+        points = cloud(shown.coordinates, shown.values, box)
+    frame = Plot(x, y, layers=(), targets=targets, inputs=2, widest=WIDEST)
     return MapBackground(
         dataset=dataset,
         box=box,
         bar=ColourBar(output_scale(dataset, ends)),
-        map=Plot(x, y, (), targets=targets, inputs=2, widest=_WIDEST, aspect=_true_aspect(x, y)),
-        marks=tuple(marks),
-        crosses=tuple(crosses),
-        points=None if is_grid else cloud(shown.coordinates, shown.values, box),
+        map=replace(frame, aspect=_true_aspect(x, y)),
+        marks=_pins(dataset),
+        crosses=crosses,
+        points=points,
     )
 
 
+def _targets_and_crosses(dataset: Dataset, x: Scale, y: Scale) -> tuple[Targets, tuple[Dots, ...]]:
+    """Return a table's samples as targets for a click, and a cross on each excluded one."""
+    samples = dataset.observations.samples
+    excluded = None if dataset.rejected is None else dataset.rejected.ravel()
+    across, up = samples.rows(slice(None)).coordinates
+    across, up = pinned(across, x, excluded), pinned(up, y, excluded)
+    # Any point of a grid's cell picks it.
+    reach = np.inf if isinstance(samples, Grid) else Targets.reach
+    targets = Targets(across, up, ids=np.arange(samples.count), reach=reach)
+    if excluded is None:
+        return targets, ()
+    return targets, (Dots(across[excluded], up[excluded], shape="cross"),)
+
+
+def _pins(dataset: Dataset) -> tuple[Dots, ...]:
+    """Return a pin at each fitted sample, unless they fill a grid or would hide the map."""
+    is_grid = isinstance(dataset.observations.samples, Grid)
+    most = _MAX_GRID_MARKS if is_grid else MAX_DOTS
+    if (is_grid and dataset.held_out is None) or dataset.fitted.count > most:
+        return ()
+    x, y = dataset.fitted.rows(slice(None)).coordinates
+    return (Dots(x, y, shape="pin", size=4),)
+
+
 def _true_aspect(x: Scale, y: Scale) -> float | None:
-    """The ratio of the sides of a map in true proportion; None unless the units are alike."""
+    """Return the ratio of the sides of a map in true proportion; None for unlike units."""
     if not (x.kind == y.kind == "linear" and _UNIT.findall(x.label) == _UNIT.findall(y.label)):
         return None
     aspect = (x.high - x.low) / (y.high - y.low)
@@ -128,27 +146,22 @@ def _true_aspect(x: Scale, y: Scale) -> float | None:
 
 
 def target_pictures(background: MapBackground) -> Pictures:
+    """Return the pictures of the samples; or of a formula itself, unless its samples are a grid."""
     observations = background.dataset.observations
-    samples, ends = observations.samples, (background.bar.scale.low, background.bar.scale.high)
-    if not isinstance(samples, Grid) and observations.truth is not None:
+    samples, box, bar = observations.samples, background.box, background.bar
+    if isinstance(samples, Grid):
+        surface = Surface(box, mesh=lit_mesh(samples.coordinates, samples.values, box, bar))
+    elif observations.truth is None:
+        points = cloud(samples.coordinates, samples.values, box, bar)
+        surface = Surface(box, mesh=None, cloud=points)
+    else:
         axes = _fine_axes(background)
         return smooth_pictures(background, axes, observations.truth(np.ix_(*axes)))
-    if isinstance(samples, Grid):
-        surface = Surface(
-            background.box,
-            lit_mesh(samples.coordinates, samples.values, background.box, background.bar),
-        )
-    else:
-        surface = Surface(
-            background.box,
-            None,
-            cloud(samples.coordinates, samples.values, background.box, background.bar),
-        )
-    return Pictures(surface, sample_map(background, samples, background.bar), ends)
+    return Pictures(surface, map=sample_map(background, samples, bar), ends=bar.scale.ends)
 
 
 def fit_pictures(background: MapBackground, scored: ScoredFit) -> Pictures:
-    """Where the samples do not reach, the map is faint and the surface is left out."""
+    """Return a fit's pictures. Beyond the samples, the map is faint and there is no surface."""
     axes = _fine_axes(background)
     with np.errstate(all="ignore"):
         values = scored.fit.model.on(axes)
@@ -160,7 +173,8 @@ def fit_pictures(background: MapBackground, scored: ScoredFit) -> Pictures:
     return pictures._replace(map=plot)
 
 
-class Errors(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Errors:
     """The target less the fit: everywhere for a formula, and at the samples of a table."""
 
     samples: Samples
@@ -183,60 +197,33 @@ def errors(background: MapBackground, scored: ScoredFit, percent: bool) -> Error
         values = scored.fit.model.residuals(target)
     if percent:
         values = in_percent(values, target.values)
-    ends = _usual_ends(values if excluded is None else values[~excluded])
-    return Errors(
-        replace(target, values=values),
-        ends,
-        rings=(*outlier_rings(scored, _RING_INK), *extreme_rings(scored)),
-    )
+    ends = usual_ends(values if excluded is None else values[~excluded])
+    rings = (*outlier_rings(scored, _RING_INK), *extreme_rings(scored))
+    return Errors(samples=replace(target, values=values), ends=ends, rings=rings)
+
+
+def error_map(background: MapBackground, errors: Errors, bar: ColourBar) -> Plot:
+    plot = sample_map(background, errors.samples, bar)
+    return replace(plot, layers=(*plot.layers, *errors.rings), title="target − fit")
 
 
 def sample_map(background: MapBackground, samples: Samples, bar: ColourBar) -> Plot:
+    across, up, _ = background.box
     # Coloured dots already show where the samples are.
     marks = background.marks if isinstance(samples, Grid) else ()
-    return replace(
-        background.map,
-        layers=(_sample_layer(background, samples, bar), *marks, *background.crosses),
-    )
-
-
-def _sample_layer(background: MapBackground, samples: Samples, bar: ColourBar) -> Layer:
-    """A grid as cells centred on its points; scattered samples as dots, or binned if many."""
-    (x, y), values = samples.coordinates, samples.values
-    across, up, _ = background.box
-    if isinstance(samples, Grid):
-        cells = values[np.ix_(_nearest_cells(across, x), _nearest_cells(up, y))]
-        return Image(Shades(cells, bar), _edges(across, x), _edges(up, y))
-    if samples.count <= MAX_DOTS:
-        return Dots(x, y, colours=Shades(values, bar))
-
-    bins = int(np.clip(np.sqrt(samples.count / 4), 24, 200))
-    sums, counts = np.zeros((2, bins * bins))
-    for block in samples.blocks(1 << 18):
-        column, row = (
-            Interval(scale.low, scale.high).unit(scale.position(axis)) * (bins - 1e-6)
-            for scale, axis in zip((across, up), block.coordinates, strict=True)
-        )
-        # Excluded samples may lie outside the map.
-        shown = ~np.isnan(block.values) & (np.minimum(column, row) > -1)
-        shown &= np.maximum(column, row) < bins
-        cell = column[shown].astype(np.intp) * bins + row[shown].astype(np.intp)
-        sums += np.bincount(cell, block.values[shown], bins * bins)
-        counts += np.bincount(cell, None, bins * bins)
-    means = np.divide(sums, counts, out=np.full_like(sums, np.nan), where=counts > 0)
-    x_ends, y_ends = ((span.low, span.low + span.width) for span in background.dataset.domain)
-    return Image(Shades(means.reshape(bins, bins), bar), x_ends, y_ends)
+    layers = (sample_layer(samples, across, up, bar), *marks, *background.crosses)
+    return replace(background.map, layers=layers)
 
 
 def smooth_pictures(
     background: MapBackground, axes: Coordinates, values: Array, faint: Mask | None = None
 ) -> Pictures:
-    """The pictures of a function's values on a fine grid."""
+    """Return the pictures of a function's values on a fine grid."""
     colours = Shades(values, background.bar, faint)
     if faint is not None:
         values = np.where(faint, np.nan, values)
     x, y, _ = background.box
-    image = Image(colours, _edges(x, axes[0]), _edges(y, axes[1]), smooth=True)
+    image = Image(colours, cell_edges(x, axes[0]), cell_edges(y, axes[1]), smooth=True)
     mesh = lit_mesh(axes, values, background.box, background.bar)
     remark = "" if faint is None else "faint: extrapolation"
     layers: tuple[Layer, ...] = (image, *background.marks, *background.crosses)
@@ -247,31 +234,23 @@ def smooth_pictures(
     )
 
 
-def _usual_ends(values: Array) -> Ends:
-    """Without the wildest half percent: one bad corner must not wash out every map."""
-    sizes = np.abs(values.ravel()[:: values.size // 100_000 + 1])
-    sizes = sizes[np.isfinite(sizes)]
-    return 0, float(np.quantile(sizes, 0.995, method="higher")) if len(sizes) else 0
+def pin_at(x: float, y: float) -> Dots:
+    """Return the mark of the point at which the fits are read off."""
+    return Dots(np.array([x]), np.array([y]), shape="pin", size=6)
+
+
+def worth_marking(outside: Mask) -> Mask | None:
+    """Return the points of a map that are extrapolation; None if they are too few to mark."""
+    return outside if outside.mean() > _LEAST_MARKED else None
+
+
+def even_axes(
+    background: MapBackground, spans: Sequence[Interval], count: int
+) -> tuple[Array, ...]:
+    """Return so many values of each of two inputs, which lie evenly along the map's sides."""
+    pairs = zip(background.box, spans, strict=False)
+    return tuple(spaced(scale, (span.low, span.low + span.width), count) for scale, span in pairs)
 
 
 def _fine_axes(background: MapBackground) -> tuple[Array, ...]:
-    pairs = zip(background.box, background.dataset.domain, strict=False)
-    return tuple(spaced(scale, (span.low, span.low + span.width), _FINE) for scale, span in pairs)
-
-
-def _edges(scale: Scale, axis: Array) -> Ends:
-    """The outer edges of the cells that are centred on the points of an axis."""
-    positions = scale.position(axis)
-    steps = np.diff(positions) if len(axis) > 1 else np.ones(1)
-    low, high = scale.value(np.array([positions[0] - steps[0] / 2, positions[-1] + steps[-1] / 2]))
-    return float(low), float(high)
-
-
-def _nearest_cells(scale: Scale, axis: Array) -> Indices:
-    """For each pixel along an image, the grid line that is nearest to it."""
-    positions = scale.position(axis)
-    steps = np.diff(positions)
-    if len(axis) <= _MAX_PIXELS and np.allclose(steps, steps[:1], rtol=1e-3, atol=0):
-        return np.arange(len(axis))
-    centres = Interval(*scale.position(np.array(_edges(scale, axis)))).midpoints(_MAX_PIXELS)
-    return np.searchsorted((positions[1:] + positions[:-1]) / 2, centres)
+    return even_axes(background, background.dataset.domain, _FINE)

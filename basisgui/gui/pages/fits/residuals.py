@@ -13,10 +13,6 @@ from basisgui.gui.plots.scale import Scale
 from basisgui.gui.theme import Ink
 
 
-def error_label(name: str, percent: bool) -> str:
-    return f"{name} (%)" if percent else name
-
-
 def residual_marks(residuals: Drawn, across: Scale, up: Scale, ink: Ink, percent: bool) -> Marks:
     """Return the residuals along the one input, with any error bars."""
     marks = sample_marks(residuals, along(0), across, up, ink)

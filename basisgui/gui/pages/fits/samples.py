@@ -3,8 +3,6 @@
 from functools import partial
 from typing import NamedTuple
 
-import numpy as np
-
 from basisgui.core.arrays import Array, Mask
 from basisgui.core.data.dataset import Dataset
 from basisgui.core.data.samples import Scatter
@@ -19,6 +17,8 @@ from basisgui.gui.theme import Ink
 _MAX_ERROR_BARS = 300
 _OUTSIDE = "outside the range"
 _RING_SIZE = 11
+# The marks of samples, from the bottom to the top.
+_STACKING = ("ring", "dot", "cross")
 OUTLIER_KEY = Key("outliers", ink="muted", style="halo")
 
 
@@ -48,10 +48,9 @@ def sample_marks(drawn: Drawn, placing: Placing, across: Scale, up: Scale, ink: 
     x, y = placing(drawn.samples, drawn.numbers)
     x = pinned(x, across, is_excluded)
 
-    # The fitted samples lie on top of the other kinds.
     layers: list[Layer] = []
-    kinds = _kinds(dataset)
-    for label, shape, mask in reversed(kinds):
+    kinds = sorted(_kinds(dataset), key=lambda kind: _STACKING.index(kind[1]))
+    for label, shape, mask in kinds:
         which = drawn.among(mask) if len(kinds) > 1 else slice(None)
         layers.append(Dots(x[which], y[which], _ink_of(label, ink), shape))
     if drawn.is_outlier.any():
@@ -59,7 +58,7 @@ def sample_marks(drawn: Drawn, placing: Placing, across: Scale, up: Scale, ink: 
         layers.append(Dots(x[which], y[which], ink, shape="halo", size=_RING_SIZE))
 
     # At the edge, an excluded sample keeps its cross, and an outlier its ring.
-    low, high = up.value(np.array([up.low, up.high]))
+    low, high = up.ends
     is_off = ((y < low) | (y > high)) & ~drawn.among(dataset.outside)
     groups: list[tuple[Shape, float, Mask]] = [
         ("arrow", Dots.size, is_off & ~is_excluded),

@@ -29,7 +29,7 @@ _WRAPPING_GAIN = 1.12
 
 
 def arrange(plots: PlotLayout, room: QRectF, headers: Headers, magnified: float = 1) -> Arrangement:
-    """Returns the best arrangement, for pictures that are drawn `magnified` so many times."""
+    """Return the best arrangement, for pictures that are drawn `magnified` so many times."""
 
     def best(height: float) -> Plan:
         area = QRectF(room.topLeft(), QSizeF(room.width(), height))
@@ -51,7 +51,7 @@ def arrange(plots: PlotLayout, room: QRectF, headers: Headers, magnified: float 
 
 
 def arrange_plainly(plots: PlotLayout, room: QRectF) -> Arrangement:
-    """Fills the room with the layout's own rows and columns, whatever shapes that gives."""
+    """Fill the room with the layout's own rows and columns, whatever shapes that gives."""
     columns = sorted({cell.column for cell in plots.cells if isinstance(cell.column, int)})
     plan = Plan(
         plots=plots,
@@ -65,7 +65,7 @@ def arrange_plainly(plots: PlotLayout, room: QRectF) -> Arrangement:
 
 
 def _variants(first: Plan, has_minor_rows: bool) -> Iterator[Plan]:
-    """Yields each way to wrap the blocks, and to stand a block's pictures side by side."""
+    """Yield each way to wrap the blocks, and to stand a block's pictures side by side."""
     plots, headers = first.plots, first.headers
     pictures = rows_of(plots, shared=False)
     rows = list(pictures)

@@ -31,7 +31,7 @@ class PanelsShape(NamedTuple):
         return self.magnified * margins_of("ticks")[1]
 
     def tallest(self, width: float) -> float:
-        """Returns the height of the data, and of the gaps in it, if panels are as few as narrow."""
+        """Return the height of the data, and of the gaps in it, if panels are as few as narrow."""
         rows = 1
         while rows < self.number and self._width(width, rows) < 1.5 * _LEAST_WIDTH * self.magnified:
             rows += 1
@@ -44,7 +44,7 @@ class PanelsShape(NamedTuple):
         return max(range(1, self.number + 1), key=lambda r: self._size(width, data_height, r))
 
     def _width(self, width: float, rows: int) -> float:
-        """Returns the width of one panel's data."""
+        """Return the width of one panel's data."""
         labels = self.magnified * Y_LABELS_WIDTH
         gap = self.magnified * margins_of("ticks")[0] - labels
         return max((width - labels) / math.ceil(self.number / rows) - gap, 0)
@@ -58,7 +58,7 @@ class PanelsShape(NamedTuple):
 
 
 def spread(cell: PlotCell, rect: QRectF, magnified: float) -> list[tuple[PlotCell, QRectF]]:
-    """Returns a cell and a rectangle for each panel of a group; any other cell stays as it is."""
+    """Return a cell and a rectangle for each panel of a group; any other cell stays as it is."""
     if not isinstance(cell.picture, Panels):
         return [(cell, rect)]
     plots = cell.picture.plots

@@ -47,7 +47,7 @@ class Arrangement(NamedTuple):
 
 
 def rows_of(plots: PlotLayout, shared: bool) -> dict[int, Picture]:
-    """Returns a typical picture of each row of the blocks, or of each that spans all columns."""
+    """Return a typical picture of each row of the blocks, or of each that spans all columns."""
     rows: dict[int, Picture] = {}
     for cell in sorted(plots.cells, key=lambda cell: (cell.row, isinstance(cell.picture, Notice))):
         if cell.column == "all" if shared else isinstance(cell.column, int):
@@ -212,7 +212,7 @@ class Plan:
         return heights
 
     def _labelled(self, picture: Picture, row: int) -> Picture:
-        """Returns the picture, with labels under it if no other of its block stands there."""
+        """Return the picture, with labels under it if no other of its block stands there."""
         is_lowest = any(row in rows for rows in [*self.lines[-1:], self._shared_rows[-1:]])
         is_bare = isinstance(picture, Plot) and picture.axis_labels == "nothing"
         if self.keeps_shapes and is_lowest and is_bare:
@@ -228,7 +228,7 @@ class Plan:
         headers: dict[int, QRectF],
         slots: dict[Place, QRectF],
     ) -> float:
-        """Adds one row of blocks to `headers` and `slots`, and returns its bottom."""
+        """Add one row of blocks to `headers` and `slots`, and return its bottom."""
         needed = [self.headers.full_height(column, self.block_width) for column in columns]
         header_room = self._header_height
         if not self.lines:
@@ -258,7 +258,7 @@ class Plan:
         return self.magnified * _FREE_TOP
 
     def _bars(self, slots: dict[Place, QRectF]) -> list[tuple[PlotCell, QRectF]]:
-        """Returns each colour bar beside its row, or one above the other if they share a line."""
+        """Return each colour bar beside its row, or one above the other if they share a line."""
         bars = [cell for cell in self.plots.cells if cell.column == "margin"]
         if not (bars and self.lines):
             return []
@@ -279,7 +279,7 @@ class Plan:
 
 
 def _covering(slots: dict[Place, QRectF], cell: PlotCell, column: int | str) -> QRectF:
-    """Returns the rectangle of the cell's rows in a column; an empty one if none is shown."""
+    """Return the rectangle of the cell's rows in a column; an empty one if none is shown."""
     rect = QRectF()
     for row in range(cell.row, cell.row + cell.rows):
         rect |= slots.get((row, column), QRectF())

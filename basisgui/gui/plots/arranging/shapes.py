@@ -23,11 +23,11 @@ class Shape(NamedTuple):
     most_aspect: float
 
     def tallest(self, width: float) -> float:
-        """Returns the greatest height of the data that looks well at that whole width."""
+        """Return the greatest height of the data that looks well at that whole width."""
         return max(width - self.margin_width, 1) / self.least_aspect
 
     def size(self, width: float, data_height: float) -> float:
-        """Returns the side of a square as large as the part of the data area that is of use."""
+        """Return the side of a square as large as the part of the data area that is of use."""
         height = max(min(data_height, self.tallest(width)), 0)
         return math.sqrt(height * min(max(width - self.margin_width, 0), height * self.most_aspect))
 

@@ -109,7 +109,7 @@ def _draw_border(canvas: Canvas, box: QRectF, colour: str, thickness: float) -> 
 
 
 def _value_texts(canvas: Canvas, values: Array, room: float) -> list[str]:
-    """Returns the values with as many decimals as fit, or nothing if two digits do not."""
+    """Return the values with as many decimals as fit, or nothing if two digits do not."""
     largest = float(np.abs(values).max())
     sign = "−" if (values < 0).any() else ""
     for decimals in (3, 2, 1, 0):
@@ -122,7 +122,7 @@ def _value_texts(canvas: Canvas, values: Array, room: float) -> list[str]:
 
 
 def _draw_arrow(canvas: Canvas, x: float, y: float, dx: float, dy: float, colour: QColor) -> None:
-    """Draws an arrow centred on (x, y) with its tip (dx, dy) away, or a ring if that is nowhere."""
+    """Draw an arrow centred on (x, y) with its tip (dx, dy) away, or a ring if that is nowhere."""
     canvas.use_pen(colour, width=1.3)
     if dx == 0 and dy == 0:
         canvas.circle(x, y, radius=2.2)

@@ -55,7 +55,7 @@ class Axis(pg.AxisItem):
     def present(
         self, frame: Frame, theme: Theme, rect: QRectF, has_grid: bool, has_labels: bool
     ) -> None:
-        """Stands beside the frame. Its labels keep inside `rect`."""
+        """Stand beside the frame. Its labels keep inside `rect`."""
         area = frame.area
         scale = frame.x if self._side == "bottom" else frame.y
         settings = (scale, area, theme, rect, has_grid, has_labels)
@@ -82,7 +82,9 @@ class Axis(pg.AxisItem):
         self._bounds = self.mapRectFromScene(rect)
         self.style["showValues"] = has_labels
         self.setGrid(255 if has_grid else False)
-        self.setTickPen(pen(theme.grid if has_grid else theme.border))
+        tick_colour = theme.grid if has_grid else theme.border
+        if self.tickPen().color() != tick_colour:
+            self.setTickPen(pen(tick_colour))
         if self.textPen().color() != theme.muted:
             self.setTextPen(pen(theme.muted))
 
@@ -95,7 +97,7 @@ class Axis(pg.AxisItem):
         return point
 
     def paint(self, painter: QPainter, *_: Any) -> None:
-        """Paints directly, since the recording that pyqtgraph keeps is scaled wrongly in files."""
+        """Paint directly, since the recording that pyqtgraph keeps is scaled wrongly in files."""
         if self._strokes is None:
             (_, start, end), tick_lines, labels = self.generateDrawSpecs(painter)
             for rect, _, _ in labels:

@@ -18,7 +18,7 @@ _MOST_LEVELS = 13
 
 @lru_cache(maxsize=48)
 def contour_lines(image: Image, x: Scale, y: Scale) -> Line:
-    """Returns all the contours of an image on these axes, as one broken line."""
+    """Return all the contours of an image on these axes, as one broken line."""
     values, bar = image.colours.values, image.colours.bar
     columns, rows = (thinned(count, most=_MAX_POINTS) for count in values.shape)
     heights = bar.scale.position(values[np.ix_(columns, rows)])
@@ -49,7 +49,7 @@ def _centres(scale: Scale, edges: tuple[float, float], count: int) -> Array:
 
 
 def _crossings(triangles: Array, level: float) -> Array:
-    """Returns the two points, (triangles, 2, 2), at which a level crosses each one's sides."""
+    """Return the two points, (triangles, 2, 2), at which a level crosses each one's sides."""
     following = np.roll(triangles, -1, axis=1)
     is_crossed = (triangles[..., 2] < level) != (following[..., 2] < level)
     start, end = triangles[is_crossed], following[is_crossed]

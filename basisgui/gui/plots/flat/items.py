@@ -16,6 +16,7 @@ from basisgui.core.arrays import Array
 from basisgui.gui.plots.canvas import Canvas, pen
 from basisgui.gui.plots.colours import colours_of
 from basisgui.gui.plots.flat.annotations import draw_cells, draw_labels, draw_off_scale
+from basisgui.gui.plots.flat.density import density_image
 from basisgui.gui.plots.flat.markers import marker, outlined
 from basisgui.gui.plots.frame import Frame
 from basisgui.gui.plots.layers import (
@@ -40,10 +41,9 @@ MAX_DOTS = 2500
 # A crowded marker's size, as a share of the distance between markers, and its least size. Pins
 # must not hide the map under them, and a ring must leave room for the dot inside it.
 _SHRINKING = {"pin": (0.15, 1.2), "halo": (0.3, 5)}
-# The side of a density image's bins, in pixels.
-_BIN_SIZE = 2
 # An image in a vector file is enlarged to about this many pixels a side.
 _VECTOR_IMAGE_SIDE = 400
+_EVERYWHERE = QRectF(-1e5, -1e5, 2e5, 2e5)
 _NO_PEN = QPen(Qt.PenStyle.NoPen)
 
 
@@ -57,7 +57,14 @@ class Setting(NamedTuple):
     vector: bool
 
 
-class LineItem(pg.PlotCurveItem):
+class _Unbounded:
+    """The view box clips every item, so none need spend time on measuring its data."""
+
+    def boundingRect(self) -> QRectF:
+        return _EVERYWHERE
+
+
+class LineItem(_Unbounded, pg.PlotCurveItem):
     def present(self, line: Line, setting: Setting) -> None:
         colour = setting.theme.colour(line.ink, opacity=line.opacity)
         self.setData(
@@ -69,7 +76,7 @@ class LineItem(pg.PlotCurveItem):
         )
 
 
-class BandItem(pg.PlotCurveItem):
+class BandItem(_Unbounded, pg.PlotCurveItem):
     """One closed curve, since pyqtgraph's FillBetweenItem joins its two edges point by point."""
 
     def present(self, band: Band, setting: Setting) -> None:
@@ -132,7 +139,7 @@ class ColoursItem(pg.ImageItem):
     _is_smooth = False
 
     def fill(self, rect: QRectF, rows: Colours, setting: Setting, smooth: bool = False) -> None:
-        """Fills `rect` with an image whose rows run from the top left."""
+        """Fill `rect` with an image whose rows run from the top left."""
         if setting.vector and not smooth:
             # Viewers blur an enlarged image, which would smear the cells.
             for axis in (0, 1):
@@ -148,7 +155,7 @@ class ColoursItem(pg.ImageItem):
 
 class HeatmapItem(ColoursItem):
     def present(self, image: Image, setting: Setting) -> None:
-        """Shows only the cells in view, so that deep zooms stay exact and quick."""
+        """Show only the cells in view, so that deep zooms stay exact and quick."""
         frame = setting.frame
         x_count, y_count = image.colours.values.shape
         x_cells, x_edges = _cells_in_view(frame.x, edges=image.x, count=x_count)
@@ -165,12 +172,13 @@ class HeatmapItem(ColoursItem):
         self.fill(rect, rows, setting, smooth=image.smooth)
 
 
-class DotsItem(pg.ScatterPlotItem):
+class DotsItem(_Unbounded, pg.ScatterPlotItem):
     """Markers, or a density image in their place where too many are in view."""
 
     def __init__(self) -> None:
         super().__init__(antialias=True)
         self._density: ColoursItem | None = None
+        self._look: object = None
 
     def present(self, dots: Dots, setting: Setting) -> None:
         area = setting.frame.area
@@ -201,8 +209,11 @@ class DotsItem(pg.ScatterPlotItem):
             style = marker(dots.shape, dots.ink, size, setting.theme)._asdict()
 
         # Markers are stamped from an atlas of small images, except in vector files.
-        self.fragmentAtlas.setDevicePixelRatio(setting.pixel_ratio)
-        self.fragmentAtlas.clear()
+        look = (dots.shape, dots.ink, size, setting.theme, setting.pixel_ratio)
+        if look != self._look or dots.colours is not None:
+            self.fragmentAtlas.setDevicePixelRatio(setting.pixel_ratio)
+            self.fragmentAtlas.clear()
+        self._look = look
         self.setData(x=x, y=y, useCache=not setting.vector, **style)
 
     def _show_density(self, x: Array, y: Array, dots: Dots, setting: Setting) -> None:
@@ -214,24 +225,15 @@ class DotsItem(pg.ScatterPlotItem):
         if dots.shape == "cross":
             colour = QColor(setting.theme.error)
         area = setting.frame.area
-        self._density.fill(area, _density_image(area, x, y, colour), setting)
+        self._density.fill(area, density_image(area, x, y, colour), setting)
 
 
-class AnnotationItem(pg.GraphicsObject):
+class AnnotationItem(_Unbounded, pg.GraphicsObject):
     """Plain texts and small marks, of which there can be too many for an item each."""
 
-    def __init__(self) -> None:
-        super().__init__()
-        self._area = QRectF()
-
     def present(self, layer: Labels | OffScale | Cells, setting: Setting) -> None:
-        self.prepareGeometryChange()
-        self._area = setting.frame.area
         self._layer = layer
         self._setting = setting
-
-    def boundingRect(self) -> QRectF:
-        return self._area
 
     def paint(self, painter: QPainter, *_: Any) -> None:
         canvas = Canvas(painter, self._setting.theme)
@@ -261,27 +263,12 @@ ITEMS: dict[type[Layer], type[pg.GraphicsItem]] = {
 
 @lru_cache(maxsize=1024)
 def _brush(*rgba: int) -> QBrush:
-    """Returns the same brush for the same colour, so that their markers share a stamp."""
+    """Return the same brush for the same colour, so that their markers share a stamp."""
     return QBrush(QColor(*rgba))
 
 
-def _density_image(area: QRectF, x: Array, y: Array, colour: QColor) -> Colours:
-    # Count the points in each bin. Those on the far edges fall into the last one.
-    width = int(area.width() / _BIN_SIZE) + 1
-    height = int(area.height() / _BIN_SIZE) + 1
-    column = ((x - area.left()) * ((width - 0.1) / area.width())).astype(np.intp)
-    row = ((y - area.top()) * ((height - 0.1) / area.height())).astype(np.intp)
-    counts = np.bincount(row * width + column, minlength=width * height).reshape(height, width)
-
-    # A lone point stays visible, and the opacity grows with the logarithm of the count.
-    rows = np.empty((height, width, 4), np.uint8)
-    rows[..., :3] = colour.red(), colour.green(), colour.blue()
-    rows[..., 3] = (counts > 0) * (40 + 150 * np.log1p(counts) / np.log1p(counts.max()))
-    return rows
-
-
 def _cells_in_view(scale: Scale, edges: tuple[float, float], count: int) -> tuple[slice, Array]:
-    """Returns the cells along an axis that are in view or next to it, and their outer edges."""
+    """Return the cells along an axis that are in view or next to it, and their outer edges."""
     low, high = scale.position(np.array(edges))
     step = (high - low) / count
     start = int(np.clip(np.floor((scale.low - low) / step) - 1, 0, count))

@@ -21,7 +21,7 @@ _MAX_COUNTED = 500
 
 
 def draw_title_and_legend(canvas: Canvas, rect: QRectF, frame: Frame, plot: Plot) -> None:
-    """Draws both on one line above the data area. A legend too long for that goes inside it."""
+    """Draw both on one line above the data area. A legend too long for that goes inside it."""
     area = frame.area
     y = area.top() - 10
     leftmost = rect.left() + 4
@@ -48,12 +48,12 @@ def draw_legend(canvas: Canvas, rect: QRectF, legend: Legend) -> None:
 
 
 def width_of_keys(keys: Sequence[Key]) -> float:
-    """Returns the width of the keys side by side."""
+    """Return the width of the keys side by side."""
     return sum(_SWATCH + text_width(key.label) + _GAP for key in keys)
 
 
 def draw_remark(canvas: Canvas, frame: Frame, plot: Plot) -> None:
-    """Draws a few lines inside a corner of the data area, clear of the samples if it can."""
+    """Draw a few lines inside a corner of the data area, clear of the samples if it can."""
     lines = plot.remark.splitlines()
     if not lines:
         return
@@ -69,7 +69,7 @@ def draw_remark(canvas: Canvas, frame: Frame, plot: Plot) -> None:
 
 
 def draw_shared(canvas: Canvas, frame: Frame, text: str) -> None:
-    """Draws the factor or offset that the labels of x share, in the corner above the last."""
+    """Draw the factor or offset that the labels of x share, in the corner above the last."""
     if not text:
         return
     box = QRectF(0, 0, min(text_width(text) + 4, frame.area.width()), _REMARK_LINE_HEIGHT)
@@ -79,19 +79,20 @@ def draw_shared(canvas: Canvas, frame: Frame, text: str) -> None:
 
 
 def _emptiest_corner(frame: Frame, size: QSizeF, layers: Sequence[Dots | Line]) -> QRectF:
-    """Returns the box of that size, in a corner of the data area, that covers the fewest points."""
+    """Return the box of that size, in a corner of the data area, that covers the fewest points."""
     area = frame.area.adjusted(1, 1, -1, -1)
     lefts = (area.left(), area.right() - size.width())
     tops = (area.top(), area.bottom() - size.height())
 
+    points = []
+    for layer in layers:
+        step = len(layer.x) // _MAX_COUNTED + 1
+        points.append([frame.across(layer.x[::step]), frame.down(layer.y[::step])])
+    x, y = np.hstack([np.empty((2, 0)), *points])
+
     def covered(box: QRectF) -> int:
-        count = 0
-        for layer in layers:
-            step = len(layer.x) // _MAX_COUNTED + 1
-            x, y = frame.across(layer.x[::step]), frame.down(layer.y[::step])
-            is_under = (x >= box.left()) & (x <= box.right())
-            count += int(np.sum(is_under & (y >= box.top()) & (y <= box.bottom())))
-        return count
+        is_under = (x >= box.left()) & (x <= box.right()) & (y >= box.top()) & (y <= box.bottom())
+        return int(np.count_nonzero(is_under))
 
     return min((QRectF(QPointF(left, top), size) for top in tops for left in lefts), key=covered)
 
@@ -103,7 +104,7 @@ def _draw_line_of_keys(canvas: Canvas, x: float, y: float, keys: Sequence[Key]) 
 
 
 def _draw_legend_box(canvas: Canvas, frame: Frame, plot: Plot) -> None:
-    """Draws as many keys as fit, in a column inside a corner."""
+    """Draw as many keys as fit, in a column inside a corner."""
     entries = plot.keys[: int((frame.area.height() - 6) / LINE_HEIGHT)]
     width = min(max(width_of_keys([key]) for key in plot.keys), frame.area.width())
     data = [layer for layer in plot.layers if isinstance(layer, Dots | Line)]

@@ -1,5 +1,6 @@
 """The look of each shape of marker, in the terms of pyqtgraph's scatter plots."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from pyqtgraph.graphicsItems.ScatterPlotItem import drawSymbol
@@ -31,7 +32,7 @@ def _cross() -> QPainterPath:
 
 
 def _arrow() -> QPainterPath:
-    """Returns an arrowhead that points up."""
+    """Return an arrowhead that points up."""
     path = QPainterPath()
     path.addPolygon([QPointF(0, -_FILL / 2), QPointF(-_FILL / 2, 0.25), QPointF(_FILL / 2, 0.25)])
     return path
@@ -49,8 +50,10 @@ class Marker(NamedTuple):
     brush: QBrush
 
 
+# pyqtgraph knows a marker's stamp by the identity of its pen and brush.
+@lru_cache(maxsize=256)
 def marker(shape: Shape, ink: Ink, size: float, theme: Theme) -> Marker:
-    """Returns the marker of a point that is about `size` pixels wide."""
+    """Return the marker of a point that is about `size` pixels wide."""
     colour = theme.colour(ink)
     match shape:
         case "dot":
@@ -71,14 +74,14 @@ def marker(shape: Shape, ink: Ink, size: float, theme: Theme) -> Marker:
 
 
 def outlined(width: float, colour: QColor | str, line_width: float, fill: str = "") -> Marker:
-    """Returns a circle. Its pen is measured in sizes of the symbol, as that is drawn to scale."""
+    """Return a circle. Its pen is measured in sizes of the symbol, as that is drawn to scale."""
     size = width / _FILL
     brush = QBrush(QColor(fill)) if fill else QBrush()
     return Marker(symbol=_DISC, size=size, pen=pen(colour, line_width / size), brush=brush)
 
 
 def draw_marker(canvas: Canvas, x: float, y: float, look: Marker, flipped: bool = False) -> None:
-    """Draws one marker, which is upside down if it is `flipped`."""
+    """Draw one marker, which is upside down if it is `flipped`."""
     with canvas.saved():
         canvas.painter.translate(x, y)
         if flipped:

@@ -84,10 +84,10 @@ def _gradient(bar: ColourBar) -> Image:
 
 
 def _layers(plot: Plot, shown: Plot, style: PlotStyle) -> list[Layer]:
-    """Returns the plot's layers, with the lines that are switched on and without the others."""
+    """Return the plot's layers, with the lines that are switched on and without the others."""
     layers: list[Layer] = []
     if shown.y.zero is not None:
-        x = shown.x.value(np.array([shown.x.low, shown.x.high]))
+        x = np.array(shown.x.ends)
         top = np.full(2, shown.y.value(shown.y.zero.top))
         layers.append(Band(x, low=-top, high=top, ink="muted", opacity=0.12))
     has_cells = any(isinstance(layer, Cells) for layer in plot.layers)

@@ -36,7 +36,7 @@ class PlotScene(QGraphicsScene):
         layers: Sequence[Layer],
         sides: dict[Side, bool],
     ) -> dict[Side, Ticks]:
-        """Draws the layers with an axis on each of `sides`, which also says if it has labels.
+        """Draw the layers with an axis on each of `sides`, which also says if it has labels.
 
         Returns the ticks of those axes.
         """
@@ -67,7 +67,7 @@ class PlotScene(QGraphicsScene):
         return {side: self._axes[side].ticks for side in sides}
 
     def release(self) -> None:
-        """Lets go of the layers, whose arrays may be large."""
+        """Let go of the layers, whose arrays may be large."""
         for item in self._shown:
             item.hide()
         self._shown = {}
@@ -79,7 +79,7 @@ class PlotScene(QGraphicsScene):
         return box
 
     def _place_box(self, area: QRectF) -> None:
-        """Makes the box cover the area, with the scene's pixels as its own coordinates."""
+        """Make the box cover the area, with the scene's pixels as its own coordinates."""
         if self._box.geometry() != area:
             self._box.setGeometry(area)
             self._box.setRange(area, padding=0)

@@ -23,7 +23,7 @@ _LONGEST_TITLE = 18
 
 @lru_cache(maxsize=4)
 def box_around(scales: tuple[Scale, ...], camera: Camera, width: float, height: float) -> "Box":
-    """Returns the box in a rectangle at the origin. The surfaces of a page all have the same."""
+    """Return the box in a rectangle at the origin. The surfaces of a page all have the same."""
     rect = QRectF(0, 0, width, height)
     return Box(rect=rect, scales=scales, project=Projection(camera, rect))
 
@@ -67,7 +67,7 @@ class Box:
             canvas.text(rect.center().x(), rect.center().y(), text, room=rect.width())
 
     def _label_axis(self, axis: int) -> None:
-        """Places the tick labels and the title, leaving out those that would collide."""
+        """Place the tick labels and the title, leaving out those that would collide."""
         outward = self._outward(axis)
         labels = self._ticks[axis].labels
         points = np.tile(self._edge_middles[axis], (len(labels), 1))
@@ -85,7 +85,7 @@ class Box:
         length = float(np.hypot(run, rise))
 
         def room(label: str) -> float:
-            """Returns the distance along the edge at which two labels clear each other."""
+            """Return the distance along the edge at which two labels clear each other."""
             side_by_side = (text_width(label) + 8) * length / run
             one_above_the_other = (_LABEL_HEIGHT + 2) * length / rise
             return max(min(side_by_side, one_above_the_other), 14 + length / 9)
@@ -97,14 +97,14 @@ class Box:
         return in_cube(scale, scale.value(np.array(self._ticks[axis].positions)))
 
     def _lines(self, normal: int, axis: int, at: Array) -> list[QLineF]:
-        """Returns lines across the far wall with that `normal`, `at` each coordinate of `axis`."""
+        """Return lines across the far wall with that `normal`, `at` each coordinate of `axis`."""
         ends = np.tile([[-1.0], [1.0]], (len(at), 1, 3))
         ends[..., normal] = self._far_corner[normal]
         ends[..., axis] = at[:, None]
         return [QLineF(*line) for line in self._project(ends)[..., :2].reshape(-1, 4).tolist()]
 
     def _outward(self, axis: int) -> Array:
-        """Returns the unit vector on screen that leads from an edge to its labels."""
+        """Return the unit vector on screen that leads from an edge to its labels."""
         if axis == _Z:
             return np.array([-1.0, 0])
         outward = self._project.matrix[:2, :2] @ self._edge_middles[axis][:2]
@@ -135,7 +135,7 @@ class Box:
         self._place(title, rect)
 
     def _label_rect(self, text: str, anchor: Array, outward: Array, distance: float) -> QRectF:
-        """Returns the rectangle of a text that stands `distance` outward of the anchor."""
+        """Return the rectangle of a text that stands `distance` outward of the anchor."""
         rect = QRectF(0, 0, text_width(text) + 5, _LABEL_HEIGHT)
         half_size = np.array([rect.width(), rect.height()]) / 2
         centre = anchor + outward * (distance + half_size)

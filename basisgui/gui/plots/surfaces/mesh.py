@@ -27,17 +27,17 @@ _FLATTENING = 0.6
 
 
 def in_cube(scale: Scale, values: Array | float) -> Array:
-    """Returns each value's coordinate in [−1, 1]. A wild one is held at the face of the cube."""
+    """Return each value's coordinate in [−1, 1]. A wild one is held at the face of the cube."""
     return 2 * np.clip(scale.share(scale.position(values)), 0, 1) - 1
 
 
 def thinned(count: int, most: int) -> Indices:
-    """Returns at most `most` evenly spread positions below `count`, both ends among them."""
+    """Return at most `most` evenly spread positions below `count`, both ends among them."""
     return np.linspace(0, count - 1, min(count, most)).round().astype(np.intp)
 
 
 def lit_mesh(axes: Coordinates, values: Array, scales: Sequence[Scale], bar: ColourBar) -> Mesh:
-    """Returns the mesh of values on a grid, lit here since pyqtgraph does that in a Python loop."""
+    """Return the mesh of values on a grid, lit here since pyqtgraph does that in a Python loop."""
     # Thin a fine grid, and subdivide a coarse one.
     rows, columns = (thinned(len(axis), most=_MAX_MESH_POINTS) for axis in axes)
     x = _subdivided(in_cube(scales[0], axes[0][rows]))
@@ -61,7 +61,7 @@ def lit_mesh(axes: Coordinates, values: Array, scales: Sequence[Scale], bar: Col
 def cloud(
     points: Coordinates, values: Array, scales: Sequence[Scale], bar: ColourBar | None = None
 ) -> Cloud:
-    """Returns an even share of the samples as points in the cube, coloured if there is a `bar`."""
+    """Return an even share of the samples as points in the cube, coloured if there is a `bar`."""
     shown = thinned(len(values), most=_MAX_CLOUD_POINTS)
     pairs = zip(scales, [*points, values], strict=True)
     coordinates = np.column_stack([in_cube(scale, column[shown]) for scale, column in pairs])
@@ -71,12 +71,12 @@ def cloud(
 
 
 def ruled(count: int) -> Mask:
-    """Returns which of so many rows of a mesh carry a line."""
+    """Return which of so many rows of a mesh carry a line."""
     return np.isin(np.arange(count), thinned(count, most=_MESH_LINES))
 
 
 def mesh_lines(mesh: Mesh) -> tuple[Array, Colours]:
-    """Returns the ends, (segments, 2, 3), and their colours, of the lines over a mesh."""
+    """Return the ends, (segments, 2, 3), and their colours, of the lines over a mesh."""
 
     def at_ends(per_vertex: np.ndarray) -> np.ndarray:
         grids = (per_vertex, per_vertex.swapaxes(0, 1))
@@ -92,7 +92,7 @@ def mesh_lines(mesh: Mesh) -> tuple[Array, Colours]:
 
 
 def quads(mesh: Mesh, most: int) -> tuple[Array, Colours, Mask]:
-    """Returns the quads of a mesh cut to `most` points a side.
+    """Return the quads of a mesh cut to `most` points a side.
 
     Each has its corners, (4, 3), its colour, and whether a line runs from each corner to the next.
     """
@@ -113,7 +113,7 @@ def quads(mesh: Mesh, most: int) -> tuple[Array, Colours, Mask]:
 
 
 def _brightness(x: Array, y: Array, z: Array) -> Array:
-    """Returns the factor on each vertex's colour, by Lambert's cosine law."""
+    """Return the factor on each vertex's colour, by Lambert's cosine law."""
     with np.errstate(all="ignore"):
         slope_x = _FLATTENING * np.gradient(z, axis=0) / np.gradient(x)[:, None]
         slope_y = _FLATTENING * np.gradient(z, axis=1) / np.gradient(y)
@@ -126,7 +126,7 @@ def _brightness(x: Array, y: Array, z: Array) -> Array:
 
 
 def _subdivided(rows: Array) -> Array:
-    """Returns a few rows with more interpolated between them, and many rows as they are."""
+    """Return a few rows with more interpolated between them, and many rows as they are."""
     parts = _MIN_MESH_POINTS // len(rows)
     if parts < 2:
         return rows

@@ -38,7 +38,7 @@ def draw_surface(
 
 
 def painted_quads(most: int) -> MeshPainter:
-    """Returns a function that paints a mesh without OpenGL, at up to `most` points a side."""
+    """Return a function that paints a mesh without OpenGL, at up to `most` points a side."""
 
     def paint(canvas: Canvas, mesh: Mesh, project: Projection) -> None:
         # The painter's algorithm: the quads that are farthest from the viewer come first.
@@ -66,7 +66,7 @@ def painted_quads(most: int) -> MeshPainter:
 
 
 def _draw_sides(canvas: Canvas, outline: list[QPointF], which: Mask, colour: QColor) -> None:
-    """Draws mesh lines along some of a quad's sides."""
+    """Draw mesh lines along some of a quad's sides."""
     for side in np.flatnonzero(which).tolist():
         with canvas.saved():
             canvas.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
