@@ -15,7 +15,14 @@ from basisgui.core.bases.catalogue import parse_basis
 from basisgui.core.data.array_source import ArraySource
 from basisgui.core.data.dataset import Dataset
 from basisgui.core.data.domain import UNIT, Domain, Interval
-from basisgui.core.data.from_arrays import Inputs, as_points, as_samples, floats, which_are_dates
+from basisgui.core.data.from_arrays import (
+    Inputs,
+    as_points,
+    as_samples,
+    column_names,
+    floats,
+    which_are_dates,
+)
 from basisgui.core.data.samples import Samples
 from basisgui.core.errors import InputError
 from basisgui.core.fitting.method import parse_method
@@ -51,7 +58,7 @@ def fit(
     ----------
     inputs
         Of shape (n,) or (n, k); or a tuple of axes, with ``values[i, j]`` at ``(x[i], y[j])``.
-        Dates count days since 1899-12-30.
+        A data frame's headings name the inputs. Dates count days since 1899-12-30.
     values
         The output at each input. Samples with a NaN or an infinity are left out.
     basis
@@ -187,7 +194,9 @@ def _source(
     """The usable samples as a target."""
     samples, unusable = as_samples(inputs, values, sigma)
     box = samples.span if domain is None else _domain(domain, samples)
-    dataset = Dataset.of(samples, box, dates=which_are_dates(inputs, samples.dimension))
+    dataset = Dataset.of(
+        samples, box, names=column_names(inputs), dates=which_are_dates(inputs, samples.dimension)
+    )
     if not len(unusable):
         return ArraySource(observations=dataset.observations)
     kept = np.delete(np.arange(samples.count + len(unusable)), unusable)

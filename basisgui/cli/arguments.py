@@ -26,7 +26,8 @@ COMMANDS = {
     "figure": "draw a study's page to a PNG, SVG or PDF file; needs no display",
     "learn": "learn values, or to drive a car, with one or more bases",
 }
-_SPEC = "NAME:ORDER[,option=value…], such as poly:4 or spline:5,degree=2"
+_SPEC = "One or more bases, each as NAME:ORDER[,option=value…], such as spline:5,degree=2."
+_EXAMPLE = "An example, such as poly-vs-fourier or grid-world."
 
 
 class _Parser(argparse.ArgumentParser):
@@ -39,7 +40,8 @@ def parse(words: Sequence[str]) -> argparse.Namespace:
     if not words or words[0] not in COMMANDS:
         return _window().parse_args(words)
     name = words[0]
-    parser = _Parser(prog=f"basisgui {name}", description=COMMANDS[name].capitalize() + ".")
+    text = COMMANDS[name]
+    parser = _Parser(prog=f"basisgui {name}", description=f"{text[0].upper()}{text[1:]}.")
     parser.set_defaults(command=name)
     _OPTIONS[name](parser)
     return parser.parse_args(_joined(words[1:]))
@@ -60,29 +62,37 @@ def _window() -> _Parser:
     commands = "\n".join(f"  {name:8}{text}" for name, text in COMMANDS.items())
     parser = _Parser(
         prog="basisgui",
-        description="Compare least-squares fits in a window.",
+        description="Find which basis, at which order, best represents a function or a table.\n"
+        "Without a command, it opens the window.",
         epilog=f"commands (basisgui COMMAND --help):\n{commands}",
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.set_defaults(command=None)
     start = parser.add_mutually_exclusive_group()
-    start.add_argument("file", nargs="?", type=Path, help="a table, or a saved study")
-    start.add_argument("--example", metavar="NAME", help="such as poly-vs-fourier or grid-world")
-    parser.add_argument("--version", action="store_true", help="print the version")
+    start.add_argument("file", nargs="?", type=Path, help="A table or a saved study to open.")
+    start.add_argument("--example", metavar="NAME", help=_EXAMPLE)
+    parser.add_argument("--version", action="store_true", help="Print the version.")
     return parser
 
 
 def _source(parser: _Parser) -> None:
-    parser.add_argument("file", nargs="?", type=Path, metavar="STUDY", help="or a table")
-    parser.add_argument("--formula", metavar="TEXT", help="a function of x, y, z or x1, x2, …")
-    parser.add_argument("--data", metavar="FILE", type=Path, help="a table")
+    parser.add_argument(
+        "file", nargs="?", type=Path, metavar="FILE", help="A table or a saved study."
+    )
+    parser.add_argument("--formula", metavar="TEXT", help="A function of x, y, z or x1, x2, …")
+    parser.add_argument(
+        "--data",
+        metavar="FILE",
+        type=Path,
+        help="A table. After a study, its cards are fitted to this.",
+    )
     add_field(parser, Fitting, "every", "K")
     add_field(parser, Fitting, "solver")
-    formula = parser.add_argument_group("with --formula")
-    formula.add_argument("--x", metavar="LO:HI", help="the range of x (0:1)")
-    formula.add_argument("--y", metavar="LO:HI", help="the range of y (0:1)")
+    formula = parser.add_argument_group("for a formula")
+    formula.add_argument("--x", metavar="LO:HI", help="The range of x. Default: 0:1.")
+    formula.add_argument("--y", metavar="LO:HI", help="The range of y. Default: 0:1.")
     formula.add_argument(
-        "--range", metavar="NAME=LO:HI", action="append", help="the range of any input (0:1)"
+        "--range", metavar="NAME=LO:HI", action="append", help="The range of any input."
     )
     add_field(formula, FormulaSource, "points", "N")
     add_field(formula, FormulaSource, "samples", "N")
@@ -91,9 +101,14 @@ def _source(parser: _Parser) -> None:
     add_field(formula, FormulaSource, "seed", "K")
     add_table_options(parser)
     rows = parser.add_argument_group("which of a table's samples to fit")
-    rows.add_argument("--group", metavar="[COLUMN=]TEXT", help="only the rows with that text")
-    rows.add_argument("--within", metavar="[INPUT=]LO:HI", action="append", help="only that range")
-    rows.add_argument("--exclude", metavar="N[,…]", help="samples to leave out, counted from 1")
+    rows.add_argument("--group", metavar="[COLUMN=]TEXT", help="Fit only the rows with this text.")
+    rows.add_argument(
+        "--within",
+        metavar="[INPUT=]LO:HI",
+        action="append",
+        help="Fit only this range of an input.",
+    )
+    rows.add_argument("--exclude", metavar="N[,…]", help="Samples to leave out, counted from 1.")
     add_field(rows, Fitting, "hold_last", "N")
 
 
@@ -101,26 +116,52 @@ def _ridge(parser: _Parser) -> None:
     add_field(parser, Method, "ridge", "A|auto")
 
 
-def _bases(parser: _Parser) -> None:
+def _linear_bases(parser: _Parser) -> None:
     parser.add_argument("--basis", metavar="SPEC", nargs="+", action="extend", help=_SPEC)
-    parser.add_argument("--terms", metavar="TEXT", action="append", help='such as "1; x; exp(-x)"')
-    parser.add_argument("--model", metavar="TEXT", action="append", help='such as "a*x/(b+x)"')
+    parser.add_argument(
+        "--terms", metavar="TEXT", action="append", help='Your own terms, such as "1; x; exp(-x)".'
+    )
 
 
-def _json(parser: _Parser) -> None:
-    parser.add_argument("--json", action="store_true", help="print JSON in place of a table")
+def _bases(parser: _Parser) -> None:
+    _linear_bases(parser)
+    parser.add_argument(
+        "--model",
+        metavar="TEXT",
+        action="append",
+        help='A formula with parameters, such as "a*x/(b+x)".',
+    )
+
+
+def _json(parser: argparse._ActionsContainer) -> None:
+    parser.add_argument("--json", action="store_true", help="Print JSON in place of a table.")
 
 
 def _at(parser: _Parser) -> None:
-    parser.add_argument("--at", metavar="X[,Y]", nargs="+", action="extend", help="read off there")
     parser.add_argument(
-        "--inverse", metavar="VALUE", nargs="+", action="extend", help="find where the fit has it"
+        "--at",
+        metavar="X[,Y]",
+        nargs="+",
+        action="extend",
+        help="Read the fit at these points, or over a range such as 0:10:2.",
+    )
+    parser.add_argument(
+        "--inverse",
+        metavar="VALUE",
+        nargs="+",
+        action="extend",
+        help="Find the inputs at which the fit has this value.",
     )
 
 
 def _best(parser: _Parser) -> None:
     _source(parser)
-    parser.add_argument("--most-terms", metavar="N", type=_term_budget, help="of any model")
+    parser.add_argument(
+        "--most-terms",
+        metavar="N",
+        type=_term_budget,
+        help="Try no model with more terms than this.",
+    )
     _tolerance(parser)
     _at(parser)
     _json(parser)
@@ -128,9 +169,13 @@ def _best(parser: _Parser) -> None:
 
 def _tolerance(parser: _Parser) -> None:
     parser.add_argument(
-        "--max-error", metavar="E", help="find the fewest terms that stay within this error"
+        "--max-error",
+        metavar="E",
+        help="Find the model with the fewest terms that stays within this error.",
     )
-    parser.add_argument("--relative", action="store_true", help="E is a share of each value")
+    parser.add_argument(
+        "--relative", action="store_true", help="Count that error as a share of each value."
+    )
 
 
 def _term_budget(text: str) -> int:
@@ -151,10 +196,22 @@ def _sweep(parser: _Parser) -> None:
     _source(parser)
     _ridge(parser)
     parser.add_argument(
-        "--basis", metavar="NAME", required=True, action="append", help="such as spline,degree=2"
+        "--basis",
+        metavar="NAME",
+        required=True,
+        action="append",
+        help="A basis without its order, such as spline,degree=2.",
     )
-    parser.add_argument("--orders", metavar="LO:HI", help="both included (all that are useful)")
-    parser.add_argument("--select", choices=get_args(Rule))
+    parser.add_argument(
+        "--orders",
+        metavar="LO:HI",
+        help="The orders to fit, both ends included. Default: all that are useful.",
+    )
+    parser.add_argument(
+        "--select",
+        choices=get_args(Rule),
+        help="The rule that chooses. Default: safe, which goes by the evidence.",
+    )
     add_field(parser, FitCard, "penalty", "λ")
     _json(parser)
 
@@ -164,12 +221,28 @@ def _export(parser: _Parser) -> None:
     _ridge(parser)
     _bases(parser)
     _tolerance(parser)
-    parser.add_argument("--to", choices=[*LANGUAGES, "xlsx"], help="unless -o's suffix says")
-    parser.add_argument("-o", dest="destination", metavar="FILE", type=Path, help="to write to")
     parser.add_argument(
-        "--digits", type=int, choices=range(1, ALL_DIGITS + 1), metavar="N", help="significant"
+        "--to",
+        choices=[*LANGUAGES, "xlsx"],
+        help="The language. Default: that of the file's suffix.",
     )
-    parser.add_argument("--plain", action="store_true", help="powers of the unscaled inputs")
+    parser.add_argument(
+        "-o",
+        dest="destination",
+        metavar="FILE",
+        type=Path,
+        help="The file to write. Default: print the code.",
+    )
+    parser.add_argument(
+        "--digits",
+        type=int,
+        choices=range(1, ALL_DIGITS + 1),
+        metavar="N",
+        help="The significant digits of each number.",
+    )
+    parser.add_argument(
+        "--plain", action="store_true", help="Write a polynomial in powers of the unscaled inputs."
+    )
 
 
 def _report(parser: _Parser) -> None:
@@ -177,18 +250,27 @@ def _report(parser: _Parser) -> None:
     _ridge(parser)
     _bases(parser)
     _tolerance(parser)
-    parser.add_argument("-o", dest="destination", metavar="FILE.pdf", type=Path, required=True)
+    parser.add_argument(
+        "-o",
+        dest="destination",
+        metavar="FILE.pdf",
+        type=Path,
+        required=True,
+        help="The file to write.",
+    )
 
 
 def _figure(parser: _Parser) -> None:
     from basisgui.core.study.study import Page
 
     study = parser.add_mutually_exclusive_group(required=True)
-    study.add_argument("study", nargs="?", type=Path, help="a saved study")
-    study.add_argument("--example", metavar="NAME")
-    parser.add_argument("-o", "--output", metavar="FILE", type=Path, required=True)
-    parser.add_argument("--page", choices=get_args(Page))
-    parser.add_argument("--size", metavar="WxH", help="of a PNG, in pixels")
+    study.add_argument("study", nargs="?", type=Path, help="A saved study.")
+    study.add_argument("--example", metavar="NAME", help=_EXAMPLE)
+    parser.add_argument(
+        "-o", "--output", metavar="FILE", type=Path, required=True, help="The file to write."
+    )
+    parser.add_argument("--page", choices=get_args(Page), help="Default: the page that was saved.")
+    parser.add_argument("--size", metavar="WxH", help="The size of a PNG, in pixels.")
 
 
 def _learn(parser: _Parser) -> None:
@@ -199,8 +281,13 @@ def _learn(parser: _Parser) -> None:
     from basisgui.core.study.study import WORLDS
 
     parser.add_argument("--world", choices=list(WORLDS), default="grid", help="Default: grid.")
-    _bases(parser)
-    parser.add_argument("--episodes", metavar="N", help="Default: as in the world's textbook.")
+    _linear_bases(parser)
+    parser.set_defaults(model=None)
+    parser.add_argument(
+        "--episodes",
+        metavar="N",
+        help="Default: 500 for the grid, 5000 for the walk and 200 for the car.",
+    )
     add_field(parser, GridWorld, "length", "N")
     add_field(parser, RandomWalk, "method")
     add_field(parser, FeatureCard, "step_size", "A", option="--alpha")
@@ -215,12 +302,16 @@ def _learn(parser: _Parser) -> None:
     add_field(parser, Sarsa, "epsilon", "E")
     add_field(parser, Sarsa, "start", "X")
     parser.add_argument(
-        "--step-sizes", action="store_true", help="score the early episodes at many step sizes"
+        "--step-sizes", action="store_true", help="Score the early episodes at many step sizes."
     )
     output = parser.add_mutually_exclusive_group()
-    output.add_argument("--json", action="store_true", help="print JSON in place of a table")
-    output.add_argument("--csv", action="store_true", help="print the curves as CSV")
-    output.add_argument("--python", action="store_true", help="print the features and weights")
+    _json(output)
+    output.add_argument("--csv", action="store_true", help="Print the learning curves as CSV.")
+    output.add_argument(
+        "--python",
+        action="store_true",
+        help="Print the features and the learned weights as Python.",
+    )
 
 
 _OPTIONS = {

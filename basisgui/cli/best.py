@@ -9,7 +9,7 @@ from basisgui.core.progress import steps
 from basisgui.core.search.ranking import Ranking
 from basisgui.core.search.tolerance import Tolerance, tolerance_of
 from basisgui.core.selection.scored_fit import ScoredFit
-from basisgui.core.selection.scores import ranking_scores
+from basisgui.core.selection.scores import ranking_scores, score_named
 from basisgui.core.study.evaluator import Evaluator
 from basisgui.core.text import printable
 
@@ -50,6 +50,8 @@ def _ranking_text(ranking: Ranking, tolerance: Tolerance | None) -> str:
     scores = ranking_scores(dataset)
     if tolerance:
         scores = tolerance.scores
+    if dataset.held_out is not None:
+        scores = [*scores, score_named("held_out_mse")]
     rows = [["  Model", *(score.title for score in scores)]]
     for place, candidate in enumerate(ranking.candidates):
         mark = "* " if place == 0 else "  "

@@ -21,7 +21,7 @@ from basisgui.core.readout.point_estimate import (
     estimates_at,
     value_rows,
 )
-from basisgui.core.readout.points import read_points
+from basisgui.core.readout.points import read_points, refuse_clock_time
 from basisgui.core.selection.scored_fit import Failure, Result, ScoredFit
 from basisgui.core.selection.scores import SCORES, scores_for
 from basisgui.core.text import counted, printable, shortest
@@ -59,6 +59,7 @@ class Readings(NamedTuple):
         for text in arguments.at or ():
             value = read_output_value(text, seen.input_names, seen.output_name)
             if value is None:
+                refuse_clock_time(text, dataset.inputs)
                 points += _points(text, seen.dates)
             else:
                 values.append(value)

@@ -16,24 +16,26 @@ TABLE_OPTIONS = tuple(Description.model_fields)
 
 
 def add_table_options(parser: ArgumentParser) -> None:
-    data = parser.add_argument_group("with --data; columns go by name, or by number from 1")
+    data = parser.add_argument_group("for a table (columns go by name, or by number from 1)")
     add = data.add_argument
-    add("--inputs", metavar="A[,B…]", help='"row" is the row number')
-    add("--output", metavar="C")
-    add("--sigma", metavar="D", help="standard deviations, to weight by")
-    add("--shape", choices=get_args(Shape), help="how the values are laid out")
-    add("--axes", choices=get_args(Axes), help="a matrix's first row or column, as coordinates")
-    add("--lines", metavar="FIRST:LAST", help="the data's lines, from 1; either may be left out")
-    add("--header", metavar="LINE[,…]", help='the lines that name the columns, or "none"')
-    add("--skip", metavar="LINE[,…]", help='lines among the data to leave out, or "none"')
-    add("--missing", metavar="CODE", action="append", help='a number that means a blank, or "none"')
-    add("--sheet", metavar="NAME", help="a workbook's sheet, or a variable of an npz or mat file")
-    add("--separator", help="comma, semicolon, tab, space or bar")
-    add("--decimal", help="the decimal mark: point or comma")
-    add("--encoding", metavar="NAME")
-    add("--date-order", choices=get_args(DateOrder))
-    add("--clock", choices=["h:mm", "m:ss"], help="what a time such as 12:30 counts")
-    add("--units", choices=["convert", "ignore"], help="for a column of units that changes")
+    add("--inputs", metavar="A[,B…]", help='The input columns; "row" is the row number.')
+    add("--output", metavar="C", help="The column to fit.")
+    add("--sigma", metavar="D", help="A column of standard deviations, to weight by.")
+    add("--shape", choices=get_args(Shape), help="How the values are laid out.")
+    add("--axes", choices=get_args(Axes), help="Where a matrix has its coordinates.")
+    add("--lines", metavar="FIRST:LAST", help="The data's lines, from 1. Either may be left out.")
+    add("--header", metavar="LINE[,…]", help='The lines that name the columns, or "none".')
+    add("--skip", metavar="LINE[,…]", help='Lines among the data to leave out, or "none".')
+    add(
+        "--missing", metavar="CODE", action="append", help='A number that means a blank, or "none".'
+    )
+    add("--sheet", metavar="NAME", help="A workbook's sheet, or a variable of an npz or mat file.")
+    add("--separator", metavar="NAME", help="One of comma, semicolon, tab, space and bar.")
+    add("--decimal", metavar="NAME", help="The decimal mark: point or comma.")
+    add("--encoding", metavar="NAME", help="The text's encoding, such as utf-8 or cp1252.")
+    add("--date-order", choices=get_args(DateOrder), help="The order of day, month and year.")
+    add("--clock", choices=["h:mm", "m:ss"], help="What a time such as 12:30 counts.")
+    add("--units", choices=["convert", "ignore"], help="What to do if a column of units changes.")
 
 
 def table_source(path: Path, arguments: Namespace) -> TableSource:

@@ -82,3 +82,20 @@ def test_a_range_may_be_of_dates_or_of_one_of_several_inputs(fit):
     grid = "x,y,z\n" + "".join(f"{a},{b},{a + min(b, 2)}\n" for a in range(4) for b in range(5))
     assert weights(fit(grid, "--within", "y=0:2")) == [0, 1, 1]
     assert "Name the input" in fit(grid, "--within", "0:2")
+
+
+def test_the_best_model_shows_its_error_on_the_samples_held_out(tmp_path, capsys):
+    path = tmp_path / "line.csv"
+    path.write_text("x,y\n" + "".join(f"{x},{2 * x + 3 * (x > 9)}\n" for x in range(12)))
+    assert main(["best", str(path), "--hold-last", "2"]) == 0
+    heading, star = capsys.readouterr().out.split("\n\n")[1].splitlines()[:2]
+    assert heading.endswith("Held-out") and " 9.000 " in star
+
+
+def test_a_time_of_day_is_not_taken_for_a_range(tmp_path, capsys):
+    path = tmp_path / "cooling.txt"
+    path.write_text("time temp\n10:00 80.5\n10:20 70.5\n11:00 50.5\n13:00 20.5\n")
+    words = ["fit", str(path), "--basis", "poly:1", "--at"]
+    assert main([*words, "10:30"]) == 2
+    assert "write 10.5, or 10 to 30" in capsys.readouterr().err
+    assert main([*words, "10:13"]) == 0

@@ -207,3 +207,41 @@ def test_a_fit_can_be_pickled(spec):
     copy = pickle.loads(pickle.dumps(fit))
     assert copy.predict(2.5) == fit.predict(2.5)
     assert copy.export("python") == fit.export("python")
+
+
+def test_a_data_frames_columns_go_by_name():
+    pandas = pytest.importorskip("pandas")
+    frame = pandas.DataFrame(np.random.default_rng(0).random((20, 2)), columns=["T", "P"])
+    fit = basisgui.fit(frame, 3 * frame["T"] * frame["P"] ** 2, "model:a*T*P^2")
+    assert fit.predict(pandas.DataFrame({"P": [2.0], "other": [7], "T": [5.0]})) == pytest.approx(
+        [60]
+    )
+    assert fit.predict([5, 2]) == pytest.approx(60)
+
+
+def test_dates_may_be_written_as_text():
+    fit = basisgui.fit(["2024-02-27", "2024-02-28", "2024-03-01"], [1, 2, 4], "poly:1")
+    assert fit.predict("2024-03-03T12:00") == pytest.approx(6.5)
+    assert "days since 1899-12-30" in fit.export("python")
+
+
+def test_residuals_are_the_values_less_the_fit():
+    assert basisgui.fit([0, 1, 2], [1, 2, 6], "poly:0").residuals == pytest.approx([-2, -1, 3])
+
+
+def test_a_fit_that_is_infinite_at_a_sample_is_refused():
+    with pytest.raises(InputError, match="infinite or undefined at some"):
+        basisgui.fit([0, 1, 2], [1, 2, 3], "poly:1,parity=odd,output=reciprocal")
+
+
+def test_a_sweep_that_would_exhaust_memory_is_refused():
+    with pytest.raises(InputError, match="needs too much memory"):
+        basisgui.sweep([0, 1, 2], [1, 2, 3], "spline", range(1, 2400))
+
+
+@pytest.mark.parametrize(("start", "angle"), [(43466, "A2/365.25"), (1.7e9, "A2-1700000000")])
+def test_a_period_is_exported_as_it_is_labelled_unless_that_loses_digits(start, angle):
+    x = start + np.arange(0, 900, 10.0)
+    fit = basisgui.fit(x, np.cos(x / 58) + x / start, "trig:1,period=365.25,trend=1")
+    assert angle in fit.export("excel")
+    assert fit.code("excel").deviation < 1e-9

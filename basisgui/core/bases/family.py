@@ -1,6 +1,7 @@
 """What every family of models provides: its name, its order, its options and its spec."""
 
 import difflib
+import re
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -168,6 +169,8 @@ def parse_family(spec: str, named: Mapping[str, AnyFamily], needs_order: bool = 
     if name not in named:
         close = difflib.get_close_matches(name, named, n=1)
         advice = f"try {close[0]}" if close else f"choose from {', '.join(named)}"
+        if (joined := re.fullmatch(r"([a-z-]+)\W?(\d{1,4})", name)) and joined[1] in named:
+            advice = f"try {joined[1]}:{joined[2]}"
         raise InputError(f"Unknown basis '{name[:40]}': {advice}.")
     rest = spec.removeprefix(_head(spec)).removeprefix(":")
     return named[name].from_spec(rest, needs_order)

@@ -24,6 +24,9 @@ from basisgui.core.formula.expression import PI, Expression, apply, lift
 from basisgui.core.periods.spacing import resolved_harmonics
 from basisgui.core.text import shortest
 
+# A formula counts the cycles from 0, unless the samples start more than so many away.
+_MOST_PLAIN_CYCLES = 1e4
+
 
 @dataclass
 class Cycles(Factors):
@@ -63,7 +66,10 @@ class Cycles(Factors):
         return f"{'cos' if index % 2 else 'sin'}({angle})" if index else ""
 
     def expressions(self, u: Expression) -> list[Expression]:
-        turns = self._cycles * u + self._phase
+        return self.formulas(u, turns=self._cycles * u + self._phase)
+
+    def formulas(self, u: Expression, turns: Expression) -> list[Expression]:
+        """Return each factor as a formula, given one for the number of cycles."""
         angles = (2 * k * PI * turns for k in range(1, self.order + 1))
         waves = (apply(wave, angle) for angle in angles for wave in ("cos", "sin"))
         return [lift(1), *waves, *self._trend.expressions(u)[1:]]
@@ -108,6 +114,24 @@ class Trig(Periodic, GradedBasis):
 
     def terms(self, dimension: int) -> Terms:
         return _terms(self.order, dimension, self.tensor, self.trend)
+
+    def variables(self, domain: Domain, inputs: Sequence[Expression]) -> list[Expression]:
+        if self._is_near_origin(domain):
+            return list(inputs)
+        return super().variables(domain, inputs)
+
+    def expressions(self, domain: Domain, variables: Sequence[Expression]) -> list[Expression]:
+        if not self._is_near_origin(domain):
+            return super().expressions(domain, variables)
+        (x,), (u,) = variables, super().variables(domain, variables)
+        return self.factors(domain[0], 1).formulas(u, turns=x / (self.period_length or 1.0))
+
+    def _is_near_origin(self, domain: Domain) -> bool:
+        """Return whether x/period, as the labels have it, keeps its digits in a formula."""
+        period = self.period_length
+        if period is None or len(domain) > 1:
+            return False
+        return abs(domain[0].low) < _MOST_PLAIN_CYCLES * period
 
     def scaling(self, domain: Domain) -> str:
         return "" if self.period and not self.trend else super().scaling(domain)

@@ -37,10 +37,14 @@ class Dataset:
 
     @classmethod
     def of(
-        cls, samples: Samples, domain: Domain | None = None, dates: Sequence[bool] = ()
+        cls,
+        samples: Samples,
+        domain: Domain | None = None,
+        dates: Sequence[bool] = (),
+        names: Sequence[str] = (),
     ) -> "Dataset":
         """Usable samples, all of them to be fitted, over their own span or the given domain."""
-        inputs = variables_over(domain or samples.span, dates=dates)
+        inputs = variables_over(domain or samples.span, names=names, dates=dates)
         output_name = "z" if samples.dimension == 2 else "y"
         return cls(Observations(samples, inputs, output_name), samples, inputs)
 

@@ -1,6 +1,7 @@
 """Checks the arrays that a program passes in, and turns them into samples or points."""
 
 import math
+import re
 from datetime import date, datetime, timedelta
 from itertools import chain
 
@@ -45,6 +46,13 @@ def as_samples(
     return usable, np.flatnonzero(~_are_finite(samples))
 
 
+def column_names(inputs: Inputs) -> list[str]:
+    """The headings of a data frame, if they are distinct texts; else none."""
+    names = list(getattr(inputs, "columns", ()))
+    are_texts = all(isinstance(name, str) for name in names)
+    return names if are_texts and len(set(names)) == len(names) else []
+
+
 def which_are_dates(inputs: Inputs, dimension: int) -> list[bool]:
     """For each input of samples that `as_samples` accepts, whether it was given as dates."""
     if isinstance(inputs, tuple) and len(inputs) == dimension:
@@ -53,7 +61,7 @@ def which_are_dates(inputs: Inputs, dimension: int) -> list[bool]:
         firsts = list(
             np.asarray(inputs[:1] if isinstance(inputs, list) else inputs).flat[:dimension]
         )
-    return [isinstance(first, date | np.datetime64) for first in firsts]
+    return [isinstance(first, date | np.datetime64) or _is_iso_date(first) for first in firsts]
 
 
 def finite_samples(samples: Samples) -> Samples:
@@ -181,6 +189,8 @@ def floats(numbers: Inputs, name: str) -> Array:
         if isinstance(numbers, np.ma.MaskedArray):
             return np.ma.filled(numbers.astype(float, casting="same_kind"), np.nan)
         array = np.asarray(numbers)
+        if array.dtype.kind == "U" and array.size and _is_iso_date(array.flat[0]):
+            array = array.astype("datetime64[us]")
         if array.dtype.kind == "M":
             array = array - _DAY_ZERO
         if array.dtype.kind == "m":
@@ -194,11 +204,15 @@ def floats(numbers: Inputs, name: str) -> Array:
     raise InputError(f"The {name} should be an array of real numbers, dates or lengths of time.")
 
 
+def _is_iso_date(item: object) -> bool:
+    return isinstance(item, str) and re.match(r"\d{4}-\d\d-\d\d", item) is not None
+
+
 def _number(item: object) -> object:
     if isinstance(item, datetime):
         return serial(item)
     if isinstance(item, date):
         return (item - EPOCH.date()).days
-    if isinstance(item, np.datetime64 | np.timedelta64):
-        return floats(item, "dates")
+    if isinstance(item, np.datetime64 | np.timedelta64) or _is_iso_date(item):
+        return floats(np.array(item), "dates")
     return item / DAY if isinstance(item, timedelta) else item

@@ -61,5 +61,7 @@ class Problem:
             return self
         sizes = np.abs(self.samples.values).ravel()
         if not sizes.min() * _MAX_RELATIVE_RANGE > sizes.max():
-            raise InputError("An error cannot be relative to 0, and a value is 0 or all but 0.")
+            raise InputError(
+                "An error cannot be relative to 0, but one of the values is 0 or nearly 0."
+            )
         return replace(self, samples=self.samples.weighted(sizes**-2.0), relative=False)

@@ -1,5 +1,6 @@
 """Fits a method to a dataset: transform the samples, apply the loss, and transform back."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -25,6 +26,10 @@ from basisgui.core.fitting.results.fit import Fit
 from basisgui.core.fitting.solving.sparse import Sparse
 from basisgui.core.models.transformed import Scales, TransformedModel
 from basisgui.core.models.transforms.linear import LINEAR
+from basisgui.core.models.transforms.reciprocal import RECIPROCAL
+
+# About 4 GB.
+_MAX_SWEEP_ENTRIES = 3e8
 
 
 def fit_method(
@@ -66,6 +71,7 @@ def fit_path(
     problem = problem_of(method, dataset, solver)
     top = top.adapted(problem.samples, problem.inputs)
     rising = sorted({min(order, top.order) for order in orders})
+    _check_sweep_size(top, rising, dataset.dimension)
     families = [_to_fit(top.but(order=n), method, problem) for n in rising]
     estimates = dict(zip(rising, LOSSES[method.loss].path(families, problem), strict=True))
 
@@ -75,9 +81,22 @@ def fit_path(
         if isinstance(estimate, InputError):
             results.append(estimate)
         else:
-            fit = _fit(estimate, method, dataset, scales)
-            results.append(_noting_lower_order(fit, wanted=order, fitted=top.order))
+            try:
+                fit = _fit(estimate, method, dataset, scales)
+                results.append(_noting_lower_order(fit, wanted=order, fitted=top.order))
+            except InputError as error:
+                results.append(error)
     return results
+
+
+def _check_sweep_size(top: Family, orders: Sequence[int], dimension: int) -> None:
+    """Refuse a sweep whose fits would not fit in memory. Each keeps a matrix of terms²."""
+    entries = sum(top.but(order=order).term_count(dimension) ** 2 for order in orders)
+    if entries > _MAX_SWEEP_ENTRIES and not top.nested:
+        raise InputError(
+            f"A sweep of {len(orders):,} orders up to {top.order:,} needs too much memory: "
+            "take fewer orders."
+        )
 
 
 def _noting_lower_order(fit: Fit, wanted: int, fitted: int) -> Fit:
@@ -184,4 +203,10 @@ def _fit(estimate: Estimate, method: Method, dataset: Dataset, scales: Scales) -
     family = estimate.family.whole if isinstance(estimate.family, Symmetric) else estimate.family
     if family is not method.family:
         method = method.model_copy(update={"family": family})
-    return Fit(method=method, model=model, dataset=dataset, estimate=estimate, scales=scales)
+    fit = Fit(method=method, model=model, dataset=dataset, estimate=estimate, scales=scales)
+
+    # Nothing keeps a reciprocal from 1/0, or a model finite at the samples that it set aside.
+    has_outliers = estimate.outliers is not None and len(estimate.outliers)
+    if (scales.output is RECIPROCAL or has_outliers) and not math.isfinite(fit.mse):
+        raise InputError("The fit is infinite or undefined at some of the samples.")
+    return fit

@@ -23,6 +23,8 @@ AXES = tuple(interval.midpoints(100) for interval in car.DOMAIN)
 GRID_STATES = np.stack(np.meshgrid(*AXES, indexing="ij"))
 # The score is the mean length of the latest so many episodes.
 LATEST_EPISODES = 20
+# With a greater λ, learning is slow and unsure at every step size.
+_LONGEST_TRACE = 0.995
 # Learning can be cancelled after so many steps.
 _STEPS_AT_ONCE = 100
 
@@ -37,12 +39,14 @@ def default_step(basis: Basis, trace_decay: float) -> float:
     """Return a step size at which an update removes a good part of an error, and no more."""
     if isinstance(basis, Tiles):
         # A replacing trace is at most 1, on one tile of each tiling.
-        return one_digit(min(0.8 / basis.tilings, 0.5))
+        # Traces that hardly decay move every tile that the episode has touched.
+        share = np.clip(100 * (1 - trace_decay), 0.1, 1)
+        return one_digit(share * min(0.8 / basis.tilings, 0.5))
 
     # An update changes Q by α·δ·z·φ, and an accumulating trace z grows to about φ/(1 − λ).
     phi = basis.features(car.DOMAIN).checked_columns(list(GRID_STATES[:, ::5, ::5].reshape(2, -1)))
     squared_norm = float(np.mean(step_scales(basis) @ phi**2))
-    share = np.clip(0.5 * (1 - trace_decay), 0.002, 0.2)
+    share = np.clip(0.5 * (1 - trace_decay), 0.0002, 0.2)
     return one_digit(share / (squared_norm or 1.0))
 
 
@@ -104,6 +108,8 @@ class ControlTraining(Learner):
             cause = "the weights diverged."
         if self.step_size > self._default_step:
             cause += f" Try a smaller step size, such as {self._default_step:g}."
+        elif self.sarsa.trace_decay > _LONGEST_TRACE:
+            cause += " With λ so near 1 it learns only from whole episodes: try 0.9."
         if count < self.sarsa.runs:
             return f"Given up in {count} of {self.sarsa.runs} runs: {cause}"
         return f"Does not learn: {cause}"

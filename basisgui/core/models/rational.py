@@ -114,11 +114,9 @@ class RationalModel(Model):
     def weight_notes(self, largest_value: float) -> list[str]:
         size = float(self.q.coefficients[0])
         if abs(self._q_at_origin) < _VANISHING * size:
-            return [
-                "The denominator is all but 0 at the origin, so only the weights' ratios count."
-            ]
+            return ["The denominator is nearly 0 at the origin, so only the weights' ratios count."]
         notes = self.p.weight_notes(largest_value * size) or self.q.weight_notes(size)
-        return ["Typed in, these powers lose digits: export the formula."] * bool(notes)
+        return ["Copied by hand, these weights can miss the fit: export the formula."] * bool(notes)
 
     @property
     def _q_at_origin(self) -> float:

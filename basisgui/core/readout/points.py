@@ -12,6 +12,7 @@ from basisgui.core.arrays import Array
 from basisgui.core.data.dataset import Limit
 from basisgui.core.data.dates import DAY, EPOCH, date_text, serial
 from basisgui.core.data.observations import Observations
+from basisgui.core.data.variable import Variable
 from basisgui.core.errors import InputError
 from basisgui.core.formula.reading import read_number
 from basisgui.core.tables.dates import parse_date
@@ -29,6 +30,7 @@ _LIST_COMMA = r",\s(?![^()]*\))"
 _PLAIN_NUMBERS = re.compile(r"[-+]?[\d.,]+(?:e[-+]?\d+)?(?:\s+[-+]?[\d.,]+(?:e[-+]?\d+)?)+", re.I)
 # Such as 1,500 and 2,000,000; but not 100,200,300, which is a list.
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3}|(,\d{3})*,0\d\d(,\d{3})*)(\.\d*)?")
+_CLOCK = re.compile(r"(?<![\d.:-])(\d{1,2}):([0-5]\d)(?![\d.:])")
 _DAYS_IN = {"second": 1 / 86400, "minute": 1 / 1440, "hour": 1 / 24, "day": 1, "week": 7}
 _MONTHS_IN = {"month": 1, "year": 12}
 _TIME_STEP = re.compile(rf"(.*?)\s*({'|'.join([*_DAYS_IN, *_MONTHS_IN])})s?")
@@ -52,6 +54,20 @@ def read_points(text: str, dates: Sequence[bool]) -> Array:
         _check_count(count)
         blocks.append(np.column_stack([x.ravel() for x in np.meshgrid(*axes, indexing="ij")]))
     return np.vstack(blocks)
+
+
+def refuse_clock_time(text: str, inputs: Sequence[Variable]) -> None:
+    """Refuse a text such as 10:30, which reads as a range, where it may be meant as a time."""
+    for match in _CLOCK.finditer(text):
+        first, second = map(int, match.groups())
+        time = first + second / 60
+        for name, (low, high), *_ in inputs:
+            is_range = low <= first < second <= high
+            if name.endswith(("(h)", "(min)")) and not is_range and first >= math.floor(low):
+                raise InputError(
+                    f"'{match[0]}' may be a time or a range: write {time:.6g}, or "
+                    f"{first} to {second}."
+                )
 
 
 def read_limits(texts: Sequence[str], observations: Observations) -> tuple[Limit, ...]:

@@ -63,6 +63,8 @@ def _read_record(path: Path) -> dict[str, Any]:
     except InputError:
         raise
     except ValueError as error:
+        if not is_study(path):
+            raise InputError(f"“{path.name}” is not a saved study.") from None
         raise InputError(f"“{path.name}” is damaged, or is not a study: {error}.") from None
     if not isinstance(record, dict) or record.pop("format", None) != FORMAT:
         raise InputError(f"“{path.name}” is JSON, but not a basisgui study: save a table as CSV.")

@@ -5,7 +5,7 @@ import re
 from basisgui.core.data.dates import date_text
 from basisgui.core.data.domain import input_names
 from basisgui.core.readout.inverse import read_output_value
-from basisgui.core.readout.points import read_points
+from basisgui.core.readout.points import read_points, refuse_clock_time
 from basisgui.core.text import shortest
 from basisgui.gui.store import Store
 from basisgui.gui.widgets.boxes import TextBox
@@ -57,6 +57,8 @@ class ValueBox(TextBox):
         value = read_output_value(re.sub(r"(?<=\d),(?=\d)", ".", text), *self._names())
         if value is not None:
             return value
+        if (source := self._store.study.fitting.source).kind == "table":
+            refuse_clock_time(text, source.observe().inputs)
         first, *others = read_points(text, self._dates()).tolist()
         if others:
             return " ".join(text.split())

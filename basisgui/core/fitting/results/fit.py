@@ -43,7 +43,7 @@ class Fit(Weights):
     scales: Scales
 
     def __repr__(self) -> str:
-        return f"<Fit {self.spec}: {self.terms} terms, MSE {self.mse:.6g}>"
+        return f"<Fit {self.spec}: {counted(self.terms, 'term')}, MSE {self.mse:.6g}>"
 
     @property
     def spec(self) -> str:

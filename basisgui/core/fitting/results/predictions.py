@@ -1,12 +1,12 @@
 """A fit read off at new inputs, with its intervals, and read backwards from an output."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
 from basisgui.core.arrays import Array, Coordinates, Mask
 from basisgui.core.data.domain import Domain
-from basisgui.core.data.from_arrays import Inputs, as_points
+from basisgui.core.data.from_arrays import Inputs, as_points, column_names
 from basisgui.core.errors import InputError
 from basisgui.core.fitting.inference.inference import HalfWidths
 from basisgui.core.fitting.method import Method
@@ -37,6 +37,12 @@ class Predictions(Scoring):
         """The (low, high) range of each input."""
         return self.model.domain
 
+    @property
+    def residuals(self) -> Array:
+        """Each fitted value less the fit, in the order of the samples that were fitted."""
+        with np.errstate(all="ignore"):
+            return self.model.residuals(self.samples)
+
     def predict(self, points: Inputs) -> Array:
         """The values at points of shape (n,) or (n, k), at one point, or on a tuple of axes.
 
@@ -44,7 +50,7 @@ class Predictions(Scoring):
         >>> basisgui.fit([0, 1, 2], [0, 1, 4], "poly:2").predict([3, 4]).round(9).tolist()
         [9.0, 16.0]
         """
-        coordinates, shape = as_points(points, len(self.domain))
+        coordinates, shape = self._as_points(points)
         is_grid = shape is None
         with np.errstate(all="ignore"):
             values = self.model.on(coordinates) if is_grid else self.model.at(coordinates)
@@ -65,11 +71,11 @@ class Predictions(Scoring):
         They allow for residuals that follow one another along a single input. Under a transformed
         output they are not symmetric about the fit.
         """
-        return self.bands_at(as_points(points, len(self.domain), grids=False)[0])
+        return self.bands_at(self._as_points(points, grids=False)[0])
 
     def interval(self, points: Inputs) -> HalfWidths:
         """Half the widths of the `bands` at points of shape (n,) or (n, k)."""
-        coordinates, _ = as_points(points, len(self.domain), grids=False)
+        coordinates, _ = self._as_points(points, grids=False)
         if self.scales.output is LINEAR:
             return self._half_widths(coordinates)[1]
         return HalfWidths(*((high - low) / 2 for low, high in self.bands_at(coordinates)))
@@ -107,6 +113,15 @@ class Predictions(Scoring):
             value=value,
             points=points,
         )
+
+    def _as_points(
+        self, points: Inputs, grids: bool = True
+    ) -> tuple[list[Array], tuple[int, ...] | None]:
+        """As `as_points`. The columns of a data frame go by name, if it has those of the inputs."""
+        names = self.dataset.observations.input_names
+        if set(names) <= set(column_names(points)):
+            points = cast(Any, points)[list(names)]
+        return as_points(points, len(self.domain), grids)
 
     def _half_widths(self, points: Coordinates) -> tuple[Array, HalfWidths]:
         """The fit's values and the half-widths around them, on the scale that it was fitted on."""
