@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -18,7 +19,7 @@ from tests.gui.user import pixels, share_coloured
 from tests.programs import program
 
 # Seconds, for a busy machine under Wine.
-PATIENCE = 180
+PATIENCE = 100
 X = np.linspace(1, 9, 60)
 Y = 3 + 2 * X - 0.5 * X**2 + np.random.default_rng(0).normal(scale=0.05, size=60)
 
@@ -29,14 +30,28 @@ class Bundle:
         self.command = [shutil.which("wine"), path] if self.uses_wine else [path]
         kept = ("DISPLAY", "XAUTHORITY", "WINEPREFIX", "WINEDEBUG", "WINEDLLOVERRIDES")
         self.environment = {name: os.environ[name] for name in kept if name in os.environ}
-        self.environment |= {"HOME": str(home), "PATH": str(home), "LANG": "C.UTF-8"}
+        self.environment |= {"HOME": str(home), "LANG": "C.UTF-8"}
+        # Wine gives a program a PATH of its own, and itself needs the usual one.
+        self.environment["PATH"] = os.defpath if self.uses_wine else str(home)
         self.home = home
+
+    @contextmanager
+    def started(self, *words, folder):
+        # Under Wine, Python does not start if one of its streams is a plain file.
+        streams = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+        command = [*self.command, *words]
+        with subprocess.Popen(command, cwd=folder, env=self.environment, **streams) as process:
+            try:
+                yield process
+            finally:
+                process.kill()
 
     def run(self, *words):
         """What a command prints."""
-        return subprocess.check_output(
-            [*self.command, *words], cwd=self.home, env=self.environment, timeout=PATIENCE
-        ).decode()
+        with self.started(*words, folder=self.home) as process:
+            output, errors = process.communicate(timeout=PATIENCE)
+            assert process.returncode == 0, errors
+        return output.decode()
 
     def typed_path(self, name):
         path = str(self.home / name)
@@ -109,12 +124,8 @@ def bundle(request, tmp_path):
 @pytest.fixture
 def desktop(bundle, qapp):
     """With the bundle's window open on its first example."""
-    command = [*bundle.command, "--example", "poly-vs-fourier"]
-    with subprocess.Popen(command, cwd="/", env=bundle.environment) as process:
-        try:
-            yield Desktop(qapp, bundle, process)
-        finally:
-            process.kill()
+    with bundle.started("--example", "poly-vs-fourier", folder="/") as process:
+        yield Desktop(qapp, bundle, process)
 
 
 def test_from_a_table_to_a_study_a_report_and_a_workbook(desktop, bundle, tmp_path):
