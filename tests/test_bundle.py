@@ -107,6 +107,7 @@ class Desktop:
 
     def name_file(self, title, name):
         self.focus(title)
+        self.do("key", "Home", "shift+End")
         self.do("type", self.bundle.typed_path(name))
         self.press("Return")
         self.wait_until((self.bundle.home / name).exists)

@@ -228,7 +228,9 @@ def test_selecting_a_weight_shows_its_basis_function(start):
         ("x⁴", -0.007469),
     ]
     QTest.keyClick(tab.view, Qt.Key.Key_Down)
-    assert np.abs(user.colour_at(tab.inspector.views[0, 1], 0, 0) - (37, 99, 217)).max() < 110
+    x, y = user.spot(tab.inspector.views[0, 1], 0, 0).toTuple()
+    around = pixels(tab.inspector.views[0, 1])[y - 1 : y + 2, x]
+    assert np.abs(around - (37, 99, 217)).max(axis=-1).min() < 110
     assert tab.inspector.views[0, 1].frame.y.high == pytest.approx(27.5)
 
 

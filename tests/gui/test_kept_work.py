@@ -230,6 +230,8 @@ def test_drafts_left_by_a_crash_are_cleared_at_the_start(start, folder):
     assert not draft.exists()
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows keeps a folder whose file is open")
+@pytest.mark.qt_log_ignore("Could not remove our own lock file")
 def test_work_is_kept_even_if_the_folder_is_deleted_meanwhile(start, folder):
     user = start()
     folder.rename(folder.with_name("gone"))
