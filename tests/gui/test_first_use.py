@@ -137,3 +137,18 @@ def test_the_mountain_car_is_not_solved_on_the_windows_thread(user, monkeypatch)
     user.window.opener.open_example("mountain-car")
     user.wait_until(lambda: user.window.store.study.world == "car")
     assert threads and threading.main_thread() not in threads
+
+
+def test_the_equation_of_a_close_approximation_is_as_close(user):
+    user.type("formula", "exp(x)")
+    user.type(user.cards[0].order, "7")
+    equation = user.drawer("Formula").equation.toPlainText().replace("\xa0", " ")
+    value = read_number(equation.removeprefix("y = ").replace("x", "(0.9)"))
+    assert value == pytest.approx(np.exp(0.9), abs=1e-8)
+
+
+def test_a_question_does_not_bring_the_side_panel_into_a_presentation(user, table):
+    user.menu("View", "Present")
+    user.open(table("t,ch1,ch2\n1,2,3\n2,3,5\n3,5,6\n4,6,9\n"))
+    user.click("Open")
+    assert user.window.page_area.isVisible() and not user.window.side.isVisible()

@@ -211,9 +211,9 @@ def test_the_car_drives_under_the_chosen_cards_policy(driver):
         colour = LIGHT.colour(ink).getRgb()[:3]
         return np.nonzero((pixels(road) == colour).all(axis=-1))[1].mean()
 
-    driver.choose("driver", "1. Polynomial-Q")
+    driver.choose("driver", "1. Polynomial-Q 3")
     assert place(0) == pytest.approx(road.point(-0.5).x(), abs=15)
-    driver.choose("driver", "3. Fourier-Q")
+    driver.choose("driver", "3. Fourier-Q 3")
     driver.wait_until(lambda: abs(place(2) - road.point(-0.5).x()) > 20)
 
 

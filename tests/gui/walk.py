@@ -6,7 +6,7 @@ import time
 from collections import Counter
 from functools import partial
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -54,6 +54,8 @@ class Walk:
         self.given_up = []
 
     def step(self):
+        # As the event loop would, so that a widget that is used after its deletion is caught.
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         moves = {}
         for name, move in self._moves():
             # The same control of another card, or of another input, is the same move.

@@ -104,7 +104,7 @@ class DrivePanel(QWidget):
             return
         self._report = scene.report
         position = self._presenter.selection.position
-        self.card.offer({i: f"{i + 1}. {each.title}" for i, each in enumerate(scene.captions)})
+        self.card.offer({i: f"{i + 1}. {each.heading}" for i, each in enumerate(scene.captions)})
         self.card.present(position)
         self.show()
 

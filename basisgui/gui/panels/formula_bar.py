@@ -191,7 +191,9 @@ class FormulaBar(QWidget):
             self._say(f"read as {source.reading}")
         elif source.kind == "table":
             self.box.setPlaceholderText("Type a model to fit to the table, such as a*x/(b+x)")
-            self._say(": ".join(filter(None, [source.name, source.table.summary])))
+            # Samples that are placed by hand are counted on the target's card.
+            summary = "" if source.frame else source.table.summary
+            self._say(": ".join(filter(None, [source.name, summary])))
 
     def _say(self, text: str, fault: FormulaError | None = None, is_error: bool = False) -> None:
         self.reading.say(text)

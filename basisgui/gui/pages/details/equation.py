@@ -57,6 +57,10 @@ def named_equation(fit: Fit) -> str:
         sizes = [np.abs(fit.model.term(j, points)).max() for j in range(len(fit.labels))]
         shares = np.nan_to_num(np.abs(fit.weights) * sizes / total, nan=1.0)
     digits = _NAMED_DIGITS + int(np.log10(np.clip(shares.max(initial=1), 1, 1 / _ROUND_OFF)))
+    if observations.exact:
+        # Nor may rounding spoil a close approximation of a formula.
+        error = max(fit.max_error / total, _ROUND_OFF)
+        digits = max(digits, 2 + int(np.log10(max(shares.max(initial=1), 1) / error)))
 
     if not isinstance(model, LinearModel):
         return _nonlinear_equation(fit, left, fit.named_labels, digits)

@@ -74,7 +74,7 @@ def control_parts(evaluator: Evaluator, study: Study, snapshot: Snapshot[Control
     readouts = {ReadoutItem("optimal", ""): optimal}
     for position, each in shown.items():
         cells += _cells(each, column=position + 1, title=f"policy · {estimate_title(study)}")
-        readouts[ReadoutItem(cards[position].basis.title, "", cards[position].colour)] = each
+        readouts[ReadoutItem(cards[position].basis.heading, "", cards[position].colour)] = each
 
     best = optimal_steps(sarsa.start)
     return Parts(

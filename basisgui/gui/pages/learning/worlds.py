@@ -122,7 +122,7 @@ def probe(
         items = [ReadoutItem("state", str(state + 1))]
     items.append(ReadoutItem("true", f"{process.values[state]:.6g}"))
     for card, values in estimates:
-        items.append(ReadoutItem(card.basis.title, f"{values[state]:.6g}", ink=card.colour))
+        items.append(ReadoutItem(card.basis.heading, f"{values[state]:.6g}", ink=card.colour))
     items.append(ReadoutItem("time spent", f"{100 * process.visits[state]:.3g}%"))
     return items
 
