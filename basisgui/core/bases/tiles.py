@@ -57,6 +57,7 @@ class Indicators(Piecewise):
         return total(
             by_pieces(self.tiles * u + self.shift(tiling), weights[span.start : span.stop, None])
             for tiling, span in enumerate(self.spans)
+            if weights[span.start : span.stop].any()
         )
 
     def shift(self, tiling: int) -> float:

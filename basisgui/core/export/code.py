@@ -109,11 +109,14 @@ def export_model(
     if plain and not model.is_polynomial:
         raise InputError("Only polynomials can be written as plain powers.")
     target = LANGUAGES[language]
-    inputs = [Name(name) for name in input_names(dataset.dimension)]
-    style = Style(plain=plain, nested=target.runs, brief=target.brief, root=root)
-    exact = model.expression(inputs, style)
-    if language != "python":
-        exact = replace(exact, features=[])
+    style = Style(
+        plain=plain,
+        nested=target.runs,
+        brief=target.brief,
+        root=root,
+        with_features=language == "python",
+    )
+    exact = _form(model, style)
 
     digits_to_try = [ALL_DIGITS] if target.runs else _DIGITS_FOR_READING
     for count in [digits] if digits else digits_to_try:
@@ -141,8 +144,7 @@ def export_model(
 
 def operations_of(model: Model, root: float | None) -> Operations:
     """The work that the model's C or Python code does for one point."""
-    inputs = [Name(name) for name in input_names(len(model.domain))]
-    form = replace(model.expression(inputs, Style(root=root)), features=[])
+    form = _form(model, Style(root=root))
     return count_operations(without_whole_powers(rewritten(form, expanded)).value)
 
 
@@ -167,7 +169,8 @@ def equation(model: Model, samples: Samples, tolerance: float) -> list[str]:
 
 def _form(model: Model, style: Style) -> ClosedForm:
     inputs = [Name(name) for name in input_names(len(model.domain))]
-    return replace(model.expression(inputs, style), features=[])
+    form = model.expression(inputs, style)
+    return form if style.with_features else replace(form, features=[])
 
 
 def runnable(form: ClosedForm) -> ClosedForm:

@@ -177,7 +177,8 @@ class GridWorld(World):
         moves = len(MOVES)
 
         batch = max(_BATCH_STEPS // self.length, _LEAST_BATCH)
-        while True:
+
+        def walk() -> tuple[Indices, Array]:
             # A draw below ε picks one of the moves, and any other picks the optimal action.
             draws = random.random((self.length, batch))
             pairs = np.minimum(draws * (moves / epsilon), moves).astype(np.intp)
@@ -187,7 +188,10 @@ class GridWorld(World):
                 # Each action becomes the number of its pair once the state is known.
                 pair += (moves + 1) * states[t]
                 next_states.take(pair, out=states[t + 1], mode="clip")
-            yield from map(Episode, states.T.copy(), rewards.take(pairs.T))
+            return states.T.copy(), rewards.take(pairs.T)
+
+        while True:
+            yield from map(Episode, *walk())
 
     def first_weights(self, count: int, random: np.random.Generator) -> Array:
         return random.standard_normal(count)

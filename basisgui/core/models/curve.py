@@ -13,7 +13,7 @@ from basisgui.core.bases.natural import NaturalSplines
 from basisgui.core.bases.piecewise import horner
 from basisgui.core.data.domain import Domain, Interval, input_names
 from basisgui.core.formula.expression import PI, Expression, apply, lift, total
-from basisgui.core.models.lookup import Lookup, uneven_pieces
+from basisgui.core.models.lookup import NamedFormula, uneven_pieces
 from basisgui.core.models.model import ClosedForm, Model, Style
 from basisgui.core.text import shortest
 
@@ -124,7 +124,7 @@ class CurveModel(Model):
         pieces = (self.splines.pieces @ at_knots).T * per_unit
         scaled, knots = x / scale, (self._knots / scale).tolist()
         if style.brief:
-            spline = Lookup(_truncated_powers(scaled, knots, pieces), names={})
+            spline = NamedFormula(_truncated_powers(scaled, knots, pieces), names={})
         else:
             spline = uneven_pieces(scaled, starts=np.array([knots[0], *knots]), coefficients=pieces)
         waves = zip(seasonal.tolist(), self.seasons.expressions(x), strict=True)

@@ -17,7 +17,7 @@ from basisgui.core.data.domain import Domain, Interval
 from basisgui.core.errors import InputError
 from basisgui.core.formula.expression import Apply, Expression, lift, total
 from basisgui.core.models import lookup, monomials
-from basisgui.core.models.lookup import Lookup
+from basisgui.core.models.lookup import NamedFormula
 from basisgui.core.models.model import ClosedForm, Style
 
 # Powers of t may be this much larger than the weights that they add up to: three digits lost.
@@ -41,17 +41,32 @@ def linear_form(
         return _symmetric_form(basis, domain, coefficients, inputs, style)
     weights = _without_round_off(design, coefficients)
     variables = basis.variables(domain, inputs)
-    form = weighted_features(basis, domain, weights, variables)
+    short = _short_form(basis, design, weights, inputs, variables, style)
+    if short is None:
+        return weighted_features(basis, domain, weights, variables)
+    features = basis.expressions(domain, variables) if style.with_features else []
+    return ClosedForm(len(domain), short.value, features, _named(variables, "uv") | short.names)
+
+
+def _short_form(
+    basis: Basis,
+    design: Design,
+    weights: Array,
+    inputs: Sequence[Expression],
+    variables: list[Expression],
+    style: Style,
+) -> NamedFormula | None:
+    """Return the sum by Horner's scheme, from a table or by pieces; None if it has no such form."""
     if not isinstance(design, ProductDesign):
-        return form
+        return None
     if basis.is_polynomial:
         value, scaled = _polynomial(design, weights, inputs, style)
-        return replace(form, value=value, names=form.names | _named(scaled, "ts"))
+        return NamedFormula(value, names=_named(scaled, "ts"))
     if not style.brief and (table := _by_table(design, weights, variables)):
-        return replace(form, value=table.value, names=form.names | table.names)
+        return table
     if isinstance(design.factors[-1], Piecewise):
-        return replace(form, value=_by_pieces(design, design.tensor(weights), variables))
-    return form
+        return NamedFormula(_by_pieces(design, design.tensor(weights), variables), names={})
+    return None
 
 
 def _symmetric_form(
@@ -92,7 +107,9 @@ def _without_round_off(design: Design, weights: Array) -> Array:
     return np.where(np.abs(weights) > 4 * EPSILON * np.abs(weights).max(), weights, 0)
 
 
-def _by_table(design: ProductDesign, weights: Array, variables: list[Expression]) -> Lookup | None:
+def _by_table(
+    design: ProductDesign, weights: Array, variables: list[Expression]
+) -> NamedFormula | None:
     """None unless it is a spline of many pieces, in one input or two."""
     splines = [factors for factors in design.factors if isinstance(factors, BSplines)]
     if len(splines) not in (1, 2) or splines[0].intervals < lookup.LEAST_PIECES:

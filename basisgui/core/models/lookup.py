@@ -14,20 +14,22 @@ from basisgui.core.formula.expression import Expression, Table, Whole, apply, to
 LEAST_PIECES = 4
 
 
-class Lookup(NamedTuple):
+class NamedFormula(NamedTuple):
+    """A formula, with names for some of its parts."""
+
     value: Expression
     # The parts that are worth a variable, such as the number of the piece.
     names: dict[Expression, str]
 
 
-def even_pieces(splines: BSplines, weights: Array, u: Expression) -> Lookup:
+def even_pieces(splines: BSplines, weights: Array, u: Expression) -> NamedFormula:
     """Return a spline in one input, from a table with a row of coefficients for each piece."""
     piece, offset, names = _located(splines, u, names="pis")
     table = Table("pieces", splines.coefficients(weights))
-    return Lookup(_polynomial(table, piece, range(splines.degree + 1), offset), names)
+    return NamedFormula(_polynomial(table, piece, range(splines.degree + 1), offset), names)
 
 
-def uneven_pieces(x: Expression, starts: Array, coefficients: Array) -> Lookup:
+def uneven_pieces(x: Expression, starts: Array, coefficients: Array) -> NamedFormula:
     """Return the polynomials in x − start, each of which holds from its start to the next.
 
     The first one holds everywhere before the second.
@@ -36,10 +38,12 @@ def uneven_pieces(x: Expression, starts: Array, coefficients: Array) -> Lookup:
     piece = apply("search", table, x)
     offset = x - apply("entry", table, piece, Whole(0))
     columns = range(1, table.values.shape[1])
-    return Lookup(_polynomial(table, piece, columns, offset), {piece: "i", offset: "s"})
+    return NamedFormula(_polynomial(table, piece, columns, offset), {piece: "i", offset: "s"})
 
 
-def patches(factors: Sequence[BSplines], weights: Array, variables: Sequence[Expression]) -> Lookup:
+def patches(
+    factors: Sequence[BSplines], weights: Array, variables: Sequence[Expression]
+) -> NamedFormula:
     """Return a spline in two inputs: the few B-splines at a point, times their weights."""
     names: dict[Expression, str] = {}
     pieces = []
@@ -61,7 +65,7 @@ def patches(factors: Sequence[BSplines], weights: Array, variables: Sequence[Exp
             for b, along_y in enumerate(nearby[1])
         )
         rows.append(along_x * row)
-    return Lookup(total(rows), names)
+    return NamedFormula(total(rows), names)
 
 
 def _located(

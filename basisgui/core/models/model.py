@@ -29,6 +29,8 @@ class Style:
     # A value of a single input at which the fit is 0. In powers of the distance from it, a
     # polynomial keeps its relative accuracy there.
     root: float | None = None
+    # Whether the features are wanted as well. Thousands of them are slow to write.
+    with_features: bool = False
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import lru_cache
 from typing import Self
 
 import numpy as np
@@ -30,10 +30,11 @@ class TypedModel(Model):
         return np.array(evaluate(self.formula.tree, self._values(points)))
 
     def gradient(self, points: Coordinates) -> Array:
-        slopes = self._slopes.run(self._values(points))
+        program = _slopes(self.formula)
+        slopes = program.run(self._values(points))
         if not all(np.isfinite(slope).all() for slope in slopes):
             defined = np.isfinite(self.at(points))
-            limits = self._slopes.run(self._values(points), limits=True)
+            limits = program.run(self._values(points), limits=True)
             # An infinite slope, as of √(x − a) at a, tells nothing that a tangent could use.
             slopes = [np.where(defined, np.where(np.isinf(s), 0.0, s), np.nan) for s in limits]
         return np.array([np.broadcast_to(slope, len(points[0])) for slope in slopes])
@@ -66,12 +67,14 @@ class TypedModel(Model):
     def weights(self) -> Array:
         return self.parameters
 
-    @cached_property
-    def _slopes(self) -> Program:
-        tree = in_primitives(self.formula.tree)
-        return Program([derivative(tree, p.symbol) for p in self.formula.parameters])
-
     def _values(self, points: Coordinates) -> dict[str, Array]:
         symbols = [parameter.symbol for parameter in self.formula.parameters]
         values = dict(zip(symbols, self.parameters, strict=True))
         return values | dict(zip(self.formula.inputs.symbols, points, strict=True))
+
+
+@lru_cache(maxsize=16)
+def _slopes(formula: ModelFormula) -> Program:
+    """Return the derivatives by each parameter, which do not depend on the parameters' values."""
+    tree = in_primitives(formula.tree)
+    return Program([derivative(tree, parameter.symbol) for parameter in formula.parameters])
