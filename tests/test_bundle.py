@@ -15,7 +15,7 @@ from scipy.io import savemat
 
 from basisgui.core.study.examples import example_paths
 from tests.documents import pdf_text
-from tests.gui.user import pixels, share_coloured
+from tests.gui.user import pixels
 from tests.programs import program
 
 # Seconds, for a busy machine under Wine.
@@ -85,10 +85,8 @@ class Desktop:
         self.do("windowfocus", window)
         return window
 
-    def picture(self, name="screen"):
-        shown = self.screen.grabWindow(0)
-        shown.save(str(self.bundle.home / f"{name}.png"))
-        return pixels(shown)
+    def picture(self, name):
+        self.screen.grabWindow(0).save(str(self.bundle.home / f"{name}.png"))
 
     def settle(self):
         """Waits until no more than a caret blinks."""
@@ -129,6 +127,14 @@ def desktop(bundle, qapp):
         yield Desktop(qapp, bundle, process)
 
 
+def has_smooth_surfaces(window):
+    """Whether OpenGL has shaded them. Without it, 40% or more of neighbouring pixels are alike."""
+    row = window[len(window) // 4 : len(window) // 2]
+    is_coloured = np.ptp(row[:, 1:], axis=-1) > 40
+    is_alike = (row[:, 1:] == row[:, :-1]).all(axis=-1)
+    return is_coloured.mean() > 0.05 and is_alike[is_coloured].mean() < 0.2
+
+
 def test_from_a_table_to_a_study_a_report_and_a_workbook(desktop, bundle, tmp_path):
     rows = np.column_stack([X, Y]).tolist()
     lines = ["Länge;Höhe", *(f"{x};{y}".replace(".", ",") for x, y in rows)]
@@ -139,7 +145,8 @@ def test_from_a_table_to_a_study_a_report_and_a_workbook(desktop, bundle, tmp_pa
     book.save(tmp_path / "book.xlsx")
 
     window = desktop.focus("basisgui$")
-    desktop.wait_until(lambda: share_coloured(desktop.picture("surfaces")) > 0.05)
+    desktop.wait_until(lambda: has_smooth_surfaces(pixels(desktop.screen.grabWindow(int(window)))))
+    desktop.picture("surfaces")
     desktop.do("mousemove", "--window", window, "140", "40", "click", "1")
     desktop.name_file("^Open$", "book.xlsx")
     desktop.focus("^book.xlsx")
