@@ -202,3 +202,15 @@ def test_where_sample_density_scrolls_a_row_of_cards_shows_all_its_plots(start_o
     specs = [f"poly:{order}" for order in range(8)]
     user = start_on(*specs, formula="sin(5x)cos(y)", view={"page": "density"})
     assert user.view(3, 1).geometry().bottom() <= user.window.page_area.scroller.height()
+
+
+def test_the_profiles_of_sixteen_inputs_are_all_in_view_under_their_names(start_on):
+    inputs = np.random.default_rng(0).uniform(size=(16, 60))
+    columns = {f"sensor number {i}": x for i, x in enumerate(inputs)} | {"out": inputs.sum(axis=0)}
+    layout = {"kind": "columns", "inputs": [0, 1], "output": 16}
+    user = start_on("poly:0", "poly:1", "legendre:1", columns=columns, source={"layout": layout})
+    inputs = ("fitting", "source", "layout", "inputs")
+    user.window.store.edit("all", lambda study: study.setting(inputs, tuple(range(16))))
+    user.settle()
+    assert not user.window.page_area.scroller.verticalScrollBar().isVisible()
+    assert Painted(user.view(1, "panel 15")).label("sensor number 15")

@@ -44,7 +44,7 @@ def test_labels_read_as_their_places_and_never_collide(start, width, power, pixe
 @pytest.mark.parametrize(
     ("days", "labels"),
     [
-        (0.3, ["03-01", "03:00", "06:00"]),
+        (0.3, ["1 Mar", "03:00", "06:00"]),
         (70, ["2024-03", "2024-04", "2024-05"]),
         (1500, ["2025", "2026", "2027", "2028"]),
     ],

@@ -11,9 +11,9 @@ from basisgui.gui.plots.pictures import Plot
 from basisgui.gui.plots.scale import Scale
 
 # The margins around the data area are fixed, so that plots above one another line up.
-_LEFT = 58
+_LEFT = 61
 # The part of that which a plot without labels on its y axis does not have.
-Y_LABELS_WIDTH = 52
+Y_LABELS_WIDTH = 55
 _TOP = 20
 _RIGHT = 10
 _BOTTOM: dict[AxisLabels, int] = {"title": 34, "ticks": 19, "nothing": 6}

@@ -62,6 +62,8 @@ class Plot:
     inputs: int = 0
     # What stands under it; a plot above another with the same x needs less.
     axis_labels: AxisLabels = "title"
+    # Stands in for a title that is too long for the plot.
+    short_title: str = ""
     # A few words inside one of its corners.
     remark: str = ""
     # The most that its width may be of its height.

@@ -21,8 +21,10 @@ _LAST_DAY = 2_900_000
 _YEAR = slice(0, 4)
 _YEAR_AND_MONTH = slice(0, 7)
 _DATE = slice(0, 10)
-_MONTH_AND_DAY = slice(5, 10)
+_MONTH = slice(5, 7)
+_DAY = slice(8, 10)
 _TIME = slice(11, None)
+_MONTH_NAMES = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 # The least distance between the exponents of 1, 2, 5 and 10.
 _LOG_SUBSTEP = 0.3
 # A log axis of fewer decades may hold only one of those, and has the ticks of a linear one.
@@ -187,6 +189,11 @@ def _with_labels(positions: list[float], power: int, longest: int) -> Ticks:
     return Ticks(positions=positions, labels=labels, shared=" ".join(shared))
 
 
+def _day_label(date: str) -> str:
+    """Return a day as 2 Mar, which cannot be taken for a time of day or for another day."""
+    return f"{int(date[_DAY])} {_MONTH_NAMES[int(date[_MONTH]) - 1]}"
+
+
 def _date_candidates(scale: Scale, finest: float) -> Iterator[_Candidate]:
     """Yield ticks at round times, days, months and years, in ever larger steps from `finest`."""
     start = date_text(scale.low)
@@ -197,11 +204,11 @@ def _date_candidates(scale: Scale, finest: float) -> Iterator[_Candidate]:
         positions = _multiples(scale, step)
         texts = [date_text(position) for position in positions]
         if step >= 1:
-            labels = [text[_MONTH_AND_DAY] for text in texts]
+            labels = [_day_label(text) for text in texts]
             yield step, Ticks(positions=positions, labels=labels, shared=start[_YEAR])
         else:
             # Midnight has no time in its text, and shows its day.
-            labels = [text[_TIME] or text[_MONTH_AND_DAY] for text in texts]
+            labels = [text[_TIME] or _day_label(text) for text in texts]
             yield step, Ticks(positions=positions, labels=labels, shared=start[_DATE])
 
     for months in _STEPS_IN_MONTHS:

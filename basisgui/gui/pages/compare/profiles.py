@@ -59,6 +59,7 @@ def profiles(comparison: Comparison, foremost: ScoredFit) -> Panels:
             y=up,
             layers=(*_extrapolation(x[axis], covered[axis]), *fits, _marker(point[axis], up)),
             title=_title(dataset, axis, point[axis]),
+            short_title=across.label,
             axis_labels="ticks",
             remark=_remark(dataset, axis),
             holds=axis,

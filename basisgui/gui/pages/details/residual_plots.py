@@ -6,6 +6,7 @@ import numpy as np
 
 from basisgui.core.fitting.results.diagnostics import Diagnostics
 from basisgui.core.models.transforms.linear import LINEAR
+from basisgui.gui.pages.fits.captions import short_names
 from basisgui.gui.pages.scales import ends_of, error_scale, padded
 from basisgui.gui.plots.layers import Band, Dots, Layer, Level, Line
 from basisgui.gui.plots.pictures import Plot
@@ -38,7 +39,8 @@ def _label(diagnostics: Diagnostics) -> str:
     if fit.inference and fit.method.relative:
         return "relative residual"
     if fit.scales.output is not LINEAR:
-        return f"residual in {fit.scales.output.title.format('f')}"
+        _, name = short_names(fit.dataset)
+        return f"residual in {fit.scales.output.title.format(name)}"
     return "residual"
 
 

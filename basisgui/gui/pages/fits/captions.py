@@ -119,7 +119,7 @@ def card_caption(
 
 
 def with_verdict(
-    caption: Caption, card: FitCard, dataset: Dataset, reason: str, is_star: bool
+    caption: Caption, card: FitCard, dataset: Dataset, reason: str, is_star: bool, alone: bool
 ) -> Caption:
     """Return the caption with any star, and with why the card has it or cannot have it."""
     # What the search said holds for as long as the same card is best.
@@ -129,8 +129,8 @@ def with_verdict(
         caption = replace(caption, best=f"Best. {reason}")
     if reason in (NOTHING_FITS, INTERPOLATES, SWINGS, PATTERN):
         return replace(caption, warnings=(*caption.warnings, reason))
-    # Beside a true error, the star needs no words.
-    if dataset.observations.exact or reason == UNDETERMINED:
+    # Beside a true error the star needs no words, and a card alone is compared with none.
+    if alone or dataset.observations.exact or reason == UNDETERMINED:
         return caption
     return replace(caption, remarks=(reason, *caption.remarks))
 

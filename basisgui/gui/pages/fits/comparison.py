@@ -135,7 +135,9 @@ class Comparison:
 
         _, reasons = remember(starred, tuple(self.results))
         is_star = position == self.winner
-        caption = with_verdict(caption, card, self.dataset, reasons[position], is_star)
+        caption = with_verdict(
+            caption, card, self.dataset, reasons[position], is_star, alone=len(cards) == 1
+        )
 
         fits = tuple(each.fit if isinstance(each, ScoredFit) else None for each in self.results)
         if (twin := remember(earlier_twins, fits)[position]) is not None:

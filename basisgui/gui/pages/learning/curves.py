@@ -52,18 +52,21 @@ def step_size_curves(
     """Return each card's early score against the step size, with a ring at the one `in_use`."""
     layers = _layers(experiment, curves)
     ids = []
+    in_view = []
     for position, curve in curves.items():
         ink = experiment.cards[position].colour
         layers.append(Dots(curve.x, curve.mean, ink=ink))
         alpha = np.array([in_use[position]])
         logs = np.interp(np.log(alpha), np.log(curve.x), np.log(curve.mean), np.nan, np.nan)
-        layers.append(Dots(alpha, np.exp(logs), ink=ink, shape="ring", size=11))
+        layers.append(Dots(alpha, np.exp(logs), ink=ink, shape="halo", size=10))
+        # The scale holds the score in use too, unless that has all but diverged.
+        top = _HEADROOM * np.fmin.reduce(curve.mean)
+        in_view += [top, *np.exp(logs).clip(max=_HEADROOM * top)]
         ids.append(-1 - position * len(_STEP_SIZES) - np.searchsorted(_STEP_SIZES, curve.x))
 
     step_sizes = np.concatenate([curve.x for curve in curves.values()])
     scores = np.concatenate([curve.mean for curve in curves.values()])
-    bests = [np.fmin.reduce(curve.mean) for curve in curves.values()]
-    ceiling = _HEADROOM * np.fmax.reduce([*bests, 1e-300])
+    ceiling = np.fmax.reduce([*in_view, 1e-300])
     runs = min(experiment.learning.runs, STUDY_RUNS)
     early = counted(experiment.learning.early_episodes, "episode")
     return Plot(
@@ -71,7 +74,7 @@ def step_size_curves(
         y=log_scale("", scores, ceiling),
         layers=tuple(layers),
         title=f"{score} in the first {early}, against step size α{_mean_of(runs)}",
-        keys=(Key("in use; click to change", ink="muted", style="ring"), *_spread_key(runs)),
+        keys=(Key("in use; click to change", ink="muted", style="halo"), *_spread_key(runs)),
         targets=Targets(step_sizes, scores, ids=np.concatenate(ids)),
         axis_labels="ticks",
     )

@@ -19,7 +19,7 @@ _NARROW_MARGIN = 12
 # A row with less than this part of the largest share, such as that of residuals, is minor.
 _MINOR_SHARE = 0.6
 _LEAST_MINOR_HEIGHT = 45
-# A plot across the page with the largest share is the main one, and needs so many times the size.
+# A plot across the page beside minor ones only is the main one, and needs so many times the size.
 _MAIN_WEIGHT = 2.5
 # How far a header may reach into a picture that has no words along its top.
 _FREE_TOP = 16
@@ -178,7 +178,7 @@ class Plan:
         lines = [line(rows, own, self.block_width // len(rows), self.down) for rows in self.lines]
         for row in self._shared_rows:
             spanning = line([row], shared, whole_width, repeats=1)
-            if all(spanning.share > other.share for other in lines):
+            if not spanning.is_minor and all(other.is_minor for other in lines):
                 spanning = spanning._replace(weight=_MAIN_WEIGHT)
             lines.append(spanning)
         return lines

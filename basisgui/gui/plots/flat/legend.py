@@ -25,15 +25,18 @@ def draw_title_and_legend(canvas: Canvas, rect: QRectF, frame: Frame, plot: Plot
     area = frame.area
     y = area.top() - 10
     leftmost = rect.left() + 4
-    title_width = canvas.text_width(plot.title) + _GAP
+    title = plot.title
+    if plot.short_title and canvas.text_width(title) > rect.right() - leftmost:
+        title = plot.short_title
+    title_width = canvas.text_width(title) + _GAP
     # A title that is wider than the data area is centred over it.
     overhang = max(title_width - _GAP - area.width(), 0) / 2
     title_left = max(min(area.left() - overhang, rect.right() - title_width), leftmost)
     room = rect.right() - title_left
     # There it must clear the top label of the y axis.
     title_y = y - 2 if overhang else y
-    canvas.text(title_left, title_y, plot.title, align="left", ink="text", room=room)
-    if plot.title:
+    canvas.text(title_left, title_y, title, align="left", ink="text", room=room)
+    if title:
         leftmost = title_left + title_width
 
     width = width_of_keys(plot.keys)
