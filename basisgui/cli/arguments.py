@@ -7,15 +7,20 @@ from pathlib import Path
 from typing import NoReturn, get_args
 
 from basisgui.cli.options import add_field
-from basisgui.cli.tables import add_table_options
-from basisgui.core.data.formula_source import FormulaSource
+from basisgui.cli.shared_options import (
+    add_bases,
+    add_json,
+    add_linear_bases,
+    add_readings,
+    add_ridge,
+    add_source,
+    add_tolerance,
+)
 from basisgui.core.errors import InputError
 from basisgui.core.export.code import ALL_DIGITS, LANGUAGES
-from basisgui.core.fitting.method import Method
 from basisgui.core.limits import MAX_TERMS
 from basisgui.core.selection.rules import Rule
 from basisgui.core.study.card import FeatureCard, FitCard
-from basisgui.core.study.fitting import Fitting
 
 COMMANDS = {
     "best": "search for the best model, and rank those that come near",
@@ -26,7 +31,6 @@ COMMANDS = {
     "figure": "draw a study's page to a PNG, SVG or PDF file; needs no display",
     "learn": "learn values, or to drive a car, with one or more bases",
 }
-_SPEC = "One or more bases, each as NAME:ORDER[,option=value…], such as spline:5,degree=2."
 _EXAMPLE = "An example, such as poly-vs-fourier or grid-world."
 
 
@@ -75,107 +79,17 @@ def _window() -> _Parser:
     return parser
 
 
-def _source(parser: _Parser) -> None:
-    parser.add_argument(
-        "file", nargs="?", type=Path, metavar="FILE", help="A table or a saved study."
-    )
-    parser.add_argument("--formula", metavar="TEXT", help="A function of x, y, z or x1, x2, …")
-    parser.add_argument(
-        "--data",
-        metavar="FILE",
-        type=Path,
-        help="A table. After a study, its cards are fitted to this.",
-    )
-    add_field(parser, Fitting, "every", "K")
-    add_field(parser, Fitting, "solver")
-    formula = parser.add_argument_group("for a formula")
-    formula.add_argument("--x", metavar="LO:HI", help="The range of x. Default: 0:1.")
-    formula.add_argument("--y", metavar="LO:HI", help="The range of y. Default: 0:1.")
-    formula.add_argument(
-        "--range", metavar="NAME=LO:HI", action="append", help="The range of any input."
-    )
-    add_field(formula, FormulaSource, "points", "N")
-    add_field(formula, FormulaSource, "samples", "N")
-    add_field(formula, FormulaSource, "placement")
-    add_field(formula, FormulaSource, "noise", "σ")
-    add_field(formula, FormulaSource, "seed", "K")
-    add_table_options(parser)
-    rows = parser.add_argument_group("which of a table's samples to fit")
-    rows.add_argument("--group", metavar="[COLUMN=]TEXT", help="Fit only the rows with this text.")
-    rows.add_argument(
-        "--within",
-        metavar="[INPUT=]LO:HI",
-        action="append",
-        help="Fit only this range of an input.",
-    )
-    rows.add_argument("--exclude", metavar="N[,…]", help="Samples to leave out, counted from 1.")
-    add_field(rows, Fitting, "hold_last", "N")
-
-
-def _ridge(parser: _Parser) -> None:
-    add_field(parser, Method, "ridge", "A|auto")
-
-
-def _linear_bases(parser: _Parser) -> None:
-    parser.add_argument("--basis", metavar="SPEC", nargs="+", action="extend", help=_SPEC)
-    parser.add_argument(
-        "--terms", metavar="TEXT", action="append", help='Your own terms, such as "1; x; exp(-x)".'
-    )
-
-
-def _bases(parser: _Parser) -> None:
-    _linear_bases(parser)
-    parser.add_argument(
-        "--model",
-        metavar="TEXT",
-        action="append",
-        help='A formula with parameters, such as "a*x/(b+x)".',
-    )
-
-
-def _json(parser: argparse._ActionsContainer) -> None:
-    parser.add_argument("--json", action="store_true", help="Print JSON in place of a table.")
-
-
-def _at(parser: _Parser) -> None:
-    parser.add_argument(
-        "--at",
-        metavar="X[,Y]",
-        nargs="+",
-        action="extend",
-        help="Read the fit at these points, or over a range such as 0:10:2.",
-    )
-    parser.add_argument(
-        "--inverse",
-        metavar="VALUE",
-        nargs="+",
-        action="extend",
-        help="Find the inputs at which the fit has this value.",
-    )
-
-
 def _best(parser: _Parser) -> None:
-    _source(parser)
+    add_source(parser)
     parser.add_argument(
         "--most-terms",
         metavar="N",
         type=_term_budget,
         help="Try no model with more terms than this.",
     )
-    _tolerance(parser)
-    _at(parser)
-    _json(parser)
-
-
-def _tolerance(parser: _Parser) -> None:
-    parser.add_argument(
-        "--max-error",
-        metavar="E",
-        help="Find the model with the fewest terms that stays within this error.",
-    )
-    parser.add_argument(
-        "--relative", action="store_true", help="Count that error as a share of each value."
-    )
+    add_tolerance(parser)
+    add_readings(parser)
+    add_json(parser)
 
 
 def _term_budget(text: str) -> int:
@@ -185,16 +99,16 @@ def _term_budget(text: str) -> int:
 
 
 def _fit(parser: _Parser) -> None:
-    _source(parser)
-    _ridge(parser)
-    _bases(parser)
-    _at(parser)
-    _json(parser)
+    add_source(parser)
+    add_ridge(parser)
+    add_bases(parser)
+    add_readings(parser)
+    add_json(parser)
 
 
 def _sweep(parser: _Parser) -> None:
-    _source(parser)
-    _ridge(parser)
+    add_source(parser)
+    add_ridge(parser)
     parser.add_argument(
         "--basis",
         metavar="NAME",
@@ -213,14 +127,19 @@ def _sweep(parser: _Parser) -> None:
         help="The rule that chooses. Default: safe, which goes by the evidence.",
     )
     add_field(parser, FitCard, "penalty", "λ")
-    _json(parser)
+    add_json(parser)
+
+
+def _one_fit(parser: _Parser) -> None:
+    """Add the options that name a fit, or leave it to a search."""
+    add_source(parser)
+    add_ridge(parser)
+    add_bases(parser)
+    add_tolerance(parser)
 
 
 def _export(parser: _Parser) -> None:
-    _source(parser)
-    _ridge(parser)
-    _bases(parser)
-    _tolerance(parser)
+    _one_fit(parser)
     parser.add_argument(
         "--to",
         choices=[*LANGUAGES, "xlsx"],
@@ -246,10 +165,7 @@ def _export(parser: _Parser) -> None:
 
 
 def _report(parser: _Parser) -> None:
-    _source(parser)
-    _ridge(parser)
-    _bases(parser)
-    _tolerance(parser)
+    _one_fit(parser)
     parser.add_argument(
         "-o",
         dest="destination",
@@ -281,7 +197,7 @@ def _learn(parser: _Parser) -> None:
     from basisgui.core.study.study import WORLDS
 
     parser.add_argument("--world", choices=list(WORLDS), default="grid", help="Default: grid.")
-    _linear_bases(parser)
+    add_linear_bases(parser)
     parser.set_defaults(model=None)
     parser.add_argument(
         "--episodes",
@@ -305,7 +221,7 @@ def _learn(parser: _Parser) -> None:
         "--step-sizes", action="store_true", help="Score the early episodes at many step sizes."
     )
     output = parser.add_mutually_exclusive_group()
-    _json(output)
+    add_json(output)
     output.add_argument("--csv", action="store_true", help="Print the learning curves as CSV.")
     output.add_argument(
         "--python",

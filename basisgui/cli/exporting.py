@@ -20,7 +20,7 @@ _FORMAT_OF_SUFFIX = {".py": "python", ".c": "c", ".h": "c", ".tex": "latex", ".x
 
 
 def export(arguments: Namespace) -> str:
-    """Returns the code; or saves it or a workbook, and returns the sentence that says so."""
+    """Return the code; or save it or a workbook, and return the sentence that says so."""
     path, language = arguments.destination, _format(arguments)
     summary = _summary(arguments)
     fit = summary.fit
@@ -43,7 +43,7 @@ def export(arguments: Namespace) -> str:
 
 
 def report(arguments: Namespace) -> str:
-    """Saves the report, and returns the sentence that says so."""
+    """Save the report, and return the sentence that says so."""
     from basisgui.cli.drawing import headless_qt
 
     path = arguments.destination
@@ -58,7 +58,7 @@ def report(arguments: Namespace) -> str:
 
 
 def _format(arguments: Namespace) -> str:
-    """Returns a language or "xlsx": as it is given, or as the file's name implies."""
+    """Return a language or "xlsx": as it is given, or as the file's name implies."""
     path: Path | None = arguments.destination
     implied = _FORMAT_OF_SUFFIX.get(path.suffix.lower(), "") if path else ""
     if implied == "xlsx":
@@ -75,7 +75,7 @@ def _format(arguments: Namespace) -> str:
 
 
 def _summary(arguments: Namespace) -> Summary:
-    """Returns the one fit that is named, or else the best."""
+    """Return the one fit that is named, or else the best."""
     if len(experiments.specs(arguments)) > 1:
         raise InputError(f"{arguments.command.capitalize()} takes one basis at a time.")
     for given in filter(None, [arguments.file, arguments.data]):

@@ -7,7 +7,7 @@ from argparse import Namespace
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from basisgui.core.arrays import Mask
+from basisgui.core.arrays import Array, Mask
 from basisgui.core.data.dataset import Dataset
 from basisgui.core.data.domain import input_names
 from basisgui.core.errors import InputError
@@ -17,7 +17,6 @@ from basisgui.core.formula.reading import read_number
 from basisgui.core.readout.inverse import read_output_value, solution_lines
 from basisgui.core.readout.point_estimate import (
     PointEstimate,
-    estimate_at,
     estimates_at,
     value_rows,
 )
@@ -29,6 +28,7 @@ from basisgui.core.text import counted, printable, shortest
 Point = tuple[float, ...]
 _LISTED_WEIGHTS = 60
 _NOTED_POINTS = 20
+_SPEC_WIDTH = 60
 # The keys of a fit's JSON that are not scores.
 _DETAILS: dict[str, Callable[[Fit], Any]] = {
     "labels": lambda fit: fit.labels,
@@ -155,43 +155,59 @@ def _count(mask: Mask | None) -> int:
 
 
 def scores_text(pairs: Sequence[tuple[Method, Result]], marked: Result | None) -> str:
+    """Return a table with a row of scores for each card, and a star beside the marked one."""
     scores = scores_for([result for _, result in pairs if isinstance(result, ScoredFit)])
     rows = [["Basis", *(score.title for score in scores), ""]]
     for method, result in pairs:
-        cells = [s.text(s.of(result)) if isinstance(result, ScoredFit) else "-" for s in scores]
-        rows.append(
-            [
-                printable(str(_as_fitted(method, result)))[:60],
-                *cells,
-                "*" if result is marked else "",
-            ]
-        )
+        spec = printable(str(_as_fitted(method, result)))[:_SPEC_WIDTH]
+        cells = ["-"] * len(scores)
+        if isinstance(result, ScoredFit):
+            cells = [score.text(score.of(result)) for score in scores]
+        rows.append([spec, *cells, "*" if result is marked else ""])
     return aligned(rows)
 
 
 def details_text(method: Method, result: Result, readings: Readings = _NO_READINGS) -> str:
+    """Return one card's weights, its notes, and whatever is read off it."""
     if isinstance(result, Failure):
         return f"{method}\n{result.message}"
-    fit, errors = result.fit, result.fit.standard_errors
-    columns = [["Term", *fit.labels], ["Weight", *(f"{w:.15g}" for w in fit.weights)]]
-    if errors is not None:
-        columns.append(["Standard error", *(f"{error:.4g}" for error in errors)])
+    fit = result.fit
+    heading = printable(fit.spec)
+    if method.ridge == "auto":
+        heading += f" (ridge {fit.ridge:g})"
+    return "\n".join(
+        [heading, *_weight_lines(fit), *_notes(result), *_reading_lines(fit, readings)]
+    )
+
+
+def _weight_lines(fit: Fit) -> list[str]:
+    def column(title: str, numbers: Array, digits: int) -> list[str]:
+        return [title, *("-" if math.isnan(n) else f"{n:.{digits}g}" for n in numbers)]
+
+    columns = [["Term", *fit.labels], column("Weight", fit.weights, digits=15)]
+    if fit.standard_errors is not None:
+        columns.append(column("Standard error", fit.standard_errors, digits=4))
     if fit.p_values is not None:
-        columns.append(["p value", *(f"{p:.2g}" for p in fit.p_values)])
-    rows = list(zip(*columns, strict=True))[: 1 + _LISTED_WEIGHTS]
-    heading = fit.spec + (f" (ridge {fit.ridge:g})" if method.ridge == "auto" else "")
-    lines = [printable(heading), aligned(rows)]
+        columns.append(column("p value", fit.p_values, digits=2))
+    lines = [aligned(list(zip(*columns, strict=True))[: 1 + _LISTED_WEIGHTS])]
     if fit.terms > _LISTED_WEIGHTS:
         lines.append(f"… and {fit.terms - _LISTED_WEIGHTS:,} more; --json lists them all.")
-    lines += ([f"where {fit.scaling}"] if fit.scaling else []) + _notes(result)
+    if fit.scaling:
+        lines.append(f"where {fit.scaling}")
+    return lines
+
+
+def _reading_lines(fit: Fit, readings: Readings) -> list[str]:
+    lines = []
     if readings.are_table:
         cells = [[_cell_text(cell) for cell in row] for row in value_rows(fit, readings.points)]
         lines += ["", aligned(cells)]
-    for point in () if readings.are_table else readings.points:
-        estimate = estimate_at(fit, point)
-        lines.append(f"f({_place(point)}) = {estimate.text}  {estimate.note}".rstrip())
-    lines += ["\n  ".join(solution_lines(fit, value)) for value in readings.values]
-    return "\n".join(lines)
+    else:
+        for point, estimate in zip(
+            readings.points, estimates_at(fit, readings.points), strict=True
+        ):
+            lines.append(f"f({_place(point)}) = {estimate.text}  {estimate.note}".rstrip())
+    return lines + ["\n  ".join(solution_lines(fit, value)) for value in readings.values]
 
 
 def aligned(rows: Sequence[Sequence[str]]) -> str:

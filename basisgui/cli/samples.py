@@ -13,7 +13,7 @@ from basisgui.core.tables.table_source import TableSource
 
 
 def with_chosen_samples(fitting: Fitting, arguments: Namespace) -> Fitting:
-    """Returns the experiment under --group, --exclude, --within and --hold-last."""
+    """Return the experiment under --group, --exclude, --within and --hold-last."""
     options = given(arguments, "group", "exclude", "within", "hold_last")
     if not options:
         return fitting

@@ -1,6 +1,7 @@
 """Numbers and counts as people read them."""
 
 import re
+from collections.abc import Iterable
 
 _SUPERSCRIPTS = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -88,3 +89,8 @@ def brief(number: float, digits: int = 3) -> str:
     if number == 0 or 1e-3 <= abs(number) < 1000:
         return f"{number:.{digits}g}"
     return f"{number:.1e}"
+
+
+def point_text(names: Iterable[str], point: Iterable[float], digits: int = 10) -> str:
+    """Return a point as in "x = 1, y = 2.5"."""
+    return ", ".join(f"{name} = {x:.{digits}g}" for name, x in zip(names, point, strict=True))

@@ -163,7 +163,7 @@ class GradedBasis(ProductBasis):
     @property
     def summary(self) -> str:
         if self.tensor:
-            return "The same, up to the order in each input: more terms"
+            return "As above, but with the full order in each input, and so with more terms"
         return self.description
 
     def term_count(self, dimension: int) -> int:

@@ -13,7 +13,7 @@ from basisgui.core.bases.rbf import Rbf
 from basisgui.core.bases.spline import Spline
 from basisgui.core.bases.tiles import Tiles
 from basisgui.core.bases.trig import Trig
-from basisgui.core.bases.typed import Typed
+from basisgui.core.bases.typed import TypedTerms
 from basisgui.core.bases.zernike import Zernike
 
 BASES: list[type[Basis]] = [
@@ -27,7 +27,7 @@ BASES: list[type[Basis]] = [
     Rbf,
     Tiles,
     Zernike,
-    Typed,
+    TypedTerms,
 ]
 
 

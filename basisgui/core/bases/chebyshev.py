@@ -8,7 +8,7 @@ from basisgui.core.data.domain import Interval
 class Chebyshev(GradedBasis):
     family = "chebyshev"
     family_title = "Chebyshev"
-    description = "Polynomials that swing evenly between −1 and 1: weights fall as they converge"
+    description = "Polynomials that stay accurate at high orders: nearly the best for a formula"
     highest_useful_order = 30
     is_polynomial = True
 

@@ -4,6 +4,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from basisgui.core.arrays import Array, Coordinates, Indices
 from basisgui.core.bases.factors import Factors
 from basisgui.core.bases.terms import Terms
 from basisgui.core.data.domain import Domain
-from basisgui.core.progress import steps
+from basisgui.core.evaluation import at_crossings, in_blocks
 from basisgui.core.threads import threads_for
 
 # Entries in one block of features: small enough to stay in the processor's cache.
@@ -72,18 +73,12 @@ class Design(ABC):
 
     def at_points(self, weights: Array, points: Coordinates) -> Array:
         """Return the weighted sum of the terms at each point."""
-        size = self.block_size
-        values = np.empty(len(points[0]))
-        with threads_for(self.count, len(values)):
-            for start in steps(range(0, len(values), size)):
-                block = [x[start : start + size] for x in points]
-                values[start : start + size] = self._at_block(weights, block)
-        return values
+        with threads_for(self.count, len(points[0])):
+            return in_blocks(partial(self._at_block, weights), points, self.block_size)
 
     def on_grid(self, weights: Array, axes: Coordinates) -> Array:
         """Return the weighted sum of the terms at every crossing of the axes."""
-        mesh = np.meshgrid(*axes, indexing="ij")
-        return self.at_points(weights, [x.ravel() for x in mesh]).reshape(mesh[0].shape)
+        return at_crossings(partial(self.at_points, weights), axes)
 
     def _at_block(self, weights: Array, points: Coordinates) -> Array:
         return weights @ self.columns(points)

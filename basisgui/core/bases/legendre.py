@@ -21,7 +21,7 @@ class LegendrePolynomials(Polynomials):
 class Legendre(GradedBasis):
     family = "legendre"
     family_title = "Legendre"
-    description = "Polynomials that are orthogonal over the domain: weights barely move with order"
+    description = "Orthogonal polynomials: adding a term barely changes the other weights"
     highest_useful_order = 30
     is_polynomial = True
 

@@ -68,7 +68,7 @@ class Indicators(Piecewise):
 class Tiles(ProductBasis):
     family = "tiles"
     family_title = "Tile coding"
-    description = "Flat tiles, in one grid or several shifted ones: cheap, local steps"
+    description = "Constant on each tile of one or more shifted grids: cheap and local"
     lowest_order = 1
     order_meaning = "The number of tiles along each axis."
 

@@ -10,7 +10,7 @@ from typing import Self
 import numpy as np
 from pydantic import Field
 
-from basisgui.core.arrays import Array
+from basisgui.core.arrays import EPSILON, Array
 from basisgui.core.bases.basis import GradedBasis
 from basisgui.core.bases.factors import Factors, harmonics
 from basisgui.core.bases.periodic import Periodic
@@ -41,29 +41,38 @@ class Cycles(Factors):
         self.count = 2 * self.order + 1 + self.trend
         self._trend = ChebyshevPolynomials(self.trend + 1)
         # A stated period has its phase zero at x = 0; the remainder keeps timestamps exact.
-        self._cycles = self.interval.width / self.period if self.period else 1.0
-        self._phase = math.fmod(self.interval.low, self.period) / self.period if self.period else 0
+        self._cycles = 1.0
+        self._phase = 0.0
+        if self.period:
+            self._cycles = self.interval.width / self.period
+            self._phase = math.fmod(self.interval.low, self.period) / self.period
 
     def values(self, u: Array) -> Array:
         turns = self._cycles * u + self._phase
         waves = harmonics(2 * np.pi * (turns - np.rint(turns)), self.order)[1:]
         rows = np.empty((self.count, len(u)))
         end = 2 * self.order + 1
-        rows[0], rows[1:end:2], rows[2:end:2] = 1, waves.real, waves.imag
+        rows[0] = 1
+        rows[1:end:2] = waves.real
+        rows[2:end:2] = waves.imag
         rows[end:] = self._trend.values(u)[1:]
         # A wave sampled only at its zeros leaves round-off, which must not pass for a signal.
-        noise = 4 * np.pi * self.order * np.finfo(float).eps * (1 + self._cycles)
+        noise = 4 * np.pi * self.order * EPSILON * (1 + self._cycles)
         rows[np.abs(rows) < min(noise, 1e-9)] = 0
         return rows
 
     def label(self, index: int, name: str) -> str:
         if index > 2 * self.order:
             return self._trend.label(index - 2 * self.order, name)
-        angle = f"{(index + 1) // 2 * 2}π{name}"
+        if index == 0:
+            return ""
+        wave = "cos" if index % 2 else "sin"
+        harmonic = (index + 1) // 2
+        angle = f"{2 * harmonic}π{name}"
         if self.period:
             own = angle.translate(str.maketrans("uv", "xy"))
             angle = f"{own}/{shortest(self.period)}".removesuffix("/1")
-        return f"{'cos' if index % 2 else 'sin'}({angle})" if index else ""
+        return f"{wave}({angle})"
 
     def expressions(self, u: Expression) -> list[Expression]:
         return self.formulas(u, turns=self._cycles * u + self._phase)

@@ -20,6 +20,7 @@ from basisgui.core.formula.functions import evaluate, inputs_used
 from basisgui.core.formula.typed import Inputs, count_terms, read_terms, written
 from basisgui.core.formula.words import find_words
 from basisgui.core.limits import MAX_MAGNITUDE
+from basisgui.core.text import point_text
 
 _HEADING_LENGTH = 40
 
@@ -49,8 +50,7 @@ class TypedDesign(Design):
         columns = self.columns(points)
         if not (usable := np.abs(columns) <= MAX_MAGNITUDE).all():
             term, point = np.argwhere(~usable)[0]
-            inputs = zip(self.inputs.printed.values(), points, strict=True)
-            place = ", ".join(f"{name} = {x[point]:.10g}" for name, x in inputs)
+            place = point_text(self.inputs.printed.values(), [x[point] for x in points])
             fault = "too large" if np.isfinite(columns[term, point]) else "undefined or infinite"
             text = written(self.trees[term], self.inputs)
             raise InputError(f"The term {text} is {fault} at {place}.")
@@ -90,7 +90,7 @@ class TypedText(Family):
         """How the text was read, with nothing left implicit."""
 
 
-class Typed(TypedText, Basis):
+class TypedTerms(TypedText, Basis):
     family = "terms"
     family_title = "Typed terms"
     description = "Your own terms, such as 1; x; exp(−x)"

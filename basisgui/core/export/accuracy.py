@@ -15,7 +15,9 @@ from basisgui.core.linalg.targets import relative_scales
 from basisgui.core.models.model import ClosedForm
 
 # Points times operations that the measurement may take, and its least and most points.
-_WORK, _LEAST_POINTS, _MOST_POINTS = 5e6, 1000, 200_000
+_WORK = 5e6
+_LEAST_POINTS = 1000
+_MOST_POINTS = 200_000
 # Half the points crowd this near to the fit's extremes, where round-off adds to the largest error.
 _NEAR = 0.003
 # Nearer to a zero than this share of the values, the formula's own round-off would be measured.

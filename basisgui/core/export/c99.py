@@ -20,7 +20,7 @@ _TWO_ARGUMENTS = ("^", "min", "max", "arctan2", "fmod", "copysign")
 
 
 def c99(form: ClosedForm, header: Sequence[str], single: bool = False) -> str:
-    """Returns a source file that defines f. With `single`, it computes in float throughout."""
+    """Return a source file that defines f. With `single`, it computes in float throughout."""
     if single:
         c_type = "float"
         notation = _notation(suffix="f", literal=_float_literal)
@@ -62,7 +62,7 @@ def _table_lines(table: Table, c_type: str, notation: Notation) -> list[str]:
 
 
 def _search_lines(statement: Assignment, table: Table) -> list[str]:
-    """Returns a binary search for the last row that starts at or before the statement's value."""
+    """Return a binary search for the last row that starts at or before the statement's value."""
     i, rows = statement.name, len(table.values)
     return [
         f"    int {i} = 0;",
@@ -73,7 +73,7 @@ def _search_lines(statement: Assignment, table: Table) -> list[str]:
 
 
 def _in_c_functions(node: Expression, arguments: list[Expression]) -> Expression:
-    """Returns the node in the functions of math.h, with exactly the same value."""
+    """Return the node in the functions of math.h, with exactly the same value."""
     if not isinstance(node, Apply):
         return node
     match node.head, arguments:
@@ -88,7 +88,7 @@ def _in_c_functions(node: Expression, arguments: list[Expression]) -> Expression
 
 
 def _notation(suffix: str, literal: Callable[[float], str]) -> Notation:
-    """Returns the notation whose functions end in `suffix`, as sinf does."""
+    """Return the notation whose functions end in `suffix`, as sinf does."""
 
     def call(head: str, arguments: str) -> Template:
         name = _RENAMED.get(head, head.replace("arc", "a"))

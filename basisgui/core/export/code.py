@@ -30,7 +30,8 @@ from basisgui.core.text import printable, shortest
 ALL_DIGITS = 17
 _CHECKED_POINTS = 1000
 # A formula for reading gets the fewest of these digits that keep it this near to the fit.
-_DIGITS_FOR_READING, _FAITHFUL = [6, 8, 10, 12, ALL_DIGITS], 1e-10
+_DIGITS_FOR_READING = [6, 8, 10, 12, ALL_DIGITS]
+_FAITHFUL = 1e-10
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,8 @@ from basisgui.core.text import shortest
 MAX_LENGTH = 8192
 MAX_NESTING = 64
 # A cell of a workbook stays well inside them, and inside the limit of 16,384 bytes once compiled.
-_PART_LENGTH, _PART_NESTING = 4000, 40
+_PART_LENGTH = 4000
+_PART_NESTING = 40
 # It drops every digit of a typed number after these.
 DIGITS = 15
 
@@ -46,7 +47,7 @@ _TEMPLATES = {
 
 
 def excel(form: ClosedForm, decimal_comma: bool = False) -> str:
-    """Returns the formula as one line. With `decimal_comma`, it is written as =MAX(A2;0,5)."""
+    """Return the formula as one line. With `decimal_comma`, it is written as =MAX(A2;0,5)."""
     if len(form.inputs) > len(ascii_uppercase):
         raise InputError(f"An Excel formula takes at most {len(ascii_uppercase)} inputs.")
     notation = _notation(form, input_cells=[f"{column}2" for column in ascii_uppercase])
@@ -69,7 +70,7 @@ def excel(form: ClosedForm, decimal_comma: bool = False) -> str:
 def cell_formulas(
     form: ClosedForm, input_cells: Sequence[str], part_cell: Callable[[int], str]
 ) -> list[tuple[Expression, str]]:
-    """Returns each part that needs a cell of its own, with its formula, and last the whole.
+    """Return each part that needs a cell of its own, with its formula, and last the whole.
 
     `part_cell` gives the reference of the n-th part's cell, from 0.
     """

@@ -13,7 +13,8 @@ from basisgui.core.text import shortest
 
 _MAX_LENGTH = 1_000_000
 # In digits: the width of an article's text, and that of the value of one case.
-_PAGE_WIDTH, _CASE_WIDTH = 68, 34
+_PAGE_WIDTH = 68
+_CASE_WIDTH = 34
 # A display of more lines than this may run over to the next page.
 _LINES_KEPT_TOGETHER = 20
 _INPUTS_LISTED = 3
@@ -26,7 +27,7 @@ _SIGNS = {"<": "<", ">": ">", "<=": r"\le", ">=": r"\ge", "==": "=", "!=": r"\ne
 
 
 def _number(value: float) -> str:
-    """Returns the shortest digits, with any exponent as a power of ten."""
+    """Return the shortest digits, with any exponent as a power of ten."""
     return re.sub(r"e\+?(-?)0*(\d+)", r" \\times 10^{\1\2}", shortest(value))
 
 
@@ -74,7 +75,7 @@ class _Case(NamedTuple):
 
 
 def latex(form: ClosedForm, header: Sequence[str]) -> str:
-    """Returns a display with a row for f, and one for each scaled input that it uses."""
+    """Return a display with a row for f, and one for each scaled input that it uses."""
     arguments = list(map(_subscripted, form.inputs))
     if len(arguments) > _INPUTS_LISTED:
         arguments[1:-1] = [r"\dots"]
@@ -97,7 +98,7 @@ def latex(form: ClosedForm, header: Sequence[str]) -> str:
 
 
 def _text(root: Expression, names: dict[Expression, str]) -> str:
-    """Returns an expression on one line, with its named parts by their names."""
+    """Return an expression on one line, with its named parts by their names."""
     cases: dict[Expression, list[_Case]] = {}
 
     def visit(node: Expression, arguments: list[Printed]) -> Printed:
@@ -132,7 +133,7 @@ def _leaf(node: Expression) -> Printed:
 def _cases_of(
     where: Apply, arguments: list[Printed], known: dict[Expression, list[_Case]]
 ) -> list[_Case]:
-    """Returns the cases of a `where` and of those inside it. The first that holds counts."""
+    """Return the cases of a `where` and of those inside it. The first that holds counts."""
     condition, if_true, if_false = where.arguments
     condition_text, true_text, false_text = (argument.text for argument in arguments)
 
@@ -146,7 +147,7 @@ def _cases_of(
 
 
 def _by_indicators(cases: list[_Case]) -> Printed | None:
-    """Returns many or nested pieces as a sum, which unlike a list of cases can run over a page."""
+    """Return many or nested pieces as a sum, which unlike a list of cases can run over a page."""
     is_nested = any(r"\begin" in case.value or r"\mathbf" in case.value for case in cases)
     tests = [case.condition.rpartition(" < ") for case in cases[:-1]]
     subjects = {subject for subject, _, _ in tests}
@@ -182,12 +183,12 @@ def _is_wide(arguments: list[Printed]) -> bool:
 
 
 def _starts_with_digit(factor: Printed) -> bool:
-    """Returns False for a factor that will get brackets."""
+    """Return False for a factor that will get brackets."""
     return factor.binding >= Binding.PRODUCT and factor.text[0].isdigit()
 
 
 def _implies(inner: Expression, outer: Expression) -> bool:
-    """Returns whether the conditions are u < a and u < b, with a ≤ b."""
+    """Return whether the conditions are u < a and u < b, with a ≤ b."""
     match inner, outer:
         case Apply("<", (left, Number(lower))), Apply("<", (same, Number(upper))):
             return left is same and lower <= upper
@@ -195,5 +196,5 @@ def _implies(inner: Expression, outer: Expression) -> bool:
 
 
 def _subscripted(name: str) -> str:
-    """Returns x_{12} for x12, and any other text as it is."""
+    """Return x_{12} for x12, and any other text as it is."""
     return re.sub(r"^([a-z])(\d+)$", r"\1_{\2}", name)

@@ -23,7 +23,7 @@ class _Break(NamedTuple):
 
 
 def width_of(text: str) -> float:
-    """Returns about how many digits wide the text is set, and rather more than less."""
+    """Return about how many digits wide the text is set, and rather more than less."""
     if cases := _CASES.search(text):
         rows = cases[0].split("\n")[1:-1]
         return width_of(text[: cases.start()] + text[cases.end() :]) + max(map(width_of, rows)) + 3
@@ -35,7 +35,7 @@ def width_of(text: str) -> float:
 
 
 def in_lines(text: str, room: float) -> list[str]:
-    """Returns the text in lines of at most `room` digits, wherever TeX allows that."""
+    """Return the text in lines of at most `room` digits, wherever TeX allows that."""
     lines = []
     start = 0
     # The breaks on the present line, each with the line's width up to it.

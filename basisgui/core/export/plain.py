@@ -13,7 +13,7 @@ _NOTATION = replace(READING, templates={**READING.templates, "*": arithmetic("·
 
 
 def plain_lines(form: ClosedForm) -> list[str]:
-    """Returns a line for f, and one for each scaled input that it uses."""
+    """Return a line for f, and one for each scaled input that it uses."""
     used = set(nodes(form.value))
     names = {node: name for node, name in form.names.items() if node in used}
     lines = [f"f({', '.join(form.inputs)}) = {_text(form.value, names)}"]

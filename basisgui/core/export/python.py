@@ -28,7 +28,7 @@ _NOTATION = Notation(
 
 
 def python(form: ClosedForm, header: Sequence[str], weights: Sequence[float] = ()) -> str:
-    """Returns a module that defines f, and phi if the model has features.
+    """Return a module that defines f, and phi if the model has features.
 
     With `weights`, it lists them too, and f is their product with phi.
     """
@@ -85,7 +85,7 @@ def _function(name: str, form: ClosedForm, body: Sequence[str]) -> str:
 
 
 def _statements(form: ClosedForm, roots: Sequence[Expression]) -> tuple[list[str], list[str]]:
-    """Returns the lines that lead up to the roots, and the text of each root."""
+    """Return the lines that lead up to the roots, and the text of each root."""
     # The inputs become floats first: an integer year to the sixth power would overflow.
     floats = ", ".join(f"np.asarray({name}, dtype=float)" for name in form.inputs)
     if len(form.inputs) > 1:

@@ -30,7 +30,7 @@ _LARGE_OFFSET = 1e3
 
 
 def rewritten(form: ClosedForm, rule: Rule) -> ClosedForm:
-    """Returns the form with `rule` applied from the leaves up. What was shared stays shared."""
+    """Return the form with `rule` applied from the leaves up. What was shared stays shared."""
     new: dict[Expression, Expression] = {}
     for node in nodes(form.value, *form.features, *form.names):
         new[node] = rule(node, [new[child] for child in children(node)])
@@ -43,17 +43,17 @@ def rewritten(form: ClosedForm, rule: Rule) -> ClosedForm:
 
 
 def applies_any(form: ClosedForm, heads: Collection[str]) -> bool:
-    """Returns whether the form's value uses one of these functions or operators."""
+    """Return whether the form's value uses one of these functions or operators."""
     return any(isinstance(node, Apply) and node.head in heads for node in nodes(form.value))
 
 
 def tables_of(form: ClosedForm) -> list[Table]:
-    """Returns the tables that the form's value looks numbers up in."""
+    """Return the tables that the form's value looks numbers up in."""
     return [node for node in nodes(form.value) if isinstance(node, Table)]
 
 
 def at_digits(digits: int) -> Rule:
-    """Returns a rule that rounds each number but an input's offset to so many digits."""
+    """Return a rule that rounds each number but an input's offset to so many digits."""
 
     def rule(node: Expression, arguments: list[Expression]) -> Expression:
         match node:
@@ -96,7 +96,7 @@ def _rounded(value: float, digits: int) -> float:
 
 
 def _shifted(x: Expression, offset: float, width: float) -> Expression:
-    """Returns x + offset. A large offset is added as a whole number and then the rest."""
+    """Return x + offset. A large offset is added as a whole number and then the rest."""
     whole = 0.0
     if abs(offset) > _LARGE_OFFSET * width:
         whole = _rounded(round(offset), _OFFSET_DIGITS)

@@ -19,12 +19,12 @@ _STEPS = (*_ROUNDINGS, *COMPARISONS, "sign", "arctan2")
 
 
 def in_spreadsheet_functions(form: ClosedForm) -> ClosedForm:
-    """Returns the form in functions that every spreadsheet has, and means the same by."""
+    """Return the form in functions that every spreadsheet has, and means the same by."""
     return rewritten(form, _in_spreadsheet_functions)
 
 
 def with_decimal_steps(form: ClosedForm) -> list[ClosedForm]:
-    """Returns the form and, if it has steps, the form as it comes out in exact decimals.
+    """Return the form and, if it has steps, the form as it comes out in exact decimals.
 
     0.3/0.1 is just under 3 in binary, so its floor is 2 in numpy; in a spreadsheet it is 3. Which
     of the two a program gives cannot be known, so the deviation is measured for both.
@@ -35,7 +35,7 @@ def with_decimal_steps(form: ClosedForm) -> list[ClosedForm]:
 
 
 def as_cell(value: Any) -> Array:
-    """Returns NaN for infinity, which a spreadsheet lacks: exp(-1/x) at 0 is an error there."""
+    """Return NaN for infinity, which a spreadsheet lacks: exp(-1/x) at 0 is an error there."""
     return np.where(np.isinf(value), np.nan, value)
 
 
@@ -90,7 +90,7 @@ def _in_decimals(node: Expression, arguments: list[Expression]) -> Expression:
 
 
 def _floor(value: Expression) -> Expression:
-    """Returns the floor, such that a computed whole number counts as one in every program."""
+    """Return the floor, such that a computed whole number counts as one in every program."""
     match value:
         case Name() | Apply("negative", (Name(),)):
             return apply("floor", value)
@@ -102,6 +102,6 @@ def _may_be_zero(node: Expression) -> bool:
 
 
 def _snapped(value: Expression, to: Expression) -> Expression:
-    """Returns `to` where the value differs from it only by round-off, and else the value."""
+    """Return `to` where the value differs from it only by round-off, and else the value."""
     is_close = apply("<=", apply("abs", value - to), _TOLERANCE * apply("abs", to))
     return apply("where", is_close, to, value)

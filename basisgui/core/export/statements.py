@@ -23,7 +23,7 @@ class Assignment(NamedTuple):
 def assignments(
     roots: Sequence[Expression], names: Mapping[Expression, str], notation: Notation
 ) -> tuple[list[Assignment], list[str]]:
-    """Returns the statements, and the text of each root in terms of their variables.
+    """Return the statements, and the text of each root in terms of their variables.
 
     A variable holds what is named, what is used twice, and what would make a line too long.
     """
@@ -41,7 +41,7 @@ def assignments(
 
 
 class _Writer:
-    """Prints nodes from the leaves up, and uses each temporary variable again once it is free."""
+    """Print nodes from the leaves up, and uses each temporary variable again once it is free."""
 
     def __init__(
         self, names: Mapping[Expression, str], notation: Notation, uses: Mapping[Expression, int]
@@ -57,7 +57,7 @@ class _Writer:
         self._temporaries = 0
 
     def add(self, node: Expression) -> None:
-        """Prints a node whose arguments have been added."""
+        """Print a node whose arguments have been added."""
         # Move arguments into variables, from the left, until the text fits a line.
         self._print(node)
         for argument in children(node):
@@ -92,7 +92,7 @@ class _Writer:
         self.printed[node] = Printed(text=name, binding=Binding.ATOM)
 
     def _take_temporary(self) -> tuple[str, bool]:
-        """Returns a variable that holds nothing of use, and whether it is a new one."""
+        """Return a variable that holds nothing of use, and whether it is a new one."""
         if self._free:
             return self._free.pop(), False
         self._temporaries += 1

@@ -143,6 +143,8 @@ class Method(Frozen):
         """A few words, such as "log y", for each option but ridge that is not at its default."""
         scales = self.input * len(input_names) if len(self.input) == 1 else self.input
         variables = [*zip(scales, map(without_unit, input_names), strict=False)]
+        if len(variables) > 2 and len(set(scales)) == 1:
+            variables = [(scales[0], "inputs")]
         variables.append((self.output, without_unit(output_name)))
         words = self.family.option_words()
         words += [TRANSFORMS[scale].title.format(x) for scale, x in variables if scale != "linear"]

@@ -18,7 +18,8 @@ NO_PARITY = "none"
 _SIGNS = {"odd": -1, "even": 1}
 PARITIES = (NO_PARITY, *_SIGNS)
 # A formula has a symmetry if it holds at this many random points, to this share of its size.
-_TESTED_POINTS, _AGREEMENT = 200, 1e-12
+_TESTED_POINTS = 200
+_AGREEMENT = 1e-12
 
 
 def mirrors_of(parities: Sequence[str], scales: Scales) -> tuple[Mirror, ...]:

@@ -15,7 +15,8 @@ from basisgui.core.formula.expression import (
 )
 from basisgui.core.formula.functions import COMPARISONS
 
-ZERO, ONE = lift(0), lift(1)
+ZERO = lift(0)
+ONE = lift(1)
 # Functions that are level but for their jumps.
 STEPS = (*COMPARISONS, "sign", "floor", "ceil", "trunc", "round")
 

@@ -12,35 +12,51 @@ Result = TypeVar("Result")
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Expression:
+    """Its operators leave out what changes nothing, such as + 0 and · 1."""
+
     def __add__(self, other: "Operand") -> "Expression":
         other = lift(other)
-        if _is(self, 0) or _is(other, 0):
-            return other if _is(self, 0) else self
-        positive = _without_minus(other)
-        return apply("+", self, other) if positive is None else apply("-", self, positive)
+        if _is(self, 0):
+            return other
+        if _is(other, 0):
+            return self
+        if (positive := _without_minus(other)) is not None:
+            return apply("-", self, positive)
+        return apply("+", self, other)
 
     def __sub__(self, other: "Operand") -> "Expression":
-        return (
-            self + -other if isinstance(other := lift(other), Number) else apply("-", self, other)
-        )
+        other = lift(other)
+        if isinstance(other, Number):
+            return self + -other
+        return apply("-", self, other)
 
     def __neg__(self) -> "Expression":
-        return Number(-self.value) if isinstance(self, Number) else apply("negative", self)
+        if isinstance(self, Number):
+            return Number(-self.value)
+        return apply("negative", self)
 
     def __mul__(self, other: "Operand") -> "Expression":
         other = lift(other)
         if _is(self, 0) or _is(other, 1):
             return self
-        return other if _is(other, 0) or _is(self, 1) else apply("*", self, other)
+        if _is(other, 0) or _is(self, 1):
+            return other
+        return apply("*", self, other)
 
     def __rmul__(self, other: float) -> "Expression":
         return lift(other) * self
 
     def __truediv__(self, other: "Operand") -> "Expression":
-        return self if _is(lift(other), 1) else apply("/", self, other)
+        if _is(lift(other), 1):
+            return self
+        return apply("/", self, other)
 
     def __pow__(self, other: int) -> "Expression":
-        return Number(1.0) if other == 0 else self if other == 1 else apply("^", self, other)
+        if other == 0:
+            return Number(1.0)
+        if other == 1:
+            return self
+        return apply("^", self, other)
 
 
 @dataclass(frozen=True, eq=False)

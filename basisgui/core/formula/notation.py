@@ -40,7 +40,7 @@ class Printed(NamedTuple):
 
 
 def arithmetic(times: str, space: str = " ") -> dict[str, Template]:
-    """Returns the templates of the four operations and of the minus sign.
+    """Return the templates of the four operations and of the minus sign.
 
     A right operand of equal binding gets brackets, which keeps the tree's order of rounding.
     """
@@ -56,7 +56,7 @@ def arithmetic(times: str, space: str = " ") -> dict[str, Template]:
 
 
 def infix(sign: str) -> Template:
-    """Returns the template of a comparison, or of a logical operator."""
+    """Return the template of a comparison, or of a logical operator."""
     return Template(
         f"{{0}} {sign} {{1}}", binding=Binding.COMPARISON, needs=(Binding.SUM, Binding.SUM)
     )
@@ -76,7 +76,7 @@ class Notation:
         return fold(root, self.visit).text
 
     def visit(self, node: Expression, arguments: list[Printed]) -> Printed:
-        """Returns one node printed, given its printed arguments."""
+        """Return one node printed, given its printed arguments."""
         match node:
             case Whole(value):
                 return Printed(text=str(int(value)), binding=Binding.ATOM)

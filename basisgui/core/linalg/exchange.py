@@ -24,7 +24,8 @@ _GAP_IN_MANY_INPUTS = 1e-3
 # With more terms than this in two inputs, the last digits would take most of the time.
 _MANY_TERMS = 100
 # The same under a shape, in one input and in more.
-_SHAPE_GAP, _SHAPE_GAP_IN_MORE_INPUTS = 1e-6, 1e-3
+_SHAPE_GAP = 1e-6
+_SHAPE_GAP_IN_MORE_INPUTS = 1e-3
 _MAX_REFINEMENTS = 5
 _KEPT_ROWS_PER_TERM = 8
 # Under a shape, no weight goes further from the flat fit than this many times the values' range.

@@ -29,11 +29,13 @@ _ROUGH_SHARE = 0.01
 # Curvatures are taken at so many points and directions at a time.
 _BLOCK_POINTS = 1 << 14
 # Beyond two inputs a breach is searched for from so many points, with so wide a coarse step.
-_SCATTERED_POINTS, _COARSE_STEP = 3000, 0.05
+_SCATTERED_POINTS = 3000
+_COARSE_STEP = 0.05
 # Those points have no neighbours to mark the peaks, so only the worst few are followed uphill.
 _MOST_CLIMBS = 80
 # In several inputs the rounds that mend a breach converge too slowly to reach round-off.
-_SLACK_BY_INPUTS, _SLACK_IN_MANY_INPUTS = {1: 1, 2: 100}, 1e3
+_SLACK_BY_INPUTS = {1: 1, 2: 100}
+_SLACK_IN_MANY_INPUTS = 1e3
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,8 @@ _FIRST_PER_TERM = 8
 _ADDED_PER_TERM = 3
 # Samples are all used at once unless they are this many times a first set, and their matrix has
 # more than this many entries.
-_ROUNDS_PAY, _SMALL_MATRIX = 6, 80_000
+_ROUNDS_PAY = 6
+_SMALL_MATRIX = 80_000
 # Evaluating a fit and its target leaves about this many roundings of the largest value.
 _ROUNDINGS = 4
 # In two inputs the zeros form curves, which this many points stand for.

@@ -94,9 +94,10 @@ def weighted_features(
 
 
 def _named(variables: Sequence[Expression], letters: str) -> dict[Expression, str]:
-    names = (
-        letters if len(variables) <= 2 else [f"{letters[0]}{i + 1}" for i in range(len(variables))]
-    )
+    """Return a name for each variable that is more than an input: u and v, or u1, u2, …"""
+    names = list(letters)
+    if len(variables) > 2:
+        names = [f"{letters[0]}{i + 1}" for i in range(len(variables))]
     return {v: name for v, name in zip(variables, names, strict=False) if isinstance(v, Apply)}
 
 
@@ -126,7 +127,8 @@ def _by_pieces(design: ProductDesign, tensor: Array, variables: list[Expression]
     pieces = [factors for factors in design.factors if isinstance(factors, Piecewise)]
     short = [form for f, u in zip(pieces, variables, strict=True) if (form := f.compact(u))]
     if short:
-        tensor, functions = contract(tensor, [form[0] for form in short]), [f[1] for f in short]
+        tensor = contract(tensor, [matrix for matrix, _ in short])
+        functions = [formulas for _, formulas in short]
     else:
         functions = [each.expressions(u) for each, u in zip(pieces[:-1], variables, strict=False)]
 

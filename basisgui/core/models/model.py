@@ -9,8 +9,8 @@ import numpy as np
 from basisgui.core.arrays import Array, Coordinates
 from basisgui.core.data.domain import Domain, input_names
 from basisgui.core.data.samples import BLOCK_ROWS, Grid, Samples
+from basisgui.core.evaluation import at_crossings, in_blocks
 from basisgui.core.formula.expression import Expression
-from basisgui.core.progress import steps
 
 # Entries in one block of gradients: a few megabytes.
 _BLOCK_ENTRIES = 1 << 19
@@ -65,8 +65,7 @@ class Model(ABC):
 
     def on(self, axes: Coordinates) -> Array:
         """The values at every crossing of the axes, in a new array."""
-        mesh = np.meshgrid(*axes, indexing="ij")
-        return self.at([x.ravel() for x in mesh]).reshape(mesh[0].shape)
+        return at_crossings(self.at, axes)
 
     @abstractmethod
     def gradient(self, points: Coordinates) -> Array:
@@ -121,15 +120,10 @@ class Model(ABC):
         """What gives ‖Sᵀ·gradient‖² at points: the values' variance if S·Sᵀ is the covariance."""
 
         def variances(points: Coordinates) -> Array:
-            result = np.empty(len(points[0]))
-            size = self.block_rows
-            for start in steps(range(0, len(result), size)):
-                block = slice(start, start + size)
-                along = covariance_root.T @ self.gradient([x[block] for x in points])
-                result[block] = np.einsum("rn,rn->n", along, along)
-            return result
+            along = covariance_root.T @ self.gradient(points)
+            return np.einsum("rn,rn->n", along, along)
 
-        return variances
+        return lambda points: in_blocks(variances, points, self.block_rows)
 
     def weight_notes(self, largest_value: float) -> list[str]:
         """What to beware of in using the weights, where the values reach this size."""

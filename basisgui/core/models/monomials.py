@@ -18,7 +18,7 @@ Polynomial = dict[Monomial, float]
 
 
 def in_other_factors(degrees: Indices, weights: Array, changes: Sequence[Array]) -> Polynomial:
-    """Returns a weighted sum of products of factors, as one of products of other factors.
+    """Return a weighted sum of products of factors, as one of products of other factors.
 
     Term j has the factor degrees[j, a] of input a. Row k of changes[a] holds factor k of that input
     in its new factors, of which the first is 1, as the first old one is.
@@ -44,7 +44,7 @@ def in_other_factors(degrees: Indices, weights: Array, changes: Sequence[Array])
 
 
 def sum_of_powers(polynomial: Polynomial, variables: Sequence[Expression]) -> Expression:
-    """Returns the sum of each coefficient times its powers of the variables."""
+    """Return the sum of each coefficient times its powers of the variables."""
     return total(
         coefficient * product(variables[axis] ** degree for axis, degree in monomial)
         for monomial, coefficient in polynomial.items()
@@ -52,7 +52,7 @@ def sum_of_powers(polynomial: Polynomial, variables: Sequence[Expression]) -> Ex
 
 
 def horner_scheme(polynomial: Polynomial, variables: Sequence[Expression]) -> Expression:
-    """Returns Horner's scheme, which steps over missing powers: x·(a + x²·(b + x²·c))."""
+    """Return Horner's scheme, which steps over missing powers: x·(a + x²·(b + x²·c))."""
 
     @cache
     def power(axis: int, exponent: int) -> Expression:
@@ -64,7 +64,7 @@ def horner_scheme(polynomial: Polynomial, variables: Sequence[Expression]) -> Ex
 def newton_scheme(
     polynomial: Polynomial, multipliers: Sequence[Sequence[Expression]]
 ) -> Expression:
-    """Returns the like scheme where factor k + 1 of input a is its factor k·multipliers[a][k]."""
+    """Return the like scheme where factor k + 1 of input a is its factor k·multipliers[a][k]."""
     return _nested(
         polynomial, len(multipliers), lambda axis, low, high: product(multipliers[axis][low:high])
     )
@@ -73,7 +73,7 @@ def newton_scheme(
 def _nested(
     polynomial: Polynomial, dimension: int, step: Callable[[int, int, int], Expression]
 ) -> Expression:
-    """Returns a scheme in the first input, whose coefficients are such schemes in the rest.
+    """Return a scheme in the first input, whose coefficients are such schemes in the rest.
 
     `step` gives the multiplier that leads from one degree of an input to a higher one.
     """

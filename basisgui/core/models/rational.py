@@ -115,8 +115,9 @@ class RationalModel(Model):
         size = float(self.q.coefficients[0])
         if abs(self._q_at_origin) < _VANISHING * size:
             return ["The denominator is nearly 0 at the origin, so only the weights' ratios count."]
-        notes = self.p.weight_notes(largest_value * size) or self.q.weight_notes(size)
-        return ["Copied by hand, these weights can miss the fit: export the formula."] * bool(notes)
+        if self.p.weight_notes(largest_value * size) or self.q.weight_notes(size):
+            return ["Copied by hand, these weights can miss the fit: export the formula."]
+        return []
 
     @property
     def _q_at_origin(self) -> float:

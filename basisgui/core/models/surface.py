@@ -7,9 +7,9 @@ import numpy as np
 
 from basisgui.core.arrays import Array, Coordinates, Indices
 from basisgui.core.data.domain import Domain, input_names
+from basisgui.core.evaluation import in_blocks
 from basisgui.core.formula.expression import Expression, apply, lift, total
 from basisgui.core.models.model import ClosedForm, Model, Style
-from basisgui.core.progress import steps
 from basisgui.core.threads import threads_for
 
 # Sines that vanish half a span beyond either end of the samples, and so are free at the ends.
@@ -85,12 +85,8 @@ class SurfaceModel(Model):
 
     def at(self, points: Coordinates) -> Array:
         size = max(_BLOCK_ENTRIES // self.term_count, 1024)
-        values = np.empty(len(points[0]))
-        with threads_for(self.term_count, len(values)):
-            for start in steps(range(0, len(values), size)):
-                block = [x[start : start + size] for x in points]
-                values[start : start + size] = self.coefficients @ self.gradient(block)
-        return values
+        with threads_for(self.term_count, len(points[0])):
+            return in_blocks(lambda block: self.coefficients @ self.gradient(block), points, size)
 
     def gradient(self, points: Coordinates) -> Array:
         return self.terms.columns(self.units(points))

@@ -16,7 +16,7 @@ from basisgui.core.data.dataset import Dataset
 from basisgui.core.errors import InputError
 from basisgui.core.fitting.losses.largest import MAX_MINIMAX_TERMS
 from basisgui.core.fitting.method import Method
-from basisgui.core.fitting.parity import noticed_parity
+from basisgui.core.fitting.parity import NO_PARITY, noticed_parity
 from basisgui.core.fitting.procedure import fit_method
 from basisgui.core.fitting.rational.family import Rational
 from basisgui.core.fitting.results.fit import Fit
@@ -31,7 +31,8 @@ from basisgui.core.text import counted
 _MOST_TERMS = 200
 # Once a model is found, another kind is worth showing with up to so many times its terms. A
 # polynomial needs no division and a spline few operations, so they may have so many in any case.
-_RUNNER_UP_RATIO, _RUNNER_UP_TERMS = 2, 40
+_RUNNER_UP_RATIO = 2
+_RUNNER_UP_TERMS = 40
 # The highest degree of a rational function's denominator, in one input and in two.
 _DENOMINATOR_DEGREES = {1: 10, 2: 3}
 # Between a table's samples, a model may overshoot their values by this share of their range.
@@ -136,7 +137,7 @@ class _Search:
 
     def _least_terms(self, method: Method) -> int:
         """Return the terms, or under a parity about the fewest that it can leave."""
-        halvings = sum(name != "none" for name in method.parity)
+        halvings = sum(name != NO_PARITY for name in method.parity)
         return int(method.family.term_count(self.dataset.dimension) / 2**halvings)
 
     def _meets(self, method: Method) -> bool:
@@ -193,7 +194,7 @@ def _at_orders(settings: Method, family: Family) -> Iterator[Method]:
 
 def _rationals(settings: Method, highest: int) -> Iterator[Iterator[Method]]:
     """Yield two staircases about the diagonal, on which the best types nearly always lie."""
-    step = 1 if settings.parity == ("none",) else 2
+    step = 1 if settings.parity == (NO_PARITY,) else 2
     lead = int(settings.parity == ("odd",))
     for numerator_leads in (True, False):
         ladder = []
@@ -213,12 +214,20 @@ def _cost(fit: Fit) -> tuple[int, int, int, float]:
 
 def _reason(fit: Fit, ranked: Sequence[Fit]) -> str:
     quickest = min(ranked, key=lambda each: (each.operations.calls, each.operations.total))
-    merits = ["terms"] * (fit is ranked[0]) + ["operations"] * (fit is quickest)
-    sentences = []
-    if merits:
-        sentences.append(f"The fewest {' and '.join(merits)}.")
-    if fit.method.parity != ("none",):
-        sentences.append(f"The formula is {'/'.join(fit.method.parity)}.")
+    merits = []
+    if fit is ranked[0]:
+        merits.append("terms")
+    if fit is quickest:
+        merits.append("operations")
+    sentences = [f"The fewest {' and '.join(merits)}."] if merits else []
+
+    parities = fit.method.parity
+    symmetries = [parity for parity in parities if parity != NO_PARITY]
+    if len(parities) > 1:
+        pairs = zip(parities, fit.dataset.inputs, strict=True)
+        symmetries = [f"{parity} in {x.name}" for parity, x in pairs if parity != NO_PARITY]
+    if symmetries:
+        sentences.append(f"The formula is {' and '.join(symmetries)}, and so is this model.")
     return " ".join(sentences)
 
 
@@ -241,5 +250,6 @@ def _is_tame(fit: Fit) -> bool:
     between = np.hstack([rows[:, :-1] + share * np.diff(rows) for share in (0.25, 0.5, 0.75)])
     low, high = samples.extremes
     margin = _OVERSHOOT * (high - low) + fit.max_error + fit.rounding
-    values = fit.model.at(list(between))
+    with np.errstate(all="ignore"):
+        values = fit.model.at(list(between))
     return bool(((values >= low - margin) & (values <= high + margin)).all())

@@ -22,7 +22,7 @@ _AXES = {
 
 
 def description_words(settings: Answer) -> list[str]:
-    """Returns the options, and their values, that give these fields of a table's description."""
+    """Return the options, and their values, that give these fields of a table's description."""
     names_of_marks = {mark: name for name, mark in MARKS.items()}
     words = []
     for name, value in settings.items():
@@ -37,7 +37,7 @@ def description_words(settings: Answer) -> list[str]:
 
 
 def fit_command(fitting: Fitting, fit: Fit) -> str:
-    """Returns the command that makes this fit again from its formula or file; empty for neither."""
+    """Return the command that makes this fit again from its formula or file; empty for neither."""
     source = fitting.source
     words = ["basisgui", "fit"]
     if isinstance(source, FormulaSource):
@@ -56,7 +56,7 @@ def fit_command(fitting: Fitting, fit: Fit) -> str:
 
 
 def samples_command(name: str, fitting: Fitting, fit: Fit) -> str:
-    """Returns the command for a file of only the fitted samples: inputs, output and any σ."""
+    """Return the command for a file of only the fitted samples: inputs, output and any σ."""
     count = len(fit.domain)
     columns: Answer = {"inputs": range(1, count + 1), "output": count + 1}
     if fit.samples.sigma is not None:
@@ -108,7 +108,7 @@ def _table_words(source: TableSource) -> list[str]:
 
 
 def _column(table: Table, index: int) -> str:
-    """Returns a column's name, or its number where the options could not go by the name."""
+    """Return a column's name, or its number where the options could not go by the name."""
     if index == ROW_NUMBER:
         return "row"
     name = table.names[index]

@@ -118,7 +118,7 @@ class Evaluator:
         return value
 
     def next_round(self) -> None:
-        """Marks the start of another edit, and forgets what has long been unused."""
+        """Mark the start of another edit, and forget what has long been unused."""
         self._round += 1
         oldest = self._round - _ROUNDS_KEPT
         entries = self._cache.copy().items()

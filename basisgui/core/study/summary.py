@@ -147,7 +147,7 @@ class Summary:
         return f"Set aside {self._samples(positions.tolist())}" if len(positions) else ""
 
     def _samples(self, positions: list[int]) -> str:
-        """Counts some observed samples, and gives the inputs and output of the first few."""
+        """Count some observed samples, and give the inputs and output of the first few."""
         dataset = self.fit.dataset
         samples = dataset.observations.samples.rows(np.array(positions[:_NAMED_SAMPLES]))
         named = []

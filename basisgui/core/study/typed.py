@@ -1,6 +1,6 @@
 """Turns text that was typed for a target into a list of terms or a model, whichever it is."""
 
-from basisgui.core.bases.typed import Typed, TypedText
+from basisgui.core.bases.typed import TypedTerms, TypedText
 from basisgui.core.data.domain import input_names
 from basisgui.core.errors import InputError
 from basisgui.core.fitting.method import Method
@@ -15,7 +15,7 @@ from basisgui.core.study.fitting import Fitting
 def typed_family(text: str, experiment: Experiment) -> TypedText:
     """Return the family that the text describes, or say what is wrong with the text."""
     inputs, output = _names(experiment)
-    family: TypedText = Typed(text=text)
+    family: TypedText = TypedTerms(text=text)
     if is_model(text, experiment):
         family = TypedFormula(text=text)
     # The card keeps only the text, so that it can be applied to another table.

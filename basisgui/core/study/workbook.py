@@ -15,6 +15,7 @@ from basisgui.core.errors import InputError
 from basisgui.core.export.code import spreadsheet_form
 from basisgui.core.export.excel import cell_formulas
 from basisgui.core.files import write_atomically
+from basisgui.core.formula.expression import Expression
 from basisgui.core.formula.functions import evaluate
 from basisgui.core.progress import steps
 from basisgui.core.study.csv_tables import usable_positions, uses_of
@@ -22,16 +23,18 @@ from basisgui.core.study.summary import Summary
 from basisgui.core.text import counted
 
 # Excel's rows, less one for the headings; and the characters that it allows in a cell.
-_MAX_ROWS, _MAX_TEXT = 1_048_575, 32_767
+_MAX_ROWS = 1_048_575
+_MAX_TEXT = 32_767
 # Formulas of more characters than this in all make a workbook slow to write and to open.
 _MAX_FORMULA_TEXT = 50_000_000
 _BLOCK_ROWS = 500
 # In characters.
-_COLUMN_WIDTH, _TEXT_WIDTH = 17, 100
+_COLUMN_WIDTH = 17
+_TEXT_WIDTH = 100
 
 
 def save_workbook(summary: Summary, path: Path) -> None:
-    """Writes the sheets Data, Calculator, Weights and Summary."""
+    """Write the sheets Data, Calculator, Weights and Summary."""
     count = summary.fit.dataset.observations.samples.count
     if count > _MAX_ROWS:
         raise InputError(f"A sheet holds {_MAX_ROWS:,} samples, not {count:,}: export CSV instead.")
@@ -63,7 +66,7 @@ class _Writer:
             )
 
     def add_data(self) -> str:
-        """Adds each sample with its fitted value and residual, and says how live those are."""
+        """Add each sample with its fitted value and residual, and say how live those are."""
         observations = self._observations
         positions = usable_positions(observations)
         samples = observations.samples.rows(positions)
@@ -80,12 +83,16 @@ class _Writer:
         ]
         if samples.sigma is not None:
             headings.append("σ")
-        cells = self._cells(samples.coordinates, column=output + 1, first_part=len(headings))
+        parts = self._parts(column=output + 1, first_part=len(headings))
+        live_rows = _MAX_FORMULA_TEXT // sum(len(formula) for _, formula, _ in parts)
+        cells = self._cells(parts, [x[:live_rows] for x in samples.coordinates])
         sheet = self._sheet("Data", headings, parts=len(cells) - 1)
 
         residual = f"={xl_col_to_name(output)}{{0}}-{xl_col_to_name(output + 1)}{{0}}"
-        live_rows = _MAX_FORMULA_TEXT // sum(len(formula) for _, formula, _ in cells)
-        fitted = cells[-1][-1]
+        with np.errstate(all="ignore"):
+            exact = self._fit.model.at(samples.coordinates)
+            fitted = np.append(cells[-1][-1], exact[live_rows:])
+            deviation = np.nanmax(np.abs(fitted - exact))
         for start in steps(range(0, samples.count, _BLOCK_ROWS)):
             for i in range(samples.count)[start : start + _BLOCK_ROWS]:
                 row = i + 1
@@ -101,19 +108,17 @@ class _Writer:
                 sigma = [] if samples.sigma is None else [samples.sigma[i]]
                 _write_cells(sheet, row, [uses[i], *sigma], first=output + 3)
 
-        with np.errstate(all="ignore"):
-            deviation = np.nanmax(np.abs(fitted - self._fit.model.at(samples.coordinates)))
         remark = f"The formula is within {deviation:.2g} of the fit at the samples."
         if live_rows < samples.count:
             remark += f" Data has it in the first {counted(live_rows, 'row')}, and values below."
         return remark
 
     def add_calculator(self) -> None:
-        """Adds a row in which to type any inputs, and which can be filled down."""
+        """Add a row in which to type any inputs, and which can be filled down."""
         observations = self._observations
         middle = self._fit.samples.rows(np.array([self._fit.samples.count // 2])).coordinates
         output = len(middle)
-        cells = self._cells(middle, column=output, first_part=output + 2)
+        cells = self._cells(self._parts(column=output, first_part=output + 2), middle)
         headings = [*observations.input_names, observations.output_name, "in the valid range"]
         sheet = self._sheet("Calculator", headings, parts=len(cells) - 1)
         self._write_point(sheet, 1, [x[0] for x in middle])
@@ -140,9 +145,8 @@ class _Writer:
         sheet.set_column(0, 0, _COLUMN_WIDTH, self._book.add_format({"valign": "top"}))
         sheet.set_column(1, 1, _TEXT_WIDTH, self._book.add_format({"text_wrap": True}))
         others = [("Formula", remark), ("To fit again", summary.command), ("Made", summary.origin)]
-        for row, fact in enumerate(
-            [*summary.facts, *(pair for pair in others if pair[1])], start=1
-        ):
+        facts = [*summary.facts, *((title, text) for title, text in others if text)]
+        for row, fact in enumerate(facts, start=1):
             _write_cells(sheet, row, fact)
 
     def _sheet(self, name: str, headings: list[str], parts: int = 0) -> Any:
@@ -154,21 +158,23 @@ class _Writer:
             sheet.write_string(0, column, heading[:_MAX_TEXT], self._heading)
         return sheet
 
-    def _cells(
-        self, points: Sequence[Array], column: int, first_part: int
-    ) -> list[tuple[int, str, Array]]:
-        """Returns the column, formula and values of each part, and last those of the fit itself."""
-        inputs = dict(zip(self._form.inputs, points, strict=True))
+    def _parts(self, column: int, first_part: int) -> list[tuple[int, str, Expression]]:
+        """Return the column, formula and tree of each part, and last those of the fit itself."""
         formulas = cell_formulas(
             self._form,
-            input_cells=[f"{xl_col_to_name(axis)}{{0}}" for axis in range(len(points))],
+            input_cells=[f"{xl_col_to_name(axis)}{{0}}" for axis in range(self._form.dimension)],
             part_cell=lambda number: f"{xl_col_to_name(first_part + number)}{{0}}",
         )
         columns = [*range(first_part, first_part + len(formulas) - 1), column]
-        return [
-            (place, formula, evaluate(part, inputs))
-            for place, (part, formula) in steps(list(zip(columns, formulas, strict=True)))
-        ]
+        pairs = zip(columns, formulas, strict=True)
+        return [(place, formula, tree) for place, (tree, formula) in pairs]
+
+    def _cells(
+        self, parts: list[tuple[int, str, Expression]], points: Sequence[Array]
+    ) -> list[tuple[int, str, Array]]:
+        """Return the column and formula of each part, with its values at the points."""
+        inputs = dict(zip(self._form.inputs, points, strict=True))
+        return [(place, formula, evaluate(tree, inputs)) for place, formula, tree in steps(parts)]
 
     def _write_point(self, sheet: Any, row: int, point: list[float]) -> None:
         for axis, (x, style) in enumerate(zip(point, self._input_formats, strict=True)):

@@ -196,7 +196,7 @@ def test_a_jump_is_found_and_has_no_standard_error():
     fit = basisgui.fit(X, noisy(np.where(X < 6.2, X, 1)), "model:where(x < c, a*x, b)")
     assert X[X < 6.2].max() < fit.weights[0] <= X[X >= 6.2].min()
     assert np.isnan(fit.standard_errors).tolist() == [True, False, False]
-    assert fit.notes == ["c places a jump, and so has no standard error."]
+    assert fit.notes == ["c sets where the model jumps, and so has no standard error."]
 
 
 def test_a_fixed_parameter_keeps_its_value_and_costs_no_degree_of_freedom():

@@ -25,7 +25,7 @@ def test_an_odd_formula_gets_odd_powers():
     star = ranked("sin(x)", 0, np.pi / 2, 6e-7)[0]
     assert star.fit.spec == "poly:7,loss=max,parity=odd"
     assert str(star.fit.operations) == "5 multiplications, 3 additions"
-    assert "The formula is odd." in star.reason
+    assert "The formula is odd, and so is this model." in star.reason
     tighter = {c.method.family.name: c.fit for c in ranked("sin(x)", 0, np.pi / 2, 5.8e-7)}
     assert tighter["poly"].order == 9
 

@@ -17,7 +17,7 @@ from basisgui.core.linalg.exchange import fit_minimax
 from basisgui.core.linalg.optimality import CLOSEST_CLAIM
 from basisgui.core.linalg.targets import SampleTarget, Target, formula_target, relative_scales
 from basisgui.core.models.linear import LinearModel
-from basisgui.core.text import counted
+from basisgui.core.text import counted, point_text
 from basisgui.core.threads import threads_for
 
 # The work grows as the cube of the terms, and at this many a whole surface takes minutes.
@@ -82,9 +82,7 @@ def _target(problem: Problem, terms: int) -> Target:
         # A pole at 0 is found at the likes of 1e-21.
         low, high = np.array(problem.domain).T
         pole = np.where(np.abs(target.pole) < 1e-9 * (high - low), 0, target.pole)
-        place = ", ".join(
-            f"{x.name} = {at:.6g}" for x, at in zip(problem.inputs, pole, strict=True)
-        )
+        place = point_text([x.name for x in problem.inputs], pole, digits=6)
         raise InputError(
             f"The formula grows without bound near {place}, so no fit has a largest error: "
             "narrow the range."

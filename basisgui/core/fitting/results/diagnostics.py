@@ -17,7 +17,8 @@ _LEVEL = 0.01
 # Anderson and Darling's statistic at that level, with Stephens's correction for few samples.
 _NOT_NORMAL = 1.035
 # Among many samples, departures that are too small to matter are significant too.
-_STRAIGHT_ENOUGH, _SLIGHT_CORRELATION = 0.997, 0.1
+_STRAIGHT_ENOUGH = 0.997
+_SLIGHT_CORRELATION = 0.1
 _FEWEST_SAMPLES = 8
 _MOST_LAGS = 30
 # Residuals within this many times the values' rounding are round-off.

@@ -11,9 +11,11 @@ from basisgui.core.data.domain import Interval
 Curve = Callable[[Array], Array]
 
 # Cutting a step of the grid so often into so many reaches the last digit, even of a root near 0.
-_CUTS, _SECTIONS = 16, 32
+_CUTS = 16
+_SECTIONS = 32
 # Each round of the search for a turning point narrows it fourfold.
-_ROUNDS, _PARTS = 14, 8
+_ROUNDS = 14
+_PARTS = 8
 # The fit takes a value if it comes within this share of its own typical size.
 _TOUCHING = 100 * EPSILON
 # A gap that cutting has not shrunk to this share is a jump or a pole.

@@ -17,7 +17,8 @@ from basisgui.core.models.transforms.linear import LINEAR
 Band = tuple[Array, Array]
 
 # A fit is searched for a value at some points for each sample and term, within these limits.
-_LEAST_POINTS, _MOST_POINTS = 1001, 20_001
+_LEAST_POINTS = 1001
+_MOST_POINTS = 20_001
 
 
 class Bands(NamedTuple):

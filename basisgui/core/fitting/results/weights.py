@@ -66,6 +66,6 @@ class Weights(Predictions):
         if reason := self.no_interval_reason:
             notes.append(f"No standard errors: {reason}.")
         if not np.isfinite(self.weights).all():
-            return [*notes, "Some weights are too large for float64."]
+            return [*notes, "Some weights are too large to show."]
         ends = self.scales.output.forward(np.array(self.samples.extremes))
         return notes + self.model.weight_notes(float(np.abs(ends).max()))

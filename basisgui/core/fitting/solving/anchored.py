@@ -21,7 +21,8 @@ from basisgui.core.models.typed import TypedModel
 _WEIGHT = 1e5
 _NEWTON_STEPS = 4
 # The search must come within the first share of the values' size, and the steps within the second.
-_NEAR, _MET = 1e-2, 1e-10
+_NEAR = 1e-2
+_MET = 1e-10
 
 
 def anchored(family: Estimator, problem: Problem, constraints: Constraints) -> Estimate:

@@ -50,7 +50,9 @@ def diagnose(model: TypedModel, samples: Samples) -> tuple[TypedInference, list[
     notes = [*_undetermined(inference), *_barely_determined(inference)]
     for parameter, value, is_jump in zip(parameters, model.weights, places_jump, strict=True):
         if is_jump:
-            notes.append(f"{parameter.name} places a jump, and so has no standard error.")
+            notes.append(
+                f"{parameter.name} sets where the model jumps, and so has no standard error."
+            )
         if not parameter.is_fixed and value in (parameter.low, parameter.high):
             notes.append(f"{parameter.name} is at its bound of {shortest(value)}.")
     return inference, notes

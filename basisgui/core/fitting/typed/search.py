@@ -62,7 +62,8 @@ class _Search:
             idle += 1
             if found.cost < best.cost * (1 - _SAME):
                 # Creeping along a valley is no reason to search on.
-                idle *= found.cost > best.cost * 0.999
+                if found.cost <= best.cost * 0.999:
+                    idle = 0
                 best = found
             if best.cost <= 100 * self._rows.round_off or idle >= self._patience(best):
                 break

@@ -14,6 +14,7 @@ from basisgui.core.formula.typed import ModelFormula
 from basisgui.core.linalg.marquardt import polish
 from basisgui.core.linalg.projection import Projection
 from basisgui.core.linalg.subsets import Rows
+from basisgui.core.text import point_text
 from basisgui.core.threads import threads_for
 
 # An input is far from 0 if it is this many times its range away. exp(x/τ) may then overflow.
@@ -39,10 +40,8 @@ def solve(formula: ModelFormula, rows: Rows) -> Solution:
     if not np.isfinite(projection.residuals).all():
         raise _undefined(formula, objective, theta, rows)
     _check_origin(formula, objective, projection, rows)
-    found = zip(
-        (*objective.nonlinear, *objective.linear), (*theta, *projection.weights[0]), strict=True
-    )
-    by_parameter = dict(found)
+    by_parameter = dict(zip(objective.nonlinear, theta, strict=True))
+    by_parameter |= zip(objective.linear, projection.weights[0], strict=True)
     values = np.array([by_parameter.get(p, p.low) for p in formula.parameters])
     return Solution(values=values, has_pole=bool(objective.has_pole(theta[None], rows)[0]))
 
@@ -90,9 +89,8 @@ def _check_origin(
     if not has_exponential or ((sizes > 1e-200) & (sizes < 1e200)).all():
         return
     cost = float((projection.residuals**2).sum())
-    for axis, (name, x) in enumerate(
-        zip(formula.inputs.printed.values(), rows.points, strict=True)
-    ):
+    for axis, name in enumerate(formula.inputs.printed.values()):
+        x = rows.points[axis]
         origin = float(x.min())
         if objective.nonlinear and abs(origin) > _FAR * np.ptp(x) > 0:
             shifted = rows._replace(
@@ -110,7 +108,5 @@ def _undefined(formula: ModelFormula, objective: Objective, theta: Array, rows: 
     undefined = np.flatnonzero(objective.undefined(theta[None], rows)[0])
     if not len(undefined):
         return InputError("The model's values are too large to fit.")
-    names = formula.inputs.printed.values()
-    inputs = zip(names, rows.points, strict=True)
-    place = ", ".join(f"{name} = {x[undefined[0]]:.10g}" for name, x in inputs)
+    place = point_text(formula.inputs.printed.values(), [x[undefined[0]] for x in rows.points])
     return InputError(f"The model is undefined or infinite at {place}.")

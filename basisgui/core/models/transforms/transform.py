@@ -31,7 +31,7 @@ class Transform:
     needs: str
 
     def check(self, variable: str, low: float, high: float) -> None:
-        """Refuses a variable whose values this transform cannot take."""
+        """Refuse a variable whose values this transform cannot take."""
         if not self.admits(low, high):
             raise InputError(
                 f"A {self.name} scale needs {self.needs}, but {variable[:40]} runs from "
