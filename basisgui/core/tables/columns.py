@@ -24,6 +24,7 @@ _SIGMA = re.compile(
 )
 # How the runs of a designed experiment are numbered.
 _RUN = re.compile(r"(?:run|std|trial|test|exp|experiment)[ _.]*(?:order|#|no\.?|number)?|order")
+_PART_OF_A_DATE = re.compile(r"year|yr|month|mo|day|quarter|week|hour")
 # The correlation beyond which two columns are unlikely both to be inputs.
 _ALIKE = 0.95
 _AXES = {"x": 0, "y": 1, "z": 2}
@@ -128,6 +129,11 @@ def _answers(
         rising = (k for k, i in enumerate(free[:-2][:3]) if (np.diff(table.columns[i]) > 0).all())
         first = next(rising, 0) if (np.diff(table.columns[free[0]]) >= 0).all() else 0
         choices = [([free[first]], i) for i in free[first + 1 : first + 4]]
+        parts_of_dates = [i for i in free if _PART_OF_A_DATE.fullmatch(_bare(table.names[i]))]
+        if len(parts_of_dates) > 1 and free[first] in parts_of_dates:
+            # With no one column for the time, the rows are the best measure of it.
+            others = [i for i in free if i not in parts_of_dates]
+            choices = [([ROW_NUMBER], i) for i in others[:3]] or choices
     if not inputs and len(free) == (3 if output is None else 2):
         choices.append((free[:2], free[2] if output is None else output))
     factors = [i for i in free if not _RUN.fullmatch(_bare(table.names[i]))]
@@ -236,21 +242,31 @@ def _find(table: Table, column: int | str) -> int:
         fault = "Several columns are called" if found else "There is no column"
         raise InputError(f"{fault} {quoted(wanted)}. {_listing(table)}")
     if found[0] in table.others:
-        raise InputError(f"The column {quoted(wanted)} has no numbers. {_listing(table)}")
+        raise InputError(
+            f"The column {quoted(wanted)} holds {_content(table, found[0])}. {_numeric(table)}."
+        )
     return table.numbers.index(found[0])
 
 
 def _listing(table: Table) -> str:
+    named = [number for number, name in table.others.items() if not is_unnamed(name)]
+    if len(table.columns) > 1 or not named:
+        return f"{_numeric(table)}."
+    # The column that the user misses is most likely one that was taken for text.
+    return f"{_numeric(table)}; {quoted(table.others[named[0]])} holds {_content(table, named[0])}."
+
+
+def _numeric(table: Table) -> str:
     pairs = zip(table.numbers, table.names, strict=True)
     items = [f"{n}" if is_unnamed(name) else f"{n} {quoted(name)}" for n, name in pairs]
-    listing = f"The numeric columns are {listed(items, 12)}"
-    named = [number for number, name in table.others.items() if not is_unnamed(name)]
-    if len(items) > 1 or not named or table.text is None:
-        return f"{listing}."
-    # The column that the user misses is most likely one that was taken for text.
-    cell = table.text.arranged(table.description).row(int(table.lines[0])).cell(named[0] - 1)
-    content = f"text such as {quoted(cell)}" if cell else "no numbers"
-    return f"{listing}; {quoted(table.others[named[0]])} holds {content}."
+    return f"The numeric columns are {listed(items, 12)}"
+
+
+def _content(table: Table, number: int) -> str:
+    """What the file's column of that number holds in place of numbers."""
+    text = table.text and table.text.arranged(table.description)
+    cell = text and text.row(int(table.lines[0])).cell(number - 1)
+    return f"text such as {quoted(cell)}" if cell else "no numbers"
 
 
 def _deviations(table: Table) -> list[int]:

@@ -51,6 +51,10 @@ def is_dotted(text: str) -> bool:
     return "." in text.strip()[:3]
 
 
+def is_quarter(text: str) -> bool:
+    return bool(_YEAR_QUARTER.fullmatch(text.lower()) or _QUARTER_YEAR.fullmatch(text.lower()))
+
+
 def read_date(text: str, order: DateOrder) -> float | None:
     text = text.strip()
     with suppress(ValueError):

@@ -3,6 +3,7 @@
 import math
 import re
 from collections import defaultdict
+from collections.abc import Collection
 from functools import partial
 
 import numpy as np
@@ -23,10 +24,10 @@ from basisgui.core.tables.units import holds_units, in_one_unit, size_in, split_
 
 
 @np.errstate(all="ignore")
-def parse(text: Text, description: Description) -> Table:
-    """The table that a complete description makes of the text."""
+def parse(text: Text, description: Description, as_text: Collection[int] = ()) -> Table:
+    """The table that a complete description makes of the text; see `Top` for `as_text`."""
     arranged = text.arranged(description)
-    top = Top(arranged, description)
+    top = Top(arranged, description, as_text)
     names = [name or unnamed(i + 1) for i, name in enumerate(top.names)]
     converters = {i: _converter(top, i, description) for i in top.of(*VALUES, Kind.MISSING)}
     # Each unit, or name of a group, is read as its position in a list that starts with the blank.

@@ -16,6 +16,7 @@ from basisgui.core.tables import arrays
 from basisgui.core.tables.description import DETECT, Answer, Description, Question
 from basisgui.core.tables.detect import NoNumbers, detect
 from basisgui.core.tables.extent import find_extent
+from basisgui.core.tables.literals import MOST_CHARACTERS, lists_as_table
 from basisgui.core.tables.parse import parse
 from basisgui.core.tables.phrases import chosen_name, line_list, quoted
 from basisgui.core.tables.table import Table
@@ -70,7 +71,8 @@ def read_table(path: Path, given: Description = DETECT) -> Table:
             raise InputError(f"The file is {kind}, not a table to fit: save it {instead}.")
         encoding = given.encoding or _encoding_of(top)
         with path.open(encoding=encoding, errors="replace") as stream:
-            text = Text.read(stream)
+            is_short = status.st_size <= MOST_CHARACTERS
+            text = Text.read(io.StringIO(lists_as_table(stream.read())) if is_short else stream)
     except OSError as error:
         raise unreadable(path, error) from None
     except UnicodeError:
@@ -84,7 +86,7 @@ def read_table(path: Path, given: Description = DETECT) -> Table:
 
 def read_pasted(text: str, given: Description = DETECT) -> Table:
     check_file_size(len(text))
-    return read_text(Text.read(io.StringIO(text, newline=None)), given)
+    return read_text(Text.read(io.StringIO(lists_as_table(text), newline=None)), given)
 
 
 @np.errstate(all="ignore")

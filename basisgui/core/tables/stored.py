@@ -9,13 +9,15 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import numpy as np
-from pydantic import Field, StrictFloat, ValidationError
+from pydantic import Field, PositiveInt, StrictFloat, ValidationError
 from pydantic_core import to_json
 
 from basisgui.core.errors import InputError
 from basisgui.core.files import fingerprint
 from basisgui.core.frozen import Frozen, explain
 from basisgui.core.limits import MAX_FILE_BYTES
+from basisgui.core.tables.cells import Kind
+from basisgui.core.tables.dates import is_quarter
 from basisgui.core.tables.description import DETECT, Description
 from basisgui.core.tables.groups import Grouping, rows_in
 from basisgui.core.tables.layout import Columns, Layout
@@ -45,6 +47,9 @@ class _Table(Frozen):
     notes: tuple[str, ...] = ()
     left_out: tuple[str, ...] = ()
     text: str | None = None
+    # The text's columns that were not read as numbers, from 1. The layout counts only the others,
+    # so they must stay as they were when the reader learns to read more.
+    text_columns: list[PositiveInt] | None = None
     columns: list[_Column] = Field(default_factory=list)
     lines: list[Annotated[int, Field(gt=0, lt=2**31)]] = Field(default_factory=list)
     header_values: list[StrictFloat | None] | None = None
@@ -90,6 +95,7 @@ def load_source(record: Record, table: object, folder: Path) -> TableSource:
 
 def relinked(source: TableSource, path: Path) -> TableSource | None:
     """A source without rows, filled from this file; None unless that is the very one it had."""
+    from basisgui.core.tables.opening import same_layout
     from basisgui.core.tables.reader import read_as_version_1, read_table
 
     if not _is_intact(str(path), source.sha256):
@@ -98,7 +104,8 @@ def relinked(source: TableSource, path: Path) -> TableSource | None:
         table = read_as_version_1(path, source.options)
     else:
         table = read_table(path, source.table.description)
-    return source.but(table=table, path=str(path), excluded_samples=())
+    layout = same_layout(source, table)
+    return source.but(table=table, layout=layout, path=str(path), excluded_samples=())
 
 
 def link_hash(table: Table, path: Path) -> str | None:
@@ -167,6 +174,7 @@ def _table_json(table: Table, is_linked: bool) -> bytes:
         record["columns"] = columns
     elif table.text is not None:
         record["text"] = "\n".join(table.text.chunks)
+        record["text_columns"] = list(table.others)
     else:
         values = (column.tolist() for column in table.columns)
         record["columns"] = [c | {"values": v} for c, v in zip(columns, values, strict=True)]
@@ -180,7 +188,12 @@ def _table_of(saved: _Table) -> Table:
     if saved.text is not None and saved.description is not None:
         from basisgui.core.tables.parse import parse
 
-        table = parse(Text.read(io.StringIO(saved.text)), saved.description)
+        text = Text.read(io.StringIO(saved.text))
+        if saved.text_columns is None:
+            as_text = _once_taken_for_text(text, saved.description)
+        else:
+            as_text = [number - 1 for number in saved.text_columns]
+        table = parse(text, saved.description, as_text)
     elif any(len(column.values) != len(saved.lines) for column in saved.columns) or (
         len(saved.header_values or saved.columns) != len(saved.columns)
     ):
@@ -195,6 +208,21 @@ def _table_of(saved: _Table) -> Table:
             header_values=np.array(saved.header_values, float) if saved.header_values else None,
         )
     return replace(table, sheets=saved.sheets, notes=saved.notes, left_out=saved.left_out)
+
+
+def _once_taken_for_text(text: Text, description: Description) -> list[int]:
+    """Studies without `text_columns` read no quarters, no ± and no mixed prefixes."""
+    from basisgui.core.tables.top import Top
+    from basisgui.core.tables.units import split_cell
+
+    arranged = text.arranged(description)
+    top = Top(arranged, description)
+    rows = [arranged.row(row.line) for row in top.rows]
+    columns = top.uncertain + [i for i in top.of(Kind.DATE) if any(map(is_quarter, top.cells(i)))]
+    for i in top.units:
+        if len({split_cell(row.cell(i))[1] for row in rows} - {""}) > 1:
+            columns.append(i)
+    return columns
 
 
 def _is_intact(path: str | None, sha256: str | None) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from basisgui.core.errors import InputError
 from basisgui.core.tables.cells import VALUES, Kind, Row, kind_of
@@ -36,7 +36,8 @@ def first_rows(rows: Iterable[Row]) -> list[Row]:
 
 
 class Top:
-    def __init__(self, text: Text, description: Description) -> None:
+    def __init__(self, text: Text, description: Description, as_text: Collection[int] = ()) -> None:
+        """The columns `as_text`, counted from 0, are text whatever they hold."""
         first, last = description.lines
         self.header = [text.row(line) for line in description.header or ()]
         rows = first_rows(text.rows(first or 1, last))
@@ -50,13 +51,16 @@ class Top:
             self.width = max([self.width, *(len(row.cells) for row in self.header)])
         self.names = column_names(self.header, self.width, text.separator)
         self.kinds = [self._kind(i, description.date_order != "none") for i in range(self.width)]
+        for column in set(as_text) & set(self.of(*VALUES)):
+            self.kinds[column] = Kind.TEXT
         # By column, the unit that is written in each cell; and the columns with ± in their cells.
         self.units: dict[int, str] = {}
         self.uncertain: list[int] = []
         # Beside two columns of plain values, cells with units more likely label groups.
         may_be_labels = len(self.of(*VALUES)) >= 2
         for column in self.of(Kind.TEXT):
-            self._take_out_unit(column, may_be_labels)
+            if column not in as_text:
+                self._take_out_unit(column, may_be_labels)
 
     def cells(self, column: int) -> list[str]:
         return [row.cell(column) for row in self.rows]

@@ -108,7 +108,7 @@ def test_a_counting_input_stays_when_the_third_column_is_sigma():
     [
         ({"output": "mass"}, "no column “mass”.*2 “Time \\(s\\)”"),
         ({"output": "6"}, "no column “6”"),
-        ({"output": "site"}, "has no numbers"),
+        ({"output": "site"}, "holds text such as “A”"),
         ({"inputs": ["2"]}, "Choose what to fit"),
         ({"inputs": ["2"], "output": "2"}, "chosen twice"),
     ],

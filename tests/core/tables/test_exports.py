@@ -217,6 +217,31 @@ def test_prefixes_in_cells_are_converted_to_the_first_cells_unit(file, separator
     assert data.names() == ["f (Hz)", "gain"]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "x = [1, 2, 3] / y = [2, 4.1, -6e1]",
+        "x = np.array([1, 2, /   3]) / y = np.array([2, 4.1, -60.]) / ",
+        "x <- c(1,2,3) / y <- c(2,4.1,-60)",
+        "x = [1 2 3]; / y = [2 4.1 -60];",
+        "(1, 2) / (2, 4.1) / (3, -60)",
+        "data = [[1,2],[2,4.1],[3,-60]]",
+    ],
+)
+def test_lists_from_a_script_are_a_table(file, text):
+    assert file(text).samples() == [[1, 2, 3], [2, 4.1, -60]]
+
+
+def test_lists_of_unlike_lengths_are_refused(file):
+    with pytest.raises(InputError, match="x has 3, y has 2"):
+        file("x = [1, 2, 3] / y = [4, 5]").open()
+
+
+def test_a_month_is_not_offered_as_the_output(file):
+    asked = file("Year,Month,T / 2020,11,1 / 2020,12,2 / 2021,1,3 / 2021,2,5").question()
+    assert next(iter(asked.answers)) == "T against row number"
+
+
 def test_units_in_every_column_are_named_as_the_cause(file):
     with pytest.raises(InputError, match="as in “3 s”"):
         file("t,v / 1 s,2.5 V / 2 s,3.5 V / 3 s,1 V").open()
