@@ -5,13 +5,21 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, QTimer
-from PySide6.QtGui import QImage
+from PySide6.QtCore import QPoint, QRectF, QTimer
+from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QApplication
 from scipy import ndimage
 
 from basisgui.cli.main import main
 from basisgui.gui.documents.figure import Figure
+from basisgui.gui.plots.canvas import Canvas
+from basisgui.gui.plots.drawing import draw
+from basisgui.gui.plots.flat.scene import PlotScene
+from basisgui.gui.plots.layers import ColourBar
+from basisgui.gui.plots.pictures import Plot
+from basisgui.gui.plots.scale import Scale
+from basisgui.gui.plots.view_state import PlotStyle
+from basisgui.gui.theme import LIGHT
 from tests.gui.user import pixels, share_coloured
 from tests.programs import program
 
@@ -132,3 +140,20 @@ def test_the_formula_tab_shows_its_deviation_and_warns_of_plain_powers(start):
     assert "def f(x):" in tab.code.toPlainText() and deviation() < 1e-12
     user.click("Plain powers")
     assert deviation() > 1e-3 and tab.remark.property("tone") == "warning"
+
+
+def test_a_plot_that_is_drawn_after_a_colour_bar_has_its_labels_beside_it(application):
+    def drawn(*pictures):
+        """The last of the pictures, after one scene has drawn them all."""
+        scene, image = PlotScene(), QImage(300, 200, QImage.Format.Format_RGB32)
+        for picture in pictures:
+            image.fill("white")
+            with QPainter(image) as painter:
+                draw(
+                    Canvas(painter, LIGHT), QRectF(image.rect()), picture, PlotStyle(), scene, None
+                )
+        return image
+
+    scale = Scale("", low=0, high=1)
+    wide, square = (Plot(scale, scale, layers=(), widest=ratio) for ratio in (2, 1))
+    assert drawn(wide, ColourBar(scale), square) == drawn(square)

@@ -177,3 +177,13 @@ def test_the_point_that_is_read_off_is_pinned_on_every_map(start_on):
     assert user.colour_at(user.view(1, 1), 0.3, 0.2).min() < 200
     user.type("value at", "0.3, 0.2")
     assert all(user.colour_at(user.view(1, c), 0.3, 0.2).min() > 240 for c in (0, 1))
+
+
+def test_outliers_do_not_wash_out_a_map_of_errors(start_on):
+    x, y, noise = np.random.default_rng(0).uniform(size=(3, 60))
+    z = x + y + 0.1 * noise + 5 * (np.arange(60) < 2)
+    user = on_table(start_on, "poly:1", source=SURFACE, x=x, y=y, z=z)
+    with user.options(user.cards[0]):
+        user.choose("loss", "robust", user.cards[0])
+    user.click("Error")
+    assert 0.02 < max(label.number for label in Painted(user.view(1, "margin")).numbers) < 0.1

@@ -161,7 +161,9 @@ def _with_labels(positions: list[float], power: int, longest: int) -> Ticks:
         scaled = ((position - offset) / 10.0**exponent for position in positions)
         # Adding zero turns −0 into 0.
         rounded = (round(value, decimals) + 0.0 for value in scaled)
-        return [f"{value:.{decimals}f}".replace("-", "−") for value in rounded]
+        labels = [f"{value:.{decimals}f}".replace("-", "−") for value in rounded]
+        # Zero often ends an axis, where a long label would run into the next plot's.
+        return ["0" if decimals > 1 and not label.strip("0.") else label for label in labels]
 
     def are_short(labels: list[str]) -> bool:
         return all(len(label) <= longest for label in labels)

@@ -38,6 +38,8 @@ def _label(diagnostics: Diagnostics) -> str:
         return "residual / σ"
     if fit.inference and fit.method.relative:
         return "relative residual"
+    if fit.inference and fit.method.loss == "weighted":
+        return "weighted residual"
     if fit.scales.output is not LINEAR:
         _, name = short_names(fit.dataset)
         return f"residual in {fit.scales.output.title.format(name)}"

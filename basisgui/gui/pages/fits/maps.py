@@ -13,6 +13,7 @@ from basisgui.core.data.dataset import Dataset
 from basisgui.core.data.domain import Interval
 from basisgui.core.data.samples import Grid, Samples, Scatter
 from basisgui.core.selection.scored_fit import ScoredFit
+from basisgui.gui.pages.fits.drawn import outliers_of
 from basisgui.gui.pages.fits.extremes import extreme_rings
 from basisgui.gui.pages.fits.sample_images import cell_edges, sample_layer
 from basisgui.gui.pages.fits.samples import outlier_rings
@@ -184,21 +185,27 @@ class Errors:
 
 def errors(background: MapBackground, scored: ScoredFit, percent: bool) -> Errors:
     dataset = scored.dataset
-    target, excluded = dataset.observations.samples, dataset.excluded
+    target = dataset.observations.samples
+    # Excluded samples and outliers have no part in the scale.
+    is_usual = np.ones(target.values.shape, bool)
+    if dataset.excluded is not None:
+        is_usual = ~dataset.excluded
+    is_usual.flat[outliers_of(scored)] = False
     if (truth := dataset.observations.truth) is not None:
         axes = _fine_axes(background)
-        target, excluded = Grid(axes, truth(np.ix_(*axes))), None
+        target = Grid(axes, truth(np.ix_(*axes)))
+        is_usual = np.ones(target.values.shape, bool)
     elif isinstance(target, Scatter) and target.count > _MAX_BINNED:
         # An even share could fall into step with rows that repeat.
         some = np.random.default_rng(0).integers(target.count, size=_MAX_BINNED)
-        target = target.rows(some)
-        excluded = None if excluded is None else excluded[some]
+        target, is_usual = target.rows(some), is_usual[some]
+
     with np.errstate(all="ignore"):
         values = scored.fit.model.residuals(target)
     if percent:
         values = in_percent(values, target.values)
-    ends = usual_ends(values if excluded is None else values[~excluded])
-    rings = (*outlier_rings(scored, _RING_INK), *extreme_rings(scored))
+    ends = usual_ends(values[is_usual])
+    rings = (*outlier_rings(scored, ink="text"), *extreme_rings(scored))
     return Errors(samples=replace(target, values=values), ends=ends, rings=rings)
 
 

@@ -102,6 +102,8 @@ class Axis(pg.AxisItem):
             (_, start, end), tick_lines, labels = self.generateDrawSpecs(painter)
             for rect, _, _ in labels:
                 rect.moveRight(min(rect.right(), self._bounds.right()))
+                if self._side == "bottom":
+                    rect.moveLeft(max(rect.left(), self._bounds.left()))
             # The axis needs no line of its own, since the box has a border.
             self._strokes = (pg.mkPen(None), start, end), tick_lines, labels
         self.drawPicture(painter, *self._strokes)
