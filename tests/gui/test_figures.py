@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import numpy as np
@@ -15,7 +16,7 @@ from basisgui.gui.documents.figure import Figure
 from basisgui.gui.plots.canvas import Canvas
 from basisgui.gui.plots.drawing import draw
 from basisgui.gui.plots.flat.scene import PlotScene
-from basisgui.gui.plots.layers import ColourBar
+from basisgui.gui.plots.layers import ColourBar, Image, Shades
 from basisgui.gui.plots.pictures import Plot
 from basisgui.gui.plots.scale import Scale
 from basisgui.gui.plots.view_state import PlotStyle
@@ -155,5 +156,7 @@ def test_a_plot_that_is_drawn_after_a_colour_bar_has_its_labels_beside_it(applic
         return image
 
     scale = Scale("", low=0, high=1)
-    wide, square = (Plot(scale, scale, layers=(), widest=ratio) for ratio in (2, 1))
-    assert drawn(wide, ColourBar(scale), square) == drawn(square)
+    plot = Plot(scale, scale, layers=(), widest=1)
+    bar = ColourBar(scale)
+    heatmap = replace(plot, layers=(Image(Shades(np.eye(2), bar), x=(0, 1), y=(0, 1)),))
+    assert drawn(heatmap, bar, plot) == drawn(plot)

@@ -247,3 +247,12 @@ def test_a_narrow_starred_card_shows_its_terms_and_numbers_whole(user, table):
     for name in ("terms", "score", "second score"):
         label = card.findChild(QLabel, name)
         assert label.width() >= label.sizeHint().width(), label.text()
+
+
+def test_the_picked_cards_residuals_are_shown_again_after_a_restart(start):
+    user = start("response-surface")
+    user.click("Residuals by input")
+    user.click(user.cards[0])
+    user.window.close()
+    again = start()
+    assert again.best == 2 and again.view(0, 0).picture.ink == 0

@@ -83,8 +83,8 @@ class View(Frozen):
     axes: tuple[AxisLimits, ...] = ()
 
     def for_new_target(self) -> Self:
-        """Return the view without the points and limits that were chosen for another target."""
-        return self.but(at=(), inverse=None, table="", axes=())
+        """Return the view without the points, limits and card chosen for another target."""
+        return self.but(at=(), inverse=None, table="", axes=(), card=None)
 
 
 class Study(Frozen):

@@ -25,7 +25,9 @@ class CardSelection(QObject):
         if len(self._colours) == len(earlier) + 1 and earlier < set(self._colours):
             # A card that has just been added is the one that the user is after.
             (self._picked,) = set(self._colours) - earlier
-        if scene.topic != self._topic or self._picked not in self._colours:
+        if scene.topic != self._topic:
+            self._picked = self._saved_pick(scene)
+        if self._picked not in self._colours:
             self._picked = None
         self._topic = scene.topic
 
@@ -33,6 +35,13 @@ class CardSelection(QObject):
             self.position = next((i for i, each in enumerate(scene.captions) if each.best), 0)
         else:
             self.position = self._colours.index(self._picked)
+
+    def _saved_pick(self, scene: Scene) -> int | None:
+        """Return the colour of the card whose plots a study of many inputs was saved with."""
+        position = scene.study.view.card
+        if scene.held is None or position is None or position >= len(self._colours):
+            return None
+        return self._colours[position]
 
     @property
     def picked(self) -> int | None:
