@@ -152,3 +152,10 @@ def test_a_question_does_not_bring_the_side_panel_into_a_presentation(user, tabl
     user.open(table("t,ch1,ch2\n1,2,3\n2,3,5\n3,5,6\n4,6,9\n"))
     user.click("Open")
     assert user.window.page_area.isVisible() and not user.window.side.isVisible()
+
+
+def test_long_column_names_do_not_widen_the_window(user, table):
+    name = "the temperature of the coolant at the inlet of heat exchanger number {} (degrees C)"
+    user.window.resize(960, 700)
+    user.open(table(csv(**{name.format(k): noise(12, seed=k) for k in range(5)})))
+    assert user.find("Open") and user.window.width() == 960

@@ -23,6 +23,7 @@ from basisgui.gui.store import Store
 from basisgui.gui.theme import Theme
 from basisgui.gui.widgets.boxes import IntBox, TextBox
 from basisgui.gui.widgets.builders import (
+    STRETCH,
     button,
     column,
     holding,
@@ -94,7 +95,7 @@ class ModelCard(ScoreCard, Generic[AnyCard]):
         self.own_rows = column(spacing=4)
         self._problem = label(tone="error", name="problem", small=True, wrap=True)
         self.passing.append(self._problem)
-        controls = column(heading, self._order_row, self.typed, spacing=3)
+        controls = column(heading, self._order_row, self.typed, STRETCH, spacing=3)
         self.lay_out([controls, self.scores], self.own_rows, self._problem)
 
     @property

@@ -20,7 +20,7 @@ class ScoreCard(CardFrame):
         self._texts = (label(name="score"), label(name="second score"))
         self._first_line = row(self.terms, STRETCH, self._titles[0], self._texts[0], spacing=3)
         self.second_line = row(STRETCH, self._titles[1], self._texts[1], spacing=3)
-        self.scores = column(self._first_line, self.second_line, spacing=1)
+        self.scores = column(self._first_line, self.second_line, STRETCH, spacing=1)
 
     def show_caption(self, caption: Caption) -> None:
         super().show_caption(caption)

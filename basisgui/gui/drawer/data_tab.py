@@ -82,21 +82,17 @@ class DataTab(QWidget):
 
     def _refresh(self) -> None:
         source = self._opener.source
-        if not self.isVisible() or (source is not None and source == self._shown):
+        if source is None or source == self._shown or not self.isVisible():
             return
         self._shown = source
         self._question.refresh()
-        has_rows = source is not None and len(source.table.lines) > 0
+        has_rows = len(source.table.lines) > 0
         self._settings.setVisible(has_rows)
-        self._format_button.setVisible(has_rows and source is not None and can_reread(source))
-        self._reload.setVisible(source is not None and source.path is not None)
+        self._format_button.setVisible(has_rows and can_reread(source))
+        self._reload.setVisible(source.path is not None)
         self._swap.setVisible(has_rows and _swapped(source) is not None)
         self.view.present(source if has_rows else None)
-        if source is None:
-            self.summary.setText(
-                "The target is a formula. Open, drop or paste a table to see it here."
-            )
-        elif source.lacks_data:
+        if source.lacks_data:
             self.summary.setText("The data file has moved or changed.")
         elif not has_rows:
             self.summary.setText("There are no samples yet: click the plot to add some.")
@@ -107,9 +103,8 @@ class DataTab(QWidget):
             self.summary.setText(" ".join([source.table.summary, *source.observe().notes]))
 
     def _fit_settings(self) -> None:
-        self._format_form.setVisible(
-            self._format_button.isChecked() and not self._format_button.isHidden()
-        )
+        is_unfolded = self._format_button.isChecked() and not self._format_button.isHidden()
+        self._format_form.setVisible(is_unfolded)
         scroll_bar = self._settings.verticalScrollBar().sizeHint().width()
         self._settings.setFixedWidth(self._forms.sizeHint().width() + scroll_bar + 4)
 

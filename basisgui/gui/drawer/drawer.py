@@ -53,6 +53,9 @@ class Drawer(QFrame):
         self._titles.setVisible(title is None)
         if title is not None:
             self._before_alone = self.current
+        elif self._before_alone and self.buttons[self._before_alone].isHidden():
+            # It is no longer on offer.
+            self._before_alone = None
         self.show_tab(title or self._before_alone)
 
     def toggle(self, title: str) -> None:

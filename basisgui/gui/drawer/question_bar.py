@@ -10,8 +10,11 @@ from basisgui.core.tables.description import Question
 from basisgui.gui.session.opening import Opener
 from basisgui.gui.widgets.builders import button, column, label, row, set_text, without_mnemonic
 
+# So many answers stand side by side, if each has at most so many characters.
 _ANSWERS_ACROSS = 3
-_LONGEST_ANSWER = 60
+_SHORT_ANSWER = 36
+# In pixels. A longer answer loses its middle, so that it does not widen the window.
+_WIDEST_ANSWER = 700
 
 
 class QuestionBar(QFrame):
@@ -75,13 +78,18 @@ class QuestionBar(QFrame):
             old.hide()
             old.deleteLater()
         self._answers = {}
+        across = _ANSWERS_ACROSS
+        if max(map(len, question.answers)) > _SHORT_ANSWER:
+            across = 1
         for place, title in enumerate(question.answers):
-            text = title if len(title) <= _LONGEST_ANSWER else title[: _LONGEST_ANSWER - 1] + "…"
+            text = self.fontMetrics().elidedText(
+                title, Qt.TextElideMode.ElideMiddle, _WIDEST_ANSWER
+            )
             answer = QRadioButton(without_mnemonic(text))
             self._answers[title] = answer
             answer.clicked.connect(partial(self._select, title))
             self._group.addButton(answer)
-            self._grid.addWidget(answer, *divmod(place, _ANSWERS_ACROSS))
+            self._grid.addWidget(answer, *divmod(place, across))
             answer.show()
 
     def _select(self, title: str, _checked: bool = False) -> None:

@@ -65,8 +65,9 @@ class StudyDrawer(Drawer):
 
     def follow_study(self) -> None:
         shows_fits = isinstance(self._store.study.experiment, Fitting)
-        self.offer(["Data", "Best"], bool(self._opener.waiting) or shows_fits)
-        self.offer(["Residuals"], shows_fits)
+        shows_table = shows_fits and self._opener.source is not None
+        self.offer(["Data"], shows_table or self._opener.waiting is not None)
+        self.offer(["Best", "Residuals"], shows_fits)
         self._offer_spectrum()
 
         # The Values tab is there while Value at asks for one, and opens for each new table.

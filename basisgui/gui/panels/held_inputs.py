@@ -153,7 +153,9 @@ class HeldInputs(QWidget):
         box.setFixedHeight(_ROW_HEIGHT)
         box.edited.connect(partial(self._hold, axis))
         box.refused.connect(self._store.refused)
-        self._rows.append((ElidedLabel(), slider, box))
+        # Long names often start alike, and differ at the end.
+        caption = ElidedLabel(cut=Qt.TextElideMode.ElideMiddle)
+        self._rows.append((caption, slider, box))
         for place, widget in enumerate(self._rows[-1]):
             self._grid.addWidget(widget, axis, place)
 

@@ -42,8 +42,11 @@ def label(
 class ElidedLabel(QLabel):
     """One line of plain text, shortened to the room that it is given."""
 
-    def __init__(self, tone: Tone = "", name: str = "") -> None:
+    def __init__(
+        self, tone: Tone = "", name: str = "", cut: Qt.TextElideMode = Qt.TextElideMode.ElideRight
+    ) -> None:
         super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self._cut = cut
         self.setObjectName(name)
         self.setProperty("tone", tone)
 
@@ -59,7 +62,7 @@ class ElidedLabel(QLabel):
         return self.minimumSizeHint()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+        text = self.fontMetrics().elidedText(self.text(), self._cut, self.width())
         with QPainter(self) as painter:
             painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, text)
 

@@ -68,7 +68,7 @@ class Choice(QComboBox):
         event.ignore()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        """As Qt paints it, but a title that is too long ends in an ellipsis."""
+        """As Qt paints it, but a title that is too long loses its middle."""
         option = QStyleOptionComboBox()
         self.initStyleOption(option)
         box = QStyle.ComplexControl.CC_ComboBox
@@ -76,7 +76,7 @@ class Choice(QComboBox):
             box, option, QStyle.SubControl.SC_ComboBoxEditField, self
         )
         option.currentText = self.fontMetrics().elidedText(
-            self.currentText(), Qt.TextElideMode.ElideRight, room.width()
+            self.currentText(), Qt.TextElideMode.ElideMiddle, room.width()
         )
         painter = QStylePainter(self)
         with painter:

@@ -215,7 +215,8 @@ class Switches(QWidget):
 
     def view_option(self, control: Control, name: str, tip: str, applies: Applies = always) -> None:
         """Add a control for a field of the view."""
-        self.add(self.bindings.bind(control, ("view", name), name=name, tip=tip), applies)
+        spoken = name.replace("_", " ")
+        self.add(self.bindings.bind(control, ("view", name), name=spoken, tip=tip), applies)
 
     def field(
         self, owner: type[Frozen], path: Path, control: Control, applies: Applies = always
