@@ -39,14 +39,12 @@ class Covariate(NamedTuple):
     degree: int
     offset: float | None = None
 
-    def powers(self, columns: Sequence[Array]) -> Array:
-        """Return the powers of the covariate, which runs from −1 to 1, padded with zeros."""
+    def at(self, columns: Sequence[Array]) -> Array:
+        """Return the covariate, which runs from −1 to 1."""
         u = self.span.unit(columns[self.column]).clip(0, 1)
         if self.offset is not None:
             u = np.log1p(u / self.offset) / math.log1p(1 / self.offset)
-        powers = np.vander(2 * u - 1, _WIDTH, increasing=True)
-        powers[:, self.degree + 1 :] = 0
-        return powers
+        return 2 * u - 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +61,7 @@ class NoiseCurve:
 
     def at(self, values: Array, points: Coordinates) -> Array:
         """Return the deviation at points where the fit has these values."""
-        logs = self.covariate.powers([values, *points]) @ self.coefficients
+        logs = _powers([self.covariate], [values, *points])[0] @ self.coefficients
         return np.asarray(np.exp(logs.clip(*self.limits)))
 
 
@@ -83,7 +81,7 @@ def fit_noise(
     ]
     if len(covariates) <= 1:
         return None
-    designs = np.array([covariate.powers(columns) for covariate in covariates])
+    designs = _powers(covariates, columns)
     least = np.average(variances, weights=dofs) / _WIDEST_RATIO**2
     coefficients, likelihoods = _scored(designs, variances + least, dofs)
 
@@ -123,6 +121,13 @@ def _covariates(columns: Sequence[Array]) -> list[Covariate]:
         else:
             covariates.append(Covariate(column, span, 1))
     return covariates
+
+
+def _powers(covariates: Sequence[Covariate], columns: Sequence[Array]) -> Array:
+    """Each covariate's powers up to its degree, padded with zeros: (covariates, n, terms)."""
+    t = np.array([covariate.at(columns) for covariate in covariates])
+    is_used = np.arange(_WIDTH) <= np.array([[covariate.degree] for covariate in covariates])
+    return np.asarray(np.polynomial.polynomial.polyvander(t, _WIDTH - 1) * is_used[:, None])
 
 
 def _scored(designs: Array, variances: Array, dofs: Array) -> tuple[Array, Array]:

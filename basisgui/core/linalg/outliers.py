@@ -23,7 +23,7 @@ _MOST_OUTLIERS = 0.42
 # A start sets aside what lies beyond this many deviations.
 _SUSPECT = 2.5
 DEVIATIONS_PER_MAD = 1.4826
-_REWEIGHTINGS, _MAX_SWEEPS = 12, 20
+_REWEIGHTINGS, _MAX_SWEEPS = 7, 20
 # Exact fits through random samples find outliers of high leverage, if there are few parameters.
 _RANDOM_FITS, _RANDOM_FIT_PARAMETERS, _RANDOM_FIT_JUDGES = 80, 10, 200
 # Added to a matrix of unit size, so that a direction which no sample determines stays put.

@@ -27,9 +27,9 @@ from basisgui.core.selection.comparison import (
     expects_less,
     is_about_as_good,
     leader,
-    reason,
 )
 from basisgui.core.selection.outliers import find_outliers
+from basisgui.core.selection.reasons import reason
 from basisgui.core.selection.sweeps import sweep, useful_orders
 
 # Of more rows than this, a random share is searched, and only the finalists are fitted to all.

@@ -35,6 +35,8 @@ FAR_BEHIND = 30.0
 _SPARSE_TERMS_PER_ROW, _SPARSE_TERMS = 8, (300, 1400)
 # and of at most this degree: for powers, for Legendre's polynomials, and in a designed experiment.
 _SPARSE_POWERS, _SPARSE_LEGENDRE, _DESIGN_ORDER = 7, 12, 2
+# With fewer rows than this, Legendre terms find nothing that powers do not, except by luck.
+_LEGENDRE_ROWS = 50
 # In one input they are chosen only if a polynomial of at least this order comes this near the best,
 # and then from so many more degrees.
 _SPARSE_ORDER, _SPARSE_REACH = 4, 8.0
@@ -160,7 +162,7 @@ def _in_several_inputs(dataset: Dataset, scales: list[Method]) -> list[Method]:
     # In a designed experiment, higher terms are mostly aliases of lower ones.
     powers = Poly(order=min(top, _DESIGN_ORDER if designed else _SPARSE_POWERS))
     methods = [scale.but(family=powers, sparse=True) for scale in scales]
-    if not designed:
+    if not designed and dataset.fitted.count >= _LEGENDRE_ROWS:
         legendre = Legendre(order=min(top, _SPARSE_LEGENDRE))
         methods.append(scales[0].but(family=legendre, sparse=True))
     if dataset.dimension <= _MULTILINEAR_INPUTS:

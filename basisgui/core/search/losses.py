@@ -72,7 +72,8 @@ def _with_outliers(pool: Pool) -> Iterator[Assessment]:
 def enter_weighted(pool: Pool) -> None:
     """Enters the weighted form of each fit that its uneven noise could make the best."""
     unweighted = [each for each in pool.assessments if each.fit.method.loss == "squares"]
-    best = leader(unweighted)
+    unweighted.sort(key=lambda each: -each.score)
+    best = next((each for each in unweighted if not each.flaw), None)
     if best is None or pool.dataset.fitted.sigma is not None:
         return
     if best.fit.method.counts_errors_evenly and not best.uneven_noise:

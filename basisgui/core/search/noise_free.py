@@ -17,7 +17,8 @@ from basisgui.core.fitting.smooth.family import Smooth
 from basisgui.core.progress import steps
 from basisgui.core.search.pool import PLAIN, Pool
 from basisgui.core.search.ranking import Ranking
-from basisgui.core.selection.comparison import ABOUT_AS_GOOD, NEAREST, nearest_truth
+from basisgui.core.selection.comparison import ABOUT_AS_GOOD, nearest_truth
+from basisgui.core.selection.reasons import NEAREST
 from basisgui.core.selection.sweeps import sweep, useful_orders
 
 # In more inputs than this, only polynomials have few enough terms to be swept over their orders.

@@ -29,6 +29,8 @@ class Pool:
         self.memo = {} if memo is None else memo
         # None for a method that cannot be fitted, or has more terms than the budget.
         self._entries: dict[Method, Assessment | None] = {}
+        # The assessments that were last compared, and the best of them.
+        self._judged: tuple[list[Assessment], Assessment | None] = [], None
 
     @property
     def assessments(self) -> list[Assessment]:
@@ -36,12 +38,17 @@ class Pool:
 
     @property
     def best(self) -> Assessment | None:
-        return leader(self.assessments)
+        assessments = self.assessments
+        if self._judged[0] != assessments:
+            self._judged = assessments, leader(assessments)
+        return self._judged[1]
 
     @property
     def top_score(self) -> float:
         """The score to beat."""
-        return max((each.score for each in self.assessments if not each.flaw), default=-math.inf)
+        # Finding a flaw is dear, so only the fits that could lead are asked.
+        by_score = sorted(self.assessments, key=lambda each: -each.score)
+        return next((each.score for each in by_score if not each.flaw), -math.inf)
 
     @cached_property
     def leads(self) -> list[Lead]:

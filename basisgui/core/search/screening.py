@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from basisgui.core.arrays import Array
+from basisgui.core.arrays import Array, Indices, Mask
 from basisgui.core.bases.poly import Poly
 from basisgui.core.bases.polynomials import ChebyshevPolynomials
 from basisgui.core.bases.terms import count_degrees, degree_terms
@@ -138,27 +138,39 @@ def _best_orders(
     counts = np.array([count_degrees(order, len(units), False) for order in range(top + 1)])
     costs = _order_costs(top, outputs[0].places.rows)
 
+    # Scales whose rows weigh the same share one factorisation.
+    factors: dict[bytes, tuple[Array, Mask]] = {}
     leads = []
     for scale, (_, places, to_samples) in zip(scales, outputs, strict=True):
-        # With the values as a last column, the triangle holds what each term explains.
-        weighted = np.vstack([columns, places.values]) * np.sqrt(places.weights)
-        with threads_for(len(columns), places.count):
-            triangle = np.asarray(np.linalg.qr(weighted.T, mode="r"))
-        explained = np.append(triangle[:, -1] ** 2, 0)
-        squares = np.cumsum(explained[::-1])[::-1][counts] + least_squares_floor(places)
-        # Inputs of two levels, or copies of one another, make some terms dependent. Such an order
-        # cannot be starred, but it still shows which scale suits the others.
-        lengths = np.abs(triangle.diagonal()[: len(columns)])
-        is_usable = np.minimum.accumulate(lengths)[counts - 1] > _DEPENDENT * lengths[0]
-        if len(units) > 1:
-            is_usable[: _TELLING_ORDER + 1] = True
+        roots = np.sqrt(places.weights)
+        if (key := roots.tobytes()) not in factors:
+            factors[key] = _orthonormal(columns * roots, counts, len(units))
+        q, is_usable = factors[key]
 
+        # What the highest order leaves, and what each term below it explains.
+        values = places.values * roots
+        along = values @ q
+        explained = np.append(along**2, np.sum((values - q @ along) ** 2))
+        squares = np.cumsum(explained[::-1])[::-1][counts] + least_squares_floor(places)
         scores = least_squares_evidence(places, squares, counts)
         if places is not outputs[0].places:
             scores -= scale_cost(scale, places, squares)
         order = int(np.argmax(np.where(is_usable, scores - costs, -np.inf)))
         leads.append(Lead(scale.at_order(order), float(scores[order]) + to_samples))
     return leads
+
+
+def _orthonormal(columns: Array, counts: Indices, dimension: int) -> tuple[Array, Mask]:
+    """The terms made orthonormal in turn, (n, terms), and which orders are worth scoring."""
+    with threads_for(*columns.shape):
+        q, triangle = np.linalg.qr(columns.T)
+    # Inputs of two levels, or copies of one another, make some terms dependent. Such an order
+    # cannot be starred, but it still shows which scale suits the others.
+    lengths = np.abs(triangle.diagonal())
+    is_usable = np.minimum.accumulate(lengths)[counts - 1] > _DEPENDENT * lengths[0]
+    if dimension > 1:
+        is_usable[: _TELLING_ORDER + 1] = True
+    return q, is_usable
 
 
 @lru_cache(maxsize=16)

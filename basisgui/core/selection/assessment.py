@@ -23,7 +23,7 @@ from basisgui.core.linalg.evidence import (
 from basisgui.core.linalg.noise import NoiseCurve
 from basisgui.core.models.transforms.linear import LINEAR
 from basisgui.core.models.transforms.transform import Transform
-from basisgui.core.selection.outliers import are_a_pattern
+from basisgui.core.selection.outliers import are_a_long_tail, are_a_pattern
 from basisgui.core.selection.priors import CHOSEN_TERM_COST, option_cost, scale_cost, weighting_cost
 
 # The prior on the share of outliers counts as this many good samples seen before.
@@ -91,6 +91,8 @@ class Assessment:
             return fit.estimate.flaw
         if fit.outliers and are_a_pattern(fit.samples, self._outliers.tolist()):
             return PATTERN
+        if are_a_long_tail(fit):
+            return PATTERN
         if fit.estimate.complexity is not None:
             # Its own penalty keeps it tame, and its bands say where it is unsure.
             return ""
@@ -106,6 +108,15 @@ class Assessment:
         """What a weighted loss would find about this fit; None if the noise seems even."""
         inference = self.fit.inference
         return noise_about(inference, inference.samples) if inference else None
+
+    @cached_property
+    def scaled_error(self) -> float | None:
+        """The expected error as the fit itself counts errors, such as on a log scale.
+
+        It compares only with that of a fit that counts them alike.
+        """
+        fit, places = self.fit, self._places
+        return fit.expected_from((self._squares + places.within) / places.rows)
 
     @cached_property
     def typical_error(self) -> float:

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from basisgui.core.fitting.method import Method
 from basisgui.core.fitting.results.fit import Fit
@@ -32,32 +31,9 @@ _TIED_EVIDENCE, _TIED_ERROR = 1.0, 1.02
 # Expected errors below this many times the rounding of the values are all as good as 0.
 _ROUND_OFF = 100
 
-NEAREST = "The lowest true error."
-
-
-class Comparison(NamedTuple):
-    # The position of the best fit; None if every fit has a flaw.
-    star: int | None
-    # For each fit: why it has the star, its flaw, or why a lower error did not earn the star.
-    reasons: list[str]
-
-
-def compare(fits: Sequence[Fit]) -> Comparison:
-    """Which of these fits to the same samples is best, and why.
-
-    For a formula without noise the true error decides, and otherwise the evidence.
-    """
-    if fits and fits[0].dataset.observations.exact:
-        star = star_of(fits)
-        return Comparison(star, [NEAREST * (i == star) for i in range(len(fits))])
-    assessments = [Assessment(fit) for fit in fits]
-    best = leader(assessments)
-    reasons = [reason(assessment, best, assessments) for assessment in assessments]
-    return Comparison(None if best is None else assessments.index(best), reasons)
-
 
 def star_of(fits: Sequence[Fit]) -> int | None:
-    """The star of `compare`, found more quickly without the reasons."""
+    """The position of the best of these fits to the same samples; None if all have flaws."""
     if fits and fits[0].dataset.observations.exact:
         nearest = nearest_truth(fits)
         return None if nearest is None else fits.index(nearest)
@@ -84,13 +60,15 @@ def leader(assessments: Sequence[Assessment]) -> Assessment | None:
         return None
     # Its way of counting errors has won, even if it yields to another fit that counts them alike.
     alike = [each for each in by_score if _counts_alike(each.fit, likeliest.fit)]
-    best = next((each for each in alike if not _is_outdone(each, alike)), likeliest)
+    unbeaten = (each for each in alike if not _is_outdone(each, alike))
+    best = next((each for each in unbeaten if not _neglects_samples(each, by_score)), likeliest)
     top = best
     for rival in by_score:
-        if not (_is_level(rival, top) and is_simpler(rival.fit, best.fit)):
+        if not (is_simpler(rival.fit, best.fit) and _is_level(rival, top)):
             continue
         is_tied = top.score - rival.score < _TIED_EVIDENCE
-        if _expects_at_most(rival, best.fit, _TIED_ERROR if is_tied else 1.0):
+        share = _TIED_ERROR if is_tied else 1.0
+        if _errs_at_most(rival, best, share) or (is_tied and _expects_at_most(rival, best, share)):
             best = rival
     return best
 
@@ -100,8 +78,9 @@ def _is_outdone(assessment: Assessment, assessments: Sequence[Assessment]) -> bo
     if assessment.flaw:
         return True
     return any(
-        _expects_at_most(rival, assessment.fit, 1 / _tolerated(rival, assessment))
+        _errs_at_most(rival, assessment, 1 / _tolerated(rival, assessment))
         for rival in assessments
+        if rival is not assessment
     )
 
 
@@ -112,19 +91,26 @@ def _neglects_samples(assessment: Assessment, by_score: Sequence[Assessment]) ->
     notices a fit that misses its height.
     """
     fit = assessment.fit
-    if fit.estimate.noise:
-        unweighted = _likeliest([a for a in by_score if a.fit.method.loss == "squares"])
-        return unweighted is not None and _predicts_better(unweighted.fit, fit)
-    if fit.method.output == "linear":
+    if fit.method.output == "linear" and not fit.estimate.noise:
         return False
-    plainer = (a for a in by_score if a.fit.method.counts_errors_evenly)
-    plain = _likeliest([a for a in plainer if len(a.fit.outliers) <= len(fit.outliers)])
+    # Terms that were chosen by all the samples flatter the leave-one-out error.
+    rivals = [each for each in by_score if not each.fit.method.sparse]
+    if fit.estimate.noise:
+        unweighted = _likeliest([each for each in rivals if each.fit.method.loss == "squares"])
+        return unweighted is not None and _predicts_better(unweighted.fit, fit)
+    rivals = [each for each in rivals if len(each.fit.outliers) <= len(fit.outliers)]
+    plain = _likeliest([each for each in rivals if each.fit.method.counts_errors_evenly])
     return (
         plain is not None
-        and _expects_at_most(plain, fit, 1 / _CLEARLY)
+        and _expects_at_most(plain, assessment, ABOUT_AS_GOOD)
         and _predicts_better(plain.fit, fit)
-        and plain.typical_error < _TYPICALLY * assessment.typical_error
+        and _is_typically_as_good(plain, assessment)
     )
+
+
+def _is_typically_as_good(rival: Assessment, assessment: Assessment) -> bool:
+    """Whether the rival holds its own at most samples, and not only where the errors are large."""
+    return rival.typical_error < _TYPICALLY * assessment.typical_error
 
 
 def _likeliest(by_score: Sequence[Assessment]) -> Assessment | None:
@@ -158,8 +144,10 @@ def _is_level(rival: Assessment, assessment: Assessment) -> bool:
     fit, behind = assessment.fit, assessment.score - rival.score
     if not _counts_alike(rival.fit, fit) or rival.fit.method.sparse:
         return behind < LEVEL
-    is_precise = fit.mse < _PRECISE**2 * fit.samples.variance
-    return behind < _NEAR or (is_precise and rival.fit.terms <= _SHORT)
+    if behind < _NEAR:
+        return True
+    are_precise = max(fit.mse, rival.fit.mse) < _PRECISE**2 * fit.samples.variance
+    return are_precise and rival.fit.terms <= _SHORT and _is_typically_as_good(rival, assessment)
 
 
 def best_of_each_kind(assessments: Sequence[Assessment]) -> list[Assessment]:
@@ -176,8 +164,18 @@ def is_simpler(fit: Fit, other: Fit) -> bool:
     return fit.terms < other.terms and fit.effective_dof < other.effective_dof + 1
 
 
-def _expects_at_most(rival: Assessment, fit: Fit, share: float = 1.0) -> bool:
+def _errs_at_most(rival: Assessment, assessment: Assessment, share: float) -> bool:
+    """As `_expects_at_most`, but on the output scale of both fits if they share one."""
+    if not (_is_scaled(assessment.fit) and _counts_alike(rival.fit, assessment.fit)):
+        return _expects_at_most(rival, assessment, share)
+    # In the output's units, the few largest values would decide.
+    theirs, ours = rival.scaled_error, assessment.scaled_error
+    return theirs is not None and ours is not None and theirs <= share * ours and not rival.flaw
+
+
+def _expects_at_most(rival: Assessment, assessment: Assessment, share: float) -> bool:
     """Whether the rival is flawless, and expects at most this share of the fit's error."""
+    fit = assessment.fit
     if fit.expected_error is None:
         return False
     round_off = _ROUND_OFF * fit.rounding
@@ -191,45 +189,19 @@ def _expects_at_most(rival: Assessment, fit: Fit, share: float = 1.0) -> bool:
 
 
 def _counts_alike(fit: Fit, other: Fit) -> bool:
-    """Whether both count errors as their expected errors do: evenly, and over the same samples."""
+    """Whether both count errors in one way, over the same samples, as their expected errors can."""
     scale = fit.samples.row_scale
     if scale is not None and scale.min() < scale.max():
         return False
-    methods = (fit.method, other.method)
-    if any(method.relative or method.output != "linear" for method in methods):
+    if (fit.method.output, fit.method.relative) != (other.method.output, other.method.relative):
         return False
-    return fit.outliers == other.outliers and bool(fit.estimate.noise) == bool(other.estimate.noise)
+    if fit.estimate.noise or other.estimate.noise:
+        return bool(fit.estimate.noise and other.estimate.noise) and not _is_scaled(fit)
+    return fit.outliers == other.outliers
 
 
-def reason(
-    assessment: Assessment, best: Assessment | None, assessments: Sequence[Assessment]
-) -> str:
-    """A few words for the star, for a flaw, and for an error below the star's; else empty."""
-    if assessment.flaw or best is None:
-        return assessment.flaw
-    if assessment is not best:
-        return _why_not(assessment.fit, best.fit) if expects_less(assessment.fit, best.fit) else ""
-    rivals = [each.fit for each in assessments if expects_less(each.fit, best.fit)]
-    if not rivals:
-        return "The lowest expected error."
-    fit = best.fit
-    if all(is_about_as_good(fit, r) and fit.effective_dof < r.effective_dof for r in rivals):
-        return "About as good as any, and simpler."
-    return "The most likely to have given these data."
-
-
-def _why_not(fit: Fit, star: Fit) -> str:
-    if len(fit.outliers) > len(star.outliers):
-        return "Its error is lower only without the samples that it sets aside."
-    if (fit.method.output, fit.method.relative) != (star.method.output, star.method.relative):
-        return "The scatter of the samples does not suit its output scale."
-    if star.estimate.noise and not fit.estimate.noise:
-        return "It takes the noise to be even, which it is not."
-    if fit.samples.sigma is not None:
-        return "Its error is lower only if σ is ignored."
-    if fit.effective_dof > star.effective_dof:
-        return "Its extra terms may only fit the noise."
-    return "Its slightly lower error may be luck."
+def _is_scaled(fit: Fit) -> bool:
+    return fit.method.relative or fit.method.output != "linear"
 
 
 def expects_less(fit: Fit, other: Fit) -> bool:

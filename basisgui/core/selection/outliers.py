@@ -22,6 +22,9 @@ _IN_PATTERN = 0.7
 _BY_CHANCE, _MOST_NEIGHBOURS, _FEWEST_IN_A_CLUSTER = 0.15, 8, 3
 # Among at least so many samples, neighbours that differ by this share of the range make a jump.
 _DENSE_ROWS, _JUMP = 40, 0.4
+# So many outliers are a tail if the mean of their signs exceeds this, and most lie within that many
+# times the largest residual that was kept.
+_FEWEST_IN_A_TAIL, _ONE_SIDED, _TAIL_REACH = 5, 0.75, 2.5
 
 
 def find_outliers(fit: Fit) -> list[int]:
@@ -44,6 +47,20 @@ def find_outliers(fit: Fit) -> list[int]:
     # A stiff fit blames good samples too, and these may look like a pattern.
     is_supple = fit.effective_dof > _SUPPLE_DOF
     return [] if is_supple and are_a_pattern(fit.samples, outliers) else outliers
+
+
+def are_a_long_tail(fit: Fit) -> bool:
+    """Whether a fit's outliers only continue its other residuals, on one side.
+
+    Such noise is skewed, and without its tail the fit would lie beside the mean.
+    """
+    outliers = fit.estimate.outliers
+    if outliers is None or len(outliers) < _FEWEST_IN_A_TAIL:
+        return False
+    residuals = scaled_residuals(fit.model, fit.samples.rows(outliers))
+    largest_kept = np.abs(scaled_residuals(fit.model, fit.kept.rows(slice(None)))).max()
+    is_one_sided = abs(np.sign(residuals).mean()) > _ONE_SIDED
+    return bool(is_one_sided and np.median(np.abs(residuals)) < _TAIL_REACH * largest_kept)
 
 
 def are_a_pattern(samples: Samples, outliers: Sequence[int]) -> bool:

@@ -12,7 +12,8 @@ from basisgui.core.data.dataset import Dataset
 from basisgui.core.fitting.method import Method
 from basisgui.core.fitting.results.fit import Fit
 from basisgui.core.selection.assessment import UNDETERMINED, Assessment
-from basisgui.core.selection.comparison import Comparison, compare, star_of
+from basisgui.core.selection.comparison import star_of
+from basisgui.core.selection.reasons import Comparison, compare
 
 
 @dataclass(frozen=True, eq=False)

@@ -90,3 +90,31 @@ def test_the_low_doses_of_a_series_with_a_blank_are_not_one_place(rng):
     truth = (1 + 0.1 * batch) / (1 + doses / 0.1)
     fit = basisgui.best(np.column_stack([doses, batch]), truth + 0.02 * rng.normal(size=64))
     assert rms(fit.predict(np.column_stack([doses, batch])) - truth) < 0.03
+
+
+def test_a_rational_function_does_not_spike_between_the_samples_of_a_narrow_peak(rng):
+    x, between = np.linspace(0, 10, 200), np.linspace(0, 10, 5000)
+    for centre in (5.0, 5.33, 5.63):
+        fit = basisgui.best(x, 10 + 60 * bump(x, centre, 0.04) + 0.7 * rng.normal(size=200))
+        assert fit.predict(between).max() < 90
+
+
+def test_the_tail_of_skewed_noise_is_not_set_aside(rng):
+    x = rng.uniform(0, 10, 200)
+    fit = basisgui.best(x, x - 5 + rng.exponential(1, 200) ** 1.3)
+    assert len(fit.outliers) < 5
+
+
+def test_a_power_law_is_judged_against_a_smooth_fit_by_its_relative_errors():
+    x = np.geomspace(1, 300, 25)
+    noises = np.random.default_rng(0).normal(size=(20, 25))
+    specs = [basisgui.best(x, 3 * x**1.7 * (1 + 0.04 * noise)).spec for noise in noises]
+    assert specs.count("poly:1,input=log,output=log") >= 18
+
+
+def test_hundreds_of_inputs_are_searched_without_a_smooth_fit():
+    inputs = np.random.default_rng(0).random((100, 200))
+    values = 2 * inputs[:, 7] - inputs[:, 150] + np.random.default_rng(1).normal(0, 0.02, 100)
+    assert basisgui.best(inputs, values).labels == ["1", "x8", "x151"]
+    with pytest.raises(basisgui.InputError, match="takes up to 80 inputs, not 200"):
+        basisgui.fit(inputs, values, "smooth")

@@ -9,7 +9,7 @@ from basisgui.core.data.from_arrays import as_samples
 from basisgui.core.fitting.method import parse_method
 from basisgui.core.progress import Cancelled, watching
 from basisgui.core.search.best import search
-from basisgui.core.selection.comparison import compare
+from basisgui.core.selection.reasons import compare
 
 
 def ranking_of(inputs, values, sigma=None, **options):

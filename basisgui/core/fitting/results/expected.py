@@ -77,6 +77,9 @@ def _probes(places: Places) -> tuple[Indices, Indices, Array, int]:
     gaps = np.diff(places.units[0])
     evenly = np.linspace(0, len(gaps) - 1, min(_PROBES, len(gaps))).round().astype(np.intp)
     widest = np.argsort(gaps, kind="stable")[-_WIDEST:]
+    # The summit of a narrow peak lies beside its highest sample.
+    summits = np.array([places.values.argmin(), places.values.argmax()])
+    widest = np.concatenate([widest, summits - 1, summits]).clip(0, len(gaps) - 1)
     first = np.concatenate([evenly, np.repeat(widest, len(_WIDE_SHARES))])
     shares = np.concatenate([np.full(len(evenly), 0.5), np.tile(_WIDE_SHARES, len(widest))])
     return first, first + 1, shares, len(evenly)

@@ -135,7 +135,11 @@ class Scoring:
             errors = (
                 self._squared_errors if kept is self.samples else squared_errors(self.model, kept)
             )
-        count, mean_leverage = kept.count, 0.0
+        return self.expected_from(errors.plain / kept.count)
+
+    def expected_from(self, mean_square: float) -> float | None:
+        """The RMS error to expect of this fit, if its residuals have that mean square."""
+        count, mean_leverage = self.samples.count - self._outlier_count, 0.0
         if self.inference and self.between:
             count = measurements(self.inference.model, self.inference.samples)
             mean_leverage = self.between.mean_leverage
@@ -143,7 +147,7 @@ class Scoring:
         if self.inference and self.estimate.noise:
             dof, mean_leverage = count * noise_followed(self.inference, self.scales.output), 0.0
         dof = searched_dof(self.estimate, dof, count)
-        return expected_error(errors.plain / kept.count, count, dof, mean_leverage)
+        return expected_error(mean_square, count, dof, mean_leverage)
 
     @cached_property
     def true_mse(self) -> float | None:
@@ -194,8 +198,11 @@ class Scoring:
     @property
     def _parameter_count(self) -> float:
         """With one for each outlier's shift, and one for the noise unless σ gives it."""
-        outliers = 0 if self.estimate.outliers is None else len(self.estimate.outliers)
-        return self.effective_dof + outliers + (self.samples.sigma is None)
+        return self.effective_dof + self._outlier_count + (self.samples.sigma is None)
+
+    @property
+    def _outlier_count(self) -> int:
+        return 0 if self.estimate.outliers is None else len(self.estimate.outliers)
 
     @cached_property
     def _deviance(self) -> float | None:

@@ -30,6 +30,8 @@ from basisgui.core.threads import threads_for
 # More places than this are merged into bins: for a curve alone, and for one with seasons.
 _MOST_PLACES, _MOST_SEASONAL_PLACES = 4096, 16_384
 _TYPICAL_TERMS = 100
+# Each input brings three settings to tune, and a dozen waves.
+_MOST_INPUTS = 80
 
 
 class Smooth(Periodic, Estimator):
@@ -51,6 +53,10 @@ class Smooth(Periodic, Estimator):
     def term_count(self, dimension: int) -> int:
         """Only a guide: the samples decide."""
         return FEWEST_KNOTS
+
+    def check_size(self, dimension: int) -> None:
+        if dimension > _MOST_INPUTS:
+            raise InputError(f"A smooth fit takes up to {_MOST_INPUTS} inputs, not {dimension:,}.")
 
     def least_squares(self, problem: Problem) -> Estimate:
         if problem.ridge:
