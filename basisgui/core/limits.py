@@ -11,6 +11,8 @@ MAX_FILE_BYTES = 1_000_000_000
 # A spreadsheet has 16,384.
 MAX_COLUMNS = 20_000
 MAX_FORMULA_LENGTH = 2_000
+# Of a list of typed terms, all together.
+MAX_TERMS_LENGTH = 200_000
 MAX_FORMULA_DEPTH = 100
 # Squares of larger values, summed over the samples, overflow float64.
 MAX_MAGNITUDE = 1e150

@@ -245,3 +245,8 @@ def test_a_period_is_exported_as_it_is_labelled_unless_that_loses_digits(start, 
     fit = basisgui.fit(x, np.cos(x / 58) + x / start, "trig:1,period=365.25,trend=1")
     assert angle in fit.export("excel")
     assert fit.code("excel").deviation < 1e-9
+
+
+def test_an_endless_list_of_terms_is_refused_before_it_is_read():
+    with pytest.raises(InputError, match="longer than 200,000 characters"):
+        basisgui.fit([0, 1], [1, 2], "terms:" + "x;" * 1_000_000)

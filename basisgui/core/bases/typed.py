@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from basisgui.core.arrays import Array, Coordinates
 from basisgui.core.bases.basis import Basis
@@ -19,7 +19,7 @@ from basisgui.core.formula.expression import Expression, substitute
 from basisgui.core.formula.functions import evaluate, inputs_used
 from basisgui.core.formula.typed import Inputs, count_terms, read_terms, written
 from basisgui.core.formula.words import find_words
-from basisgui.core.limits import MAX_MAGNITUDE
+from basisgui.core.limits import MAX_MAGNITUDE, MAX_TERMS_LENGTH
 from basisgui.core.text import point_text
 
 _HEADING_LENGTH = 40
@@ -98,6 +98,13 @@ class TypedTerms(TypedText, Basis):
     text: str = Field(
         default="1; x", title="terms", description="Formulas, separated by semicolons."
     )
+
+    @field_validator("text")
+    @classmethod
+    def _short_enough(cls, text: str) -> str:
+        if len(text) > MAX_TERMS_LENGTH:
+            raise ValueError(f"The terms are longer than {MAX_TERMS_LENGTH:,} characters.")
+        return text
 
     def for_variables(self, inputs: Sequence[str], output: str) -> Self:
         # Terms that are typed in x and y keep those names in their labels.

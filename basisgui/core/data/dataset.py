@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from basisgui.core.arrays import Array, Coordinates, Indices, Mask
+from basisgui.core.arrays import Coordinates, Indices, Mask
 from basisgui.core.data.domain import Domain
 from basisgui.core.data.from_arrays import finite_samples
 from basisgui.core.data.hull import Hull
@@ -102,10 +102,6 @@ class Dataset:
         if self.fitted is self.observations.samples:
             return fitted
         return np.flatnonzero(self.used)[fitted]
-
-    def without_excluded(self, values: Array) -> Array:
-        """From an entry for each observed value, flat or not, those of the ones not excluded."""
-        return values if self.excluded is None else values[~self.excluded.reshape(values.shape)]
 
 
 class Limit(NamedTuple):
