@@ -1,8 +1,7 @@
 """Searches families, orders, scales, periods, sparsity and robustness for the best model."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -17,7 +16,7 @@ from basisgui.core.fitting.smooth.family import Smooth
 from basisgui.core.periods.finder import Proposal
 from basisgui.core.progress import steps
 from basisgui.core.search.candidates import enter_least_squares, enter_next_order, periods_of
-from basisgui.core.search.losses import enter_robust, enter_weighted
+from basisgui.core.search.losses import enter_other_losses
 from basisgui.core.search.noise_free import rank_by_truth, swept
 from basisgui.core.search.pool import PLAIN, Pool
 from basisgui.core.search.ranking import CARDS, NOTHING_FITS, Ranking
@@ -80,7 +79,12 @@ def _ranking(pool: Pool, own: Sequence[Method]) -> Ranking:
         if not each.flaw and leader([star, each]) is star
     ]
     as_good = [each for each in comparable if is_about_as_good(each.fit, star.fit)]
-    shorter = [each for each in as_good if each.fit.terms < _SHORTER * star.fit.terms]
+    shorter = [
+        each
+        for each in as_good
+        if each.fit.terms < _SHORTER * star.fit.terms
+        if not each.fit.method.family.is_nonparametric
+    ]
     simplest = min([star, *shorter], key=lambda each: each.fit.terms)
     shown = {*asked_for, simplest, polynomial or star, *set(kinds).intersection(comparable)}
 
@@ -129,14 +133,9 @@ def _filled_pool(dataset: Dataset, budget: int | None) -> Pool:
 
 def _enter_all(pool: Pool, periods: Sequence[Proposal]) -> None:
     """Enters every method that could be best."""
-    stages: list[Callable[[Pool], None]] = [
-        partial(enter_least_squares, periods=periods),
-        partial(enter_robust, periods=periods),
-        enter_weighted,
-        enter_next_order,
-    ]
-    for stage in steps(stages):
-        stage(pool)
+    for stage in steps([enter_least_squares, enter_other_losses]):
+        stage(pool, periods)
+    enter_next_order(pool)
 
 
 def _thinned(dataset: Dataset) -> Dataset:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from basisgui.core.fitting.losses.robust import hidden_spikes, may_hide_outliers, stiff_family
+from basisgui.core.fitting.method import Method
 from basisgui.core.periods.finder import Proposal
 from basisgui.core.progress import steps
 from basisgui.core.search.candidates import FAR_BEHIND, enter_least_squares
@@ -15,13 +16,27 @@ from basisgui.core.selection.priors import weighting_cost
 
 # Among no more rows than this, a smooth fit may pass through an outlier and so hide it.
 _FEW_ROWS = 60
+# Among more than this, a few outliers cannot pass for a stretch of loud noise.
+_MANY_ROWS = 200
 # The most that a better choice of model may add to a robust fit's score.
 _GAIN_WITHOUT_OUTLIERS = 12.0
 # Unweighted residuals show less of the uneven noise than there is, by up to this factor.
 _HIDDEN_GAIN = 1.5
 
 
-def enter_robust(pool: Pool, periods: Sequence[Proposal]) -> None:
+def enter_other_losses(pool: Pool, periods: Sequence[Proposal]) -> None:
+    """Enters the robust and the weighted fits that could be best."""
+    # Uneven noise looks like outliers, and among many rows those are slow to rule out.
+    if pool.dataset.fitted.count > _MANY_ROWS:
+        _enter_weighted(pool)
+        best = pool.best
+        if best and best.fit.estimate.noise and not find_outliers(best.fit):
+            return
+    _enter_robust(pool, periods)
+    _enter_weighted(pool)
+
+
+def _enter_robust(pool: Pool, periods: Sequence[Proposal]) -> None:
     """Outliers mislead every choice, so the search is run again without them."""
     for assessment in steps(list(_with_outliers(pool))):
         pool.enter(assessment.fit.method.but(loss="robust"))
@@ -40,10 +55,10 @@ def enter_robust(pool: Pool, periods: Sequence[Proposal]) -> None:
 
 def _with_outliers(pool: Pool) -> Iterator[Assessment]:
     """The fits that are worth making robust: the best, or one that sees outliers better."""
-    best, samples = pool.best, pool.dataset.fitted
-    if best is None:
+    samples, unweighted = pool.dataset.fitted, _by_least_squares(pool)
+    if (best := leader(unweighted)) is None:
         return
-    near = [each for each in pool.assessments if each.score > best.score - FAR_BEHIND]
+    near = [each for each in unweighted if each.score > best.score - FAR_BEHIND]
     smooth = next((each for each in near if each.fit.method.family.is_nonparametric), None)
 
     # An outlier can pass for a reason to change the scale, or a supple fit can pass through it.
@@ -69,10 +84,9 @@ def _with_outliers(pool: Pool) -> Iterator[Assessment]:
             yield polynomial
 
 
-def enter_weighted(pool: Pool) -> None:
+def _enter_weighted(pool: Pool) -> None:
     """Enters the weighted form of each fit that its uneven noise could make the best."""
-    unweighted = [each for each in pool.assessments if each.fit.method.loss == "squares"]
-    unweighted.sort(key=lambda each: -each.score)
+    unweighted = sorted(_by_least_squares(pool), key=lambda each: -each.score)
     best = next((each for each in unweighted if not each.flaw), None)
     if best is None or pool.dataset.fitted.sigma is not None:
         return
@@ -86,4 +100,17 @@ def enter_weighted(pool: Pool) -> None:
             continue
         cost = noise.cost + weighting_cost(rival.fit.method, pool.dataset.fitted.count)
         if rival.score + _HIDDEN_GAIN * noise.gain - cost > pool.top_score:
-            pool.enter(rival.fit.method.but(loss="weighted"))
+            _enter_descending(pool, rival.fit.method.but(loss="weighted"))
+
+
+def _enter_descending(pool: Pool, method: Method) -> None:
+    """Enters lower orders too while they gain, since loud noise can pass for further terms."""
+    entered = pool.enter(method)
+    while entered and method.family.nested and not method.sparse and method.family.order > 1:
+        method = method.at_order(method.family.order - 1)
+        lower = pool.enter(method)
+        entered = lower if lower and lower.score > entered.score else None
+
+
+def _by_least_squares(pool: Pool) -> list[Assessment]:
+    return [each for each in pool.assessments if each.fit.method.loss == "squares"]

@@ -33,6 +33,12 @@ def test_the_noise_on_a_peak_of_counts_is_neither_followed_nor_set_aside(rng):
     assert rms(fit.predict(x) - truth) < 0.45 * np.sqrt(truth.mean())
 
 
+def test_many_thousands_of_counts_are_weighted_too():
+    x = np.linspace(0, 10, 15_000)
+    fit = basisgui.best(x, np.random.default_rng(0).poisson(2 + 100 * bump(x, 5, 0.5)))
+    assert (fit.method.loss, fit.outliers) == ("weighted", [])
+
+
 def test_yes_or_no_gives_a_chance_and_no_outliers(rng):
     x = rng.uniform(-5, 5, 150)
     chance = 1 / (1 + np.exp(-1.5 * x))

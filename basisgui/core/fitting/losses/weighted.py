@@ -60,4 +60,5 @@ def noise_about(inference: Inference, samples: Samples) -> NoiseCurve | None:
     variances += (resolutions(rows.values) / size) ** 2 / 12
     if rows.row_scale is not None:
         variances /= (rows.row_scale / np.median(rows.row_scale)) ** 2
-    return fit_noise(points=rows.coordinates, fitted=fitted, variances=variances, dofs=dofs)
+    noise = fit_noise(points=rows.coordinates, fitted=fitted, variances=variances, dofs=dofs)
+    return noise and replace(noise, gain=noise.gain * samples.count / rows.count)
