@@ -20,6 +20,8 @@ from basisgui.core.progress import steps
 # Per order of derivative, the fine step as a share of the domain: it balances round-off against
 # the difference's own error.
 _FINE_STEP = {0: 0.0, 1: 3e-6, 2: 2e-4}
+# The weights of a smooth surface are large and cancel, so that its round-off needs longer steps.
+_SMOOTH_SURFACE_STEP = {0: 0.0, 1: 3e-5, 2: 1.5e-3}
 # Rows are scaled so that a breach of 1 is this slope or curvature across the unit box, times the
 # fit's range. That is a few times the round-off of the fine difference.
 _TOLERANCE = {0: 1e-12, 1: 5e-10, 2: 1e-7}
@@ -65,9 +67,12 @@ class Shape:
             self._grids.insert(0, SearchGrid(domain, resolution // 4))
         # Scattered points lie far further apart than a grid's.
         coarse = 2 / resolution if len(domain) <= 2 else _COARSE_STEP
+        fine = _FINE_STEP
+        if len(domain) > 1 and design.is_smooth:
+            fine = _SMOOTH_SURFACE_STEP
         self._differences = []
         for bend in bends:
-            self._differences.append(_Difference(bend, domain, _FINE_STEP[bend.order], True))
+            self._differences.append(_Difference(bend, domain, fine[bend.order], True))
             if design.local or (len(domain) <= 2 and not design.is_smooth):
                 self._differences.append(_Difference(bend, domain, coarse, False))
 

@@ -241,3 +241,13 @@ def test_the_best_model_is_sought_among_only_the_low_orders_of_a_card_with_a_sha
     dataset = formula_dataset("x^2+y^2", points=8)
     fits = swept(dataset, budget=None, own=[parse_method("poly:1,shape=convex")])
     assert max(fit.terms for fit in fits if "convex" in fit.spec) == 28
+
+
+def test_a_smooth_surface_is_made_convex_along_every_line():
+    random = np.random.default_rng(0)
+    u = random.random((300, 2))
+    fit = basisgui.fit(
+        u, np.sin(3 * u.sum(axis=1)) + 0.02 * random.normal(size=300), "smooth,shape=convex"
+    )
+    a, b = random.uniform(u.min(axis=0), u.max(axis=0), (2, 20_000, 2))
+    assert (fit.predict((a + b) / 2) <= (fit.predict(a) + fit.predict(b)) / 2 + 1e-5).all()
