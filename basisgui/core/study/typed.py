@@ -32,9 +32,10 @@ def with_typed_card(fitting: Fitting, text: str) -> Fitting:
     if all(word.is_parameter for word in find_words(text, *inputs)):
         raise InputError(f"The model uses no input: write it in {inputs.listed}.")
     method = Method(family=family)
-    if any(card.search == "star" and card.method.loss == "robust" for card in fitting.cards):
-        # The table has outliers, which would spoil this model and make the comparison unfair.
-        method = method.but(loss="robust")
+    for card in fitting.cards:
+        # Outliers or uneven noise would spoil this model, and make the comparison unfair.
+        if card.search == "star" and card.method.loss in ("robust", "weighted"):
+            method = method.but(loss=card.method.loss)
     return fitting.adding(FitCard(method=method))
 
 

@@ -13,6 +13,16 @@ def two_lines(x):
     return 40 - 0.02 * x + 55 * bump(x, 486, 9) + 30 * bump(x, 540, 16)
 
 
+def chromatogram(t):
+    return 1 + 0.1 * t + 50 * bump(t, 2.2, 0.06) + 20 * bump(t, 4.6, 0.08) + 80 * bump(t, 8.1, 0.1)
+
+
+def diffraction(angle):
+    """Counts at three Lorentzian lines."""
+    lines = ((28.4, 900), (47.3, 500), (56.1, 300))
+    return 30 + sum(height / (1 + ((angle - centre) / 0.3) ** 2) for centre, height in lines)
+
+
 def step_response(t):
     return 1 - exp(-0.6 * t) * (cos(2.2 * t) + 0.27 * sin(2.2 * t))
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from tests.benchmarks.answers.peers import PEERS, peer_score
 from tests.benchmarks.answers.real import REAL
-from tests.benchmarks.answers.synthetic import AWKWARD, PLAIN, STRUCTURED
+from tests.benchmarks.answers.synthetic import AWKWARD, PLAIN, STRUCTURED, UNEVEN
 from tests.benchmarks.answers.trials import geometric_mean, score
 
 # Each group's tables, and the geometric mean of their error ratios that is wanted.
@@ -15,6 +15,7 @@ GROUPS = {
     "plain": (PLAIN, 0.95),
     "awkward": (AWKWARD, 0.95),
     "structured": (STRUCTURED, 0.25),
+    "uneven": (UNEVEN, 0.95),
     "real": (REAL, 1.0),
 }
 WORST_SHOWN = 8

@@ -42,6 +42,8 @@ class Synthetic:
     relative: bool = False
     # The share of rows that are gross errors.
     outliers: float = 0.0
+    # In place of normal noise: from (rng, exact values) to measured ones.
+    measure: Callable | None = None
 
     # Draws differ widely in their errors, and each should count alike.
     combine = staticmethod(geometric_mean)
@@ -82,8 +84,23 @@ class Synthetic:
         return low + units * (high - low)
 
     def _measure(self, rng, exact, spread):
+        if self.measure:
+            return self.measure(rng, exact)
         errors = self.noise * rng.standard_normal(len(exact))
         return exact + errors * (exact if self.relative else spread)
+
+
+def counts(rng, exact):
+    return rng.poisson(exact).astype(float)
+
+
+def yes_or_no(rng, chance):
+    return (rng.random(len(chance)) < chance).astype(float)
+
+
+def floor_and_share(floor, share):
+    """An instrument's error: a fixed part, and a share of the reading."""
+    return lambda rng, exact: exact + np.hypot(floor, share * exact) * rng.normal(size=len(exact))
 
 
 T = Synthetic
@@ -168,5 +185,18 @@ STRUCTURED = [
     T("one input of 6", lambda *x: sin(8 * x[3]), [UNIT] * 6, 80, 0.1),
     T("high terms in 4", lambda a, b, c, d: a**5 + a * b * c - 2 * b**2 * d**2, [(-1, 1)] * 4, 110,
       0.03),
+]
+
+UNEVEN = [
+    T("counted peak", lambda x: 3 + 250 * f.bump(x, 4, 0.8), [(0, 10)], 80, 0, even,
+      measure=counts),
+    T("counted decay", lambda t: 2 + 600 * exp(-t / 1.8), [(0, 12)], 60, 0, even, measure=counts),
+    T("counted spot", lambda x, y: 5 + 300 * f.bump(x, 0.4, 0.15) * f.bump(y, 0.6, 0.2), [UNIT] * 2,
+      144, 0, even, measure=counts),
+    T("pass or fail", lambda x: 1 / (1 + exp(6 - 1.2 * x)), [(0, 10)], 150, 0, measure=yes_or_no),
+    T("meter", lambda x: 1.02 * x, [(0, 100)], 60, 0, measure=floor_and_share(0.3, 0.05)),
+    T("chromatogram", f.chromatogram, [(0, 10)], 300, 0.03, even),
+    T("diffraction", f.diffraction, [(20, 60)], 350, 0, even, measure=counts),
+    T("two jumps", lambda x: sin(4 * x) + (x > 0.3) - 1.5 * (x > 0.7), [UNIT], 250, 0.08, even),
 ]
 # fmt: on
