@@ -23,12 +23,16 @@ ORIGIN = "0:0"
 NO_SHAPE = "any"
 # For each shape, the order of the derivative whose sign it fixes, and that sign.
 SHAPES = {"rising": (1, 1), "falling": (1, -1), "convex": (2, 1), "concave": (2, -1)}
-# The most terms that can be held to a shape: in one or two inputs, and in more, where a breach
-# must be searched for. The work grows as the cube of the terms, and minimax needs many more rounds.
-_MAX_SHAPED_TERMS = (600, 150)
-_MAX_SHAPED_MINIMAX_TERMS = (200, 60)
+# The most terms that can be held to a shape. The work grows as their cube.
+_MAX_SHAPED_TERMS = 600
+# Beyond two inputs a breach must be searched for, at a cost that grows with terms times inputs.
+_MAX_TERMS_TIMES_INPUTS = 2000
+_TERMS_IN_ANY_INPUTS = 150
 # A curvature in every direction needs a Hessian at each point of that search.
 _MAX_CURVED_TERMS_TIMES_INPUTS = 500
+# Minimax needs many more rounds.
+_MAX_MINIMAX_TERMS = 200
+_MAX_MINIMAX_TERMS_IN_MANY_INPUTS = 60
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,13 +61,19 @@ class Constraints:
 
     def check_size(self, terms: int, dimension: int, is_minimax: bool = False) -> None:
         """Refuse a fit that has too many terms to be held to the shape."""
-        most, in_many_inputs = _MAX_SHAPED_MINIMAX_TERMS if is_minimax else _MAX_SHAPED_TERMS
-        setting = " under loss=max" if is_minimax else ""
+        limits = [_MAX_SHAPED_TERMS]
+        setting = ""
+        if is_minimax:
+            limits.append(
+                _MAX_MINIMAX_TERMS if dimension <= 2 else _MAX_MINIMAX_TERMS_IN_MANY_INPUTS
+            )
+            setting += " under loss=max"
         if dimension > 2:
-            most = in_many_inputs
+            limits.append(max(_MAX_TERMS_TIMES_INPUTS // dimension, _TERMS_IN_ANY_INPUTS))
             setting += f" in {dimension} inputs"
             if any(bend.axis is None for bend in self.bends):
-                most = min(most, _MAX_CURVED_TERMS_TIMES_INPUTS // dimension)
+                limits.append(_MAX_CURVED_TERMS_TIMES_INPUTS // dimension)
+        most = min(limits)
         if self.bends and terms > most:
             raise InputError(
                 f"This fit has {terms:,} terms, and can be held to a shape with "

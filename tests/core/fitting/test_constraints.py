@@ -251,3 +251,13 @@ def test_a_smooth_surface_is_made_convex_along_every_line():
     )
     a, b = random.uniform(u.min(axis=0), u.max(axis=0), (2, 20_000, 2))
     assert (fit.predict((a + b) / 2) <= (fit.predict(a) + fit.predict(b)) / 2 + 1e-5).all()
+
+
+def test_a_smooth_fit_in_four_inputs_can_be_made_to_rise():
+    random = np.random.default_rng(0)
+    x = random.random((500, 4))
+    y = np.exp(x[:, 0] * x[:, 1] + x[:, 2] * x[:, 3]) + 0.01 * random.normal(size=500)
+    fit = basisgui.fit(x, y, "smooth,shape=rising/any/any/any")
+    assert fit.terms > 150
+    points = random.uniform(0.01, 0.98, (5000, 4))
+    assert (fit.predict(points + np.array([0.01, 0, 0, 0])) >= fit.predict(points) - 1e-6).all()
