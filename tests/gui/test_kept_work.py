@@ -40,6 +40,7 @@ def saved(start, save_to, folder):
     path = save_to("mine.basis.json")
     user.press("Ctrl+S")
     user.wait_until(lambda: holds(folder / "autosave.basis.json", "x^2"))
+    user.wait_until(lambda: open_settings(folder).value("work/name") == path.name)
     return user, path
 
 

@@ -63,7 +63,7 @@ def test_a_study_comes_back_as_it_was_saved(tmp_path_factory, study):
 def test_a_damaged_study_is_a_message(tmp_path, damage, cause):
     path = tmp_path / "a.json"
     save_study(load_example("calibration"), path)
-    path.write_text(damage(path.read_text()))
+    path.write_text(damage(path.read_text("utf-8")), "utf-8")
     with pytest.raises(InputError, match=cause):
         load_study(path)
 
