@@ -52,5 +52,8 @@ for name, (example, theme, tab) in SHOTS.items():
         user.menu("View", "Theme", theme)
         if tab:
             user.drawer(tab)
+        if focused := QApplication.focusWidget():
+            focused.clearFocus()
+        user.settle()
         user.window.grab().save(str(Path(sys.argv[1], f"{name}.png")))
         user.window.close()

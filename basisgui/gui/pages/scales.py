@@ -19,7 +19,7 @@ Ends = tuple[float, float]
 
 # An axis turns logarithmic where its values span this ratio, and are crowded at its start: half of
 # them within the first share of it, or a quarter within the second.
-_LOG_RATIO = 50
+_LOG_RATIO = 25
 _HALF_WITHIN, _QUARTER_WITHIN = 0.16, 0.01
 # A fit may leave its plot by this share of the height without a warning.
 _OVERSHOOT = 0.1
@@ -29,6 +29,8 @@ _PIN_INSET = 0.025
 _ZERO_STRIP = 0.1
 # Where a scale of errors may end, within a decade: a little beyond a round tick.
 _ERROR_REACHES = (1.2, 1.6, 2.4, 3.4, 4.6, 6.5, 9, 12)
+# It reaches at least so far beyond the largest error, which leaves room for the whole of its dot.
+_DOT_ROOM = 1.08
 # Round-off reaches so many times its root mean square, or so many percent of a value.
 _LARGEST_OVER_RMS = 10
 _ROUND_OFF_PERCENT = 1e-11
@@ -143,7 +145,7 @@ def error_scale(label: str, errors: Iterable[Ends], cap: float = math.inf) -> Sc
     if largest < 1e-190:
         return Scale(label, -1, 1)
     decade = 10.0 ** math.floor(math.log10(largest))
-    reach = next(m * decade for m in _ERROR_REACHES if m * decade > 1.04 * largest)
+    reach = next(m * decade for m in _ERROR_REACHES if m * decade > _DOT_ROOM * largest)
     return Scale(label, -reach, reach)
 
 
