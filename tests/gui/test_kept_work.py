@@ -12,6 +12,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from basisgui.gui.session import autosave
+from basisgui.gui.session.last_work import open_settings
 
 
 def formula(user):
