@@ -256,7 +256,11 @@ def test_a_smooth_surface_is_made_convex_along_every_line():
 def test_a_smooth_fit_in_four_inputs_can_be_made_to_rise():
     random = np.random.default_rng(0)
     x = random.random((500, 4))
-    y = np.exp(x[:, 0] * x[:, 1] + x[:, 2] * x[:, 3]) + 0.01 * random.normal(size=500)
+    y = (
+        0.1 * x[:, 0]
+        + np.exp(x[:, 0] * x[:, 1] + x[:, 2] * x[:, 3])
+        + 0.01 * random.normal(size=500)
+    )
     fit = basisgui.fit(x, y, "smooth,shape=rising/any/any/any")
     assert fit.terms > 150
     points = random.uniform(0.01, 0.98, (5000, 4))

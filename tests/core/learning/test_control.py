@@ -175,3 +175,11 @@ def test_an_exported_policy_drives_gymnasiums_car_to_the_goal(spec):
         observation, _, arrived, cut_off, _ = env.step(module["act"](observation))
         steps += 1
     assert arrived and steps == car.drive(training.learned_policy(40), -0.5).steps
+
+
+def test_traces_that_never_decay_are_named_as_the_cause_of_failure():
+    basis = parse_basis(TILES)
+    training = ControlTraining(Sarsa(episodes=12, runs=10, trace_decay=1), basis, step_size=None)
+    training.reach_frame(12)
+    assert training.given_up(12)
+    assert "With λ so near 1" in training.warning(12)
