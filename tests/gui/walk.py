@@ -34,12 +34,16 @@ MODIFIERS = {
     "Ctrl+": Qt.KeyboardModifier.ControlModifier,
 }
 PLOT_KEYS = [Key.Key_Plus, Key.Key_Minus, Key.Key_Left, Key.Key_Up, Key.Key_Return, Key.Key_Escape]
-# What moves the study on is done this many times as often as the rest.
-FAVOURED = {"paste": 5, "drop a file": 3, "formula": 5, "Edit > Undo": 3, "Edit > Redo": 2}
+# How often moves that start so are made, against the rest. Examples would soon end every state.
+SHARES = {"paste": 5, "drop": 3, "formula": 3, "Open button": 9, "Edit > Undo": 3, "Examples": 0.2}
 # Learning is kept to this, so that the walk spends its time on controls.
 MOST_EPISODES = 8
 MOST_RUNS = 2
 PATIENCE_SECONDS = 10
+
+
+def _share_of(move):
+    return next((share for start, share in SHARES.items() if move.startswith(start)), 1)
 
 
 class Walk:
@@ -61,7 +65,7 @@ class Walk:
             # The same control of another card, or of another input, is the same move.
             moves.setdefault(re.sub(r"\d+", "#", name), []).append(move)
         self.offered.update(moves.keys())
-        weights = [(FAVOURED.get(name, 1) / (1 + self.made[name])) ** 2 for name in moves]
+        weights = [(_share_of(name) / (1 + self.made[name])) ** 2 for name in moves]
         (name,) = self.chance.choices(list(moves), weights)
         self.made[name] += 1
         self.trail.append(name)
@@ -258,12 +262,12 @@ class Walk:
         slider.setSliderDown(False)
 
     def _paste(self):
-        QApplication.clipboard().setText(self.chance.choice(walk_texts.TABLES))
+        QApplication.clipboard().setText(walk_texts.any_table(self.chance))
         self.user.window.session.paste()
 
     def _write_table(self):
         path = self.folder / f"table{self.chance.randrange(3)}.csv"
-        path.write_text(self.chance.choice(walk_texts.TABLES), "utf-8")
+        path.write_text(walk_texts.any_table(self.chance), "utf-8")
         return path
 
     def _shorten_learning(self):

@@ -31,6 +31,11 @@ def texts_for(box, chance):
     return NUMBERS
 
 
+def any_table(chance):
+    """More often than not, one that has enough in it to bring out a table's controls."""
+    return chance.choice(_FULL_TABLES if chance.random() < 0.6 else _ODD_TABLES)
+
+
 def _table(header, row, count):
     return "\n".join([header, *(",".join(map(str, row(i))) for i in range(count))]) + "\n"
 
@@ -40,7 +45,7 @@ def _scatter(i, seed=0):
     return round((math.sin(12.9 * i + 78.2 * seed) * 43758.5) % 1, 3)
 
 
-TABLES = [
+_ODD_TABLES = [
     "x,y\n1,2\n",
     "x,y\n1,2\n1,3\n1,9\n",
     "x,y,z\n0,5,1\n2,5,2\n3,5,7\n",
@@ -52,6 +57,8 @@ TABLES = [
     "x,y\n1800000000.001,1\n1800000000.002,1\n1800000000.004,1\n",
     ",1,2,4\n0,5,6,7\n1,6,,8\n5,7,8,9\n",
     "no numbers here",
+]
+_FULL_TABLES = [
     _table("Rig 4\n\nt,wave", lambda i: (i, round(math.sin(i) + _scatter(i) / 5, 3)), 40),
     _table("dose,rate", lambda i: (2**i, 10**i * (1 + _scatter(i)) + 900 * (i == 1)), 9),
     _table(
