@@ -159,3 +159,12 @@ def test_long_column_names_do_not_widen_the_window(user, table):
     user.window.resize(960, 700)
     user.open(table(csv(**{name.format(k): noise(12, seed=k) for k in range(5)})))
     assert user.find("Open") and user.window.width() == 960
+
+
+def test_a_tab_that_is_opened_before_the_page_has_changed_waits_for_it(start):
+    user = start("grid-world")
+    user.window.store.look(page="compare")
+    # No event has been handled yet, so the scene is still that of learning.
+    tab = user.window.drawer.show_tab("Residuals")
+    user.settle()
+    assert "residuals" in tab.sentence.text()

@@ -44,11 +44,11 @@ class ResultTab(QWidget):
         self.tools = QWidget()
         self._next_due = 0.0
         presenter.shown.connect(self.refresh)
-        presenter.selection.changed.connect(self.refresh)
+        presenter.selection.changed.connect(self._refresh_unless_behind)
 
     def showEvent(self, event: QShowEvent) -> None:
         self.blank()
-        self.refresh()
+        self._refresh_unless_behind()
 
     def refresh(self) -> None:
         scene = self._presenter.scene
@@ -77,6 +77,11 @@ class ResultTab(QWidget):
     def blank(self) -> None:
         """Show nothing, in place of content that is out of date."""
         raise NotImplementedError
+
+    def _refresh_unless_behind(self) -> None:
+        """An earlier scene may be of another page, on which this tab has no meaning."""
+        if self._presenter.up_to_date:
+            self.refresh()
 
     def _show_meanwhile(self, scene: Scene) -> None:
         """Follow learning here, since the worker is busy with it; but only now and then."""
