@@ -105,7 +105,7 @@ def test_a_random_walk_ends_on_the_screen_that_a_fresh_start_shows(
         # The theme is the whole application's, and would outlast the test.
         walk.user.window.appearance.choose("system")
         print(f"Step {len(walk.trail)}, after: {walk.trail[-20:]}")
-        print(f"Given up as too slow: {walk.given_up}")
+        print(f"Work was given up as too slow after: {walk.given_up}")
         missed = sorted(name for name in walk.offered if not walk.made[name])
         print(f"Of {len(walk.offered)} moves on offer, these were never made: {missed}")
 

@@ -80,7 +80,7 @@ class Walk:
             nonlocal deadline
             self._shorten_learning()
             if time.monotonic() > deadline and window.status.cancel.isVisible():
-                self.given_up.append((window.status.title.text(), window.store.study.experiment))
+                self.given_up.append(self.trail[-1])
                 QTest.mouseClick(window.status.cancel, LEFT)
                 window.opener.open_example("line")
                 deadline = time.monotonic() + PATIENCE_SECONDS
@@ -112,7 +112,7 @@ class Walk:
             return
 
         for action in window.menuBar().actions():
-            yield from self._menu_moves(action.text().replace("&", ""), action.menu())
+            yield from self._menu_moves(action.text().replace("&", ""), QMenu.menuInAction(action))
         yield from self._control_moves(window)
         for card in self.user.cards:
             yield "click a card", partial(QTest.mouseClick, card, LEFT, NO_KEY, QPoint(3, 3))
@@ -138,10 +138,10 @@ class Walk:
             # These name a step, a card or a file, of which any one will do.
             title = re.sub(r"^(Undo|Redo) .*", r"\1", title)
             title = re.sub(r"^\d\. .*", "another card", title)
-            if "Open recent" in path and not (action.menu() or title.endswith("…")):
+            if "Open recent" in path and not (QMenu.menuInAction(action) or title.endswith("…")):
                 title = "a file"
-            if action.menu():
-                yield from self._menu_moves(f"{path} > {title}", action.menu())
+            if QMenu.menuInAction(action):
+                yield from self._menu_moves(f"{path} > {title}", QMenu.menuInAction(action))
             else:
                 yield f"{path} > {title}", partial(trigger, action)
 
