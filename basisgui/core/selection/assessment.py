@@ -32,6 +32,8 @@ _PRIOR_GOOD_SAMPLES = 30
 # A fit swings if it has a leverage above the first between the samples, and either its deviation
 # there exceeds the second share of the values' range, or it leaves the range by the third.
 _LOOSE, _UNSURE, _OVERSHOOT = 5.0, 0.125, 0.3
+# On another output scale, it also swings if it exceeds the values by this share of their range.
+_SOARING = 0.5
 # A curve of more than a few terms also swings if, where no sample holds it to within the first
 # share of the range, it leaves the samples on both sides by the second.
 _FEW_TERMS, _FREE, _EXCURSION = 6, 0.02, 0.25
@@ -93,6 +95,8 @@ class Assessment:
             return PATTERN
         if are_a_long_tail(fit):
             return PATTERN
+        if self._soars():
+            return SWINGS
         if fit.estimate.complexity is not None:
             # Its own penalty keeps it tame, and its bands say where it is unsure.
             return ""
@@ -153,6 +157,15 @@ class Assessment:
             errors = inference.squared_errors if inference else squared_errors(model, self._samples)
         unit = places.deviation / places.row_scale
         return errors.weighted / unit / unit + least_squares_floor(places)
+
+    def _soars(self) -> bool:
+        """Whether a bulge that is mild on the fit's output scale is huge in the output's units."""
+        fit, output = self.fit, self.fit.scales.output
+        if output is LINEAR or fit.between is None:
+            return False
+        low, high = fit.samples.extremes
+        with np.errstate(all="ignore"):
+            return bool(output.inverse(fit.between.values).max() > high + _SOARING * (high - low))
 
     def _swings(self) -> bool:
         between, places = self.fit.between, self._places

@@ -124,3 +124,11 @@ def test_hundreds_of_inputs_are_searched_without_a_smooth_fit():
     assert basisgui.best(inputs, values).labels == ["1", "x8", "x151"]
     with pytest.raises(basisgui.InputError, match="takes up to 80 inputs, not 200"):
         basisgui.fit(inputs, values, "smooth")
+
+
+def test_a_log_scale_does_not_soar_in_a_gap(rng):
+    x = np.delete(np.arange(24.0), [17, 18])
+    # Six years were recorded in another unit, and two of those are missing.
+    y = 0.45 * np.exp(0.1 * x) * np.where((x > 13) & (x < 20), 7, 1)
+    y *= 1 + 0.03 * rng.normal(size=len(x))
+    assert basisgui.best(x, y).predict(np.linspace(0, 23, 500)).max() < 1.5 * y.max()
