@@ -199,6 +199,8 @@ class Walk:
             place = spot()
             QTest.mouseClick(view, LEFT, NO_KEY, place)
             QTest.mouseDClick(view, LEFT, NO_KEY, place)
+            # QTest leaves the button down, which the window would take for a drag.
+            QTest.mouseRelease(view, LEFT, NO_KEY, place)
 
         def drag(keys):
             self.user.stroke(view, spot(), spot(), keys)
