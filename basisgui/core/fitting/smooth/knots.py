@@ -24,6 +24,9 @@ _NOISE_WINDOW = 41
 _GROWTH, _WIDEST = 1 / 3, 1 / 12
 # Knots are graded only if even ones would have to be this many times as many.
 _SAVING = 2.5
+# More than so many are dear, and pay only if the shorter half of them cover less than this share
+# of the span. A series that wanders has detail everywhere.
+_MANY_PIECES, _CONCENTRATED = 192, 0.15
 # The evidence that it costs for the pieces to grow or shrink by a factor of e.
 _GRADING_COST = 1.0
 # The widths are found at the places, and here too for the sake of the gaps.
@@ -73,6 +76,9 @@ def graded_knots(places: Places) -> Knots | None:
     # Invert the count of pieces, and round off its corners over a few pieces.
     steps = np.linspace(0, 1, 4 * math.ceil(counts[-1]) + 1)
     positions = np.interp(steps, counts / counts[-1], u)
+    shorter_half = np.sort(np.diff(positions))[: len(steps) // 2]
+    if counts[-1] > _MANY_PIECES and shorter_half.sum() > _CONCENTRATED:
+        return None
     window = np.hanning(19)
     padded = np.pad(positions, len(window) // 2, mode="reflect", reflect_type="odd")
     rounded = np.convolve(padded, window / window.sum(), mode="valid")
