@@ -13,7 +13,9 @@ def test_equal_terms_move_the_star_to_the_polynomial(start):
     assert user.best == 0
 
 
-def test_pasted_readings_give_the_formula_of_a_thermistor(user):
+@pytest.mark.parametrize("focused", ["formula", "points", "noise"])
+def test_pasted_readings_give_the_formula_of_a_thermistor(user, focused):
+    user.find(focused).setFocus()
     guide = blocks(ROOT / "docs/getting-started.md")
     QApplication.clipboard().setText(next(text for kind, _, text in guide if kind == "csv"))
     user.press("Ctrl+V")

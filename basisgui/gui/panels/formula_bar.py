@@ -1,15 +1,7 @@
 """The formula box, with how its text was read or where it is wrong."""
 
 from PySide6.QtCore import QEvent, QPointF, QSignalBlocker, Qt
-from PySide6.QtGui import (
-    QColor,
-    QGuiApplication,
-    QKeyEvent,
-    QKeySequence,
-    QPainter,
-    QPaintEvent,
-    QPen,
-)
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 
 from basisgui.core.data.formula_source import FormulaSource
@@ -19,7 +11,7 @@ from basisgui.core.study.fitting import Fitting
 from basisgui.core.study.study import Study
 from basisgui.core.study.typed import is_model, with_typed_card
 from basisgui.gui.store import Store, table_of
-from basisgui.gui.widgets.boxes import is_for_history
+from basisgui.gui.widgets.boxes import is_for_history, pastes_table
 from basisgui.gui.widgets.builders import ElidedLabel, label, set_tone
 
 # Shows on light and on dark.
@@ -42,8 +34,7 @@ class FormulaBox(QLineEdit):
 
     def event(self, event: QEvent) -> bool:
         """Pass Undo, Redo and the pasting of a table on to the window."""
-        pasting = isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Paste)
-        if is_for_history(event, self) or (pasting and _holds_table()):
+        if is_for_history(event, self) or pastes_table(event):
             event.ignore()
             return False
         return super().event(event)
@@ -208,8 +199,3 @@ def _is_for_card(text: str, study: Study) -> bool:
     if not isinstance(study.experiment, Fitting) or table_of(study) is None:
         return False
     return ";" in text or is_model(text, study.fitting)
-
-
-def _holds_table() -> bool:
-    clipboard = QGuiApplication.clipboard()
-    return "\n" in clipboard.text().strip() or clipboard.mimeData().hasUrls()

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence
+from PySide6.QtGui import QFocusEvent, QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
     QLineEdit,
     QSpinBox,
@@ -33,6 +33,14 @@ def is_for_history(event: QEvent, box: QLineEdit) -> bool:
     return (event.matches(keys.Undo) or event.matches(keys.Redo)) and not box.isModified()
 
 
+def pastes_table(event: QEvent) -> bool:
+    """Return whether a key pastes a file or several lines, which the window opens as a table."""
+    if not (isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Paste)):
+        return False
+    clipboard = QGuiApplication.clipboard()
+    return "\n" in clipboard.text().strip() or clipboard.mimeData().hasUrls()
+
+
 def _select_after_click(box: QLineEdit | QSpinBox, event: QFocusEvent) -> None:
     """Select the text of a box that was clicked, so that what is typed replaces it."""
     if event.reason() == Qt.FocusReason.MouseFocusReason:
@@ -57,7 +65,7 @@ class IntBox(QSpinBox):
         self.valueChanged.connect(lambda _: self.edited.emit(self.chosen))
 
     def event(self, event: QEvent) -> bool:
-        if is_for_history(event, self.lineEdit()):
+        if is_for_history(event, self.lineEdit()) or pastes_table(event):
             event.ignore()
             return False
         return super().event(event)
@@ -164,6 +172,12 @@ class NumberBox(TextBox):
 
     def __init__(self, blank: str = "") -> None:
         super().__init__(read=read_number, write=shortest, blank=blank)
+
+    def event(self, event: QEvent) -> bool:
+        if pastes_table(event):
+            event.ignore()
+            return False
+        return super().event(event)
 
     def _text_of(self, value: Any) -> str:
         digits = super()._text_of(value)
