@@ -9,7 +9,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from basisgui.core.arrays import Array
+from basisgui.core.arrays import EPSILON, Array
 
 # From the first colon on: the marks that may stand there, or a digit's limit and microseconds.
 _LAYOUT: list[bytes | tuple[int, int]] = [
@@ -37,8 +37,15 @@ def read_stamps(cells: NDArray[np.bytes_], convert: Callable[[str], float], seco
     hours = np.array([convert(cell.decode("latin-1")) for cell in cells[starts].tolist()])
 
     # Whole microseconds add up exactly, so the result is that of reading each cell by itself.
-    whole = np.rint(hours * (seconds * 1000)) * 1000
-    return (np.repeat(whole, np.diff(starts, append=len(cells))) + microseconds) / (seconds * 1e6)
+    rest = _without_round_off(hours * (seconds * 1e6))
+    return (np.repeat(rest, np.diff(starts, append=len(cells))) + microseconds) / (seconds * 1e6)
+
+
+def _without_round_off(microseconds: Array) -> Array:
+    """Whole milliseconds where they are that near. Nanoseconds and negative times stay as read."""
+    whole = np.rint(microseconds / 1000) * 1000
+    is_whole = np.abs(microseconds - whole) <= 4 * EPSILON * np.abs(whole)
+    return np.where(is_whole, whole, microseconds)
 
 
 def _take_out_minutes(cells: NDArray[np.bytes_]) -> Array:
