@@ -92,6 +92,8 @@ def _converter(top: Top, column: int, description: Description) -> Converter:
         return value if ("%" in cell or "％" in cell) == is_percentage or value == 0 else math.nan
 
     def measurement(cell: str) -> float:
+        if not math.isnan(value := number(cell.removesuffix(top.units[column]))):
+            return value
         digits, unit = split_cell(cell)
         return number(digits) * size_in(unit, wanted=top.units[column])
 

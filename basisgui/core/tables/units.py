@@ -24,8 +24,13 @@ _OTHER = re.compile(
 _HEADING = re.compile(r"(?:.*[ _])?(?:units?|uom|einheit|unité|unidad|单位|単位)", re.IGNORECASE)
 
 _NUMBER = r"\d[\d.,]*(?:[eE][-+]?\d+)?"
+_UNCERTAINTY = rf"(?:±|\+/?-)\s*\.?{_NUMBER}%?"
 _MEASUREMENT = re.compile(
-    rf"(?P<number>[-+−]?{_NUMBER})\s*(?P<uncertainty>(?:±|\+/?-)\s*{_NUMBER}%?)?\s*(?P<unit>.*)"
+    rf"(?P<number>[-+−]?{_NUMBER})\s*(?P<uncertainty>{_UNCERTAINTY})?\s*(?P<unit>.*)"
+)
+# The unit stands before the uncertainty, as in "5 kg ± 0.2 kg" or "5 kg ± 2%".
+_UNIT_FIRST = re.compile(
+    rf"(?P<number>(?>[-+−]?{_NUMBER}))\s*(?P<unit>[^\s±+]+)\s*(?P<uncertainty>{_UNCERTAINTY}).*"
 )
 
 
@@ -33,14 +38,19 @@ def is_unit(cell: str) -> bool:
     return bool(_METRIC.fullmatch(cell) or _OTHER.fullmatch(cell))
 
 
+def _measurement(cell: str) -> re.Match[str] | None:
+    found = _UNIT_FIRST.fullmatch(cell)
+    return found if found and is_unit(found["unit"]) else _MEASUREMENT.fullmatch(cell)
+
+
 def split_cell(cell: str) -> tuple[str, str]:
     """The number and the unit of a cell such as "5 kg" or "5 ± 0.2 kg"; else the cell and ""."""
-    found = _MEASUREMENT.fullmatch(cell)
+    found = _measurement(cell)
     return (found["number"], found["unit"]) if found else (cell, "")
 
 
 def has_uncertainty(cell: str) -> bool:
-    found = _MEASUREMENT.fullmatch(cell)
+    found = _measurement(cell)
     return bool(found and found["uncertainty"])
 
 
@@ -54,7 +64,7 @@ def shared_unit(cells: list[str]) -> str | None:
 
     It is empty for uncertainties without a unit, and None if the cells are just text.
     """
-    if not (cells and all(map(_MEASUREMENT.fullmatch, cells))):
+    if not (cells and all(map(_measurement, cells))):
         return None
     units = list(dict.fromkeys(split_cell(cell)[1] for cell in cells))
     if units == [""] or (len(units) == 1 and is_unit(units[0])) or _factors(units) is not None:

@@ -226,10 +226,24 @@ def test_prefixes_in_cells_are_converted_to_the_first_cells_unit(file, separator
         "x = [1 2 3]; / y = [2 4.1 -60];",
         "(1, 2) / (2, 4.1) / (3, -60)",
         "data = [[1,2],[2,4.1],[3,-60]]",
+        "A = [1 2 / 2 4.1 / 3 -60];",
+        "[ / 1, 2 / 2, 4.1 / 3, -60 / ]",
     ],
 )
 def test_lists_from_a_script_are_a_table(file, text):
     assert file(text).samples() == [[1, 2, 3], [2, 4.1, -60]]
+
+
+@pytest.mark.parametrize("show", [str, repr])
+@pytest.mark.parametrize("count", range(20, 37))
+def test_a_list_that_numpy_wrapped_is_one_column(file, show, count):
+    values = 1000.25 + np.arange(count) ** 2
+    assert file(show(values)).samples()[-1] == values.tolist()
+
+
+def test_the_arguments_of_linspace_are_not_samples(file):
+    with pytest.raises(InputError, match="computed by linspace"):
+        file("x = np.linspace(0, 1, 3) / y = [1, 4, 9]").open()
 
 
 def test_lists_of_unlike_lengths_are_refused(file):
@@ -251,6 +265,21 @@ def test_a_prefix_or_another_unit_far_down_is_converted_or_skipped(file):
     data = file("t,v / " + "".join(f"{i},900 mV / " for i in range(2000)) + "2000,1.1 V / 2001,3 A")
     assert data.samples()[1][-2:] == [900, 1100]
     assert "Skipped 1 row" in data.notes()
+
+
+@pytest.mark.parametrize(
+    ("cell", "value"), [(".5 kg", 0.5), ("1 500 kg", 1500), ("1'500 kg", 1500), ("(5) kg", -5)]
+)
+def test_any_spelling_of_a_number_may_come_before_its_unit(file, cell, value):
+    data = file("t,m / " + "".join(f"{i},{i % 9} kg / " for i in range(2000)) + f"2000,{cell}")
+    assert data.samples()[1][-1] == value
+
+
+@pytest.mark.parametrize("unit", ["%", " mV"])
+def test_a_unit_may_come_before_the_uncertainty(file, unit):
+    data = file("t,v / " + " / ".join(f"{t},{t * t}.5{unit} ± 0.{t}{unit}" for t in (1, 2, 3)))
+    assert data.samples() == [[1, 2, 3], [1.5, 4.5, 9.5]]
+    assert data.names() == ["t", f"v ({unit.strip()})"]
 
 
 @pytest.mark.parametrize(
@@ -428,3 +457,11 @@ def test_y_is_the_output_of_numbered_inputs_wherever_it_stands(file):
 def test_a_stopwatch_that_passes_the_hour_counts_minutes(file):
     times = file("km,time / 1,3:30 / 5,17:15 / 10,36:00 / 21,1:20:00")
     assert times.samples()[1] == pytest.approx([3.5, 17.25, 36, 80])
+
+
+@pytest.mark.parametrize(("digits", "first"), [(9, 0), (7, 0), (6, -5)])
+def test_times_keep_their_smallest_digits(file, digits, first):
+    ticks = 125 * np.arange(first, 10)
+    rows = (f"{'-' * int(t < 0)}0:00:00.{abs(t):0{digits}d},{t}" for t in ticks)
+    hours, _ = file("t,y / " + " / ".join(rows)).samples()
+    assert hours == approx(ticks / 10**digits / 3600, rel=1e-12, abs=0)
