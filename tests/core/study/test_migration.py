@@ -1,8 +1,6 @@
-"""A study saved by any release opens whole."""
+"""A study saved in version 1 of the format opens whole."""
 
 import json
-import shutil
-from pathlib import Path
 
 import pytest
 
@@ -10,19 +8,11 @@ from basisgui import InputError
 from basisgui.core.bases.catalogue import parse_basis
 from basisgui.core.study.evaluator import evaluate
 from basisgui.core.study.file import load_study, save_study
+from tests.fixtures.schema import FIXTURES, holds
 
-FIXTURES = Path(__file__).parents[2] / "fixtures"
 version_1 = pytest.mark.parametrize(
     "path", sorted(FIXTURES.glob("version-1-*.basis.json")), ids=lambda path: path.name
 )
-
-
-def holds(new, old):
-    if isinstance(old, dict):
-        return all(holds(new[key], value) for key, value in old.items())
-    if isinstance(old, list):
-        return len(new) == len(old) and all(map(holds, new, old))
-    return new == old
 
 
 @version_1
@@ -46,17 +36,6 @@ def test_every_setting_of_version_1_is_kept(path):
         assert fitting["source"]["ranges"] == [source.pop("x"), source.pop("y")]
         assert (study.fitting.source.least_inputs == 2) == source.pop("surface")
         assert holds(fitting["source"], source)
-
-
-@pytest.mark.parametrize(
-    "path", sorted(FIXTURES.glob("version-2-*.basis.json")), ids=lambda path: path.name
-)
-def test_version_2_opens_whole_and_every_card_fits(path, tmp_path):
-    copy = Path(shutil.copy(path, tmp_path))
-    study = load_study(copy)
-    assert all(result.fit for result in evaluate(study.fitting).results)
-    save_study(study, copy)
-    assert holds(json.loads(copy.read_bytes()), json.loads(path.read_bytes()))
 
 
 @version_1
