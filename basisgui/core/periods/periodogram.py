@@ -16,7 +16,7 @@ _CELLS_PER_CYCLE = 6
 # Uneven samples have no Nyquist limit, and a few of them are searched up to this many cycles each.
 _CYCLES_PER_SAMPLE = 4
 # The most cells of the span, which bounds the time and memory of the FFT.
-_MAX_CELLS, _MAX_UNEVEN_CELLS = 1 << 21, 1 << 19
+_MAX_CELLS, _USUAL_UNEVEN_CELLS = 1 << 21, 1 << 19
 # So many cells show so many cycles, with next to nothing of the aliases of faster waves.
 _SLOW_CELLS, _SLOW_CYCLES = 1 << 14, 96
 # How many cycles either side of a peak its background reaches at most.
@@ -124,7 +124,8 @@ def _cells(series: Series) -> _Cells:
     else:
         typical_gap = float(np.median(np.diff(series.t)[:: count // 4096 + 1]))
         highest = max(0.5 / typical_gap, min(_CYCLES_PER_SAMPLE * count, 4096))
-        most_cells = min(most_cells, _MAX_UNEVEN_CELLS)
+        # Fewer cells save time, but the fastest wave must still have three of them to a cycle.
+        most_cells = min(most_cells, max(_USUAL_UNEVEN_CELLS, round(3 * highest)))
     # A long series makes do with coarser cells before it gives up frequencies.
     last = min(round(_CELLS_PER_CYCLE * highest), most_cells)
     cells = np.rint(series.t * last).astype(np.intp)

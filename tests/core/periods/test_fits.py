@@ -133,3 +133,10 @@ def test_a_smooth_fit_finds_a_weak_cycle_on_a_bent_trend():
     y = 3 * x / (2 + x) + 0.2 * np.sin(TAU * x / 1.7) + noise(60, size=0.03)
     y[20] += 1.5
     assert basisgui.fit(x, y, "smooth,period=auto").period == pytest.approx(1.7, rel=0.03)
+
+
+def test_a_short_period_is_found_in_a_million_uneven_samples():
+    rng = np.random.default_rng(0)
+    x = np.arange(10**6) + rng.uniform(-0.3, 0.3, size=10**6)
+    y = np.sin(2 * np.pi * x / 5) + 0.3 * rng.normal(size=10**6)
+    assert basisgui.best(x, y).period == pytest.approx(5)
