@@ -8,11 +8,13 @@ import numpy as np
 from basisgui.core.arrays import Array
 from basisgui.core.errors import InputError
 from basisgui.core.limits import MAX_INPUTS
+from basisgui.core.tables.cells import Kind, kind_of
 from basisgui.core.tables.description import Answer, Description, Question
 from basisgui.core.tables.layout import Columns, Layout
 from basisgui.core.tables.matrix import find_matrix
 from basisgui.core.tables.phrases import listed, quoted
 from basisgui.core.tables.table import ROW_NUMBER, Table, is_unnamed
+from basisgui.core.tables.top import first_rows
 
 _LABEL = re.compile(r"(?:\w+[ _])?id|idx|index|unnamed: 0(?:\.\d)?")
 _COUNTER = re.compile(
@@ -265,7 +267,9 @@ def _numeric(table: Table) -> str:
 def _content(table: Table, number: int) -> str:
     """What the file's column of that number holds in place of numbers."""
     text = table.text and table.text.arranged(table.description)
-    cell = text and text.row(int(table.lines[0])).cell(number - 1)
+    rows = first_rows(text.rows(int(table.lines[0]), int(table.lines[-1]))) if text else []
+    cells = (row.cell(number - 1) for row in rows)
+    cell = next((cell for cell in cells if kind_of(cell) is Kind.TEXT), None)
     return f"text such as {quoted(cell)}" if cell else "no numbers"
 
 

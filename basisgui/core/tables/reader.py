@@ -180,7 +180,7 @@ def _read_workbook(path: Path, given: Description) -> Table:
         try:
             table = read_pasted(text, settled)
         except NoNumbers:
-            if len(names) == 1 and book.lacks_results(name):
+            if len(names) == 1 and book.missing_results(name):
                 raise InputError(_NOT_CALCULATED) from None
             if len(names) == 1:
                 raise
@@ -194,8 +194,9 @@ def _read_workbook(path: Path, given: Description) -> Table:
         raise InputError("No sheet of the workbook has any numbers.")
     table, notes = tables[0], []
     name = table.description.sheet or ""
-    if book.lacks_results(name):
-        if len(table.columns) < 2:
+    if missing := book.missing_results(name):
+        # A few formulas are totals under a column, and not the other column of the table.
+        if len(table.columns) < 2 and 2 * missing >= len(table.lines):
             raise InputError(_NOT_CALCULATED)
         notes.append(_NOT_CALCULATED)
     if len(names) > 1:

@@ -54,9 +54,9 @@ class Workbook:
         """The rows that an xlsx sheet hides."""
         return list(map(int, _HIDDEN_ROW.findall(self._xml(name))))
 
-    def lacks_results(self, name: str) -> bool:
-        """Whether an xlsx sheet has formulas that were never calculated, as scripts write them."""
-        return bool(_BARE_FORMULA.search(self._xml(name)))
+    def missing_results(self, name: str) -> int:
+        """How many formulas of an xlsx sheet were never calculated, as when scripts write them."""
+        return len(_BARE_FORMULA.findall(self._xml(name)))
 
     def _read_xml(self, name: str) -> bytes:
         """An xlsx sheet as it is stored, for what the library does not tell; else nothing."""

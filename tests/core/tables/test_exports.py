@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from openpyxl import Workbook
 from pytest import approx
 
 from basisgui.core.errors import InputError
@@ -465,3 +466,18 @@ def test_times_keep_their_smallest_digits(file, digits, first):
     rows = (f"{'-' * int(t < 0)}0:00:00.{abs(t):0{digits}d},{t}" for t in ticks)
     hours, _ = file("t,y / " + " / ".join(rows)).samples()
     assert hours == approx(ticks / 10**digits / 3600, rel=1e-12, abs=0)
+
+
+def test_a_total_that_was_never_calculated_does_not_spoil_its_column(file):
+    def write(path):
+        book = Workbook()
+        for cell in ["y", 1, 4, 9, 16, None, "=SUM(A2:A5)"]:
+            book.active.append([cell])
+        book.save(path)
+
+    assert file(write, "data.xlsx").samples()[-1] == [1, 4, 9, 16]
+
+
+def test_the_cell_that_is_shown_as_text_is_not_a_number(file):
+    asked = file("dose,y / 0,1 / low,2 / mid,3 / high,5").question()
+    assert "text such as “low”" in str(asked)
