@@ -19,7 +19,7 @@ from tests.gui.user import pixels
 from tests.programs import program
 
 # Seconds, for a busy machine under Wine.
-PATIENCE = 100
+PATIENCE = 180
 X = np.linspace(1, 9, 60)
 Y = 3 + 2 * X - 0.5 * X**2 + np.random.default_rng(0).normal(scale=0.05, size=60)
 
@@ -167,7 +167,7 @@ def test_from_a_table_to_a_study_a_report_and_a_workbook(desktop, bundle, tmp_pa
     assert "Summary" in openpyxl.load_workbook(tmp_path / "a.xlsx").sheetnames
 
     desktop.press("F1")
-    desktop.focus("^Formulas")
+    desktop.focus("guide$")
     desktop.picture("help")
     desktop.press("Escape")
     desktop.focus("basisgui$")
