@@ -10,8 +10,10 @@ from basisgui.core.data.levels import place_starts
 from basisgui.core.data.places import Places, places_of, pool
 from basisgui.core.data.samples import Samples, Scatter
 
-# With a period, samples share a bin only if they also share one of so many parts of the cycle.
-_PHASES = 32
+# With a period, samples share a bin only if they also share a part of the cycle. Neighbouring runs
+# cut it into these numbers of parts, and start elsewhere in it, so that no harmonic averages away.
+_PARTS = np.array([7, 8, 9])
+_GOLDEN_SECTION = 0.618034
 
 
 def binned(samples: Samples, axis: int, most: int, period: float | None = None) -> Places:
@@ -33,7 +35,7 @@ def binned(samples: Samples, axis: int, most: int, period: float | None = None) 
         starts = _short_and_narrow(starts, most)
         numbers = _bins(samples, starts)
     else:
-        starts = _short_and_narrow(starts, 2 * most // _PHASES)
+        starts = _short_and_narrow(starts, most // 4)
         numbers = _bins_by_phase(samples, starts, period)
     return _in_rising_order(replace(pool(samples, numbers), within=0.0, repeats=0))
 
@@ -55,12 +57,14 @@ def _bins(samples: Samples, starts: Array) -> Indices:
 def _bins_by_phase(samples: Samples, starts: Array, period: float) -> Indices:
     """The same, with each run of places divided by phase. Bins without samples get no number."""
     edges = Edges(starts)
-    is_filled = np.zeros(len(starts) * _PHASES, dtype=bool)
+    is_filled = np.zeros(len(starts) * _PARTS[-1], dtype=bool)
 
     def bins_of(rows: Scatter) -> Indices:
         (x,) = rows.coordinates
-        phases = ((x - starts[0]) * (_PHASES / period)).astype(np.intp) % _PHASES
-        bins = (edges.passed(x) - 1) * _PHASES + phases
+        runs = edges.passed(x) - 1
+        turns = (x - starts[0]) / period + _GOLDEN_SECTION * runs
+        parts = (turns - np.floor(turns)) * _PARTS[runs % len(_PARTS)]
+        bins = runs * _PARTS[-1] + parts.astype(np.intp)
         is_filled[bins] = True
         return bins
 

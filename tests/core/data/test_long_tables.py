@@ -49,6 +49,15 @@ def test_a_short_cycle_on_a_wandering_trend_is_found_in_a_long_series(shuffled):
     assert np.std(fit.predict(hours) - truth) < 0.007
 
 
+@pytest.mark.parametrize(("day", "year", "most"), [(1440, 525_960, 0.01), (24, 8766, 0.07)])
+def test_a_long_series_keeps_both_its_daily_and_its_yearly_cycle(day, year, most):
+    t = np.arange(1e6)
+    truth = np.sin(2 * np.pi * t / day) + 2 * np.sin(2 * np.pi * t / year)
+    noise = 0.3 * np.random.default_rng(7).normal(size=len(t))
+    fit = basisgui.fit(t, truth + noise, f"smooth,period={day}")
+    assert np.std(fit.predict(t) - truth) < most
+
+
 def test_the_search_keeps_only_one_copy_of_a_long_table():
     random = np.random.default_rng(2)
     x = random.random(2_000_000)
