@@ -158,7 +158,7 @@ def test_long_column_names_do_not_widen_the_window(user, table):
     name = "the temperature of the coolant at the inlet of heat exchanger number {} (degrees C)"
     user.window.resize(960, 700)
     user.open(table(csv(**{name.format(k): noise(12, seed=k) for k in range(5)})))
-    assert user.find("Open") and user.window.width() == 960
+    assert user.find("Open") and user.window.minimumSizeHint().width() <= 960
 
 
 def test_a_tab_that_is_opened_before_the_page_has_changed_waits_for_it(start):

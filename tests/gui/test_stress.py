@@ -1,6 +1,6 @@
 """A seeded random walk over every control on screen, and what all controls must offer."""
 
-from itertools import zip_longest
+from itertools import cycle, zip_longest
 
 import numpy as np
 import pytest
@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 from basisgui.core.study.examples import example_paths, example_title
 from tests.gui.user import pixels
 from tests.gui.walk import Walk
+from tests.gui.walk_openings import OPENINGS
 
 # After so many steps, the window is closed and must open again just as it was.
 STEPS_PER_RUN = 120
@@ -89,6 +90,7 @@ def test_a_random_walk_ends_on_the_screen_that_a_fresh_start_shows(
     monkeypatch.setattr(QFileDialog, "getOpenFileName", walk.path_to_open)
     monkeypatch.setattr(QDialog, "exec", lambda _: walk.chance.random() < 0.8)
     steps = request.config.getoption("--walk-steps")
+    openings = cycle(walk.chance.sample(OPENINGS, k=len(OPENINGS)))
     walk.user = start()
     try:
         for step in range(1, steps + 1):
@@ -101,6 +103,8 @@ def test_a_random_walk_ends_on_the_screen_that_a_fresh_start_shows(
                 walk.user.window.presenter.refresh()
                 walk.settle()
                 walk.user = restarted(walk.user, start)
+                if step < steps:
+                    next(openings)(walk.user)
     finally:
         # The theme is the whole application's, and would outlast the test.
         walk.user.window.appearance.choose("system")

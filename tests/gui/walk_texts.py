@@ -45,6 +45,13 @@ def _scatter(i, seed=0):
     return round((math.sin(12.9 * i + 78.2 * seed) * 43758.5) % 1, 3)
 
 
+DECADES = _table("dose,rate", lambda i: (2**i, 10**i * (1 + _scatter(i)) + 900 * (i == 1)), 9)
+GROUPS = _table(
+    "load,<b>a&b,sd,gain,cell",
+    lambda i: (i // 2, i + _scatter(i), 0.5, i * i + _scatter(i, 1), "AB"[i % 2]),
+    24,
+)
+MATRIX = ",1,2,4\n0,5,6,7\n1,6,,8\n5,7,8,9\n"
 _ODD_TABLES = [
     "x,y\n1,2\n",
     "x,y\n1,2\n1,3\n1,9\n",
@@ -55,17 +62,13 @@ _ODD_TABLES = [
     "t,v\n01/02/2024,1\n02/03/2024,4\n03/04/2024,2\n04/05/2024,3\n",
     "time,v\n01:10,1 mV\n01:20,2 mV\n01:30,0.003 V\n01:40,-9999\n",
     "x,y\n1800000000.001,1\n1800000000.002,1\n1800000000.004,1\n",
-    ",1,2,4\n0,5,6,7\n1,6,,8\n5,7,8,9\n",
     "no numbers here",
 ]
 _FULL_TABLES = [
     _table("Rig 4\n\nt,wave", lambda i: (i, round(math.sin(i) + _scatter(i) / 5, 3)), 40),
-    _table("dose,rate", lambda i: (2**i, 10**i * (1 + _scatter(i)) + 900 * (i == 1)), 9),
-    _table(
-        "load,<b>a&b,sd,gain,cell",
-        lambda i: (i // 2, i + _scatter(i), 0.5, i * i + _scatter(i, 1), "AB"[i % 2]),
-        24,
-    ),
+    DECADES,
+    GROUPS,
+    MATRIX,
     _table("T (C),T (F),z", lambda i: (i % 5, i // 5, i % 5 * (i // 5) + _scatter(i)), 25),
     _table(
         "p,q,r,yield", lambda i: (*(_scatter(i, k) for k in (1, 2, 3)), _scatter(i, 1) ** 2), 20
