@@ -63,3 +63,11 @@ def test_a_band_that_goes_below_zero_reaches_the_bottom_and_shading_starts_at_th
     assert blue > red + 20
     row = plot.rgb[up.pixel(3)]
     assert row[across.pixel(1e4) - 5].min() == 255 > row[across.pixel(1e4) + 5].max()
+
+
+def test_a_held_out_sample_at_zero_keeps_the_axis_linear(user, table):
+    rows = [f"{x},{k}" for k, x in enumerate([1e5, 1e4, 1e3, 100, 10, 1, 0])]
+    user.open(table("\n".join(["dose,response", *rows])))
+    user.type("hold out last", "1")
+    assert user.texts("terms")[0] == "6 samples"
+    assert user.view(0, 1).picture.x.kind == "linear"

@@ -79,7 +79,9 @@ def input_scale(dataset: Dataset, axis: int, ends: Ends, margin: float = 0.0) ->
         return replace(padded(variable.name, ends, margin), inverted=True)
     if variable.is_date:
         return replace(padded(variable.name, ends, margin), kind="date")
-    is_log = _is_table(dataset) and _spans_decades(dataset.fitted.coordinates[axis])
+    # The range holds the held-out samples too, and one of those may be 0.
+    is_positive = variable.range.low > 0
+    is_log = is_positive and _is_table(dataset) and _spans_decades(dataset.fitted.coordinates[axis])
     return _value_scale(variable.name, ends, margin, is_log, least=variable.range.low)
 
 
