@@ -66,8 +66,9 @@ def test_a_band_that_goes_below_zero_reaches_the_bottom_and_shading_starts_at_th
 
 
 def test_a_held_out_sample_at_zero_keeps_the_axis_linear(user, table):
-    rows = [f"{x},{k}" for k, x in enumerate([1e5, 1e4, 1e3, 100, 10, 1, 0])]
+    doses = [1, 0, *(3**k for k in range(1, 13))]
+    rows = [f"{x},{k}" for k, x in enumerate(doses)]
     user.open(table("\n".join(["dose,response", *rows])))
-    user.type("hold out last", "1")
-    assert user.texts("terms")[0] == "6 samples"
+    user.type("keep every", "2")
+    assert user.texts("terms")[0] == "7 samples"
     assert user.view(0, 1).picture.x.kind == "linear"
