@@ -213,7 +213,7 @@ def _test_notes(fit: Fit) -> list[str]:
     has_plain_powers = fit.estimate.model.is_polynomial and not fit.scaling
     is_curved = has_plain_powers and fit.method.family.order > 1
     if is_curved and any(low * high > 0 for low, high in fit.estimate.model.domain):
-        notes.append("The low powers describe the fit at 0, outside the samples.")
+        notes.append("The low powers describe the fit at 0.")
     return notes
 
 
