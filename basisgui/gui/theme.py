@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from PySide6.QtGui import QColor, QPalette
+from PySide6.QtGui import QColor, QFontInfo, QGuiApplication, QPalette
 
 # A card's colour by its number, or one of the theme's own.
 Ink = int | Literal["text", "muted", "accent", "warning"]
@@ -59,6 +59,10 @@ class Theme:
             sheet += f'#number[ink="{ink}"] {{ background: {colour}; }}'
         if magnified != 1:
             sheet += _LARGE_TEXT.format(*(round(magnified * size) for size in (12, 11)))
+        else:
+            # Unless its size is stated, a list may keep its large text after a presentation.
+            usual = QFontInfo(QGuiApplication.font()).pixelSize()
+            sheet += f"#card QComboBox {{ font-size: {usual}px; }}"
         return sheet
 
 
