@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from basisgui.core.data.formula_source import FormulaSource
 from basisgui.core.formula.reading import read_number
 from basisgui.core.study import control
 from tests import engines
@@ -168,3 +169,16 @@ def test_a_tab_that_is_opened_before_the_page_has_changed_waits_for_it(start):
     tab = user.window.drawer.show_tab("Residuals")
     user.settle()
     assert "residuals" in tab.sentence.text()
+
+
+@pytest.mark.parametrize("inputs", [1, 3])
+def test_a_half_typed_value_goes_with_its_input(start, inputs):
+    user = start("response-surface")
+    boxes = [w for w in user.controls(user.window.side) if w.accessibleName().endswith("held at")]
+    boxes[3].setFocus()
+    QTest.keyClicks(boxes[3], "5")
+    user.window.store.edit(
+        "", lambda study: study.with_source(FormulaSource(formula=f"x1*x{inputs}"))
+    )
+    user.settle()
+    assert user.window.store.study.view.at == ()

@@ -105,6 +105,10 @@ class HeldInputs(QWidget):
         return at if len(at) == len(self._held.fixed) else self._held.fixed
 
     def _show_scene(self, scene: Scene) -> None:
+        if scene.dataset is not self._dataset:
+            # What is half typed was meant for an input that may be gone.
+            for _, _, box in self._rows:
+                box.discard_typing()
         self.setVisible(scene.held is not None)
         if scene.held is None or scene.dataset is None:
             self._dataset = None

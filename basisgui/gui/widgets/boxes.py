@@ -127,6 +127,10 @@ class TextBox(QLineEdit):
                 self.selectAll()
             set_tone(self, "")
 
+    def discard_typing(self) -> None:
+        """Put back the text of the value on show, so that losing the focus commits nothing."""
+        self.setText(self._shown_text)
+
     def event(self, event: QEvent) -> bool:
         if is_for_history(event, self):
             event.ignore()
