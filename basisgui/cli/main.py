@@ -12,6 +12,7 @@ from importlib import import_module
 from basisgui.cli.terminal import progress_line
 from basisgui.core.errors import OUT_OF_MEMORY, InputError
 from basisgui.core.text import printable
+from basisgui.core.version import VERSION
 
 
 def main(words: Sequence[str] | None = None) -> int:
@@ -59,9 +60,7 @@ def _run(arguments: Namespace) -> str:
     """Run a command, importing only what it needs, and return the text to print."""
     match arguments.command:
         case None:
-            from importlib.metadata import version
-
-            return f"basisgui {version('basisgui')}"
+            return f"basisgui {VERSION}"
         case "best":
             from basisgui.cli.best import best
 

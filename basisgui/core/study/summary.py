@@ -19,6 +19,7 @@ from basisgui.core.study.fitting import Fitting
 from basisgui.core.tables.phrases import listed
 from basisgui.core.tables.table_source import TableSource
 from basisgui.core.text import counted, four_digits
+from basisgui.core.version import VERSION
 
 # Excluded samples and outliers are named up to this many, and counted beyond.
 _NAMED_SAMPLES = 12
@@ -53,9 +54,7 @@ class Summary:
     def origin(self) -> str:
         """The date, and the program's version."""
         # It is slow to load, and the window's start has no need of it.
-        from importlib.metadata import version
-
-        return f"{date.today().isoformat()} · basisgui {version('basisgui')}"
+        return f"{date.today().isoformat()} · basisgui {VERSION}"
 
     @property
     def command(self) -> str:
