@@ -31,3 +31,11 @@ def reference_data(request):
     if folder is None:
         pytest.skip("needs --reference-data")
     return folder.resolve()
+
+
+@pytest.fixture(scope="session")
+def qapp_cls():
+    """A process has one application, which the window's tests share with the command line's."""
+    from basisgui.gui.app import Application
+
+    return Application

@@ -13,11 +13,6 @@ from tests.gui.user import User
 
 
 @pytest.fixture(scope="session")
-def qapp_cls():
-    return app.Application
-
-
-@pytest.fixture(scope="session")
 def application(qapp):
     collector = app.prepare(qapp)
     opengl.start_loading()
